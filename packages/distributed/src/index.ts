@@ -1,0 +1,3 @@
+export function getRank(): number {
+  return Number(process.env.RANK ?? 0);
+}

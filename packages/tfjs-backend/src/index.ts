@@ -1,0 +1,1 @@
+export { useRuntime } from './runtime/use-runtime.ts';

@@ -1,0 +1,56 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** Which of our packages each one may import. docs/architecture.md draws the same arrows. */
+const arrows = {
+  'packages/events': [],
+  'packages/collections': [],
+  'packages/distributed': [],
+  'packages/metrics': [],
+  'packages/logger': ['distributed'],
+  'packages/datamodule': ['distributed', 'collections'],
+  'packages/lr-handler': ['events'],
+  'packages/handlers': ['events', 'collections', 'distributed'],
+  'packages/tfjs-backend': ['events', 'collections', 'distributed'],
+  'packages/train': ['*'],
+  'apps/example': ['train'],
+};
+
+const boundaries = Object.entries(arrows).map(([folder, allowed]) => ({
+  files: [`${folder}/src/**`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          {
+            group: ['@x/*', ...allowed.map((name) => `!@x/${name}`)],
+            message: `${folder} may import only: ${allowed.join(', ') || 'no other package of ours'}.`,
+          },
+          ...(folder === 'packages/tfjs-backend'
+            ? []
+            : [{ group: ['@tensorflow/*'], message: 'Only @x/tfjs-backend imports TensorFlow.' }]),
+        ],
+      },
+    ],
+  },
+}));
+
+export default [
+  { ignores: ['**/dist/', '**/.cache/', '**/.turbo/', 'runs/'] },
+  js.configs.recommended,
+  ...tseslint.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: ['error', 'smart'],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['**/src/**/*.ts'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  ...boundaries,
+];

@@ -1,0 +1,16 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  root: fileURLToPath(new URL('../..', import.meta.url)),
+  // Tests see sibling packages' sources, so a change needs no build.
+  ssr: { resolve: { conditions: ['@x/source'] } },
+  test: {
+    include: ['{packages,apps,tooling}/*/test/**/*.test.ts'],
+    // The native addon is not safe in worker threads.
+    pool: 'forks',
+    execArgv: ['--expose-gc', '--conditions=@x/source'],
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+  },
+});
