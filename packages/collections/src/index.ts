@@ -1,1 +1,1 @@
-export {};
+export { isNdArray, type NdArray, type TypedArray } from './nd-array.ts';
