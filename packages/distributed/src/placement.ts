@@ -1,0 +1,107 @@
+/** The variables by which one kind of launcher tells a process where it stands. */
+interface Launcher {
+  rank: string;
+  size: string;
+  localRank: string;
+  localSize: string;
+}
+
+export interface Placement {
+  rank: number;
+  worldSize: number;
+  localRank: number;
+  localWorldSize: number;
+  /** The variables that say so, for messages. */
+  evidence: string;
+}
+
+const SLURM: Launcher = {
+  rank: 'SLURM_PROCID',
+  // Only srun sets this one. SLURM_NTASKS is also set in a batch script, which is a single process.
+  size: 'SLURM_STEP_NUM_TASKS',
+  localRank: 'SLURM_LOCALID',
+  localSize: 'SLURM_STEP_TASKS_PER_NODE',
+};
+
+// Innermost first: mpiexec passes on the variables of the allocation or container that it runs in.
+const LAUNCHERS: Launcher[] = [
+  {
+    rank: 'OMPI_COMM_WORLD_RANK',
+    size: 'OMPI_COMM_WORLD_SIZE',
+    localRank: 'OMPI_COMM_WORLD_LOCAL_RANK',
+    localSize: 'OMPI_COMM_WORLD_LOCAL_SIZE',
+  },
+  { rank: 'PMI_RANK', size: 'PMI_SIZE', localRank: 'MPI_LOCALRANKID', localSize: 'MPI_LOCALNRANKS' },
+  { rank: 'RANK', size: 'WORLD_SIZE', localRank: 'LOCAL_RANK', localSize: 'LOCAL_WORLD_SIZE' },
+  SLURM,
+];
+
+function readInteger(name: string, least: number): number | undefined {
+  const text = process.env[name]?.trim();
+  if (!text) return undefined;
+  if (!/^\d{1,9}$/.test(text) || Number(text) < least) {
+    throw new Error(`${name} must be a whole number of ${least} or more, but is "${text}". Correct it or unset it.`);
+  }
+  return Number(text);
+}
+
+/** Slurm lists the tasks of each node, with runs shortened: "2(x3),1" is 2, 2, 2, 1. */
+function readSlurmLocalSize(): number | undefined {
+  const text = process.env[SLURM.localSize];
+  if (!text) return undefined;
+  let node = readInteger('SLURM_NODEID', 0) ?? 0;
+  for (const run of text.split(',')) {
+    const match = /^(\d+)(?:\(x(\d+)\))?$/.exec(run);
+    if (!match) break;
+    node -= Number(match[2] ?? 1);
+    if (node < 0) return Number(match[1]);
+  }
+  throw new Error(`${SLURM.localSize} is "${text}", which gives no task count for this node. Correct it or unset it.`);
+}
+
+export function readPlacement(): Placement {
+  const launcher = LAUNCHERS.find(({ rank }) => process.env[rank]?.trim());
+  if (!launcher) return { rank: 0, worldSize: 1, localRank: 0, localWorldSize: 1, evidence: 'no launcher' };
+
+  const evidence = [launcher.rank, launcher.size]
+    .filter((name) => process.env[name])
+    .map((name) => `${name}=${process.env[name]}`)
+    .join(', ');
+  const rank = readInteger(launcher.rank, 0) ?? 0;
+  const worldSize = readInteger(launcher.size, 1) ?? rank + 1;
+  if (rank >= worldSize) {
+    throw new Error(`The rank must be less than the world size, but ${evidence}. Correct them or unset them.`);
+  }
+
+  // `srun --mpi=pmi2` sets MPICH's rank and size, but only Slurm's own local ones.
+  const local = process.env[launcher.localRank] || readInteger(SLURM.size, 1) !== worldSize ? launcher : SLURM;
+  const localRank = readInteger(local.localRank, 0) ?? rank;
+  const localWorldSize = (local === SLURM ? readSlurmLocalSize() : readInteger(local.localSize, 1)) ?? worldSize;
+  if (localRank >= localWorldSize) {
+    throw new Error(
+      `The local rank (${localRank}) must be less than the number of ranks on this host (${localWorldSize}). ` +
+        `Correct ${local.localRank} and ${local.localSize}, or unset them.`,
+    );
+  }
+  return { rank, worldSize, localRank, localWorldSize, evidence };
+}
+
+/** This process's place in the job, from 0. It is 0 without a launcher. */
+export function getRank(): number {
+  return readPlacement().rank;
+}
+
+/** The number of ranks in the job. It is 1 without a launcher. */
+export function getWorldSize(): number {
+  return readPlacement().worldSize;
+}
+
+/** This process's place among the ranks of its host, from 0. */
+export function getLocalRank(): number {
+  return readPlacement().localRank;
+}
+
+/** The number of ranks on this host. */
+export function getLocalWorldSize(): number {
+  return readPlacement().localWorldSize;
+}
