@@ -1,0 +1,71 @@
+import * as tf from '@tensorflow/tfjs';
+import { checked } from '../layers/ops/checked.ts';
+import { untaped } from '../layers/ops/fused.ts';
+import type { Loss } from './loss.ts';
+import { alignedTargets, classIndices, probabilities, sameLayout } from './targets.ts';
+
+export interface DiceOptions {
+  /** What turns logits into probabilities. By default a sigmoid for one channel and a softmax for several. */
+  activation?: 'sigmoid' | 'softmax';
+  /** Whether the first of several channels counts. True by default. */
+  includeBackground?: boolean;
+  /** Whether the denominator sums squares. False by default. */
+  squaredPred?: boolean;
+  /** Added to the numerator. 1e-5 by default. */
+  smoothNr?: number;
+  /** Added to the denominator. 1e-5 by default. */
+  smoothDr?: number;
+}
+
+/**
+ * One minus the Dice overlap, averaged over samples and channels. Logits are `[batch, ...space, channels]`;
+ * targets are masks of that shape, or a map of integer labels without the channels.
+ */
+export function dice(options: DiceOptions = {}): Loss {
+  const { activation, includeBackground = true, squaredPred = false, smoothNr = 1e-5, smoothDr = 1e-5 } = options;
+  if (activation !== undefined && activation !== 'sigmoid' && activation !== 'softmax') {
+    throw new RangeError(`dice: activation must be 'sigmoid' or 'softmax', not '${activation}'.`);
+  }
+  if (![smoothNr, smoothDr].every((value) => Number.isFinite(value) && value >= 0)) {
+    throw new RangeError(
+      `dice: smoothNr and smoothDr must be finite and not negative, not ${smoothNr} and ${smoothDr}.`,
+    );
+  }
+  return (logits, targets) =>
+    tf.tidy(() => {
+      if (logits.rank < 3) {
+        throw new Error(`dice needs logits of shape [batch, ...space, channels], but got [${logits.shape}].`);
+      }
+      const channels = logits.shape.at(-1)!;
+      if (channels === 1 && (activation === 'softmax' || !includeBackground)) {
+        throw new Error('dice needs two or more channels for a softmax or to leave the background out, but got one.');
+      }
+      const exclusive = channels > 1 && activation !== 'sigmoid';
+      const shape = [logits.shape[0]!, tf.util.sizeFromShape(logits.shape.slice(1, -1)), channels];
+      const predicted = tf.reshape(exclusive ? tf.softmax(logits) : tf.sigmoid(logits), shape);
+      const truth = tf.reshape(masks(logits, targets, exclusive), shape);
+
+      const area = (mask: tf.Tensor): tf.Tensor => tf.sum(squaredPred ? tf.square(mask) : mask, 1);
+      const overlap = tf.add(tf.mul(tf.sum(tf.mul(predicted, truth), 1), 2), smoothNr);
+      const scores = tf.div(overlap, tf.add(tf.add(area(predicted), area(truth)), smoothDr));
+      return tf.sub(1, tf.mean(includeBackground ? scores : tf.slice(scores, [0, 1])));
+    });
+}
+
+/** One mask for each channel. */
+function masks(logits: tf.Tensor, targets: tf.Tensor, exclusive: boolean): tf.Tensor {
+  const channels = logits.shape.at(-1)!;
+  if (channels > 1 && sameLayout(logits.shape.slice(0, -1), targets.shape)) {
+    return untaped(() =>
+      tf.oneHot(classIndices('dice', tf.reshape(targets, [-1]), channels), channels, 1, 0, 'float32'),
+    );
+  }
+  const given = probabilities('dice', alignedTargets('dice', logits, targets));
+  if (!exclusive) return given;
+  const zero = untaped(() => {
+    const most = tf.max(tf.sum(given, -1));
+    const message = "dice got masks that overlap, which a softmax cannot predict. Pass activation: 'sigmoid'";
+    return tf.mul(checked(most, tf.minimum(most, 1.001), message), 0);
+  });
+  return tf.add(given, zero);
+}

@@ -1,0 +1,46 @@
+import * as tf from '@tensorflow/tfjs';
+import { checked } from '../layers/ops/checked.ts';
+import { untaped } from '../layers/ops/fused.ts';
+
+export function asFloat(x: tf.Tensor): tf.Tensor {
+  return x.dtype === 'float32' ? x : tf.cast(x, 'float32');
+}
+
+export function withShape(x: tf.Tensor, shape: number[]): tf.Tensor {
+  return tf.util.arraysEqual(x.shape, shape) ? x : tf.reshape(x, shape);
+}
+
+/** Whether two shapes are equal, but for a last axis of size 1 on either. */
+export function sameLayout(a: number[], b: number[]): boolean {
+  return tf.util.arraysEqual(a, b) || tf.util.arraysEqual([...a, 1], b) || tf.util.arraysEqual(a, [...b, 1]);
+}
+
+/** One float target for each prediction. Broadcasting [n] against [n, 1] would compare every pair of rows. */
+export function alignedTargets(loss: string, predictions: tf.Tensor, targets: tf.Tensor): tf.Tensor {
+  if (!sameLayout(predictions.shape, targets.shape)) {
+    throw new Error(
+      `${loss} needs one target for each prediction, but predictions have shape [${predictions.shape}] ` +
+        `and targets [${targets.shape}]. Change the model's last layer or reshape the targets.`,
+    );
+  }
+  return withShape(asFloat(targets), predictions.shape);
+}
+
+/** The targets, which must lie between 0 and 1. Their gradient is kept, for targets that a model made. */
+export function probabilities(loss: string, targets: tf.Tensor): tf.Tensor {
+  const message = `${loss} got a target outside 0 to 1. Use 0 and 1 as labels; divide a mask of 0 and 255 by 255`;
+  const zero = untaped(() => tf.mul(tf.sum(checked(targets, tf.clipByValue(targets, 0, 1), message)), 0));
+  return tf.add(targets, zero);
+}
+
+/** The labels as int32. They must be whole numbers below `classes`. */
+export function classIndices(loss: string, labels: tf.Tensor, classes: number): tf.Tensor {
+  const message =
+    `${loss} got a label that is not a whole number from 0 to ${classes - 1}. ` +
+    `Number the classes from 0, and give the model one output for each`;
+  return untaped(() => {
+    const values = asFloat(labels);
+    const whole = labels.dtype === 'float32' ? tf.floor(values) : values;
+    return tf.cast(checked(values, tf.clipByValue(whole, 0, classes - 1), message), 'int32');
+  });
+}
