@@ -1,10 +1,53 @@
-import { createRequire } from 'node:module';
+import { realpathSync } from 'node:fs';
+import Module, { createRequire } from 'node:module';
+import { sep } from 'node:path';
+import util from 'node:util';
+import { currentInstallation, findAddon } from '../setup/addon-package.ts';
+import { SETUP_COMMAND } from '../setup/installation.ts';
 
 const require = createRequire(import.meta.url);
+let isLoaded = false;
 
 /** Loads the addon, which registers the backend 'tensorflow'. Throws one short message, with the cure, if it cannot. */
 export function loadAddon(): void {
-  // Node 23 removed these two, and the addon's JavaScript calls them.
-  Object.assign(require('node:util'), { isNullOrUndefined: (value: unknown) => value == null, isArray: Array.isArray });
-  require('@tensorflow/tfjs-node-gpu');
+  if (isLoaded) return;
+  const addon = findAddon();
+  const installation = currentInstallation();
+  if (!addon || !installation) throw new Error(`Native TensorFlow is not set up. Run \`${SETUP_COMMAND}\`.`);
+
+  process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
+  // Activating the conda environment would tell TensorFlow where CUDA's libdevice is.
+  if (installation.origin === 'conda-forge, CUDA') {
+    process.env.XLA_FLAGS ??= `--xla_gpu_cuda_data_dir=${installation.libtensorflow}`;
+  }
+  try {
+    // First, so that a failure leaves no kernels registered.
+    require(installation.binding);
+    requireWithSubstitutes(realpathSync(addon), {
+      // The package may lie outside the project, and must register with the project's TensorFlow.js.
+      '@tensorflow/tfjs': require('@tensorflow/tfjs'),
+      '@tensorflow/tfjs-core': require('@tensorflow/tfjs-core'),
+      '@mapbox/node-pre-gyp': { find: () => installation.binding },
+      // Node 22 deprecates the last two, and Node 23 drops one.
+      util: { promisify: util.promisify, isArray: Array.isArray, isNullOrUndefined: (value: unknown) => value == null },
+    });
+  } catch (error) {
+    const reason = (error as Error).message.split('\n')[0];
+    throw new Error(`Native TensorFlow does not load (${reason}). Run \`${SETUP_COMMAND}\`.`, { cause: error });
+  }
+  isLoaded = true;
+}
+
+/** Loads a package whose own files get `substitutes` in place of the modules of those names. */
+function requireWithSubstitutes(folder: string, substitutes: Record<string, unknown>): void {
+  const original = Module.prototype.require;
+  Module.prototype.require = function (this: Module, id: string): unknown {
+    const isSubstituted = Object.hasOwn(substitutes, id) && this.filename.startsWith(folder + sep);
+    return isSubstituted ? substitutes[id] : original.call(this, id);
+  };
+  try {
+    require(folder);
+  } finally {
+    Module.prototype.require = original;
+  }
 }

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { ADDON, ADDON_VERSION, stockInstallation } from './addon-package.ts';
+import { cachedFolder } from './cached-folder.ts';
+import { compileBinding, requireCompiler } from './compile-binding.ts';
+import { ensureAddon, fetchAddon, runNpm } from './fetch-addon.ts';
+import type { Installation } from './installation.ts';
+import { probeBinding } from './probe-binding.ts';
+import { runProgram } from './run-program.ts';
+import { say } from './say.ts';
+
+/** Later releases need a newer libstdc++ than Debian 12 has. */
+const CONDA_VERSION = '2.18';
+
+export async function fromFolder(libtensorflow: string): Promise<Installation> {
+  return { origin: 'folder', libtensorflow, binding: await compileBinding(libtensorflow) };
+}
+
+export async function fromCondaForge(build: 'CPU' | 'CUDA'): Promise<Installation> {
+  requireCompiler();
+  const variant = build.toLowerCase();
+  const libtensorflow = await cachedFolder(`libtensorflow-${CONDA_VERSION}-${variant}`, async (folder) => {
+    say(`Downloading libtensorflow ${CONDA_VERSION} (${build}) from conda-forge`);
+    await runProgram('micromamba', [
+      ...['create', '--yes', '--quiet', '--prefix', join(folder, 'env')],
+      ...['--override-channels', '--channel', 'conda-forge', `libtensorflow=${CONDA_VERSION}.*=${variant}*`],
+    ]);
+  }).then((folder) => join(folder, 'env'));
+  return { origin: `conda-forge, ${build}`, libtensorflow, binding: await compileBinding(libtensorflow) };
+}
+
+export async function fromStockInstaller(): Promise<Installation> {
+  // The installer rewrites files of its package, which pnpm shares between projects: it gets a copy of its own.
+  const folder = await cachedFolder(`stock-${ADDON_VERSION}`, async (folder) => {
+    await fetchAddon(folder);
+    say('Running the stock installer, which downloads libtensorflow 2.9');
+    await runNpm(folder, 'rebuild', ADDON, '--ignore-scripts=false');
+    await probeBinding(stockInstallation(join(folder, 'node_modules', ADDON)).binding);
+  });
+  await ensureAddon();
+  return stockInstallation(join(folder, 'node_modules', ADDON));
+}
