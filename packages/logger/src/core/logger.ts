@@ -1,0 +1,105 @@
+/** Numbers by name, such as `{ 'train/loss': 0.3 }`. */
+export type LoggedMetrics = Readonly<Record<string, number>>;
+
+/** How a run ended. Any other word counts as a failure. */
+export type RunStatus = 'success' | 'failed' | 'aborted' | (string & {});
+
+/** A logger's position, as `stateDict()` gives it. */
+export type LoggerState = Record<string, unknown>;
+
+/** Row-major pixels of shape [height, width] or [height, width, 1 | 3 | 4]: bytes, or floats from 0 to 1. */
+export interface LoggedImage {
+  data: ArrayLike<number>;
+  shape: readonly number[];
+}
+
+/** A model that describes itself in Keras's JSON layout, as a `tf.LayersModel` does. */
+export interface LoggedModel {
+  toJSON(): unknown;
+}
+
+export interface StepOptions {
+  /** Defaults to the step of the latest metrics. */
+  step?: number;
+}
+
+export interface ConfusionMatrixLogOptions extends StepOptions {
+  /** One name for each class. Defaults to 0, 1, 2, ... */
+  labels?: readonly string[];
+}
+
+/** The interface of every experiment logger. Any method may be awaited, except those that handle state. */
+export abstract class Logger {
+  /** The experiment's name. */
+  abstract readonly name: string | undefined;
+  /** What tells this run from the experiment's others. */
+  abstract readonly version: number | string | undefined;
+
+  constructor() {
+    if (new.target === Logger) throw new TypeError('Logger is abstract: extend it, or use one such as CsvLogger.');
+  }
+
+  /** The folder of all the experiment's versions, if the logger writes to disk. */
+  get rootDir(): string | undefined {
+    return undefined;
+  }
+
+  /** The folder of this version, if the logger writes to disk. */
+  get logDir(): string | undefined {
+    return undefined;
+  }
+
+  /** Joins the keys of nested hyperparameters. */
+  get groupSeparator(): string {
+    return '/';
+  }
+
+  /** Names this logger's state inside a LoggerGroup's. */
+  get kind(): string {
+    return this.constructor.name;
+  }
+
+  /** Records numbers at a step, by default the one after the previous call's. */
+  abstract logMetrics(metrics: LoggedMetrics, step?: number): void | Promise<void>;
+
+  /** Records hyperparameters, adding to those of earlier calls. */
+  abstract logHyperparams(params: object): void | Promise<void>;
+
+  /** Records a model's layers and their connections. */
+  logGraph(_model: LoggedModel, _exampleInput?: unknown): void | Promise<void> {}
+
+  /** Records how values are distributed. */
+  logHistogram(_name: string, _values: ArrayLike<number>, _options?: StepOptions): void | Promise<void> {}
+
+  /** Records a picture. */
+  logImage(_name: string, _image: LoggedImage, _options?: StepOptions): void | Promise<void> {}
+
+  /** Records a piece of text. */
+  logText(_name: string, _text: string, _options?: StepOptions): void | Promise<void> {}
+
+  /** Records counts with a row for each true class and a column for each predicted one. */
+  logConfusionMatrix(
+    _name: string,
+    _matrix: readonly (readonly number[])[],
+    _options?: ConfusionMatrixLogOptions,
+  ): void | Promise<void> {}
+
+  /** Writes out what is buffered. */
+  save(): void | Promise<void> {}
+
+  /** Ends a stage of the run. More logging, and another `finalize`, may follow. */
+  finalize(_status: RunStatus): void | Promise<void> {
+    return this.save();
+  }
+
+  /** Flushes, and gives the run's identity and position. */
+  stateDict(): LoggerState {
+    return {};
+  }
+
+  /** Throws if `loadStateDict` would refuse the state, and changes nothing. */
+  checkStateDict(_state: LoggerState): void {}
+
+  /** Reopens the state's run and drops what was logged after it. */
+  loadStateDict(_state: LoggerState): void {}
+}
