@@ -1,1 +1,10 @@
-export {};
+export { Engine, type AnyEngine, type EngineLogger, type EngineOptions, type EngineStep } from './engine.ts';
+export { anyOf, defineEvent, type EngineEvent, type EventSelector, type FilteredEvent } from './events/engine-event.ts';
+export type { EventFilter } from './events/event-filter.ts';
+export { Events } from './events/events.ts';
+export type { EventHandlerOptions, HandlerObserver } from './handlers/handler-registry.ts';
+export type { RemovableHandle } from './handlers/removable-handle.ts';
+export type { EngineScope } from './loop/engine-scope.ts';
+export type { EngineRunOptions } from './loop/plan-run.ts';
+export type { EngineStartingPoint, EngineStateDict } from './state/state-dict.ts';
+export { State, type EngineData } from './state/state.ts';
