@@ -1,0 +1,22 @@
+import * as tf from '@tensorflow/tfjs';
+import type { BackendName, KernelRepair, StockKernel } from './family.ts';
+
+/** Puts the repairs that serve a backend in tfjs's kernel registry, each in front of the kernel that it mends. */
+export function installKernels(repairs: KernelRepair[], backendName: BackendName): void {
+  for (const repair of repairs) {
+    if ((repair.backend ?? backendName) !== backendName) continue;
+    const kernelName = repair.name;
+    const original = tf.getKernel(kernelName, backendName) as tf.KernelConfig | undefined;
+    // Registering over a kernel prints a warning.
+    if (original) tf.unregisterKernel(kernelName, backendName);
+
+    const kernelFunc: tf.KernelFunc = (call) => {
+      const stock: StockKernel = (inputs = call.inputs, attrs = call.attrs) => {
+        const output = original?.kernelFunc({ ...call, inputs, attrs } as typeof call) as tf.TensorInfo;
+        return output instanceof tf.Tensor ? output : tf.engine().makeTensorFromTensorInfo(output);
+      };
+      return tf.tidy(() => repair.run(call.inputs, call.attrs, stock));
+    };
+    tf.registerKernel({ kernelName, backendName, kernelFunc });
+  }
+}
