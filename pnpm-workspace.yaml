@@ -10,3 +10,4 @@ onlyBuiltDependencies:
 ignoredBuiltDependencies:
   - '@tensorflow/tfjs-node-gpu'
   - core-js
+  - koffi

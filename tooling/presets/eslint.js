@@ -38,7 +38,7 @@ const boundaries = Object.entries(arrows).map(([folder, allowed]) => ({
 }));
 
 export default [
-  { ignores: ['**/dist/', '**/.cache/', '**/.turbo/', 'runs/'] },
+  { ignores: ['**/dist/', '**/.cache/', '**/.turbo/', 'runs/', 'docs/api/'] },
   js.configs.recommended,
   ...tseslint.configs.recommended,
   {

@@ -7,6 +7,7 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['@x/source'] } },
   test: {
     include: ['{packages,apps,tooling}/*/test/**/*.test.ts'],
+    typecheck: { include: ['packages/*/test/**/*.test-d.ts'], tsconfig: 'tooling/presets/tsconfig.type-tests.json' },
     // The native addon is not safe in worker threads.
     pool: 'forks',
     execArgv: ['--expose-gc', '--conditions=@x/source'],

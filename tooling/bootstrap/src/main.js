@@ -1,0 +1,49 @@
+// Behind `npm start`, `npm test` and their kin. It runs before anything is installed, so it is plain JavaScript
+// for Node 20 with no dependencies.
+import { join } from 'node:path';
+import { pinnedNode, pnpmScript, root, usersNode } from './paths.js';
+import { handOver } from './processes.js';
+import { forgetNativeFailure, nativeSetup, say, setUpNative, setUpWorkspace } from './set-up.js';
+import { toolEnv } from './steps.js';
+
+/** @type {Record<string, (args: string[]) => Promise<never>>} */
+const commands = {
+  async start(args) {
+    await setUpNative();
+    returnToUsersFolder();
+    return handOver(usersNode, [join(root, 'apps/example/dist/main.js'), ...args], process.env);
+  },
+  async test(args) {
+    await setUpNative();
+    const vitest = [join(root, 'node_modules/vitest/vitest.mjs'), 'run', '--config', 'tooling/presets/vitest.ts'];
+    return handOver(pinnedNode, [...vitest, '--typecheck.enabled', ...args], toolEnv);
+  },
+  async bench(args) {
+    await setUpNative();
+    returnToUsersFolder();
+    return handOver(pinnedNode, [join(root, 'tooling/benchmark/src/main.ts'), ...args], toolEnv);
+  },
+  setup(args) {
+    forgetNativeFailure();
+    returnToUsersFolder();
+    return handOver(usersNode, [nativeSetup, ...args], process.env);
+  },
+  pack: () => handOver(pinnedNode, [join(root, 'tooling/packaging/src/pack.ts')], toolEnv),
+  pnpm: (args) => handOver(pinnedNode, [pnpmScript, ...args], toolEnv),
+};
+
+/** npm runs scripts in the root, but relative paths in the arguments start where the user typed them. */
+function returnToUsersFolder() {
+  process.chdir(process.env.INIT_CWD ?? '.');
+}
+
+try {
+  const [name = '', ...args] = process.argv.slice(2);
+  const command = commands[name];
+  if (!command) throw new Error(`The commands are ${Object.keys(commands).join(', ')}.`);
+  await setUpWorkspace();
+  await command(args);
+} catch (error) {
+  say(/** @type {Error} */ (error).message);
+  process.exit(1);
+}

@@ -1,0 +1,82 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { fingerprint } from './fingerprint.js';
+import { pinnedNode, pnpmDir, pnpmScript, root, usersNode } from './paths.js';
+import { runStep } from './processes.js';
+
+/**
+ * @typedef {object} Step
+ * @property {string} name
+ * @property {string} title
+ * @property {() => string} state Changes whenever the step has to run again.
+ * @property {() => Promise<boolean>} run
+ */
+
+/** The environment of our own tools: the pinned Node and pnpm come first. */
+export const toolEnv = {
+  ...process.env,
+  PATH: [
+    dirname(pinnedNode),
+    join(root, 'node_modules', '.bin'),
+    join(pnpmDir, 'node_modules', '.bin'),
+    process.env.PATH,
+  ].join(delimiter),
+  TURBO_TELEMETRY_DISABLED: '1',
+};
+
+const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+/** @param {string[]} parents */
+function projectsIn(...parents) {
+  return parents
+    .flatMap((parent) => readdirSync(join(root, parent)).map((name) => join(root, parent, name)))
+    .filter((folder) => existsSync(join(folder, 'package.json')));
+}
+
+/** @type {(folders: string[], ...names: string[]) => string[]} */
+const inEach = (folders, ...names) => folders.flatMap((folder) => names.map((name) => join(folder, name)));
+
+/** @type {Step} */
+export const getPnpm = {
+  name: 'pnpm',
+  title: `Fetching ${packageManager}`,
+  state: () => `${packageManager} ${existsSync(pnpmScript)}`,
+  // Not in npx's cache, which one interrupted download leaves unusable.
+  run() {
+    rmSync(pnpmDir, { recursive: true, force: true });
+    const args = ['install', '--prefix', '.cache/pnpm', '--no-save', '--no-audit', '--no-fund', packageManager];
+    return runStep('npm', args, { cwd: root, shell: process.platform === 'win32' });
+  },
+};
+
+/** @type {Step} */
+export const install = {
+  name: 'install',
+  title: 'Installing dependencies',
+  state() {
+    const projects = [root, ...projectsIn('packages', 'apps', 'tooling')];
+    const inputs = [...inEach([root], 'pnpm-lock.yaml', 'pnpm-workspace.yaml'), ...inEach(projects, 'package.json')];
+    return `${fingerprint(inputs)} ${[pinnedNode, ...inEach(projects, 'node_modules')].map(existsSync)}`;
+  },
+  run() {
+    const args = ['install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false'];
+    // The package `node` fetches its binary in an install script.
+    const flags = ['--ignore-scripts=false', '--config.update-notifier=false'];
+    return runStep(usersNode, [pnpmScript, ...args, ...flags], { cwd: root, env: toolEnv });
+  },
+};
+
+/** @type {Step} */
+export const build = {
+  name: 'build',
+  title: 'Building the packages',
+  state: () =>
+    fingerprint([
+      ...inEach([root], 'pnpm-lock.yaml', 'turbo.json', 'tooling/presets'),
+      ...inEach(projectsIn('packages', 'apps'), 'src', 'dist', 'package.json', 'tsconfig.json', 'tsup.config.ts'),
+    ]),
+  run() {
+    const turbo = join(root, 'node_modules', 'turbo', 'bin', 'turbo');
+    return runStep(pinnedNode, [turbo, 'run', 'build', '--output-logs=errors-only'], { cwd: root, env: toolEnv });
+  },
+};

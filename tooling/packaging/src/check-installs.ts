@@ -1,0 +1,61 @@
+// Tries each way to install the packages, in empty folders outside the checkout. It needs the tarballs of `npm run pack`.
+// Arguments choose checks by a part of their name. The install from git sees only what is committed.
+import assert from 'node:assert/strict';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { checkMetaPackage } from './checks/meta-package.ts';
+import { fetchNodes } from './checks/node-versions.ts';
+import { Project } from './checks/project.ts';
+import { checkSinglePackage } from './checks/single-package.ts';
+import { checkTarball } from './checks/tarball.ts';
+import { packageNamed, packages, root, withSiblings } from './workspace.ts';
+
+type Check = [name: string, run: (project: Project) => Promise<string>];
+
+const nodes = await fetchNodes();
+const oldest = nodes.slice(0, 1);
+const singles = packages.filter((one) => !withSiblings(one).includes(packageNamed('@x/tfjs-backend')));
+
+// The slowest come first.
+const checks: Check[] = [
+  ['from git', (project) => checkMetaPackage(project, 'From git', oldest)],
+  ['with npm', (project) => checkMetaPackage(project, 'With npm', nodes)],
+  ['with pnpm', (project) => checkMetaPackage(project, 'With pnpm', oldest)],
+  ...singles.map((one): Check => [`${one.shortName} alone`, (project) => checkSinglePackage(project, one, nodes)]),
+  ...packages.map((one): Check => [`${one.shortName} tarball`, () => checkTarball(one)]),
+  ['lock file', checkLockFile],
+];
+
+async function checkLockFile(): Promise<string> {
+  assert.doesNotMatch(
+    await readFile(join(root, 'pnpm-lock.yaml'), 'utf8'),
+    /\btarball: /,
+    'It holds download addresses.',
+  );
+  return '';
+}
+
+const filters = process.argv.slice(2);
+const queue = checks.filter(([name]) => filters.length === 0 || filters.some((filter) => name.includes(filter)));
+assert(queue.length > 0, `No check has such a name. They are: ${checks.map(([name]) => name).join(', ')}.`);
+const scratch = await mkdtemp(join(tmpdir(), 'x-train-installs-'));
+
+async function work(): Promise<void> {
+  for (let next; (next = queue.shift());) {
+    const [name, check] = next;
+    const start = performance.now();
+    try {
+      const remark = await check(await Project.create(scratch, name.replaceAll(' ', '-')));
+      console.log(`ok      ${name} (${((performance.now() - start) / 1000).toFixed(0)} s) ${remark}`.trimEnd());
+    } catch (error) {
+      console.log(`FAILED  ${name}: ${(error as Error).message}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+// Installs wait for the network much of the time.
+await Promise.all([work(), work(), work()]);
+if (process.exitCode) console.log(`The projects are kept in ${scratch}.`);
+else await rm(scratch, { recursive: true });
