@@ -11,6 +11,8 @@ export interface Placement {
   worldSize: number;
   localRank: number;
   localWorldSize: number;
+  /** Whether there may be other ranks, so that this process must not run alone. */
+  isParallel: boolean;
   /** The variables that say so, for messages. */
   evidence: string;
 }
@@ -35,6 +37,9 @@ const LAUNCHERS: Launcher[] = [
   { rank: 'RANK', size: 'WORLD_SIZE', localRank: 'LOCAL_RANK', localSize: 'LOCAL_WORLD_SIZE' },
   SLURM,
 ];
+
+// Set by bare PMIx launchers and by `mpiexec -pmi-port`, which do not say how many ranks there are.
+const SIGNS_OF_OTHER_LAUNCHERS = ['PMIX_RANK', 'PMI_ID'];
 
 function readInteger(name: string, least: number): number | undefined {
   const text = process.env[name]?.trim();
@@ -61,7 +66,11 @@ function readSlurmLocalSize(): number | undefined {
 
 export function readPlacement(): Placement {
   const launcher = LAUNCHERS.find(({ rank }) => process.env[rank]?.trim());
-  if (!launcher) return { rank: 0, worldSize: 1, localRank: 0, localWorldSize: 1, evidence: 'no launcher' };
+  if (!launcher) {
+    const stray = SIGNS_OF_OTHER_LAUNCHERS.find((name) => process.env[name]);
+    const evidence = stray ? `${stray} is set, but none of the variables that give the rank and size` : 'no launcher';
+    return { rank: 0, worldSize: 1, localRank: 0, localWorldSize: 1, isParallel: stray !== undefined, evidence };
+  }
 
   const evidence = [launcher.rank, launcher.size]
     .filter((name) => process.env[name])
@@ -83,7 +92,7 @@ export function readPlacement(): Placement {
         `Correct ${local.localRank} and ${local.localSize}, or unset them.`,
     );
   }
-  return { rank, worldSize, localRank, localWorldSize, evidence };
+  return { rank, worldSize, localRank, localWorldSize, isParallel: worldSize > 1, evidence };
 }
 
 /** This process's place in the job, from 0. It is 0 without a launcher. */
