@@ -1,0 +1,128 @@
+import {
+  matchesElementwise,
+  sameShape,
+  shapeMismatch,
+  toArrays,
+  type MetricArray,
+  type MetricInput,
+} from '../inputs/to-array.ts';
+import type { ClassMetricOptions } from './class-options.ts';
+
+/** The label of a sample that `ignoreIndex` leaves out. */
+export const IGNORED = -1;
+/** The class predicted by scores that hold NaN. */
+export const UNDECIDED = -1;
+/** A float32 sigmoid can overshoot by this much. */
+const ROUNDING = 1e-6;
+
+/** A checked batch: `width` scores and one label for each sample. A width of 1 is a binary prediction. */
+export interface ClassBatch {
+  scores: ArrayLike<number>;
+  width: number;
+  labels: Int32Array;
+}
+
+export const classesOf = (width: number): number => (width === 1 ? 2 : width);
+
+export function readClassBatch(
+  who: string,
+  predictions: MetricInput,
+  targets: MetricInput,
+  options: ClassMetricOptions,
+): ClassBatch | undefined {
+  const arrays = toArrays(who, predictions, targets);
+  if (!arrays) return undefined;
+  const [p, t] = arrays;
+  const last = p.shape.at(-1)!;
+  const samples = p.shape.slice(0, -1);
+  const mayHoldClasses = !options.binary && samples.length > 0 && last > 1;
+
+  let width = last;
+  let values: ArrayLike<number> = t.data;
+  if (mayHoldClasses && sameShape(p.shape, t.shape)) {
+    values = decodeOneHot(who, t);
+  } else if (!mayHoldClasses || !(sameShape(samples, t.shape) || sameShape([...samples, 1], t.shape))) {
+    if (!matchesElementwise(p.shape, t.shape)) {
+      const cure = 'Give scores [..., classes] with labels [...] or one-hot rows, or a probability for each label.';
+      throw shapeMismatch(who, p, t, cure);
+    }
+    width = 1;
+  }
+  if (options.numClasses !== undefined && options.numClasses !== classesOf(width)) {
+    throw new RangeError(`${who}: numClasses is ${options.numClasses}, but the batch has ${describeWidth(width)}.`);
+  }
+  return { scores: p.data, width, labels: readLabels(who, values, width, options.ignoreIndex) };
+}
+
+/** Throws if a metric that has seen `seen` scores per sample (0 before any data) now gets another number. */
+export function checkSameWidth(who: string, seen: number, width: number): void {
+  if (seen === 0 || seen === width) return;
+  throw new RangeError(
+    `${who} has seen ${describeWidth(seen)}, and now got ${describeWidth(width)}. Reset it, or use another instance.`,
+  );
+}
+
+const describeWidth = (width: number): string => (width === 1 ? 'binary predictions' : `scores for ${width} classes`);
+
+function readLabels(who: string, values: ArrayLike<number>, width: number, ignoreIndex?: number): Int32Array {
+  const classes = classesOf(width);
+  const labels = new Int32Array(values.length);
+  for (let sample = 0; sample < values.length; sample++) {
+    const label = values[sample]!;
+    if (label !== ignoreIndex && !(Number.isInteger(label) && label >= 0 && label < classes)) {
+      throw new RangeError(
+        `${who}: target ${sample} is ${label}, but ${describeWidth(width)} need whole labels from 0 to ` +
+          `${classes - 1}. Predictions must have one score per class; to skip padding, set ignoreIndex.`,
+      );
+    }
+    labels[sample] = label === ignoreIndex ? IGNORED : label;
+  }
+  return labels;
+}
+
+/** Smoothed and mixed rows count as their largest class. */
+function decodeOneHot(who: string, { data, shape }: MetricArray): Int32Array {
+  const width = shape.at(-1)!;
+  return new Int32Array(data.length / width).map((_, row) => {
+    let sum = 0;
+    for (let at = row * width; at < (row + 1) * width; at++) sum += data[at]! < 0 ? NaN : data[at]!;
+    if (Math.abs(sum - 1) < 1e-3) return argMax(data, row, width);
+    throw new RangeError(
+      `${who}: targets have the shape of the predictions, [${shape.join(', ')}], but row ${row} is not one-hot. ` +
+        'If each element is a binary prediction of its own, set { binary: true }.',
+    );
+  });
+}
+
+function argMax(values: ArrayLike<number>, row: number, width: number): number {
+  const start = row * width;
+  let best = start;
+  for (let at = start; at < start + width; at++) {
+    if (Number.isNaN(values[at])) return UNDECIDED;
+    if (values[at]! > values[best]!) best = at;
+  }
+  return best - start;
+}
+
+/** The class that each sample is given. Of equal scores the first wins. */
+export function predictClasses(who: string, batch: ClassBatch, options: ClassMetricOptions): Int32Array {
+  const { scores, width, labels } = batch;
+  if (width > 1) return labels.map((label, sample) => (label === IGNORED ? 0 : argMax(scores, sample, width)));
+
+  const { logits, threshold = 0.5 } = options;
+  const cut = logits ? Math.log(threshold / (1 - threshold)) : threshold;
+  return labels.map((label, sample) => {
+    const score = scores[sample]!;
+    if (label === IGNORED || Number.isNaN(score)) return UNDECIDED;
+    if (!logits) checkProbability(who, score);
+    return Number(score > cut);
+  });
+}
+
+export function checkProbability(who: string, score: number): void {
+  if (score < -ROUNDING || score > 1 + ROUNDING) {
+    throw new RangeError(
+      `${who}: a prediction is ${score}, which is no probability. If the model gives logits, set { logits: true }.`,
+    );
+  }
+}

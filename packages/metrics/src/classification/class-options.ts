@@ -1,0 +1,38 @@
+import { aBoolean, aFraction, anInteger, anIntegerFrom, checkOptions, type Rule } from '../inputs/check-options.ts';
+
+export interface ClassMetricOptions {
+  /** Predictions are logits. Binary ones need this; the order of multiclass scores is the same either way. */
+  logits?: boolean;
+  /** A binary prediction is positive if its probability is above this. The default is 0.5. */
+  threshold?: number;
+  /** Every element is a binary prediction of its own, as with masks and multiple labels. No axis holds classes. */
+  binary?: boolean;
+  /** Samples with this target are left out, such as padding. */
+  ignoreIndex?: number;
+  /** The number of classes that batches must have. The default is that of the first batch. */
+  numClasses?: number;
+}
+
+/** Checks the options, and gives those that decide what is counted, in a fixed order and without defaults. */
+export function readClassOptions(
+  who: string,
+  options: ClassMetricOptions,
+  ownRules: Record<string, Rule> = {},
+): ClassMetricOptions {
+  checkOptions(who, options, {
+    logits: aBoolean,
+    threshold: aFraction,
+    binary: aBoolean,
+    ignoreIndex: anInteger,
+    numClasses: anIntegerFrom(2),
+    ...ownRules,
+  });
+  const { logits, threshold, binary, ignoreIndex, numClasses } = options;
+  return {
+    logits: logits || undefined,
+    threshold: threshold === 0.5 ? undefined : threshold,
+    binary: binary || undefined,
+    ignoreIndex,
+    numClasses,
+  };
+}

@@ -1,0 +1,126 @@
+import { BaseAccumulator } from '../core/base-accumulator.ts';
+import type { Metric, MetricStateDict } from '../core/metric.ts';
+import type { MetricInput } from '../inputs/to-array.ts';
+import { checkProbability, checkSameWidth, IGNORED, readClassBatch, type ClassBatch } from './class-batch.ts';
+import { readClassOptions, type ClassMetricOptions } from './class-options.ts';
+
+const MAX_SCORES = 100_000_000;
+
+export type RocAucOptions = Omit<ClassMetricOptions, 'threshold'>;
+
+/** The arrays have room to grow: only `count` samples are in use. */
+interface State {
+  width: number;
+  count: number;
+  scores: Float64Array;
+  labels: Int32Array;
+}
+
+/** With two classes, one score orders the samples. */
+const keptPerSample = (width: number): number => (width === 2 ? 1 : width);
+
+/** The exact area under the ROC curve. With more than two classes, the mean of each class against the rest. */
+export class RocAuc extends BaseAccumulator<State, number> implements Metric {
+  readonly #options: ClassMetricOptions;
+
+  constructor(options: RocAucOptions = {}) {
+    const checked = readClassOptions('RocAuc', options);
+    super('RocAuc', checked, { width: 0, count: 0, scores: new Float64Array(), labels: new Int32Array() });
+    this.#options = checked;
+  }
+
+  update(predictions: MetricInput, targets: MetricInput): void {
+    const batch = readClassBatch(this.label, predictions, targets, this.#options);
+    if (!batch) return;
+    const labels = batch.labels.filter((label) => label !== IGNORED);
+    const kept = keptPerSample(batch.width);
+    const scores = new Float64Array(labels.length * kept);
+    let count = 0;
+    batch.labels.forEach((label, sample) => {
+      if (label !== IGNORED) scores.set(this.#comparableScores(batch, sample), kept * count++);
+    });
+    this.add({ width: batch.width, count, scores, labels });
+  }
+
+  compute(): number {
+    const { width, scores, labels } = this.#used();
+    if (scores.some(Number.isNaN)) return NaN;
+    const kept = keptPerSample(width);
+    const classes = kept === 1 ? [1] : [...new Set(labels)].sort((a, b) => a - b);
+    let total = 0;
+    for (const positive of classes) {
+      const column = kept === 1 ? scores : Float64Array.from(labels, (_, sample) => scores[sample * kept + positive]!);
+      total += shareOfOrderedPairs(
+        column.filter((_, sample) => labels[sample] === positive).sort(),
+        column.filter((_, sample) => labels[sample] !== positive).sort(),
+      );
+    }
+    return total / classes.length;
+  }
+
+  override stateDict(): MetricStateDict {
+    const used = this.#used();
+    return { metric: this.label, state: { ...used, scores: used.scores.slice(), labels: used.labels.slice() } };
+  }
+
+  protected add(other: State): void {
+    if (other.width === 0) return;
+    checkSameWidth(this.label, this.state.width, other.width);
+    const kept = keptPerSample(other.width);
+    const start = this.state.count;
+    const count = start + other.count;
+    if (count * kept > MAX_SCORES) {
+      throw new RangeError(`RocAuc keeps every score, up to ${MAX_SCORES}. Compute it on a subset of the data.`);
+    }
+    if (count > this.state.labels.length) {
+      const room = Math.min(2 * count, Math.floor(MAX_SCORES / kept));
+      const grown = { scores: new Float64Array(room * kept), labels: new Int32Array(room) };
+      grown.scores.set(this.state.scores);
+      grown.labels.set(this.state.labels);
+      Object.assign(this.state, grown);
+    }
+    this.state.scores.set(other.scores, start * kept);
+    this.state.labels.set(other.labels, start);
+    Object.assign(this.state, { width: other.width, count });
+  }
+
+  #used(): State {
+    const { width, count, scores, labels } = this.state;
+    return {
+      width,
+      count,
+      scores: scores.subarray(0, count * keptPerSample(width)),
+      labels: labels.subarray(0, count),
+    };
+  }
+
+  /** Raw class scores compare only within a sample; these compare between samples. */
+  #comparableScores({ scores, width }: ClassBatch, sample: number): number[] {
+    if (width === 1) return [scores[sample]!];
+    if (width === 2) return [scores[2 * sample + 1]! - scores[2 * sample]!];
+    const row = Array.from({ length: width }, (_, column) => scores[sample * width + column]!);
+    if (this.#options.logits) return softmax(row);
+    for (const score of row) checkProbability(this.label, score);
+    return row;
+  }
+}
+
+function softmax(logits: number[]): number[] {
+  const largest = logits.reduce((a, b) => Math.max(a, b));
+  const weights = logits.map((logit) => Math.exp(logit - largest));
+  const total = weights.reduce((a, b) => a + b);
+  return weights.map((weight) => weight / total);
+}
+
+/** Of all pairs of a positive and a negative, the share in which the positive scores higher. A tie counts half. */
+function shareOfOrderedPairs(positives: Float64Array, negatives: Float64Array): number {
+  let below = 0;
+  let notAbove = 0;
+  let pairs = 0;
+  for (const score of positives) {
+    while (below < negatives.length && negatives[below]! < score) below++;
+    while (notAbove < negatives.length && negatives[notAbove]! <= score) notAbove++;
+    pairs += (below + notAbove) / 2;
+  }
+  return pairs / (positives.length * negatives.length);
+}

@@ -1,0 +1,58 @@
+import { addSums, EMPTY_SUM, meanOf, type WeightedSum } from '../averages/weighted-sum.ts';
+import { BaseAccumulator } from '../core/base-accumulator.ts';
+import type { Metric } from '../core/metric.ts';
+import type { MetricInput } from '../inputs/to-array.ts';
+import { readPairs } from './read-pairs.ts';
+
+const square = (error: number): number => error * error;
+
+abstract class MeanError extends BaseAccumulator<WeightedSum, number> implements Metric {
+  readonly #cost: (error: number) => number;
+
+  protected constructor(name: string, cost: (error: number) => number) {
+    super(name, {}, EMPTY_SUM);
+    this.#cost = cost;
+  }
+
+  update(predictions: MetricInput, targets: MetricInput): void {
+    const batch = readPairs(this.label, predictions, targets);
+    if (!batch) return;
+    const [{ data: predicted }, { data: actual }] = batch;
+    let sum = 0;
+    for (let i = 0; i < actual.length; i++) sum += this.#cost(predicted[i]! - actual[i]!);
+    this.add({ sum, error: 0, weight: actual.length });
+  }
+
+  compute(): number {
+    return meanOf(this.state);
+  }
+
+  protected add(other: WeightedSum): void {
+    this.state = addSums(this.state, other);
+  }
+}
+
+/** The mean of `|prediction - target|` over all elements. */
+export class MeanAbsoluteError extends MeanError {
+  constructor() {
+    super('MeanAbsoluteError', Math.abs);
+  }
+}
+
+/** The mean of `(prediction - target)²` over all elements. */
+export class MeanSquaredError extends MeanError {
+  constructor() {
+    super('MeanSquaredError', square);
+  }
+}
+
+/** The root of the mean squared error of all data, which is not the mean of the batches' roots. */
+export class RootMeanSquaredError extends MeanError {
+  constructor() {
+    super('RootMeanSquaredError', square);
+  }
+
+  override compute(): number {
+    return Math.sqrt(super.compute());
+  }
+}
