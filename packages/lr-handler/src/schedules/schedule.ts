@@ -1,0 +1,11 @@
+/** The rate after `step` steps, for an optimizer or parameter group whose initial rate is `baseLr`. Must be pure. */
+export type Schedule = (step: number, baseLr: number) => number;
+
+/** Half a cosine wave, from `start` at progress 0 to `end` at progress 1. */
+export function cosineBetween(start: number, end: number, progress: number): number {
+  return end + ((start - end) * (1 + Math.cos(Math.PI * progress))) / 2;
+}
+
+export function linearBetween(start: number, end: number, progress: number): number {
+  return start + (end - start) * progress;
+}
