@@ -45,7 +45,8 @@ export class DataFeed {
 
   /** Whether this pass is known to have no batch left. */
   get isSpent(): boolean {
-    return this.exhausted || (this.#restored ? false : this.passBatches === lengthOf(this.#state.dataloader));
+    if (this.stale) return false;
+    return this.exhausted || (!this.#restored && this.passBatches === lengthOf(this.#state.dataloader));
   }
 
   get isRestored(): boolean {
@@ -72,12 +73,18 @@ export class DataFeed {
   replace(data: EngineData): void {
     this.#state.dataloader = data;
     this.stale = this.#iterator !== undefined;
+    if (this.stale) this.passBatches = 0;
+    else this.exhausted = false;
   }
 
   /** Abandons this pass, so that the next batch is the first of a new one. */
   async endPass(): Promise<void> {
     // A loader that restored its own position has to be told that the rest of that pass is not wanted.
-    if (this.#restored && this.passBatches > 0 && !this.exhausted && this.#state.dataloader) this.#open();
+    if (this.#restored && this.passBatches > 0 && !this.exhausted && this.#state.dataloader) {
+      this.#open();
+      // A generator that has not been started would not notice being closed.
+      if (!this.#oneShot) await this.next();
+    }
     const closing = this.close(false);
     this.reset();
     await closing;

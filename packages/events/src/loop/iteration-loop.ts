@@ -39,13 +39,12 @@ export async function runIterations(context: LoopContext, obey: Obey): Promise<E
       if (requests.any && (end = await obey())) return end;
     }
 
-    progress.iterationsBegun++;
+    state.epochIteration = ++progress.iterationsBegun;
     if ((wait = iterationStarted.emit(++state.iteration))) await wait;
     if (requests.any && (end = await obey())) return end;
 
     const output = scope ? scope.step(step) : step();
     state.output = isThenable(output) ? await output : output;
-    state.epochIteration = progress.iterationsBegun;
     if ((wait = iterationCompleted.emit(state.iteration))) await wait;
 
     if ((wait = yieldIfDue())) await wait;

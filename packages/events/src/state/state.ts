@@ -7,7 +7,7 @@ export class State<Batch = unknown, Output = unknown> {
   iteration = 0;
   /** The current epoch, from 1. */
   epoch = 0;
-  /** Iterations done in the current epoch. It rises just before ITERATION_COMPLETED. */
+  /** The current iteration within the epoch, from 1. At EPOCH_STARTED it is 0, unless the epoch is being resumed. */
   epochIteration = 0;
   /** Iterations in an epoch; null until it is known. */
   epochLength: number | null = null;
