@@ -157,6 +157,10 @@ importers:
       '@x/events':
         specifier: workspace:^
         version: link:../events
+    devDependencies:
+      '@tensorflow/tfjs':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
 
   packages/metrics: {}
 

@@ -1,0 +1,168 @@
+import { Events, type AnyEngine, type RemovableHandle } from '@x/events';
+import { combineHandles, warn } from '../attachment.ts';
+import { readMonitor } from '../monitor.ts';
+import { onAnyRank, onRankZero } from '../ranks.ts';
+import type { Stateful } from '../stateful.ts';
+import { stopIfWeightsAreNonFinite } from '../stopping/stop-on-non-finite.ts';
+import { clearStopReason, getStopReason, isPaused } from '../stopping/stop-reason.ts';
+import type { Environment } from './checkpoint-file.ts';
+import { resolveOptions, type CheckpointOptions, type CheckpointSettings } from './checkpoint-options.ts';
+import { CheckpointStore } from './checkpoint-store.ts';
+import { loadOnAllRanks, peekWeightParts } from './load-on-all-ranks.ts';
+import { describeCheckpoint, type CheckpointInfo } from './read-checkpoint.ts';
+import { StateRestorer } from './state-restorer.ts';
+
+export interface ResumeOptions {
+  /** Parts to leave as they are, whether the file has them or not: a logger added since, say. */
+  skip?: readonly string[];
+}
+
+const isMultiple = (count: number, interval: number | undefined): boolean => !!interval && count % interval === 0;
+
+/**
+ * Saves a named set of states as one safetensors file, keeps the last and the best files, and resumes from them.
+ * With several ranks, every rank makes the same calls.
+ */
+export class Checkpoint {
+  readonly #settings: CheckpointSettings;
+  readonly #store: CheckpointStore;
+  #engine: AnyEngine | undefined;
+  #score: { value: number; iteration: number } | undefined;
+  #savedAt = performance.now();
+  #isRunning = false;
+  #isSaving = false;
+
+  constructor(options: CheckpointOptions) {
+    this.#settings = resolveOptions(options);
+    this.#store = new CheckpointStore(this.#settings, (message) => warn(this.#engine, message));
+  }
+
+  /** The newest file's path. */
+  get last(): string | undefined {
+    return this.#store.last && this.#store.folder.path(this.#store.last.name);
+  }
+
+  /** The best files, best first. */
+  get best(): { file: string; score: number }[] {
+    return this.#store.best.map(({ name, score }) => ({ file: this.#store.folder.path(name), score: score! }));
+  }
+
+  /** Saves as `engine` runs: at the intervals, on a best score, and when the run ends or is stopped. */
+  attach(engine: AnyEngine): RemovableHandle {
+    if (this.#engine) throw new Error('This Checkpoint is attached already. Make one for each engine.');
+    const { state, monitor, scoreEvent = Events.EPOCH_COMPLETED, everyIterations, everyEpochs } = this.#settings;
+    if (state.engine && !Object.values(state).includes(engine)) {
+      throw new Error('state.engine is not the engine being attached: give that part another name.');
+    }
+    const takeScore = (): void => {
+      this.#score = { value: readMonitor(engine, monitor!), iteration: engine.state.iteration };
+    };
+    const endIteration = (): Promise<unknown> | undefined =>
+      this.#saveIfDue(engine, isMultiple(engine.state.iteration, everyIterations));
+    const endEpoch = (): Promise<unknown> | undefined => {
+      const { epoch, maxEpochs } = engine.state;
+      return this.#saveIfDue(engine, isMultiple(epoch, everyEpochs) || (epoch === maxEpochs && this.#keepsLast));
+    };
+    const last = { name: 'Checkpoint', last: true };
+    const handle = combineHandles(
+      monitor !== undefined && engine.on(scoreEvent, takeScore, last),
+      engine.on(Events.STARTED, () => this.#start(engine), last),
+      engine.on(Events.ITERATION_COMPLETED, endIteration, last),
+      engine.on(Events.EPOCH_COMPLETED, endEpoch, last),
+      engine.on(Events.COMPLETED, () => void (this.#isRunning = false), { name: 'Checkpoint' }),
+      { remove: () => (this.#engine = undefined) },
+    );
+    this.#engine = engine;
+    return handle;
+  }
+
+  /**
+   * Saves now and gives the file's path. A run stopped on NaN or Infinity is not saved, which gives undefined.
+   * For an exact resume, call it outside a run or after all other handlers of an iteration or epoch.
+   */
+  async save(): Promise<string | undefined> {
+    // The save made as the run stopped has the exact position; by now the engine has dropped the rest of the epoch.
+    if (this.#engine && isPaused(this.#engine) && !this.#isRunning && this.last) return this.last;
+    return this.#write();
+  }
+
+  /**
+   * Loads the newest whole checkpoint into all parts, or gives undefined if the folder has none.
+   * It checks every part before it changes any. Call it after `attach` and before `run`.
+   */
+  async resume({ skip = [] }: ResumeOptions = {}): Promise<CheckpointInfo | undefined> {
+    const { folder } = this.#store;
+    const restorer = new StateRestorer(this.#parts, skip);
+    restorer.noteShapes(await peekWeightParts(folder));
+    const newest = await loadOnAllRanks(folder);
+    if (!newest) return onRankZero(() => folder.removeTemporaries()).then(() => undefined);
+
+    const info = describeCheckpoint(folder.path(newest.name), newest.data);
+    await restorer.restore(info.file, newest.data.state);
+    await this.#store.adopt(newest);
+    if (this.#engine) clearStopReason(this.#engine);
+    this.#warnOfChanges(info.environment);
+    return info;
+  }
+
+  get #keepsLast(): boolean {
+    return this.#settings.keepLast > 0;
+  }
+
+  get #parts(): Map<string, Stateful> {
+    const parts = new Map(Object.entries(this.#settings.state));
+    if (this.#engine && ![...parts.values()].includes(this.#engine)) parts.set('engine', this.#engine);
+    return parts;
+  }
+
+  #start(engine: AnyEngine): Promise<void> {
+    this.#isRunning = true;
+    this.#score = undefined;
+    this.#savedAt = performance.now();
+    return this.#store.claim(engine.state.iteration);
+  }
+
+  #saveIfDue(engine: AnyEngine, atInterval: boolean): Promise<unknown> | undefined {
+    const { everySeconds } = this.#settings;
+    const score = this.#currentScore;
+    const isDue =
+      atInterval ||
+      (engine.isTerminating && (this.#keepsLast || isPaused(engine))) ||
+      (score !== null && this.#store.wouldBeAmongBest(score)) ||
+      (everySeconds !== undefined && onAnyRank(performance.now() - this.#savedAt >= everySeconds * 1000));
+    if (isDue) return this.#write();
+    this.#score = undefined;
+  }
+
+  // A score from an earlier iteration, such as one taken before training began, does not describe this state.
+  get #currentScore(): number | null {
+    return this.#score && this.#score.iteration === this.#engine?.state.iteration ? this.#score.value : null;
+  }
+
+  async #write(): Promise<string | undefined> {
+    const engine = this.#engine;
+    if (engine && getStopReason(engine) === 'non-finite') return undefined;
+    if (this.#isSaving) throw new Error('A checkpoint is being saved already: await save() before calling it again.');
+    this.#isSaving = true;
+    try {
+      const state = Object.fromEntries([...this.#parts].map(([name, part]) => [name, part.stateDict()]));
+      const parts = [...this.#parts].filter(([, part]) => part !== engine).map(([name]) => [name, state[name]]);
+      if (engine && stopIfWeightsAreNonFinite(engine, Object.fromEntries(parts))) return undefined;
+      await this.#store.write(state, engine?.state.epoch ?? 0, engine?.state.iteration ?? 0, this.#currentScore);
+      this.#savedAt = performance.now();
+      return this.last;
+    } finally {
+      this.#score = undefined;
+      this.#isSaving = false;
+    }
+  }
+
+  #warnOfChanges(before: Environment): void {
+    const now = this.#settings.environment;
+    const changes = Object.keys({ ...before, ...now })
+      .filter((name) => !Object.is(before[name], now[name]))
+      .map((name) => `${name} was ${before[name] ?? 'not set'} and is ${now[name] ?? 'not set'}`);
+    if (changes.length === 0) return;
+    warn(this.#engine, `Resuming, but results may not match an unbroken run bit for bit: ${changes.join('; ')}.`);
+  }
+}

@@ -1,0 +1,98 @@
+import type { Engine } from '@x/events';
+import cliProgress from 'cli-progress';
+import { findLoss } from '../read-loss.ts';
+import { formatDuration, formatMetrics, formatRate } from './format.ts';
+import type { ProgressBarOptions } from './progress-bar.ts';
+
+const REDRAW_MS = 100;
+
+/** Draws one engine's progress. */
+export class ProgressDisplay<Output> {
+  readonly #state: Engine<unknown, Output>['state'];
+  readonly #options: ProgressBarOptions<Output>;
+  readonly #stream: NonNullable<ProgressBarOptions['stream']>;
+  readonly #bar: cliProgress.SingleBar | undefined;
+  readonly #intervalMs: number;
+  #epoch: { startedAt: number; firstIteration: number } | undefined;
+  #shownAt = 0;
+  #isDrawn = false;
+
+  constructor({ state }: Engine<unknown, Output>, options: ProgressBarOptions<Output>) {
+    this.#state = state;
+    this.#options = options;
+    this.#stream = options.stream ?? process.stderr;
+    const isTerminal = this.#stream.isTTY && process.env.TERM !== 'dumb';
+    this.#intervalMs = isTerminal ? REDRAW_MS : (options.lineEverySeconds ?? 10) * 1000;
+    if (!isTerminal) return;
+    const format: cliProgress.GenericFormatter = (style, { progress }, { label, details }) =>
+      [label, state.epochLength && cliProgress.Format.BarFormat(progress, style), details].filter(Boolean).join(' ');
+    // Line wrap and the cursor stay as they are, so that a kill leaves the terminal in order.
+    const style = {
+      format,
+      barsize: 20,
+      linewrap: true,
+      hideCursor: false,
+      gracefulExit: false,
+      clearOnComplete: true,
+    };
+    const stream = this.#stream as NodeJS.WritableStream;
+    this.#bar = new cliProgress.SingleBar({ ...style, stream, fps: 30 }, cliProgress.Presets.shades_classic);
+  }
+
+  startEpoch(): void {
+    this.#shownAt = performance.now();
+    this.#epoch = { startedAt: this.#shownAt, firstIteration: this.#state.epochIteration };
+  }
+
+  /** Runs every iteration, so it reads nothing but the clock until there is something to show. */
+  tick(): void {
+    const { epochIteration, epochLength } = this.#state;
+    if (epochIteration === epochLength) return this.clear();
+    if (performance.now() - this.#shownAt < this.#intervalMs) return;
+    this.#shownAt = performance.now();
+    const text = { label: this.#label(), details: this.#details(false) };
+    if (!this.#bar) this.#stream.write(`${text.label} ${text.details}\n`);
+    else if (this.#isDrawn) this.#bar.update(epochIteration, text);
+    else this.#bar.start(epochLength ?? Infinity, epochIteration, text);
+    this.#isDrawn = true;
+  }
+
+  clear(): void {
+    this.#bar?.stop();
+    this.#isDrawn = false;
+  }
+
+  endEpoch(): void {
+    if (this.#epoch) this.#stream.write(`${this.#label()} ${this.#details(true)}\n`);
+    this.#epoch = undefined;
+  }
+
+  #label(): string {
+    const { epoch, maxEpochs } = this.#state;
+    return this.#options.label ?? `Epoch ${epoch}${Number.isFinite(maxEpochs) ? `/${maxEpochs}` : ''}`;
+  }
+
+  #details(isFinal: boolean): string {
+    const { epoch, maxEpochs, epochIteration, epochLength } = this.#state;
+    const seconds = (performance.now() - (this.#epoch?.startedAt ?? NaN)) / 1000;
+    const rate = (epochIteration - (this.#epoch?.firstIteration ?? 0)) / seconds;
+    const left =
+      epochLength === null ? NaN : (((maxEpochs ?? epoch) - epoch + 1) * epochLength - epochIteration) / rate;
+    return [
+      epochLength === null ? `${epochIteration}` : `${epochIteration}/${epochLength}`,
+      rate > 0 && formatRate(rate),
+      isFinal && `took ${formatDuration(seconds)}`,
+      Number.isFinite(left) && left > 0 && `${formatDuration(left)} left`,
+      formatMetrics(this.#metrics()),
+    ]
+      .filter(Boolean)
+      .join(' | ');
+  }
+
+  #metrics(): Readonly<Record<string, unknown>> {
+    const { metrics } = this.#options;
+    if (typeof metrics === 'function') return metrics(this.#state);
+    if (metrics) return Object.fromEntries(metrics.map((name) => [name, this.#state.metrics[name]]));
+    return { loss: findLoss(this.#state.output), ...this.#state.metrics };
+  }
+}

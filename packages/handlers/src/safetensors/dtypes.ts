@@ -1,0 +1,89 @@
+import type { TypedArray } from '@x/collections';
+
+interface Dtype {
+  /** Bytes per element in the file. */
+  size: number;
+  /** Interprets the stored bytes; copies only for types that JavaScript has no array of numbers for. */
+  decode(bytes: ArrayBuffer, name: string): TypedArray;
+}
+
+function halfToFloat(bits: number): number {
+  const sign = bits & 0x8000 ? -1 : 1;
+  const exponent = (bits >> 10) & 0x1f;
+  const fraction = bits & 0x3ff;
+  if (exponent === 0x1f) return fraction ? NaN : sign * Infinity;
+  return exponent === 0 ? sign * fraction * 2 ** -24 : sign * (0x400 + fraction) * 2 ** (exponent - 25);
+}
+
+// TypedArray.from() would first collect the source in a plain array, at several times its size.
+function convert<From, To extends TypedArray>(from: ArrayLike<From>, to: To, map: (value: From) => number): To {
+  for (let i = 0; i < from.length; i++) to[i] = map(from[i]!);
+  return to;
+}
+
+function decodeInt64(values: BigInt64Array | BigUint64Array, name: string): Float64Array {
+  return convert(values, new Float64Array(values.length), (value) => {
+    if (Number.isSafeInteger(Number(value))) return Number(value);
+    throw new RangeError(`tensor "${name}" holds ${value}, but JavaScript numbers are exact only up to 2^53 - 1`);
+  });
+}
+
+const view = (Type: { new (bytes: ArrayBuffer): TypedArray; BYTES_PER_ELEMENT: number }): Dtype => ({
+  size: Type.BYTES_PER_ELEMENT,
+  decode: (bytes) => new Type(bytes),
+});
+
+/** The safetensors element types that can be read. */
+export const dtypes: ReadonlyMap<string, Dtype> = new Map(
+  Object.entries<Dtype>({
+    F32: view(Float32Array),
+    F64: view(Float64Array),
+    I8: view(Int8Array),
+    I16: view(Int16Array),
+    I32: view(Int32Array),
+    U8: view(Uint8Array),
+    U16: view(Uint16Array),
+    U32: view(Uint32Array),
+    BOOL: view(Uint8Array),
+    F16: {
+      size: 2,
+      decode: (bytes) => convert(new Uint16Array(bytes), new Float32Array(bytes.byteLength / 2), halfToFloat),
+    },
+    BF16: {
+      size: 2,
+      decode: (bytes) =>
+        new Float32Array(
+          convert(new Uint16Array(bytes), new Uint32Array(bytes.byteLength / 2), (bits) => bits << 16).buffer,
+        ),
+    },
+    I64: { size: 8, decode: (bytes, name) => decodeInt64(new BigInt64Array(bytes), name) },
+    U64: { size: 8, decode: (bytes, name) => decodeInt64(new BigUint64Array(bytes), name) },
+  }),
+);
+
+const dtypeByArrayName: Record<string, string> = {
+  Float32Array: 'F32',
+  Float64Array: 'F64',
+  Int8Array: 'I8',
+  Int16Array: 'I16',
+  Int32Array: 'I32',
+  Uint8Array: 'U8',
+  Uint8ClampedArray: 'U8',
+  Uint16Array: 'U16',
+  Uint32Array: 'U32',
+};
+
+/** The element type that `data` is written as, or undefined if it is not a typed array of numbers. */
+export function dtypeOf(data: unknown): string | undefined {
+  return ArrayBuffer.isView(data) ? dtypeByArrayName[(data as TypedArray)[Symbol.toStringTag]] : undefined;
+}
+
+// Reads, hashes and MPI messages all count bytes in 32 bits.
+const CHUNK_BYTES = 2 ** 30;
+
+/** The bytes of `data` as views, with no copy. */
+export function* byteChunks(data: ArrayBufferView): Generator<Uint8Array> {
+  for (let start = 0; start < data.byteLength; start += CHUNK_BYTES) {
+    yield new Uint8Array(data.buffer, data.byteOffset + start, Math.min(CHUNK_BYTES, data.byteLength - start));
+  }
+}

@@ -1,0 +1,28 @@
+import { describeType, isPlainObject } from './values.ts';
+
+/** Anything whose state can be saved and restored. */
+export interface Stateful<Dict = unknown> {
+  /** A copy of the state: a tree of plain objects, arrays, primitives, typed arrays and NdArrays. */
+  stateDict(): Dict;
+  /** Takes on a state that `stateDict()` gave. */
+  loadStateDict(dict: Dict): unknown;
+  /** Throws if `loadStateDict(dict)` would, and changes nothing. */
+  checkStateDict?(dict: Dict): unknown;
+}
+
+export function isStateful(value: unknown): value is Stateful {
+  const candidate = value as Partial<Stateful> | null | undefined;
+  return typeof candidate?.stateDict === 'function' && typeof candidate.loadStateDict === 'function';
+}
+
+export function checkStateful(name: string, value: unknown): void {
+  if (isStateful(value)) return;
+  throw new TypeError(`${name} must have stateDict() and loadStateDict(), but is ${describeType(value)}.`);
+}
+
+export function checkStatefuls(name: string, parts: unknown): void {
+  if (!isPlainObject(parts)) {
+    throw new TypeError(`${name} must name its parts, as in { model, optimizer }, but is ${describeType(parts)}.`);
+  }
+  for (const [key, part] of Object.entries(parts)) checkStateful(`${name}.${key}`, part);
+}
