@@ -209,6 +209,9 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
+      '@x/lr-handler':
+        specifier: workspace:^
+        version: link:../lr-handler
 
   packages/train:
     dependencies:

@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import { untaped } from '../layers/ops/fused.ts';
+import { asFloat, withShape } from '../layers/ops/shapes.ts';
 import { labelLoss, logProbabilities } from './label-loss.ts';
 import type { Loss } from './loss.ts';
-import { asFloat, classIndices, sameLayout, withShape } from './targets.ts';
+import { classIndices, sameLayout } from './targets.ts';
 
 export interface CrossEntropyOptions {
   /** A label that counts for nothing, such as padding. None by default. */

@@ -28,7 +28,7 @@ export function labelLoss(logits: tf.Tensor, labels: tf.Tensor, shares?: tf.Tens
     return {
       value: reduce(losses!),
       saved: shares ? [slopes!, tf.reshape(shares, [rows, 1])] : [slopes!],
-      backward: (dy, [slope, share]) => [tf.mul(slope!, tf.mul(dy, share ?? 1 / rows))],
+      backward: (dy, [slope, share]) => [() => tf.mul(slope!, tf.mul(dy, share ?? 1 / rows))],
     };
   });
 }

@@ -1,14 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { checked } from '../layers/ops/checked.ts';
 import { untaped } from '../layers/ops/fused.ts';
-
-export function asFloat(x: tf.Tensor): tf.Tensor {
-  return x.dtype === 'float32' ? x : tf.cast(x, 'float32');
-}
-
-export function withShape(x: tf.Tensor, shape: number[]): tf.Tensor {
-  return tf.util.arraysEqual(x.shape, shape) ? x : tf.reshape(x, shape);
-}
+import { asFloat, withShape } from '../layers/ops/shapes.ts';
 
 /** Whether two shapes are equal, but for a last axis of size 1 on either. */
 export function sameLayout(a: number[], b: number[]): boolean {

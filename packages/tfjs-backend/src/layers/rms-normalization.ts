@@ -1,0 +1,40 @@
+import * as tf from '@tensorflow/tfjs';
+import { inputShapes, lastSize, onlyInput } from './layer-inputs.ts';
+import { requireEpsilon, type LayerOptions } from './layer-options.ts';
+import { normalizeRows } from './ops/normalize-rows.ts';
+import { asMatrix } from './ops/shapes.ts';
+
+export interface RmsNormalizationOptions extends LayerOptions {
+  /** Added to the mean square. 1e-6 by default. */
+  epsilon?: number;
+}
+
+/** Divides by the root mean square of the last axis, then applies a learned scale. */
+export class RmsNormalization extends tf.layers.Layer {
+  static readonly className = 'RmsNormalization';
+  readonly #epsilon: number;
+  #gamma!: tf.LayerVariable;
+
+  constructor(options: RmsNormalizationOptions = {}) {
+    super(options);
+    this.#epsilon = requireEpsilon('RmsNormalization', options.epsilon ?? 1e-6);
+    this.supportsMasking = true;
+  }
+
+  override build(shapes: tf.Shape | tf.Shape[]): void {
+    const width = lastSize(this, inputShapes(shapes)[0]!);
+    this.#gamma = this.addWeight('gamma', [width], 'float32', tf.initializers.ones());
+    this.inputSpec = [{ minNDim: 2, axes: { [-1]: width } }];
+    this.built = true;
+  }
+
+  override call(inputs: tf.Tensor | tf.Tensor[]): tf.Tensor {
+    const x = onlyInput(this, inputs);
+    const norm = { centered: false, epsilon: this.#epsilon, gamma: this.#gamma.read() };
+    return tf.tidy(() => asMatrix(x, [x.rank - 1], (rows) => normalizeRows(rows, norm)));
+  }
+
+  override getConfig(): tf.serialization.ConfigDict {
+    return { ...super.getConfig(), epsilon: this.#epsilon };
+  }
+}

@@ -1,0 +1,23 @@
+import * as tf from '@tensorflow/tfjs';
+import { onlyInput } from './layer-inputs.ts';
+import type { LayerOptions } from './layer-options.ts';
+import { untaped } from './ops/fused.ts';
+
+/** The same values, as a constant: no gradient flows back through the result. */
+export function stopGradient<T extends tf.Tensor>(x: T): T {
+  return untaped(() => tf.clone(x));
+}
+
+/** `stopGradient` as a layer. */
+export class StopGradient extends tf.layers.Layer {
+  static readonly className = 'StopGradient';
+
+  constructor(options: LayerOptions = {}) {
+    super(options);
+    this.supportsMasking = true;
+  }
+
+  override call(inputs: tf.Tensor | tf.Tensor[]): tf.Tensor {
+    return stopGradient(onlyInput(this, inputs));
+  }
+}
