@@ -1,6 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import type { BackendName, KernelRepair, StockKernel } from './family.ts';
 
+const asTensor = (output: tf.TensorInfo): tf.Tensor =>
+  output instanceof tf.Tensor ? output : tf.engine().makeTensorFromTensorInfo(output);
+
 /** Puts the repairs that serve a backend in tfjs's kernel registry, each in front of the kernel that it mends. */
 export function installKernels(repairs: KernelRepair[], backendName: BackendName): void {
   for (const repair of repairs) {
@@ -13,7 +16,7 @@ export function installKernels(repairs: KernelRepair[], backendName: BackendName
     const kernelFunc: tf.KernelFunc = (call) => {
       const stock: StockKernel = (inputs = call.inputs, attrs = call.attrs) => {
         const output = original?.kernelFunc({ ...call, inputs, attrs } as typeof call) as tf.TensorInfo;
-        return output instanceof tf.Tensor ? output : tf.engine().makeTensorFromTensorInfo(output);
+        return (Array.isArray(output) ? output.map(asTensor) : asTensor(output)) as tf.Tensor;
       };
       return tf.tidy(() => repair.run(call.inputs, call.attrs, stock));
     };

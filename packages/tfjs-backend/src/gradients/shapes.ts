@@ -10,6 +10,9 @@ export const ints = (values: number[]): tf.Tensor => tf.tensor1d(values, 'int32'
 /** An axis, which may count from the end, as one that counts from the start. */
 export const axisOf = (axis: number, x: tf.Tensor): number => tf.util.parseAxisParam(axis, x.shape)[0]!;
 
+export const toTensor = (value: tf.Tensor | tf.TensorLike): tf.Tensor =>
+  value instanceof tf.Tensor ? value : tf.tensor(value);
+
 // These three run no op when there is nothing to do, and so may return their argument.
 
 export const reshaped = (x: tf.Tensor, shape: number[]): tf.Tensor =>

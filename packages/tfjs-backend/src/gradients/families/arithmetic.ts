@@ -17,7 +17,7 @@ function choice(name: string, firstWins: (a: tf.Tensor, b: tf.Tensor) => tf.Tens
 }
 
 function isBiasAdd(a: tf.Tensor, b: tf.Tensor): boolean {
-  return a.dtype === 'float32' && a.rank > 1 && a.size > 0 && b.rank === 1 && b.size === a.shape.at(-1);
+  return a.dtype === 'float32' && a.rank >= 2 && a.rank <= 5 && a.size > 0 && b.rank === 1 && b.size === a.shape.at(-1);
 }
 
 export const arithmetic: Family = {

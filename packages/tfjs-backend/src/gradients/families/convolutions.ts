@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { gradient, kernel, runKernel, type Family } from '../family.ts';
+import { gradient, kernel, runKernel, type Family, type KernelRepair } from '../family.ts';
 import { sameShape } from '../shapes.ts';
-import { plainConvolution } from './plain-convolution.ts';
+import { plainConvolution, type PlainConvolution } from './plain-convolution.ts';
 import { fromChannelsLast, isChannelsFirst, slide, toChannelsLast, type WindowAttrs } from './window.ts';
 
 interface ConvolutionAttrs extends WindowAttrs {
@@ -17,7 +17,13 @@ interface Kind {
   outputChannels(filterShape: number[]): number;
 }
 
-function plan(kind: Kind, inputShape: number[], filterShape: number[], attrs: WindowAttrs) {
+interface Plan {
+  plain: PlainConvolution;
+  plainAttrs: ConvolutionAttrs;
+  outputShape: number[];
+}
+
+function plan(kind: Kind, inputShape: number[], filterShape: number[], attrs: WindowAttrs): Plan {
   const sliding = slide(kind.forward, inputShape, filterShape.slice(0, -2), attrs);
   const plain = plainConvolution(kind.forward, sliding);
   const [batch, channels] = [inputShape[0]!, kind.outputChannels(filterShape)];
@@ -35,7 +41,7 @@ function plan(kind: Kind, inputShape: number[], filterShape: number[], attrs: Wi
   };
 }
 
-function kernels(kind: Kind): Family['kernels'] {
+function kernels(kind: Kind): KernelRepair[] {
   return [
     kernel<'x' | 'filter', WindowAttrs>(kind.forward, ({ x, filter }, attrs, stock) => {
       const { plain, plainAttrs, outputShape } = plan(kind, x.shape, filter.shape, attrs);
@@ -112,7 +118,7 @@ const kinds: Kind[] = [
 export const convolutions: Family = {
   gradients: kinds.flatMap(gradients),
   kernels: [
-    ...kinds.flatMap((kind) => kernels(kind) ?? []),
+    ...kinds.flatMap(kernels),
     kernel<'x' | 'filter', WindowAttrs>(tf.Dilation2D, ({ x, filter }, attrs, stock) => {
       slide(tf.Dilation2D, x.shape, filter.shape.slice(0, 2), attrs);
       return stock();

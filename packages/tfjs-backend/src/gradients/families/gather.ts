@@ -3,13 +3,7 @@ import { isNative } from '../../native/binding.ts';
 import { nativeOp } from '../../native/native-op.ts';
 import { gradient, INT32, kernel, type Family, type StockKernel } from '../family.ts';
 import { asFloat, axisOf, reshaped, sizeOf } from '../shapes.ts';
-
-/** Adds each row of a matrix into the row that `ids` names, of a new matrix with `count` rows. */
-export function sumRows(rows: tf.Tensor, ids: tf.Tensor, count: number): tf.Tensor {
-  if (isNative()) return tf.unsortedSegmentSum(rows, reshaped(ids, [ids.size]) as tf.Tensor1D, count);
-  // In JavaScript, unsortedSegmentSum passes over all rows once for each segment.
-  return tf.scatterND(tf.reshape(ids, [ids.size, 1]), rows, [count, rows.shape[1]!]);
-}
+import { sumRows } from './places.ts';
 
 function gatherGradient(dy: tf.Tensor, x: tf.Tensor, indices: tf.Tensor, attrs: tf.GatherV2Attrs): tf.Tensor {
   if (dy.size === 0) return tf.zerosLike(x);
@@ -32,7 +26,11 @@ function batchDimsOf({ batchDims }: tf.GatherV2Attrs, indices: tf.Tensor): numbe
   return batchDims < 0 ? batchDims + indices.rank : batchDims;
 }
 
-function gatherKernel(inputs: Record<'x' | 'indices', tf.Tensor>, attrs: tf.GatherV2Attrs, stock: StockKernel) {
+function gatherKernel(
+  inputs: Record<'x' | 'indices', tf.Tensor>,
+  attrs: tf.GatherV2Attrs,
+  stock: StockKernel,
+): tf.Tensor {
   const { x, indices } = inputs;
   const [axis, batchDims] = [axisOf(attrs.axis, x), batchDimsOf(attrs, indices)];
   if (!isNative()) return stock(inputs, { axis, batchDims });

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { floatOp, gradient, INT32, kernel, type Family } from '../family.ts';
-import { ints, reshaped, sameShape, unbroadcast } from '../shapes.ts';
+import { axisOf, ints, reshaped, sameShape, unbroadcast } from '../shapes.ts';
 
 /** Sums over the copies: seen as [copies, size] along each axis, the result is a broadcast of `x`. */
 function tileGradient(dy: tf.Tensor, x: tf.Tensor, reps: number[]): tf.Tensor {
@@ -29,6 +29,13 @@ function spaceToDepth(dy: tf.Tensor, x: tf.Tensor, { blockSize, dataFormat }: tf
   return tf.reshape(blocks, x.shape);
 }
 
+/** tfjs miscounts a -1 in the first place, and writes the size that it finds into the caller's list. */
+function resolveSplits(x: tf.Tensor, { numOrSizeSplits: sizes, axis }: tf.SplitVAttrs): number | number[] {
+  if (typeof sizes === 'number') return sizes;
+  const rest = sizes.reduce((left, size) => left - Math.max(size, 0), x.shape[axisOf(axis, x)]!);
+  return sizes.includes(-1) && rest >= 0 ? sizes.with(sizes.indexOf(-1), rest) : [...sizes];
+}
+
 /** Ops that move or copy elements. */
 export const layout: Family = {
   gradients: [
@@ -46,6 +53,9 @@ export const layout: Family = {
     })),
   ],
   kernels: [
+    kernel<'x', tf.SplitVAttrs>(tf.SplitV, ({ x }, attrs, stock) =>
+      stock({ x }, { ...attrs, numOrSizeSplits: resolveSplits(x, attrs) }),
+    ),
     kernel<'x', tf.BroadCastToAttrs>(tf.BroadcastTo, ({ x }, { shape }) => tf.broadcastTo(x, shape), 'cpu'),
     kernel<'x', tf.BroadCastToAttrs>(
       tf.BroadcastTo,

@@ -21,14 +21,13 @@ const unchanged = (x: tf.Tensor): tf.Tensor => x;
 function onGrids({ input, output, dilations, paddings }: Sliding): PlainConvolution {
   const shortfall = (size: number, i: number): number => (dilations[i]! - (size % dilations[i]!)) % dilations[i]!;
   const outputCrops = output.map((size, i) => [0, shortfall(size, i)]);
-  const inputPaddings = paddings.map(([before, after], i) => [before, after + outputCrops[i]![1]!] as const);
+  const inputPaddings = paddings.map(([before, after], i): [number, number] => [before, after + outputCrops[i]![1]!]);
   const grid = inputPaddings.map(([before, after], i) => (before + input[i]! + after) / dilations[i]!);
-  const pairs = inputPaddings.map((pair) => [...pair]);
   return {
     pad: 'valid',
     inputShape: (batch, channels) => [batch * sizeOf(dilations), ...grid, channels],
-    toInput: (x) => tf.spaceToBatchND(x, dilations, pairs),
-    fromInput: (x) => tf.batchToSpaceND(x, dilations, pairs),
+    toInput: (x) => tf.spaceToBatchND(x, dilations, inputPaddings),
+    fromInput: (x) => tf.batchToSpaceND(x, dilations, inputPaddings),
     toOutput: (y) => tf.spaceToBatchND(y, dilations, outputCrops),
     fromOutput: (y) => tf.batchToSpaceND(y, dilations, outputCrops),
   };

@@ -2,15 +2,24 @@ import * as tf from '@tensorflow/tfjs';
 import { isNative } from '../../native/binding.ts';
 import { gradient, kernel, runKernel, type Family, type KernelRepair } from '../family.ts';
 import { asFloat, sizeOf } from '../shapes.ts';
+import { places, sumAtPlaces } from './places.ts';
 import { cropSpace, padSpace, perAxis, slide, type Sliding, type WindowAttrs } from './window.ts';
 
 interface PoolAttrs extends WindowAttrs {
   filterSize: number | number[];
 }
 
+interface Plan {
+  window: number[];
+  sliding: Sliding;
+  /** Whether the stock kernel can do the padding. If not, it gets an input that is padded already. */
+  padsItself: boolean;
+  plainAttrs: PoolAttrs;
+}
+
 const LOWEST_FLOAT = -3.4028234e38;
 
-function plan(name: string, x: tf.Tensor, attrs: PoolAttrs, isAverage: boolean) {
+function plan(name: string, x: tf.Tensor, attrs: PoolAttrs, isAverage: boolean): Plan {
   const window = perAxis(attrs.filterSize, x.rank - 2);
   const sliding = slide(name, x.shape, window, attrs);
   const { input, output, strides, paddings, mode } = sliding;
@@ -56,22 +65,27 @@ function kernels(forward: string, backward: string, isAverage: boolean): KernelR
 }
 
 /** The elements of every window, along a new first axis. */
-function windowElements(x: tf.Tensor, { output, strides, paddings }: Sliding, window: number[], filler: number) {
+function windowElements(
+  x: tf.Tensor,
+  { output, strides, paddings }: Sliding,
+  window: number[],
+  filler: number,
+): tf.Tensor {
   const padded = padSpace(x, paddings, filler);
   const slices = Array.from({ length: sizeOf(window) }, (_, flat) => {
     const begin = window.map((size, i) => Math.floor(flat / sizeOf(window.slice(i + 1))) % size);
     const end = begin.map((start, i) => start + (output[i]! - 1) * strides[i]! + 1);
     return tf.stridedSlice(padded, [0, ...begin, 0], [x.shape[0]!, ...end, x.shape.at(-1)!], [1, ...strides, 1]);
   });
-  return tf.reshape(tf.stack(slices.map((slice) => tf.reshape(slice, [-1]))), [slices.length, -1]);
+  return tf.stack(slices.map((slice) => tf.reshape(slice, [slice.size])));
 }
 
 /** From each window of `values`, the element at the place where `x` has its maximum. */
 function atMaxima(name: string, values: tf.Tensor, x: tf.Tensor, attrs: PoolAttrs): tf.Tensor {
   const { window, sliding } = plan(name, x, attrs, false);
   const winners = tf.argMax(windowElements(x, sliding, window, LOWEST_FLOAT));
-  const places = tf.reshape(tf.range(0, sizeOf(window), 1, 'int32'), [-1, 1]);
-  return tf.sum(tf.mul(windowElements(values, sliding, window, 0), asFloat(tf.equal(places, winners))), 0);
+  const isWinner = tf.equal(tf.reshape(tf.range(0, sizeOf(window), 1, 'int32'), [-1, 1]), winners);
+  return tf.sum(tf.mul(windowElements(values, sliding, window, 0), tf.cast(isWinner, values.dtype)), 0);
 }
 
 function maxGradients(forward: string, backward: string): tf.GradConfig[] {
@@ -111,5 +125,12 @@ export const pooling: Family = {
     ...kernels(tf.MaxPool3D, tf.MaxPool3DGrad, false),
     ...kernels(tf.AvgPool, tf.AvgPoolGrad, true),
     ...kernels(tf.AvgPool3D, tf.AvgPool3DGrad, true),
+    // The JavaScript kernel is wrong for a window whose height and width differ.
+    kernel<'dy' | 'input', PoolAttrs>(
+      tf.MaxPool3DGrad,
+      ({ dy, input }, attrs) =>
+        tf.reshape(sumAtPlaces(dy, atMaxima(tf.MaxPool3D, places(input), input, attrs), input.size), input.shape),
+      'cpu',
+    ),
   ],
 };

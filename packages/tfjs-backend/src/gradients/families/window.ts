@@ -86,8 +86,8 @@ export function slide(name: string, inputShape: number[], window: number[], attr
   const sliding = { input, output, strides, dilations, paddings };
   if (paddings.flat().every((size) => size === 0)) return { ...sliding, mode: 'valid' };
   // tfjs's 3-D kernels misplace the windows where 'same' has room to spare.
-  const isSame = paddings.join() === same.join() && sameTotals.every((total, i) => total === overhang(i, output[i]!));
-  return isSame && sameTotals.every((total) => total >= 0) ? { ...sliding, mode: 'same' } : sliding;
+  const isSame = paddings.join() === same.join() && sameTotals.every((total) => total >= 0);
+  return isSame ? { ...sliding, mode: 'same' } : sliding;
 }
 
 /** Pads the spatial axes of a channels-last tensor. */

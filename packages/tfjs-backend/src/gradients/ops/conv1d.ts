@@ -1,5 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { toTensor } from './softmax.ts';
+import { toTensor } from '../shapes.ts';
+
+const stockConv1d = tf.conv1d;
 
 type Padding = Parameters<typeof tf.conv1d>[3] | 'causal';
 
@@ -25,5 +27,3 @@ export function conv1d<T extends tf.Tensor2D | tf.Tensor3D>(
     return stockConv1d(x, weights, stride, padding, dataFormat, dilation, dimRoundingMode);
   });
 }
-
-const stockConv1d = tf.conv1d;

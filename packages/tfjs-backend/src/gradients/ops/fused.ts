@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { reshaped } from '../shapes.ts';
+import { reshaped, toTensor } from '../shapes.ts';
 
 interface Epilogue {
   bias?: tf.Tensor | tf.TensorLike;
@@ -17,15 +17,14 @@ function perChannel(values: tf.Tensor, y: tf.Tensor, dataFormat?: string): tf.Te
 
 function finish<Y extends tf.Tensor>(product: tf.Tensor, epilogue: Epilogue): Y {
   const { bias, activation, preluActivationWeights, leakyreluAlpha, dataFormat } = epilogue;
-  const offset = bias == null || bias instanceof tf.Tensor ? bias : tf.tensor(bias);
-  const y = (offset ? tf.add(product, perChannel(offset, product, dataFormat)) : product) as Y;
+  const y = (bias == null ? product : tf.add(product, perChannel(toTensor(bias), product, dataFormat))) as Y;
   switch (activation ?? 'linear') {
     case 'linear':
       return y;
     case 'relu':
       return tf.relu(y);
     case 'relu6':
-      return tf.relu6(y) as Y;
+      return tf.relu6(y);
     case 'elu':
       return tf.elu(y);
     case 'sigmoid':
@@ -34,7 +33,7 @@ function finish<Y extends tf.Tensor>(product: tf.Tensor, epilogue: Epilogue): Y 
       return tf.leakyRelu(y, leakyreluAlpha);
     case 'prelu':
       if (!preluActivationWeights) throw new Error("The fused activation 'prelu' needs preluActivationWeights.");
-      return tf.prelu(y, perChannel(preluActivationWeights, y, dataFormat));
+      return tf.prelu(y, perChannel(preluActivationWeights, y, dataFormat) as Y);
     default:
       throw new Error(`Unknown fused activation '${activation}'. Apply it to the result instead.`);
   }

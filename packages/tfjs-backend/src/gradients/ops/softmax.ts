@@ -1,9 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { runKernel } from '../family.ts';
-import { asFloat, axisOf, moveAxis } from '../shapes.ts';
-
-export const toTensor = (value: tf.Tensor | tf.TensorLike): tf.Tensor =>
-  value instanceof tf.Tensor ? value : tf.tensor(value);
+import { asFloat, axisOf, moveAxis, toTensor } from '../shapes.ts';
 
 function alongAxis<T extends tf.Tensor>(kernelName: string, values: T | tf.TensorLike, axis: number): T {
   return tf.tidy(() => {
