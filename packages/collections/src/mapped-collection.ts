@@ -30,7 +30,10 @@ export type MappedCollection<Data, From, To, Skip = never, DropNone extends bool
 type Entered<Data, From, To, Skip, DropNone extends boolean> = Data extends readonly unknown[]
   ? DropNone extends true
     ? NonNullable<MappedCollection<Data[number], From, To, Skip, true>>[]
-    : { [Index in keyof Data]: MappedCollection<Data[Index], From, To, Skip> }
+    : Data[number][] extends Data
+      ? // Unlike the mapping of a tuple, this form is lazy, which recursive types need.
+        MappedCollection<Data[number], From, To, Skip>[]
+      : { [Index in keyof Data]: MappedCollection<Data[Index], From, To, Skip> }
   : Data extends ReadonlyMap<infer Key, infer Value>
     ? Map<Key, Exclude<MappedCollection<Value, From, To, Skip, DropNone>, DropNone extends true ? Nullish : never>>
     : Data extends { readonly [collectionFields]: infer Fields }

@@ -88,7 +88,7 @@ export function parseStateDict(dict: EngineStateDict | EngineStartingPoint): Par
     checkInteger(`The state dict's position.${key}`, saved.position[key], 0);
   }
   for (const key of ['metrics', 'user', 'eventCounts'] as const)
-    checkRecord(`The state dict's ${key}`, saved[key] ?? {});
+    if (saved[key] !== undefined) checkRecord(`The state dict's ${key}`, saved[key]);
   for (const [name, counts] of Object.entries(saved.eventCounts ?? {})) {
     if (!Array.isArray(counts)) throw new TypeError(`The state dict's eventCounts.${name} must be an array.`);
     for (const count of counts) checkInteger(`The state dict's count of ${name}`, count, 0);
