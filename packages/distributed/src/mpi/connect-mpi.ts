@@ -2,7 +2,7 @@ import { isMainThread } from 'node:worker_threads';
 import type { Communicator } from '../communicator.ts';
 import { connection } from '../connection.ts';
 import { readPlacement, type Placement } from '../placement.ts';
-import { checkLauncherSocket, reportExitToLauncher } from './launcher-socket.ts';
+import { abortJobOnExit, checkLauncherSocket } from './launcher-socket.ts';
 import { leaveJobOnExit } from './leave-job-on-exit.ts';
 import { LIBRARY_VARIABLE, loadLibrary, type Library } from './library.ts';
 import { MpiCommunicator } from './mpi-communicator.ts';
@@ -44,12 +44,14 @@ function startMpi(path: string | undefined, placement: Placement): Library {
     checkLauncherSocket();
     library = loadLibrary(path);
   } catch (error) {
-    reportExitToLauncher();
-    throw new Error(`${opening}: ${(error as Error).message}`, { cause: (error as Error).cause });
+    const message = `${opening}: ${(error as Error).message}`;
+    if (placement.localWorldSize < worldSize) abortJobOnExit(message);
+    throw new Error(message, { cause: error });
   }
 
   const actual = watchStart(placement, () => library.init());
   if (actual.rank === rank && actual.worldSize === worldSize) return library;
+  unlinkSharedMemory();
   if (actual.worldSize === 1) library.finalize();
   throw (failedStart = new Error(
     `${opening}: ${library.path} sees it as rank ${actual.rank} of ${actual.worldSize}, so the library and the ` +

@@ -18,9 +18,13 @@ export function checkLauncherSocket(): void {
   );
 }
 
-/** The launcher ends the job at the exit of a rank that has greeted it. Otherwise other hosts would wait for us. */
-export function reportExitToLauncher(): void {
+/** The launcher overlooks a rank that exits before MPI has started, and ranks on other hosts would wait for it. */
+export function abortJobOnExit(cause: string): void {
   const socket = launcherSocket();
   if (socket === undefined) return;
-  process.once('exit', () => writeSync(socket, 'cmd=init pmi_version=1 pmi_subversion=1\n'));
+  process.once('exit', () => {
+    // The launcher may kill us before Node has printed the error.
+    process.stderr.write(`${cause}\n`);
+    writeSync(socket, 'cmd=abort exitcode=1\n');
+  });
 }

@@ -1,12 +1,12 @@
 import { readFileSync, rmSync } from 'node:fs';
 
-/** MPICH's files among the lines of /proc/self/maps. */
-export const MPICH_SHARED_MEMORY = /\/dev\/shm\/mpich_\w+$/gm;
+/** MPICH's and Open MPI's files among the lines of /proc/self/maps. */
+export const SHARED_MEMORY_FILES = /\/dev\/shm\/(mpich_|sm_segment\.)\S+$/gm;
 
-/** MPICH leaves its shared memory behind if a job is killed. Once all ranks have mapped it, it needs no name. */
+/** MPI can leave its shared memory behind if a job is killed. Once all ranks have mapped it, it needs no name. */
 export function unlinkSharedMemory(): void {
   if (process.platform !== 'linux') return;
-  for (const file of readFileSync('/proc/self/maps', 'utf8').match(MPICH_SHARED_MEMORY) ?? []) {
+  for (const file of readFileSync('/proc/self/maps', 'utf8').match(SHARED_MEMORY_FILES) ?? []) {
     rmSync(file, { force: true });
   }
 }

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { Placement } from '../placement.ts';
 import { findLauncher } from './find-launcher.ts';
-import { MPICH_SHARED_MEMORY } from './unlink-shared-memory.ts';
+import { SHARED_MEMORY_FILES } from './unlink-shared-memory.ts';
 
 const TIMEOUT_MINUTES = 10;
 
@@ -53,7 +53,7 @@ export function watchStart<T>({ rank, localWorldSize }: Placement, start: () => 
     rank,
     localWorldSize,
     timeoutMinutes: TIMEOUT_MINUTES,
-    sharedMemory: MPICH_SHARED_MEMORY,
+    sharedMemory: SHARED_MEMORY_FILES,
   };
   new Worker(WATCHER, { eval: true, execArgv: [], env: {}, workerData }).unref();
   try {
