@@ -1,1 +1,20 @@
-export {};
+export type { Dataset, Indexed, IndexedDataset, PassContext, SampleOf, StreamingDataset } from './datasets/dataset.ts';
+export { inMemory, type InMemoryDataset } from './datasets/in-memory.ts';
+export { randomSplit, splitIndices, type SplitOptions, type SplitSizes } from './datasets/split.ts';
+export { subset, type Subset } from './datasets/subset.ts';
+export { collate, padCollate, type Collated, type PaddingOptions } from './loader/collate.ts';
+export { DataLoader, type DataLoaderState } from './loader/data-loader.ts';
+export type { DataLoaderOptions } from './loader/loader-options.ts';
+export { SampleError } from './loader/sample-error.ts';
+export { weightedSampler, type Sampler, type WeightedSamplerOptions } from './loader/sampler.ts';
+export type { SampleContext, Transform } from './loader/transform.ts';
+export {
+  DataModule,
+  type Batches,
+  type DataModuleClass,
+  type DataModuleInit,
+  type Stage,
+} from './module/data-module.ts';
+export type { OptionInputs, OptionSchema, OptionSpec, OptionValues } from './module/option-schema.ts';
+export type { Random } from './random/random.ts';
+export { portable } from './workers/portable.ts';

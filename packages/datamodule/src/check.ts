@@ -1,0 +1,28 @@
+import { inspect } from 'node:util';
+
+/** A value as an error message shows it: short, and on one line. */
+export function show(value: unknown): string {
+  return inspect(value, { depth: 0, maxArrayLength: 8, maxStringLength: 60, breakLength: Infinity, compact: true });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function checkInteger(name: string, value: unknown, min = -Infinity): void {
+  if (Number.isSafeInteger(value) && (value as number) >= min) return;
+  const bound = min === -Infinity ? '' : ` of at least ${min}`;
+  throw new RangeError(`${name} must be a whole number${bound}, not ${show(value)}.`);
+}
+
+/** Refuses a misspelt option, which would otherwise turn into a default. */
+export function checkKeys(owner: string, options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown !== undefined) {
+    throw new TypeError(`${owner} has no option "${unknown}". Its options are: ${known.join(', ')}.`);
+  }
+}
+
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | null | undefined)?.then === 'function';
+}

@@ -1,0 +1,32 @@
+import { workerData } from 'piscina';
+import { collateJob, loadSample, type Pipeline } from '../loader/pipeline.ts';
+import { SampleError } from '../loader/sample-error.ts';
+import { compact } from './compact.ts';
+import { followRecipe } from './portable.ts';
+import type { Reply, Task, WorkerSetup } from './protocol.ts';
+
+const setup = workerData as WorkerSetup;
+let ready: Promise<Pipeline> | undefined;
+
+async function makePipeline(): Promise<Pipeline> {
+  const recipes = [setup.dataset, setup.transform, setup.collate];
+  const [dataset, transform, collate] = await Promise.all(recipes.map((recipe) => recipe && followRecipe(recipe)));
+  return { seed: setup.seed, dataset, transform, collate } as Pipeline;
+}
+
+/** The worker threads' entry point: makes one batch. */
+export default async function work({ job, row }: Task): Promise<Reply> {
+  const pipeline = await (ready ??= makePipeline());
+  try {
+    const samples = [];
+    for (let i = 0; i < job.indices.length; i++) {
+      Atomics.store(row, 0, i);
+      samples.push(await loadSample(pipeline, job, i));
+    }
+    Atomics.store(row, 0, -1);
+    return { result: setup.collates ? collateJob(pipeline, job, samples) : compact(samples) };
+  } catch (error) {
+    if (error instanceof SampleError) return { index: error.index, cause: error.cause };
+    throw error;
+  }
+}
