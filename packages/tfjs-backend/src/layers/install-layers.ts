@@ -1,11 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
 import { GroupNormalization } from './group-normalization.ts';
 import { MultiHeadAttention } from './multi-head-attention.ts';
+import { gelu } from './ops/gelu.ts';
 import { PositionEmbedding } from './position-embedding.ts';
 import { RmsNormalization } from './rms-normalization.ts';
 import { repairConvolutions } from './stock/convolution.ts';
-import { repairDense } from './stock/dense.ts';
 import { repairNormalization } from './stock/normalization.ts';
+import { stockClass } from './stock/patch.ts';
 import { repairSavedLoss } from './stock/saved-loss.ts';
 import { repairSubLayers } from './stock/sub-layers.ts';
 import { repairTrainable } from './stock/trainable.ts';
@@ -17,7 +18,7 @@ export function installLayers(): void {
   for (const layer of [GroupNormalization, MultiHeadAttention, PositionEmbedding, RmsNormalization, StopGradient]) {
     tf.serialization.registerClass<tf.layers.Layer>(layer);
   }
-  repairDense();
+  stockClass<{ apply: typeof gelu }>('gelu').prototype.apply = gelu;
   repairNormalization();
   repairConvolutions();
   repairTrainable();

@@ -2,7 +2,6 @@ import * as tf from '@tensorflow/tfjs';
 import { inputShapes, lastSize } from './layer-inputs.ts';
 import { requireCount, type LayerOptions } from './layer-options.ts';
 import { attend } from './ops/attend.ts';
-import { linear } from './ops/linear.ts';
 
 export interface MultiHeadAttentionOptions extends LayerOptions {
   /** The number of heads. It must divide the input's width. */
@@ -75,8 +74,7 @@ export class MultiHeadAttention extends tf.layers.Layer {
       );
     }
     return tf.tidy(() => {
-      const heads = this.#heads(x, this.#fromInput);
-      if (memory) heads.push(...this.#heads(memory, this.#fromMemory!));
+      const heads = [...this.#heads(x, this.#fromInput), ...(memory ? this.#heads(memory, this.#fromMemory!) : [])];
       const { causal, dropout } = this.#settings;
       const mixed = attend(heads[0]!, heads[1]!, heads[2]!, {
         causal,
@@ -139,5 +137,6 @@ export class MultiHeadAttention extends tf.layers.Layer {
 }
 
 function project(x: tf.Tensor, { kernel, bias }: Projection): tf.Tensor {
-  return linear(tf.reshape(x, [x.shape[0]! * x.shape[1]!, kernel.shape[0]!]), kernel.read(), bias?.read());
+  const product = tf.matMul(tf.reshape(x, [x.shape[0]! * x.shape[1]!, kernel.shape[0]!]), kernel.read());
+  return bias ? tf.add(product, bias.read()) : product;
 }

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { fused, needsSecondOrder, untaped } from '../layers/ops/fused.ts';
+import { fused, untaped } from '../layers/ops/fused.ts';
 import { isNative } from '../native/binding.ts';
 import { nativeOp } from '../native/native-op.ts';
 
@@ -17,12 +17,13 @@ export function labelLoss(logits: tf.Tensor, labels: tf.Tensor, shares?: tf.Tens
   const [rows, classes] = logits.shape as [number, number];
   const reduce = (losses: tf.Tensor): tf.Tensor => (shares ? tf.sum(tf.mul(losses, shares)) : tf.mean(losses));
 
-  if (!isNative() || needsSecondOrder()) {
+  // The fused op's gradient cannot be differentiated again.
+  if (!isNative() || tf.engine().state.gradientDepth > 1) {
     // Selected, not multiplied: a class that is masked with -Infinity must not give NaN.
     const chosen = untaped(() => tf.cast(tf.oneHot(labels, classes), 'bool'));
     return tf.neg(reduce(tf.sum(tf.where(chosen, logProbabilities(logits), tf.zeros([rows, classes])), 1)));
   }
-  return fused('crossEntropy', [logits], () => {
+  return fused([logits], () => {
     const types = { T: { type: 'float32' }, Tlabels: { type: 'int32' } } as const;
     const [losses, slopes] = nativeOp('SparseSoftmaxCrossEntropyWithLogits', [logits, labels], types, 2);
     return {

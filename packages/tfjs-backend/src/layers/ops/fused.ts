@@ -1,60 +1,30 @@
 import * as tf from '@tensorflow/tfjs';
+import { offTape } from '../../gradients/tape/engine.ts';
 
 /** A value, and how to get the gradients of the inputs from its own. */
-export interface Fused {
+interface Fused {
   value: tf.Tensor;
   /** The tensors that `backward` needs. All others are freed after the forward pass. */
   saved: tf.Tensor[];
-  /** For each input, a function that gives its gradient. Only those that someone needs are called. */
+  /** For each input, a function that gives its gradient. Those of absent inputs are not called. */
   backward(dy: tf.Tensor, saved: tf.Tensor[]): (() => tf.Tensor)[];
 }
 
-/** What `tf.customGrad` is made of. That function would compute the gradients of frozen weights too. */
-interface KernelRunner {
-  runKernelFunc(kernel: {
-    inputs: Record<number, tf.Tensor>;
-    forwardFunc(backend: unknown, save: tf.GradSaveFunc): tf.Tensor;
-    backwardsFunc: Fused['backward'];
-  }): tf.Tensor;
-}
-
-/** Whether the gradient of what runs now will itself be differentiated, as in a gradient penalty. */
-export function needsSecondOrder(): boolean {
-  return tf.engine().isTapeOn() && tf.engine().state.gradientDepth > 1;
-}
-
 /**
- * Runs `forward` as one step on the tape, with a hand-written gradient. That gradient is first order only:
- * where more is needed the tape records the ops of `forward` instead, so these must be differentiable.
+ * Runs `forward` as one step on the tape, with a hand-written gradient.
+ * That is right at second order too, as long as both passes are made of tf ops.
  */
-export function fused(name: string, inputs: (tf.Tensor | undefined)[], forward: () => Fused): tf.Tensor {
-  if (!tf.engine().isTapeOn() || needsSecondOrder()) return tf.tidy(() => forward().value);
-  let result: Fused;
-  return (tf.engine() as unknown as KernelRunner).runKernelFunc({
-    inputs: Object.fromEntries(inputs.flatMap((input, index) => (input ? [[index, input]] : []))),
-    forwardFunc(_, save) {
-      result = forward();
-      save(result.saved);
-      return result.value;
-    },
-    backwardsFunc(dy, saved) {
-      if (tf.engine().isTapeOn()) {
-        throw new Error(
-          `For a second derivative through ${name}, call it inside the function given to the inner tf.grad.`,
-        );
-      }
-      return result.backward(dy, saved);
-    },
-  });
+export function fused(inputs: (tf.Tensor | undefined)[], forward: () => Fused): tf.Tensor {
+  return tf.customGrad((...args) => {
+    const { value, saved, backward } = forward();
+    (args.at(-1) as tf.GradSaveFunc)(saved);
+    const gradFunc = (dy: tf.Tensor, kept: tf.Tensor[]): tf.Tensor[] =>
+      backward(dy, kept).flatMap((gradient, index) => (inputs[index] ? tf.tidy(gradient) : []));
+    return { value, gradFunc };
+  })(...inputs.filter((input) => input !== undefined));
 }
 
-/** Runs ops that the gradient tape does not see. */
+/** A `tidy` whose ops the gradient tape does not see. */
 export function untaped<T extends tf.TensorContainer>(run: () => T): T {
-  const { state } = tf.engine();
-  state.kernelDepth++;
-  try {
-    return tf.tidy(run);
-  } finally {
-    state.kernelDepth--;
-  }
+  return offTape(() => tf.tidy(run));
 }

@@ -3,7 +3,7 @@ import { fused } from './fused.ts';
 
 /** `x · Φ(x)`, with the exact normal distribution function. */
 export function gelu(x: tf.Tensor): tf.Tensor {
-  return fused('gelu', [x], () => {
+  return fused([x], () => {
     const scaled = tf.mul(x, Math.SQRT1_2);
     const cumulative = tf.add(tf.mul(tf.erf(scaled), 0.5), 0.5);
     return {

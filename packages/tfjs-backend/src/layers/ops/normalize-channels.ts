@@ -24,7 +24,7 @@ export function normalizeChannels(x: tf.Tensor, { groups, epsilon, gamma, beta, 
     return tf.reshape(tf.mul(means, tf.ones([channels / groups])), values.shape);
   };
 
-  return fused('batch or group normalization', [x, gamma, beta], () => {
+  return fused([x, gamma, beta], () => {
     const mean = overGroup(overPlaces(x));
     const deviations = tf.sub(x, mean);
     const variance = overGroup(overPlaces(tf.square(deviations)));

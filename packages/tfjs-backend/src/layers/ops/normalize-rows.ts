@@ -1,6 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
 import { fused } from './fused.ts';
-import { addBias } from './linear.ts';
 
 interface RowNorm {
   /** Whether each row's mean is taken off first: true for layer norm, false for RMS norm. */
@@ -14,13 +13,13 @@ const rowMean = (x: tf.Tensor): tf.Tensor => tf.mean(x, 1, true);
 
 /** Normalizes each row of a matrix, then scales and shifts each column. */
 export function normalizeRows(x: tf.Tensor, { centered, epsilon, gamma, beta }: RowNorm): tf.Tensor {
-  return fused('layer or RMS normalization', [x, gamma, beta], () => {
+  return fused([x, gamma, beta], () => {
     const deviations = centered ? tf.sub(x, rowMean(x)) : x;
     const inverseSpread = tf.rsqrt(tf.add(rowMean(tf.square(deviations)), epsilon));
     const normalized = tf.mul(deviations, inverseSpread);
     const scaled = gamma ? tf.mul(normalized, gamma) : normalized;
     return {
-      value: beta ? addBias(scaled, beta) : scaled,
+      value: beta ? tf.add(scaled, beta) : scaled,
       saved: gamma ? [normalized, inverseSpread, gamma] : [normalized, inverseSpread],
       backward: (dy, [unit, inverse, scale]) => [
         () => {

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { assume } from '../../compile/tracing/hints.ts';
 import { onlyInput } from '../layer-inputs.ts';
 import { untaped } from '../ops/fused.ts';
 import { normalizeChannels } from '../ops/normalize-channels.ts';
@@ -41,7 +42,7 @@ export function repairNormalization(): void {
     kwargs,
   ) {
     const x = onlyInput(this, inputs);
-    const normalize = kwargs?.['training'] && this.trainable ? byBatch : byMovingStatistics;
+    const normalize = kwargs?.['training'] && assume(() => this.trainable) ? byBatch : byMovingStatistics;
     return tf.tidy(() => asMatrix(x, [(this.axis + x.rank) % x.rank], (rows) => normalize(this, rows)));
   };
 }

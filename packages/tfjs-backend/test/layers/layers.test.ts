@@ -1,0 +1,164 @@
+import * as tf from '@tensorflow/tfjs';
+import { beforeAll, describe, expect, test } from 'vitest';
+import {
+  GroupNormalization,
+  MultiHeadAttention,
+  PositionEmbedding,
+  RmsNormalization,
+  StopGradient,
+  stopGradient,
+  useRuntime,
+} from '../../src/index.ts';
+import { expectClose } from '../support.ts';
+import { DEVICES, recordedCases, reloaded, tensorOf } from './reference.ts';
+
+const symbol = (...shape) => tf.input({ shape });
+
+function modelOf({ layer, options, inputs, weights }) {
+  const [Layer] = tf.serialization.SerializationMap.getMap().classNameMap[layer];
+  const symbols = inputs.map(({ shape }) => symbol(...shape.slice(1)));
+  const built = new Layer({ name: 'layer', ...structuredClone(options) }) as tf.layers.Layer;
+  const model = tf.model({ inputs: symbols, outputs: built.apply(symbols) as tf.SymbolicTensor });
+  for (const weight of model.trainableWeights) weight.write(tensorOf(weights[weight.originalName.split('/')[1]]));
+  return model;
+}
+
+describe.each(DEVICES)('on %s', (device) => {
+  beforeAll(() => useRuntime({ device }));
+
+  test.each(recordedCases('layers'))(
+    '$layer, saved and loaded, matches PyTorch to second order: $name',
+    async (recorded) => {
+      const { expected } = recorded;
+      const model = await reloaded(modelOf(recorded));
+      const [x, ...rest] = recorded.inputs.map(tensorOf);
+      const names = ['input', ...model.trainableWeights.map((weight) => weight.originalName.split('/')[1])];
+      const leaves = [x, ...model.trainableWeights.map((weight) => weight.read())];
+      const output = () => model.apply([x, ...rest], { training: true }) as tf.Tensor;
+      const score = () =>
+        output()
+          .mul(tensorOf({ shape: expected.shape, seed: 99 }))
+          .sum();
+      const penalty = () => tf.grad(score)(x).square().sum().add(score());
+
+      expect(model.outputs[0].shape.slice(1)).toEqual(expected.shape.slice(1));
+      expect(names.toSorted()).toEqual(Object.keys(expected.gradients).sort());
+      expectClose(output().dataSync(), expected.output);
+      const tensors = tf.memory().numTensors;
+      for (const [objective, gradients] of [
+        [score, expected.gradients],
+        [penalty, expected.penaltyGradients],
+      ]) {
+        tf.grads(objective)(leaves).forEach((gradient, index) => {
+          expectClose(gradient.dataSync(), gradients[names[index]], 2e-4);
+          gradient.dispose();
+        });
+      }
+      expect(tf.memory().numTensors).toBe(tensors);
+    },
+  );
+
+  test('batch norm moves its averages towards the mean and the biased variance, and predicts with them', () => {
+    const layer = tf.layers.batchNormalization({
+      momentum: 0.75,
+      epsilon: 0.25,
+      weights: [[2], [1], [0], [1]].map((w) => tf.tensor(w)),
+    });
+    layer.apply(tf.tensor([0, 0, 8, 8], [1, 2, 2, 1, 1]), { training: true });
+    expectClose(
+      layer.getWeights().map((weight) => weight.dataSync()[0]),
+      [2, 1, 1, 4.75],
+    );
+    expectClose((layer.apply(tf.fill([1, 1, 1, 1, 1], 6)) as tf.Tensor).dataSync(), [2 * Math.sqrt(5) + 1]);
+  });
+
+  test('layer norm takes a few ops whatever the size', async () => {
+    const layer = tf.layers.layerNormalization();
+    const x = tf.ones([32, 128, 8]);
+    const { kernels } = await tf.profile(() => tf.grad((input) => (layer.apply(input) as tf.Tensor).sum())(x));
+    expect(kernels.length).toBeLessThan(100);
+  });
+
+  test('attention drops weights in training only, afresh each time', () => {
+    const layer = new MultiHeadAttention({ numHeads: 2, dropout: 0.5 });
+    const run = (training) =>
+      (layer.apply(tensorOf({ shape: [1, 6, 4], seed: 1 }), { training }) as tf.Tensor).arraySync();
+    expect(run(false)).toEqual(run(false));
+    expect(run(true)).not.toEqual(run(true));
+  });
+
+  test('a query that has only padding to see stays finite, and does not see the future', () => {
+    const layer = new MultiHeadAttention({ numHeads: 1, causal: true });
+    const first = (later) =>
+      (
+        layer.apply([
+          tf.tensor([
+            [
+              [1, 2],
+              [later, 4],
+            ],
+          ]),
+          tf.tensor([[false, true]]),
+        ]) as tf.Tensor
+      )
+        .dataSync()
+        .slice(0, 2);
+    expectClose(first(3), first(30));
+  });
+
+  test('tokens serve as the padding mask, where the mask of maskZero is refused', () => {
+    const tokens = symbol(null);
+    const embedded = tf.layers
+      .embedding({ inputDim: 5, outputDim: 4, maskZero: true })
+      .apply(tokens) as tf.SymbolicTensor;
+    const run = (inputs) => {
+      const model = tf.model({
+        inputs: tokens,
+        outputs: new MultiHeadAttention({ numHeads: 2 }).apply(inputs) as tf.SymbolicTensor,
+      });
+      return (values) => (model.predict(tf.tensor([values])) as tf.Tensor).dataSync().slice(0, 8);
+    };
+    const masked = run([embedded, tokens]);
+    expectClose(masked([1, 2, 0, 0]), masked([1, 2]));
+    expect(() => run(embedded)([1, 2, 0])).toThrow(/Pass the tokens or a mask/);
+  });
+
+  test('stopGradient makes a constant, also as a layer of a loaded model', async () => {
+    expect(
+      tf
+        .grad((x) => stopGradient(x).mul(x))(tf.scalar(3))
+        .arraySync(),
+    ).toBe(3);
+    const layers = [tf.layers.dense({ inputShape: [2], units: 2 }), new StopGradient(), tf.layers.dense({ units: 1 })];
+    const model = await reloaded(tf.sequential({ layers }));
+    const { grads } = tf.variableGrads(() => (model.apply(tf.ones([1, 2])) as tf.Tensor).sum());
+    expect(Object.keys(grads)).toEqual(model.layers[2].weights.map((weight) => weight.name));
+  });
+});
+
+test.each([
+  [() => new MultiHeadAttention({ numHeads: 0 }), /numHeads must be a whole number/],
+  [() => new MultiHeadAttention({ numHeads: 1, dropout: 1 }), /below 1/],
+  [() => new MultiHeadAttention({ numHeads: 3 }).apply(symbol(5, 4)), /must divide/],
+  [() => new MultiHeadAttention({ numHeads: 2 }).apply([symbol(5, 4), symbol(6)]), /a mask \[batch, keys\]/],
+  [() => new MultiHeadAttention({ numHeads: 2, causal: true }).apply([symbol(5, 4), symbol(5, 4)]), /takes no memory/],
+  [() => new GroupNormalization({ groups: 3 }).apply(symbol(2, 4)), /must divide/],
+  [() => new RmsNormalization().apply(symbol(null)), /known size/],
+  [() => new PositionEmbedding({ maxLength: 4 }).apply(symbol(5, 2)), /raise maxLength/],
+  [() => tf.layers.conv2d({ filters: 2, kernelSize: 1, groups: 2 } as never), /do not support groups/],
+  [() => tf.layers.conv2dTranspose({ filters: 2, kernelSize: 2, outputPadding: 1 } as never), /outputPadding/],
+  [
+    () => tf.layers.conv2dTranspose({ filters: 1, kernelSize: 2, dilationRate: 2 }).apply(symbol(3, 3, 1)),
+    /dilationRate/,
+  ],
+  [
+    () => tf.layers.conv3dTranspose({ filters: 1, kernelSize: 2, dilationRate: 2 }).apply(symbol(3, 3, 3, 1)),
+    /dilationRate/,
+  ],
+  [
+    () => tf.layers.conv1d({ filters: 1, kernelSize: 2, dataFormat: 'channelsFirst' }).apply(symbol(3, 3)),
+    /channelsFirst/,
+  ],
+])('a layer that cannot work is refused before training (%#)', (make, message) => {
+  expect(make).toThrow(message);
+});
