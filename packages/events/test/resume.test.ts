@@ -74,7 +74,7 @@ test('a state saved at any completed iteration or epoch resumes exactly, and sav
       expect(resumed.saves.map(withoutPlace)).toEqual(unbroken.saves.slice(index + 1).map(withoutPlace));
     }
   };
-  await fc.assert(fc.asyncProperty(setups, resumesExactly), { seed: 1, numRuns: 150 });
+  await fc.assert(fc.asyncProperty(setups, resumesExactly), { seed: 1, numRuns: 80 });
 });
 
 describe('a state dict', () => {

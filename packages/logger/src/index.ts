@@ -12,3 +12,6 @@ export { rankZeroExperiment } from './core/rank-zero-experiment.ts';
 export { CsvLogger } from './csv/csv-logger.ts';
 export type { FileLoggerOptions } from './files/file-logger.ts';
 export { LoggerGroup } from './logger-group.ts';
+export { MlflowLogger, type MlflowLoggerOptions } from './mlflow/mlflow-logger.ts';
+export { ReportLogger, type ReportLoggerOptions } from './report/report-logger.ts';
+export { TensorBoardLogger } from './tensorboard/tensorboard-logger.ts';

@@ -1,1 +1,43 @@
-export { useRuntime } from './runtime/use-runtime.ts';
+export { compile, type Compiled } from './compile/compile.ts';
+export type { CompileOptions, CompilerState } from './compile/step-compiler.ts';
+export { liveNumber } from './compile/tracing/hints.ts';
+export { toArrays, toTensors, type ArraysOf, type TensorsOf } from './data/convert.ts';
+export { fromDataset } from './data/from-dataset.ts';
+export {
+  freeze, unfreeze, GroupNormalization, MultiHeadAttention, PositionEmbedding, RmsNormalization, StopGradient, stopGradient,
+ type GroupNormalizationOptions, type MultiHeadAttentionOptions, type PositionEmbeddingOptions, type RmsNormalizationOptions,
+} from './layers/index.ts';
+export * from './losses/index.ts';
+export { broadcastWeights } from './models/broadcast-weights.ts';
+export type { FunctionModel, Model, Weights } from './models/model.ts';
+export { namedVariables } from './models/named-variables.ts';
+export { loadModel, saveModel } from './models/save-model.ts';
+export { weightState, type WeightState } from './models/variable-state.ts';
+export { Adam, AdamW, type AdamOptions } from './optimizers/adam.ts';
+export { Ema } from './optimizers/ema.ts';
+export {
+  Optimizer,
+  type OptimizerOptions,
+  type OptimizerState,
+  type ParamGroup,
+  type ParamGroupOptions,
+  type WeightUpdate,
+} from './optimizers/optimizer.ts';
+export { RMSprop, type RMSpropOptions } from './optimizers/rmsprop.ts';
+export { SGD, type SGDOptions } from './optimizers/sgd.ts';
+export { withRandomStep } from './random/stream.ts';
+export { getRuntime, useRuntime, type Runtime, type RuntimeOptions } from './runtime/use-runtime.ts';
+export type { BatchPart, InputBatch, SupervisedBatch } from './steps/batch.ts';
+export {
+  createEvalStep,
+  createPredictStep,
+  type EvalOutput,
+  type EvalStep,
+  type EvalStepOptions,
+  type PredictStep,
+} from './steps/create-eval-step.ts';
+export { createStep, type Step } from './steps/create-step.ts';
+export { createTrainStep, type TrainOutput, type TrainStep, type TrainStepState } from './steps/create-train-step.ts';
+export type { StepControls, StepEngine, StepOptions } from './steps/step-graphs.ts';
+export { tensorScope } from './steps/tensor-scope.ts';
+export type { ObjectiveStepOptions, SupervisedStepOptions, UpdateOptions } from './steps/train-step-options.ts';

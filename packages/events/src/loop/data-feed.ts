@@ -28,7 +28,7 @@ export class DataFeed {
   /** The iterator said it was done, or a loaded state says that it was about to. */
   exhausted = false;
   /** The data was replaced, and the old iterator is yet to be closed. */
-  stale = false;
+  #stale = false;
   readonly #state: State;
   readonly #scope: EngineScope | undefined;
   #iterator: AnyIterator | undefined;
@@ -45,7 +45,7 @@ export class DataFeed {
 
   /** Whether this pass is known to have no batch left. */
   get isSpent(): boolean {
-    if (this.stale) return false;
+    if (this.#stale) return false;
     return this.exhausted || (!this.#restored && this.passBatches === lengthOf(this.#state.dataloader));
   }
 
@@ -54,6 +54,7 @@ export class DataFeed {
   }
 
   next(): Fetched {
+    if (this.#stale) return this.#nextOfNewData();
     if (this.exhausted) return DONE;
     return this.#scope ? this.#scope.fetch(this.#advance) : this.#advance();
   }
@@ -67,13 +68,13 @@ export class DataFeed {
   /** Forgets the position of an earlier run. */
   reset(): void {
     this.passBatches = 0;
-    this.exhausted = this.stale = this.#restored = false;
+    this.exhausted = this.#stale = this.#restored = false;
   }
 
   replace(data: EngineData): void {
     this.#state.dataloader = data;
-    this.stale = this.#iterator !== undefined;
-    if (this.stale) this.passBatches = 0;
+    this.#stale = this.#iterator !== undefined;
+    if (this.#stale) this.passBatches = 0;
     else this.exhausted = false;
   }
 
@@ -94,6 +95,11 @@ export class DataFeed {
     const iterator = this.#iterator;
     this.#iterator = undefined;
     if (!this.exhausted && (evenOneShot || !this.#oneShot)) await iterator?.return?.();
+  }
+
+  async #nextOfNewData(): Promise<IteratorResult<unknown>> {
+    await this.endPass();
+    return this.next();
   }
 
   #open(): AnyIterator {

@@ -1,5 +1,5 @@
 import { Events } from '../events/events.ts';
-import { runIterations, type EpochEnd } from './iteration-loop.ts';
+import { IterationLoop, type EpochEnd } from './iteration-loop.ts';
 import type { LoopContext } from './loop-context.ts';
 import { yieldIfDue } from './time-slice.ts';
 
@@ -7,6 +7,7 @@ import { yieldIfDue } from './time-slice.ts';
 export class Run {
   status: 'starting' | 'running' | 'interrupted' | 'ended' = 'starting';
   readonly #context: LoopContext;
+  readonly #iterations: IterationLoop;
   #settle!: { resolve: () => void; reject: (error: unknown) => void };
   #wake: (() => void) | undefined;
   /** Moved forward by the time spent interrupted. */
@@ -17,6 +18,7 @@ export class Run {
 
   constructor(context: LoopContext) {
     this.#context = context;
+    this.#iterations = new IterationLoop(context, () => this.#obey(true));
   }
 
   /** Starts or resumes. Settles at the next interrupt or at the end. */
@@ -86,7 +88,9 @@ export class Run {
     state.epoch++;
     state.epochIteration = progress.iterationsBegun;
     requests.terminateEpoch ||= progress.cutOnResume;
-    Object.assign(progress, { origin: 'run', epochOpen: true, cutOnResume: false });
+    progress.cutOnResume = false;
+    progress.epochOpen = true;
+    progress.origin = 'run';
     await this.#fire(Events.EPOCH_STARTED);
 
     const end = (await this.#betweenIterations(true)) ?? (await this.#iterate());
@@ -108,7 +112,7 @@ export class Run {
   /** A handled error costs only the rest of the epoch. */
   async #iterate(): Promise<EpochEnd> {
     try {
-      return await runIterations(this.#context, () => this.#obey(true));
+      return await this.#iterations.run();
     } catch (error) {
       await this.#offer(error);
       return 'full';

@@ -1,20 +1,30 @@
 const BUDGET_MS = 10;
 
-// Shared by all engines: many short runs in a row starve the event loop just as one long run does.
-let sliceStart = 0;
+// Reading the clock costs as much as an empty iteration, so a few reads are skipped while iterations take mere
+// microseconds. Only a few: when steps turn slow, each skipped read delays timers and signals by a whole step.
+const READS_PER_MS_WHEN_FAST = 200;
+const SKIPS_WHEN_FAST = 3;
 
-/**
- * Gives the event loop a turn if the budget is spent. The clock is read on every call, because a stride tuned on
- * fast steps would block for seconds once they turn slow.
- */
+// Shared by all engines: many short runs in a row starve the event loop just as one long run does.
+const clock = { sliceStart: 0, lastRead: 0, equalReads: 0, skips: 0 };
+
+/** Gives the event loop a turn if the time budget is spent. */
 export function yieldIfDue(): Promise<void> | undefined {
-  return Math.abs(Date.now() - sliceStart) < BUDGET_MS ? undefined : nextTurn();
+  if (clock.skips > 0) {
+    clock.skips--;
+    return undefined;
+  }
+  const now = Date.now();
+  clock.equalReads = now === clock.lastRead ? Math.min(clock.equalReads + 1, READS_PER_MS_WHEN_FAST) : 0;
+  clock.lastRead = now;
+  if (clock.equalReads === READS_PER_MS_WHEN_FAST) clock.skips = SKIPS_WHEN_FAST;
+  return Math.abs(now - clock.sliceStart) < BUDGET_MS ? undefined : nextTurn();
 }
 
 async function nextTurn(): Promise<void> {
   // Browsers have no setImmediate, and slow down setTimeout in background tabs.
   await new Promise(typeof setImmediate === 'function' ? (resolve) => setImmediate(resolve) : afterMessage);
-  sliceStart = Date.now();
+  clock.sliceStart = Date.now();
 }
 
 function afterMessage(resolve: (value: unknown) => void): void {

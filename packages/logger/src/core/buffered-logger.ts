@@ -29,7 +29,7 @@ export abstract class BufferedLogger extends Logger {
     this.#rows = [];
   });
 
-  protected abstract writeRows(rows: readonly MetricRow[]): void;
+  protected abstract writeRows(rows: MetricRow[]): void;
 
   /** Cached, because reading the environment costs more than logging a row. */
   protected get isRankZero(): boolean {

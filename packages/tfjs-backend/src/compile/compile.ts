@@ -1,0 +1,38 @@
+import { StepCompiler, type CompileOptions, type CompilerState } from './step-compiler.ts';
+
+/** A step that runs as one TensorFlow graph where it can. */
+export interface Compiled<Args extends unknown[], Result> {
+  (...args: Args): Result;
+  /** Whether there has been a call, and every call ran as a graph. */
+  readonly isCompiled: boolean;
+  /** Why calls run eagerly, if some do. */
+  readonly fallbackReason: string | undefined;
+  /** Makes the next call of each graph check that the step still does the same. */
+  recheck(): void;
+  /** Which calls run eagerly. A graph rounds differently, so exact resume needs this. */
+  stateDict(): CompilerState;
+  loadStateDict(state: CompilerState): void;
+  /** Frees the graphs. The step can still be called. */
+  dispose(): void;
+}
+
+/**
+ * Traces `step` into a TensorFlow graph, once for each set of argument shapes, and runs that graph in its place.
+ * Arguments and results are tensors, nested as you like; all other tensors that the step makes are freed.
+ */
+export function compile<Args extends unknown[], Result>(
+  step: (...args: Args) => Result,
+  options: CompileOptions = {},
+): Compiled<Args, Result> {
+  const compiler = new StepCompiler(step as (...args: unknown[]) => unknown, options);
+  const compiled = Object.assign((...args: Args) => compiler.call(args) as Result, {
+    recheck: () => compiler.recheck(),
+    stateDict: () => compiler.stateDict(),
+    loadStateDict: (state: CompilerState) => compiler.loadStateDict(state),
+    dispose: () => compiler.dispose(),
+  });
+  return Object.defineProperties(compiled, {
+    isCompiled: { get: () => compiler.isCompiled },
+    fallbackReason: { get: () => compiler.fallbackReason },
+  }) as Compiled<Args, Result>;
+}

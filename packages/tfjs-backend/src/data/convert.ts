@@ -1,0 +1,58 @@
+import * as tf from '@tensorflow/tfjs';
+import { applyToCollection, isNdArray, type NdArray, type TypedArray } from '@x/collections';
+import { tensorMatcher } from '../compile/tensor-tree.ts';
+import { isNative, nativeBackend } from '../native/binding.ts';
+
+/** A batch with tensors where it had arrays. */
+export type TensorsOf<Batch> = Batch extends NdArray | TypedArray | tf.Tensor
+  ? tf.Tensor
+  : Batch extends object
+    ? { [Key in keyof Batch]: TensorsOf<Batch[Key]> }
+    : Batch;
+
+/** A result with plain data where it had tensors. */
+export type ArraysOf<Result> = Result extends tf.Scalar
+  ? number
+  : Result extends tf.Tensor
+    ? number | NdArray
+    : Result extends object
+      ? { [Key in keyof Result]: ArraysOf<Result[Key]> }
+      : Result;
+
+const arrayMatcher = {
+  is: (value: unknown): value is NdArray | TypedArray => isNdArray(value) || ArrayBuffer.isView(value),
+};
+
+/** Makes a tensor of each NdArray or typed array in a batch: float32 of floats, int32 of integers. */
+export function toTensors<Batch>(batch: Batch): TensorsOf<Batch> {
+  return applyToCollection(batch as unknown, arrayMatcher, (array) =>
+    toTensor(isNdArray(array) ? array : { data: array, shape: [array.length] }),
+  ) as TensorsOf<Batch>;
+}
+
+/** Reads each tensor in a result: a scalar as a number, any other as an NdArray. */
+export function toArrays<Result>(result: Result): ArraysOf<Result> {
+  return applyToCollection(result as unknown, tensorMatcher, (tensor) =>
+    tensor.rank === 0 ? tensor.dataSync()[0] : toNdArray(tensor),
+  ) as ArraysOf<Result>;
+}
+
+/** The tensor has its own copy of the data. */
+export function toTensor({ data, shape }: NdArray): tf.Tensor {
+  if (!shape.every((size) => Number.isInteger(size) && size >= 0) || tf.util.sizeFromShape([...shape]) !== data.length) {
+    throw new RangeError(`An array of shape [${shape.join(', ')}] cannot hold ${data.length} values.`);
+  }
+  const isFloat = data instanceof Float32Array || data instanceof Float64Array;
+  const Values = isFloat ? Float32Array : Int32Array;
+  const values = isNative() && data instanceof Values ? data : new Values(data);
+  const tensor = tf.engine().makeTensor(values as tf.TypedArray, [...shape], isFloat ? 'float32' : 'int32');
+  if (isNative()) nativeBackend().getInputTensorIds([tensor]);
+  return tensor;
+}
+
+/** The array has its own copy of the data. */
+export function toNdArray(tensor: tf.Tensor): NdArray {
+  const data = tensor.dataSync();
+  const shared = !isNative() || nativeBackend().tensorMap.get(tensor.dataId).values === data;
+  return { data: shared ? data.slice() : data, shape: [...tensor.shape] };
+}

@@ -1,0 +1,68 @@
+import * as tf from '@tensorflow/tfjs';
+import type { NdArray } from '@x/collections';
+import type { Weights } from '../models/model.ts';
+import { namedVariables } from '../models/named-variables.ts';
+import { variableState, type WeightState } from '../models/variable-state.ts';
+import { checkRange } from './check-range.ts';
+import { moveAverage } from './optimizer.ts';
+
+/** An exponential moving average of a model's weights, batch-norm statistics included. It starts at their values now. */
+export class Ema implements WeightState {
+  readonly decay: number;
+  /** The averages, by the names of their weights. */
+  readonly variables: Record<string, tf.Variable>;
+  readonly #pairs: [weight: tf.Variable, average: tf.Variable][];
+  readonly #state: WeightState;
+
+  constructor(weights: Weights, { decay = 0.999 }: { decay?: number } = {}) {
+    checkRange({ decay }, 1);
+    this.decay = decay;
+    const floats = [...namedVariables(weights)].filter(([, { dtype }]) => dtype === 'float32');
+    this.variables = Object.fromEntries(floats.map(([name, weight]) => [name, tf.variable(weight, false)]));
+    this.#pairs = floats.map(([name, weight]) => [weight, this.variables[name]!]);
+    this.#state = variableState(new Map(Object.entries(this.variables)));
+  }
+
+  /** Moves the averages towards the weights. A train step that is given this object calls it after each update. */
+  update(): void {
+    for (const [weight, average] of this.#pairs) tf.tidy(() => moveAverage(average, weight, this.decay));
+  }
+
+  /** Starts the averages afresh from the weights, as after loading other weights. */
+  reset(): void {
+    for (const [weight, average] of this.#pairs) average.assign(weight);
+  }
+
+  /** Puts the averages into the model for good. */
+  copyToModel(): void {
+    for (const [weight, average] of this.#pairs) weight.assign(average);
+  }
+
+  /** Runs `body` with the averages in the model, and then puts the weights back. */
+  async withAverages<Result>(body: () => Result | Promise<Result>): Promise<Result> {
+    const originals = this.#pairs.map(([weight]) => tf.keep(weight.clone()));
+    this.copyToModel();
+    try {
+      return await body();
+    } finally {
+      this.#pairs.forEach(([weight], index) => weight.assign(originals[index]!));
+      tf.dispose(originals);
+    }
+  }
+
+  stateDict(): Record<string, NdArray> {
+    return this.#state.stateDict();
+  }
+
+  checkStateDict(state: Record<string, NdArray>): void {
+    this.#state.checkStateDict(state);
+  }
+
+  loadStateDict(state: Record<string, NdArray>): void {
+    this.#state.loadStateDict(state);
+  }
+
+  dispose(): void {
+    tf.dispose(this.variables);
+  }
+}

@@ -1,0 +1,88 @@
+import * as tf from '@tensorflow/tfjs';
+import type { NdArray } from '@x/collections';
+import { untraced } from '../compile/tracing/active.ts';
+import { toNdArray } from '../data/convert.ts';
+import { assignArray } from '../models/variable-state.ts';
+
+/** What an optimizer remembers of each weight, by the weight's name. */
+export type MomentsState = Record<string, { step: number; slots: Record<string, NdArray> }>;
+
+export interface WeightMoments {
+  /** How many updates the weight has had. */
+  step: number;
+  slots: Map<string, tf.Variable>;
+  weight?: tf.Variable;
+}
+
+/** A variable of zeros, which a traced step makes only once. */
+export function zerosVariable(shape: readonly number[]): tf.Variable {
+  return untraced(() => tf.tidy(() => tf.variable(tf.fill([...shape], 0, 'float32'), false)));
+}
+
+export class Moments {
+  readonly #byName = new Map<string, WeightMoments>();
+
+  of(name: string, weight: tf.Variable): WeightMoments {
+    const moments = this.#named(name);
+    if (moments.weight === weight) return moments;
+    if (moments.weight && !moments.weight.isDisposed) {
+      throw new Error(
+        `This optimizer already trains another variable named ${name}. ` +
+          'Give each model its own optimizer, or tell them apart with a record such as { encoder }.',
+      );
+    }
+    for (const { shape } of moments.slots.values()) checkShape(name, shape, weight);
+    moments.weight = weight;
+    return moments;
+  }
+
+  stateDict(): MomentsState {
+    const entries = [...this.#byName].filter(([, { step }]) => step > 0);
+    return Object.fromEntries(
+      entries.map(([name, { step, slots }]) => [
+        name,
+        { step, slots: Object.fromEntries([...slots].map(([slot, variable]) => [slot, toNdArray(variable)])) },
+      ]),
+    );
+  }
+
+  checkStateDict(state: MomentsState): void {
+    for (const [name, { slots }] of Object.entries(state)) {
+      const weight = this.#byName.get(name)?.weight;
+      if (weight) for (const { shape } of Object.values(slots)) checkShape(name, shape, weight);
+    }
+  }
+
+  /** Variables are reused, as graphs refer to them. */
+  loadStateDict(state: MomentsState): void {
+    for (const [name, moments] of this.#byName) {
+      if (Object.hasOwn(state, name)) continue;
+      moments.step = 0;
+      for (const slot of moments.slots.values()) tf.tidy(() => slot.assign(tf.fill(slot.shape, 0, 'float32')));
+    }
+    for (const [name, { step, slots }] of Object.entries(state)) {
+      const moments = Object.assign(this.#named(name), { step });
+      for (const [slot, array] of Object.entries(slots)) assignArray(slotOf(moments, slot, array.shape), array);
+    }
+  }
+
+  dispose(): void {
+    for (const { slots } of this.#byName.values()) tf.dispose([...slots.values()]);
+    this.#byName.clear();
+  }
+
+  #named(name: string): WeightMoments {
+    if (!this.#byName.has(name)) this.#byName.set(name, { step: 0, slots: new Map() });
+    return this.#byName.get(name)!;
+  }
+}
+
+export function slotOf({ slots }: WeightMoments, slot: string, shape: readonly number[]): tf.Variable {
+  if (!slots.has(slot)) slots.set(slot, zerosVariable(shape));
+  return slots.get(slot)!;
+}
+
+function checkShape(name: string, shape: readonly number[], weight: tf.Variable): void {
+  if (tf.util.arraysEqual([...shape], weight.shape)) return;
+  throw new Error(`The optimizer's state for ${name} is [${shape.join(', ')}], but the weight is [${weight.shape.join(', ')}].`);
+}

@@ -1,0 +1,46 @@
+import * as tf from '@tensorflow/tfjs';
+import { checkRange } from './check-range.ts';
+import { moveAverage, Optimizer, withL2, type OptimizerOptions, type WeightUpdate } from './optimizer.ts';
+
+export interface RMSpropOptions extends OptimizerOptions {
+  /** The decay of the squared gradient's average. Default 0.99. */
+  alpha?: number;
+  /** Added to the denominator. Default 1e-8. */
+  eps?: number;
+  /** Default 0. */
+  momentum?: number;
+  /** Divide by the gradient's deviation rather than its root mean square. Default false. */
+  centered?: boolean;
+}
+
+/** RMSprop, by PyTorch's rule. The default rate is 0.01. */
+export class RMSprop extends Optimizer {
+  readonly #settings: Required<Pick<RMSpropOptions, 'alpha' | 'eps' | 'momentum' | 'centered'>>;
+
+  constructor({ lr = 0.01, alpha = 0.99, eps = 1e-8, momentum = 0, centered = false, ...options }: RMSpropOptions = {}) {
+    super('RMSprop', { ...options, lr });
+    checkRange({ alpha }, 1);
+    checkRange({ eps, momentum });
+    this.#settings = { alpha, eps, momentum, centered };
+  }
+
+  protected update(update: WeightUpdate): void {
+    const { alpha, eps, momentum, centered } = this.#settings;
+    const { weight, slot, scalars } = update;
+    const gradient = withL2(update);
+    let direction = tf.div(gradient, tf.add(tf.sqrt(runningVariance({ ...update, gradient }, alpha, centered)), eps));
+    if (momentum > 0) {
+      direction = tf.add(tf.mul(slot('velocity'), momentum), direction);
+      slot('velocity').assign(direction);
+    }
+    weight.assign(tf.sub(weight, tf.mul(direction, scalars((lr) => [lr])[0])));
+  }
+}
+
+export function runningVariance({ gradient, slot }: WeightUpdate, decay: number, centered: boolean): tf.Tensor {
+  moveAverage(slot('square'), tf.square(gradient), decay);
+  if (!centered) return slot('square');
+  moveAverage(slot('mean'), gradient, decay);
+  // Rounding can take the difference below zero.
+  return tf.relu(tf.sub(slot('square'), tf.square(slot('mean'))));
+}

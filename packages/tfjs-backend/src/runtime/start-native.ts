@@ -1,0 +1,63 @@
+import { readdirSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import * as tf from '@tensorflow/tfjs';
+import { getLocalRank, getLocalWorldSize } from '@x/distributed';
+import { installCompiler } from '../compile/install.ts';
+import { installNativeKernels } from '../gradients/index.ts';
+import { nativeBackend } from '../native/binding.ts';
+import { installCopyingUploads } from '../native/copy-uploads.ts';
+import { loadAddon } from '../native/load-addon.ts';
+import { missingForGpu } from '../setup/missing-for-gpu.ts';
+
+export interface NativeSettings {
+  device: 'gpu' | 'cpu';
+  threads: number;
+}
+
+/** TensorFlow reads its settings once in a process. */
+let started: NativeSettings | undefined;
+
+/** Makes native TensorFlow the backend, or throws an error that says what is missing. */
+export async function startNative(device: 'auto' | 'gpu' | 'cpu', threads?: number): Promise<NativeSettings> {
+  started ??= await load(device, threads ?? defaultThreads());
+  if (device === 'gpu' && started.device !== 'gpu') throw new Error(missingForGpu());
+  if ((device === 'cpu' && started.device !== 'cpu') || (threads ?? started.threads) !== started.threads) {
+    throw new Error(
+      `TensorFlow already runs on the ${started.device} with ${started.threads} threads, and that cannot change in a process. ` +
+        'Give device and threads to the first call of useRuntime.',
+    );
+  }
+  await tf.setBackend('tensorflow');
+  return started;
+}
+
+async function load(device: 'auto' | 'gpu' | 'cpu', threads: number): Promise<NativeSettings> {
+  const { env } = process;
+  env.TF_CPP_MIN_LOG_LEVEL ??= '3';
+  env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
+  env.TF_NUM_INTRAOP_THREADS = String(threads);
+  env.TF_NUM_INTEROP_THREADS ??= String(threads);
+  if (device === 'cpu') env.CUDA_VISIBLE_DEVICES = '-1';
+  else if (getLocalWorldSize() > 1) chooseOwnGpu();
+
+  loadAddon();
+  await tf.setBackend('tensorflow');
+  installCopyingUploads();
+  installNativeKernels();
+  installCompiler();
+  return { device: nativeBackend().isUsingGpuDevice ? 'gpu' : 'cpu', threads };
+}
+
+/** A launcher may have bound this rank to its share of the cores already. */
+function defaultThreads(): number {
+  const asked = Number(process.env.TF_NUM_INTRAOP_THREADS);
+  if (Number.isInteger(asked) && asked > 0) return asked;
+  const share = Math.floor((cpus().length || availableParallelism()) / getLocalWorldSize());
+  return Math.max(1, Math.min(availableParallelism(), share));
+}
+
+function chooseOwnGpu(): void {
+  const installed = process.platform === 'linux' ? readdirSync('/dev').filter((name) => /^nvidia\d+$/.test(name)) : [];
+  const gpus = process.env.CUDA_VISIBLE_DEVICES?.split(',') ?? installed.map((_, index) => String(index));
+  if (gpus.length > 0) process.env.CUDA_VISIBLE_DEVICES = gpus[getLocalRank() % gpus.length];
+}

@@ -1,0 +1,77 @@
+import { compile, type Compiled } from '../compile/compile.ts';
+import { runEagerly, type CompileOptions, type CompilerState } from '../compile/step-compiler.ts';
+import { getRuntime } from '../runtime/use-runtime.ts';
+
+/** What a step needs of its engine. */
+export interface StepEngine {
+  readonly state: { iteration: number; epochIteration?: number; epochLength?: number | null };
+}
+
+export interface StepOptions {
+  /** Run the step as a graph: true, false, or the options of `compile`. Default true. */
+  compile?: boolean | CompileOptions;
+}
+
+/** What every step can say and do besides running. */
+export interface StepControls {
+  /** Whether there has been a call, and every call ran as a graph. */
+  readonly isCompiled: boolean;
+  /** Why calls run eagerly though `compile` is on, if some do. */
+  readonly fallbackReason: string | undefined;
+  /** Frees what the step made for itself. */
+  dispose(): void;
+}
+
+export type StepGraphsState = Record<string, CompilerState>;
+
+/** The functions that one step is made of, compiled or not, as its options say. */
+export class StepGraphs implements StepControls {
+  readonly #options: CompileOptions | undefined;
+  readonly #compiled = new Map<string, Compiled<never, unknown>>();
+
+  constructor({ compile: options = true }: StepOptions) {
+    getRuntime();
+    this.#options = options === true ? {} : options || undefined;
+  }
+
+  add<Args extends unknown[], Result>(name: string, body: (...args: Args) => Result): (...args: Args) => Result {
+    if (!this.#options) return (...args) => runEagerly(body as (...args: unknown[]) => Result, args) as Result;
+    const named = Object.defineProperty((...args: Args) => body(...args), 'name', { value: name });
+    const compiled = compile(named, this.#options);
+    this.#compiled.set(name, compiled);
+    return compiled;
+  }
+
+  /** Handlers change settings between epochs more often than within them. */
+  recheckAtEpochStart({ state }: StepEngine): void {
+    if (state.epochIteration === 1) for (const compiled of this.#compiled.values()) compiled.recheck();
+  }
+
+  get isCompiled(): boolean {
+    return this.fallbackReason === undefined && [...this.#compiled.values()].some(({ isCompiled }) => isCompiled);
+  }
+
+  get fallbackReason(): string | undefined {
+    return [...this.#compiled.values()].find(({ fallbackReason }) => fallbackReason)?.fallbackReason;
+  }
+
+  stateDict(): StepGraphsState {
+    return Object.fromEntries([...this.#compiled].map(([name, compiled]) => [name, compiled.stateDict()]));
+  }
+
+  loadStateDict(state: StepGraphsState): void {
+    for (const [name, compiled] of this.#compiled) if (state[name]) compiled.loadStateDict(state[name]);
+  }
+
+  dispose(): void {
+    for (const compiled of this.#compiled.values()) compiled.dispose();
+  }
+
+  /** Gives `step` this object's controls, and `members` on top. */
+  equip<Step extends object, Members extends object>(step: Step, members: Members): Step & StepControls & Members {
+    return Object.defineProperties(Object.assign(step, { dispose: () => this.dispose() }, members), {
+      isCompiled: { get: () => this.isCompiled },
+      fallbackReason: { get: () => this.fallbackReason },
+    }) as Step & StepControls & Members;
+  }
+}

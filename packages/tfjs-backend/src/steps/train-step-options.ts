@@ -1,0 +1,50 @@
+import type * as tf from '@tensorflow/tfjs';
+import type { TensorsOf } from '../data/convert.ts';
+import type { Loss } from '../losses/loss.ts';
+import type { Model, Weights } from '../models/model.ts';
+import type { Ema } from '../optimizers/ema.ts';
+import type { Optimizer } from '../optimizers/optimizer.ts';
+import type { StepOptions } from './step-graphs.ts';
+
+export interface UpdateOptions extends StepOptions {
+  optimizer: Optimizer | tf.Optimizer;
+  /** The largest global L2 norm of the gradients. `Infinity` only reports the norm. */
+  clipNorm?: number;
+  /** The largest size of any one element of a gradient. */
+  clipValue?: number;
+  /** How many batches go into one update, each weighted by its rows. An epoch's last update may have fewer. Default 1. */
+  accumulate?: number;
+  /** An average of the weights to move after each update. */
+  ema?: Ema;
+}
+
+export interface SupervisedStepOptions extends UpdateOptions {
+  model: Model;
+  loss: Loss;
+  /** Also give the batch's predictions and targets, for metrics on the training data. Default false. */
+  withPredictions?: boolean;
+}
+
+export interface ObjectiveStepOptions<Batch> extends UpdateOptions {
+  /** What to train. The objective may use other models too. */
+  model: Weights;
+  /** The mean loss of a batch. */
+  objective: (batch: TensorsOf<Batch>) => tf.Scalar;
+}
+
+export function checkUpdateOptions({ clipNorm, clipValue, accumulate = 1 }: UpdateOptions): void {
+  for (const [name, value] of Object.entries({ clipNorm, clipValue })) {
+    if (value !== undefined && !(value > 0)) throw new RangeError(`${name} must be above 0, not ${value}.`);
+  }
+  if (!Number.isInteger(accumulate) || accumulate < 1) {
+    throw new RangeError(`accumulate must be a positive integer, not ${accumulate}.`);
+  }
+}
+
+/** A group that matches nothing is most likely misspelt. */
+export function checkGroups(optimizer: Optimizer, variables: ReadonlyMap<string, tf.Variable>): void {
+  const used = new Set([0, ...[...variables].map(([name, variable]) => optimizer.groupOf(name, variable))]);
+  const unused = optimizer.paramGroups.findIndex((_, index) => !used.has(index));
+  if (unused < 0) return;
+  throw new Error(`The optimizer's groups[${unused - 1}] gets no weight. The names are: ${[...variables.keys()].join(', ')}.`);
+}

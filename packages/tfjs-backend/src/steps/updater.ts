@@ -1,0 +1,94 @@
+import * as tf from '@tensorflow/tfjs';
+import { getCommunicator } from '@x/distributed';
+import { toNdArray, toTensor } from '../data/convert.ts';
+import type { Weights } from '../models/model.ts';
+import { applyConstraints, gradientsOf, trainableOf } from '../models/objective.ts';
+import type { Ema } from '../optimizers/ema.ts';
+import type { Optimizer } from '../optimizers/optimizer.ts';
+import { clipByNorm, clipByValue } from './clip.ts';
+import { GradientSums } from './gradient-sums.ts';
+import type { StepGraphs } from './step-graphs.ts';
+
+export interface UpdaterParts {
+  weights: Weights;
+  variables: ReadonlyMap<string, tf.Variable>;
+  optimizer: Optimizer;
+  /** The loss of a batch of tensors, and whatever else the step reports. */
+  objective(batch: unknown): { loss: tf.Scalar; extras?: Record<string, tf.Tensor> };
+  weightOf(batch: unknown): tf.Scalar | number;
+  clipNorm: number | undefined;
+  clipValue: number | undefined;
+  ema: Ema | undefined;
+}
+
+type Measured = { loss: tf.Scalar; weight: tf.Scalar | number };
+type Updated = { gradNorm?: tf.Scalar };
+
+/** The tensor work of a train step. Each public function is one graph. */
+export class Updater {
+  readonly sums: GradientSums;
+  /** From a batch to new weights in one go. */
+  readonly train: (batch: unknown) => Measured & Updated;
+  /** Adds a batch's gradients to the sums. */
+  readonly accumulate: (batch: unknown) => Measured;
+  readonly #parts: UpdaterParts;
+  readonly #applyOwnSums: () => Updated;
+  readonly #packSums: () => tf.Tensor[];
+  readonly #applyPackedSums: (buckets: tf.Tensor[]) => Updated;
+
+  constructor(parts: UpdaterParts, graphs: StepGraphs) {
+    this.#parts = parts;
+    const sums = (this.sums = new GradientSums(parts.variables));
+    this.train = graphs.add('training', (batch: unknown) => {
+      const { gradients, ...measured } = this.#differentiate(batch);
+      return { ...measured, ...this.#apply(gradients) };
+    });
+    this.accumulate = graphs.add('accumulation', (batch: unknown) => {
+      const { gradients, ...measured } = this.#differentiate(batch);
+      sums.add(gradients, measured.weight);
+      return measured;
+    });
+    this.#applyOwnSums = graphs.add('update', () => this.#apply(sums.mean(sums.take())));
+    this.#packSums = graphs.add('packing', () => sums.pack(sums.take()));
+    this.#applyPackedSums = graphs.add('sharedUpdate', (buckets: tf.Tensor[]) => this.#apply(sums.mean(sums.unpack(buckets))));
+  }
+
+  /** Updates the weights with the mean gradient of all batches that all ranks have accumulated. */
+  applySums(): Updated {
+    const communicator = getCommunicator();
+    if (communicator.worldSize === 1) return this.#applyOwnSums();
+    const buckets = this.#packSums().map(toNdArray);
+    for (const { data } of buckets) communicator.allReduce(data as Float32Array);
+    return this.#applyPackedSums(buckets.map(toTensor));
+  }
+
+  #differentiate(batch: unknown): Measured & { gradients: Map<string, tf.Tensor> } {
+    const { objective, weightOf, weights, variables } = this.#parts;
+    const kept: Record<string, tf.Tensor> = {};
+    function loss(): tf.Scalar {
+      const { loss, extras = {} } = objective(batch);
+      // The gradient tape frees all that its function does not return.
+      for (const [name, tensor] of Object.entries(extras)) kept[name] = tf.keep(tensor.clone());
+      return loss;
+    }
+    try {
+      const { value, gradients } = gradientsOf(loss, weights, variables);
+      // As ranks and accumulated batches must agree on what is updated, a weight that the loss does not use gets zeros.
+      for (const [name, variable] of trainableOf(variables)) if (!gradients.has(name)) gradients.set(name, tf.zerosLike(variable));
+      const extras = Object.fromEntries(Object.entries(kept).map(([name, tensor]) => [name, tensor.clone()]));
+      return { ...extras, loss: value, weight: weightOf(batch), gradients };
+    } finally {
+      tf.dispose(kept);
+    }
+  }
+
+  #apply(raw: Map<string, tf.Tensor>): Updated {
+    const { weights, variables, optimizer, clipNorm, clipValue, ema } = this.#parts;
+    const bounded = clipValue === undefined ? raw : clipByValue(raw, clipValue);
+    const clipped = clipNorm === undefined ? undefined : clipByNorm(bounded, clipNorm);
+    optimizer.applyGradients(clipped?.gradients ?? bounded, variables);
+    applyConstraints(weights);
+    ema?.update();
+    return clipped ? { gradNorm: clipped.norm } : {};
+  }
+}
