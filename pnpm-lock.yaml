@@ -83,6 +83,9 @@ importers:
       '@x/distributed':
         specifier: workspace:^
         version: link:../distributed
+      cli-progress:
+        specifier: ^3.12.0
+        version: 3.12.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -93,6 +96,9 @@ importers:
         specifier: ^5.4.0
         version: 5.4.0
     devDependencies:
+      '@types/cli-progress':
+        specifier: ^3.11.6
+        version: 3.11.6
       sharp:
         specifier: ^0.35.6
         version: 0.35.6(@types/node@20.19.43)
@@ -242,6 +248,18 @@ importers:
       '@x/tfjs-backend':
         specifier: workspace:^
         version: link:../tfjs-backend
+
+  tooling/benchmark:
+    dependencies:
+      '@tensorflow/tfjs':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@x/train':
+        specifier: workspace:^
+        version: link:../../packages/train
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
 
 packages:
 

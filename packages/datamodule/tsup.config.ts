@@ -1,3 +1,9 @@
 import { library } from '../../tooling/presets/tsup.ts';
 
-export default library({ index: 'src/index.ts', worker: 'src/workers/worker.ts' });
+export default library({
+  index: 'src/index.ts',
+  images: 'src/images/index.ts',
+  idx: 'src/idx/index.ts',
+  download: 'src/download/index.ts',
+  worker: 'src/workers/worker.ts',
+});

@@ -1,0 +1,35 @@
+import cliProgress from 'cli-progress';
+
+/** How far a download has come. */
+export interface DownloadProgress {
+  /** Bytes so far. */
+  received: number;
+  /** Bytes in all, if the server said. */
+  total: number | undefined;
+}
+
+export interface ProgressDisplay {
+  update(progress: DownloadProgress): void;
+  stop?(): void;
+}
+
+const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
+
+/** A line on stderr: redrawn on a terminal, repeated now and then in a log. */
+export function progressBar(name: string): ProgressDisplay {
+  const bar = new cliProgress.SingleBar({
+    format: (_options, { value }, { total }: DownloadProgress) =>
+      `Downloading ${name}: ${megabytes(value)}${total === undefined ? '' : ` of ${megabytes(total)}`} MB`,
+    stream: process.stderr,
+    noTTYOutput: true,
+    notTTYSchedule: 10_000,
+    linewrap: null,
+  });
+  return {
+    update(progress) {
+      if (progress.received === 0) bar.start(Number.MAX_SAFE_INTEGER, 0, progress);
+      else bar.update(progress.received, progress);
+    },
+    stop: () => bar.stop(),
+  };
+}
