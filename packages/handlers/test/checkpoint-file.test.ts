@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { decodeTree, encodeTree } from '../src/checkpoint/state-tree.ts';

@@ -1,7 +1,8 @@
 import { chmodSync, copyFileSync, cpSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { defineEvent, Events } from '@x/events';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { Checkpoint, readCheckpoint } from '../src/index.ts';
 import { launch } from './launch.ts';
@@ -10,7 +11,8 @@ import { holder, nd, toyRun } from './toy-run.ts';
 const files = (dir) => readdirSync(dir).sort();
 const iterations = (dir) => files(dir).map((name) => Number(/iteration-(\d+)/.exec(name)[1]));
 const snapshot = (dir) => files(dir).map((name) => [name, readFileSync(join(dir, name), 'hex')]);
-const scoresOnDisk = (dir) => Promise.all(files(dir).map(async (name) => (await readCheckpoint(join(dir, name))).score));
+const scoresOnDisk = (dir) =>
+  Promise.all(files(dir).map(async (name) => (await readCheckpoint(join(dir, name))).score));
 
 function scoredRun(dir, scores, options) {
   const toy = toyRun(dir, { monitor: 'score', mode: 'max', keepLast: 0, ...options });
@@ -78,7 +80,9 @@ describe('what is kept', () => {
   });
 
   test('a misspelt monitor lists the names there are', async () => {
-    await expect(scoredRun(scratchDir(), [1], { monitor: 'scroe' }).run()).rejects.toThrow(/no "scroe"; it has "score"/);
+    await expect(scoredRun(scratchDir(), [1], { monitor: 'scroe' }).run()).rejects.toThrow(
+      /no "scroe"; it has "score"/,
+    );
   });
 
   test.each([
@@ -138,7 +142,12 @@ describe('resume', () => {
 
   test("clears what a kill left, and nobody else's files", async () => {
     const { dir, checkpoint } = await finishedRun();
-    const strangers = ['notes.txt', 'best.safetensors', 'a.0123456789ab.tmp', 'checkpoint-000000-iteration-1.safetensors'];
+    const strangers = [
+      'notes.txt',
+      'best.safetensors',
+      'a.0123456789ab.tmp',
+      'checkpoint-000000-iteration-1.safetensors',
+    ];
     const leftovers = [
       'checkpoint-000001-iteration-5.safetensors',
       'checkpoint-000004-iteration-20.safetensors.0123456789ab.tmp',
@@ -213,6 +222,18 @@ describe("an earlier run's files", () => {
     expect(iterations(dir)).toEqual([5]);
     expect((await readCheckpoint(dir)).iteration).toBe(5);
   });
+
+  test('stay whole when the disk turns out to be full at the sync, and the next save works', async () => {
+    const { dir, checkpoint } = await finishedRun({ keepLast: 1 });
+    const before = snapshot(dir);
+    await using handle = await open(checkpoint.last);
+    const full = Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
+    const sync = vi.spyOn(Object.getPrototypeOf(handle), 'sync').mockRejectedValueOnce(full);
+    onTestFinished(() => sync.mockRestore());
+    await expect(checkpoint.save()).rejects.toThrow(/The disk is full.*Earlier files are unchanged/);
+    expect(snapshot(dir)).toEqual(before);
+    expect([basename(await checkpoint.save())]).toEqual(files(dir));
+  });
 });
 
 test('an unwritable folder is reported before the first step', async () => {
@@ -224,5 +245,9 @@ test('an unwritable folder is reported before the first step', async () => {
   // Permissions do not bind root.
   if (!process.getuid?.()) return;
   chmodSync(dir, 0o500);
-  await expect(toyRun(dir).run().finally(() => chmodSync(dir, 0o700))).rejects.toThrow(/not writable/);
+  await expect(
+    toyRun(dir)
+      .run()
+      .finally(() => chmodSync(dir, 0o700)),
+  ).rejects.toThrow(/not writable/);
 });

@@ -18,7 +18,12 @@ function parabola(failAt) {
 
 test('sweeps until the loss diverges, suggests a rate that converges, and leaves all as it was', async () => {
   const { options, state, before } = parabola();
-  const { rates, losses, suggestion } = await findLearningRate({ ...options, startRate: 1e-6, endRate: 1e4, steps: 101 });
+  const { rates, losses, suggestion } = await findLearningRate({
+    ...options,
+    startRate: 1e-6,
+    endRate: 1e4,
+    steps: 101,
+  });
   expect([rates[0], losses[0]]).toEqual([1e-6, 101]);
   expect(rates[30]).toBeCloseTo(1e-3, 12);
   expect(rates.at(-1)).toSatisfy((rate) => rate > 1 && rate < 100);

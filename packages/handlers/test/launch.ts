@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
-/** Starts one of the programs in ./programs, behind `prefix` if one is given. */
+/** Starts one of the programs in ./fixtures, behind `prefix` if one is given. */
 export function launch(program, args, prefix = []) {
-  const file = fileURLToPath(new URL(`programs/${program}`, import.meta.url));
+  const file = fileURLToPath(new URL(`fixtures/${program}`, import.meta.url));
   const [command, ...rest] = [...prefix, process.execPath, '--conditions=@x/source', '--no-warnings', file, ...args];
   const child = spawn(command, rest, { stdio: ['ignore', 'pipe', 'pipe'] });
   onTestFinished(() => void child.kill('SIGKILL'));

@@ -98,7 +98,9 @@ describe('loadWeights', () => {
 
   test('refuses another model by names and shapes', () => {
     const model = holder(own());
-    expect(() => loadWeights(model, given)).toThrow(/head is \[1\], but \[3\].*extra \[1\] is missing.*old \[1\] is not/s);
+    expect(() => loadWeights(model, given)).toThrow(
+      /head is \[1\], but \[3\].*extra \[1\] is missing.*old \[1\] is not/s,
+    );
     expect(() => loadWeights(model, { other: nd([1]) }, { matchingOnly: true })).toThrow(/another model/);
     expect(() => loadWeights(model, { model: given })).toThrow(/"model" is something else/);
     expect(model.value).toEqual(own());

@@ -4,7 +4,14 @@ import { setTimeout } from 'node:timers/promises';
 import { Engine, Events } from '@x/events';
 import { describe, expect, test } from 'vitest';
 import { findTool, scratchDir } from '../../../tooling/test-tools/src/index.ts';
-import { EarlyStopping, getStopReason, readCheckpoint, StopOnNonFinite, StopOnSignal, TimeLimit } from '../src/index.ts';
+import {
+  EarlyStopping,
+  getStopReason,
+  readCheckpoint,
+  StopOnNonFinite,
+  StopOnSignal,
+  TimeLimit,
+} from '../src/index.ts';
 import { launch } from './launch.ts';
 import { holder, nd, toyRun } from './toy-run.ts';
 
@@ -79,7 +86,11 @@ describe('StopOnNonFinite', () => {
     const { engine, run, checkpoint } = toyRun(dir, { everyIterations: 1, keepLast: 1 }, (i) => (i === 7 ? bad : 1));
     new StopOnNonFinite().attach(engine);
     await run();
-    expect([engine.state.iteration, getStopReason(engine), await checkpoint.save()]).toEqual([7, 'non-finite', undefined]);
+    expect([engine.state.iteration, getStopReason(engine), await checkpoint.save()]).toEqual([
+      7,
+      'non-finite',
+      undefined,
+    ]);
     expect((await readCheckpoint(dir)).iteration).toBe(6);
   });
 

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as m from '../src/index.ts';
 
-const reference = JSON.parse(readFileSync(new URL('../../../tooling/reference/metrics.json', import.meta.url), 'utf8'));
+// REFERENCE_DIR points these tests at freshly recorded cases.
+const folder = process.env.REFERENCE_DIR ?? `${import.meta.dirname}/../../../tooling/reference`;
+const reference = JSON.parse(readFileSync(`${folder}/metrics.json`, 'utf8'));
 
 const perClassScores = { precision: m.Precision, recall: m.Recall, f1: m.F1Score };
 
