@@ -7,6 +7,7 @@ import { RmsNormalization } from './rms-normalization.ts';
 import { repairConvolutions } from './stock/convolution.ts';
 import { repairNormalization } from './stock/normalization.ts';
 import { stockClass } from './stock/patch.ts';
+import { repairRecurrentDropout } from './stock/recurrent-dropout.ts';
 import { repairSavedLoss } from './stock/saved-loss.ts';
 import { repairSubLayers } from './stock/sub-layers.ts';
 import { repairTrainable } from './stock/trainable.ts';
@@ -21,6 +22,7 @@ export function installLayers(): void {
   stockClass<{ apply: typeof gelu }>('gelu').prototype.apply = gelu;
   repairNormalization();
   repairConvolutions();
+  repairRecurrentDropout();
   repairTrainable();
   repairWeightLists();
   repairGetWeights();

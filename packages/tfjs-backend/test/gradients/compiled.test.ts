@@ -6,9 +6,10 @@ import { Draw } from './sweep/draw.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
 
-const drawn = cases.map(([name, make]) => ({ name, ...make(new Draw(name, process.env.S ?? 'compiled'), tf) }));
+const drawn = cases.map(([name, make]) => ({ name, ...make(new Draw(name, 'compiled'), tf) }));
 
-const inputsAt = (scale) => drawn.map(({ inputs }) => inputs.map(({ values, shape }) => tf.tensor(values, shape).mul(scale)));
+const inputsAt = (scale) =>
+  drawn.map(({ inputs }) => inputs.map(({ values, shape }) => tf.tensor(values, shape).mul(scale)));
 
 // The sine makes each op's dy depend on the inputs, so that the graph cannot fold the gradient into a constant.
 const allGradients = (inputs) => drawn.map(({ f }, i) => tf.grads((...xs) => f(...xs).sin())(inputs[i]));

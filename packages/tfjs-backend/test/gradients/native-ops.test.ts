@@ -28,7 +28,10 @@ test('a Dense layer runs as flat products, with no gradient for its data', () =>
 });
 
 test('a Conv2D layer runs as the pattern that the graph optimizer fuses', () => {
-  const ops = trainingOps(tf.layers.conv2d({ filters: 2, kernelSize: 3, padding: 'same', activation: 'relu' }), [1, 4, 4, 1]);
+  const ops = trainingOps(
+    tf.layers.conv2d({ filters: 2, kernelSize: 3, padding: 'same', activation: 'relu' }),
+    [1, 4, 4, 1],
+  );
   expect(ops).toBe('Conv2D BiasAdd Relu ReluGrad BiasAddGrad Conv2DBackpropFilter');
 });
 

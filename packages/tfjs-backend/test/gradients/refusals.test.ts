@@ -35,7 +35,14 @@ onBothBackends((device) => {
   test('bad windows and paddings are named', () => {
     const [image, filter] = [ones(1, 4, 4, 1), ones(2, 2, 1, 1)];
     expect(() => tf.conv2d(image, filter, 1, -1)).toThrow(/padding -1 is not/);
-    expect(() => tf.conv2d(image, filter, 1, [[1, 1], [0, 0], [0, 0], [0, 0]])).toThrow(/\[0, 0\] for the batch/);
+    expect(() =>
+      tf.conv2d(image, filter, 1, [
+        [1, 1],
+        [0, 0],
+        [0, 0],
+        [0, 0],
+      ]),
+    ).toThrow(/\[0, 0\] for the batch/);
     expect(() => tf.maxPool(image, 2, 0, 'valid')).toThrow(/whole numbers above 0/);
     expect(() => tf.maxPool(image, 2, 1, 2)).toThrow(/only padding/);
     expect(() => tf.depthwiseConv2d(image, filter, 2, 'same', 'NHWC', 2)).toThrow(/cannot both exceed 1/);

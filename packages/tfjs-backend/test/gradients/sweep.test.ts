@@ -1,13 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { useRuntime } from '../../src/runtime/use-runtime.ts';
+import { cases } from './sweep/cases.ts';
 import { Draw } from './sweep/draw.ts';
-import { elementwiseCases } from './sweep/elementwise-cases.ts';
 import { disagreement, gradientsOf } from './sweep/finite-differences.ts';
-import { layoutCases } from './sweep/layout-cases.ts';
-import { productCases } from './sweep/product-cases.ts';
-import { reductionCases } from './sweep/reduction-cases.ts';
 
-const cases = Object.entries({ ...elementwiseCases, ...reductionCases, ...layoutCases, ...productCases });
 const seeds = (count) => [...Array(Number(process.env.SWEEP_SEEDS ?? count)).keys()];
 
 let tf;

@@ -17,7 +17,14 @@ onBothBackends(() => {
   test.each([
     ['the forward pass', (x) => fail(x.exp().tanh())],
     ['a custom forward pass', (x) => tf.customGrad((x, save) => fail(save([x.exp()])))(x.exp())],
-    ['the backward pass', (x) => tf.customGrad((x) => ({ value: x.exp(), gradFunc: fail }))(x.exp()).tanh().add(x)],
+    [
+      'the backward pass',
+      (x) =>
+        tf
+          .customGrad((x) => ({ value: x.exp(), gradFunc: fail }))(x.exp())
+          .tanh()
+          .add(x),
+    ],
     ['an inner gradient', (x) => tf.grad((x) => fail(x.exp()))(x.tanh())],
   ])('a throw in %s leaves no tensor behind', (_, f) => {
     const x = tf.ones([2]);
@@ -46,7 +53,10 @@ onBothBackends(() => {
     const dy = tf.ones([2]);
     const [da, db] = tf.grads((a, b) => a.add(b))([tf.ones([2]), tf.ones([2])], dy);
     da.dispose();
-    expect([db, dy].map(rounded)).toEqual([[1, 1], [1, 1]]);
+    expect([db, dy].map(rounded)).toEqual([
+      [1, 1],
+      [1, 1],
+    ]);
   });
 
   test('the gradient uses the value that a variable had when it was read', () => {
@@ -111,12 +121,22 @@ onBothBackends(() => {
       ],
     });
     // These keep one unit of each layer well above the kink, and the other well below.
-    const weights = [[0.3, -0.2, 0.2, -0.3, 0.4, -0.1, 0.1, -0.4], [0.2, -0.2], [0.9, -0.7, -0.3, 0.4], [0.3, -0.3], [1.5, 2]];
+    const weights = [
+      [0.3, -0.2, 0.2, -0.3, 0.4, -0.1, 0.1, -0.4],
+      [0.2, -0.2],
+      [0.9, -0.7, -0.3, 0.4],
+      [0.3, -0.3],
+      [1.5, 2],
+    ];
     const inputs = critic.weights.map(({ shape }, i) => ({ shape, values: weights[i] }));
     const images = tf.range(1, 10).div(9).reshape([1, 3, 3, 1]);
     const penalty = (...values) => {
       for (const [i, weight] of critic.weights.entries()) weight.read = () => values[i];
-      return tf.grad((x) => critic.apply(x))(images).norm().sub(1).square();
+      return tf
+        .grad((x) => critic.apply(x))(images)
+        .norm()
+        .sub(1)
+        .square();
     };
     expect(tf.tidy(() => disagreement(tf, new Draw(name), penalty, inputs))).toBeUndefined();
   });
@@ -124,9 +144,16 @@ onBothBackends(() => {
   test('a batch of no rows gives zero gradients', () => {
     const [filter, bias, table] = [tf.ones([3, 3, 1, 2]), tf.ones([2]), tf.ones([4, 2])];
     const gradients = tf.grads((filter, bias, table) => {
-      const features = tf.conv2d(tf.zeros([0, 4, 4, 1]), filter, 1, 'same').add(bias).relu();
+      const features = tf
+        .conv2d(tf.zeros([0, 4, 4, 1]), filter, 1, 'same')
+        .add(bias)
+        .relu();
       const pooled = features.maxPool(2, 2, 'valid').avgPool(2, 1, 'same').mean([1, 2]);
-      return pooled.add(table.gather(tf.zeros([0], 'int32'))).matMul(table, false, true).logSoftmax().sum();
+      return pooled
+        .add(table.gather(tf.zeros([0], 'int32')))
+        .matMul(table, false, true)
+        .logSoftmax()
+        .sum();
     })([filter, bias, table]);
     expect(gradients.flatMap(rounded)).toEqual(Array(28).fill(0));
   });

@@ -87,7 +87,12 @@ onBothBackends(() => {
     const [x, filter] = [range(1, 3, 3, 1), tf.ones([2, 2, 1, 1])];
     expect(rounded(tf.conv2d(x, filter, 1, 'same', 'NHWC', 2))).toEqual([5, 10, 5, 10, 20, 10, 5, 10, 5]);
     expect(rounded(tf.conv2d(x, filter, 2, 1))).toEqual([1, 5, 11, 28]);
-    const bottom = [[0, 0], [0, 1], [0, 0], [0, 0]];
+    const bottom = [
+      [0, 0],
+      [0, 1],
+      [0, 0],
+      [0, 0],
+    ];
     expect(rounded(tf.conv2d(x, filter, 2, bottom))).toEqual([12, 15]);
   });
 
@@ -107,12 +112,33 @@ onBothBackends(() => {
   });
 
   test.each([
-    ['ij,jk->ki', [[2, 2], [2, 2]], [7, 15, 10, 22]],
-    ['ij,kj', [[1, 2], [2, 2]], [5, 11]],
+    [
+      'ij,jk->ki',
+      [
+        [2, 2],
+        [2, 2],
+      ],
+      [7, 15, 10, 22],
+    ],
+    [
+      'ij,kj',
+      [
+        [1, 2],
+        [2, 2],
+      ],
+      [5, 11],
+    ],
     ['ba', [[2, 2]], [1, 3, 2, 4]],
     ['ii', [[2, 2]], [5]],
     ['ii->i', [[2, 2]], [1, 4]],
-    ['...i, ...i -> ...', [[2, 1, 2], [2, 2]], [5, 11, 11, 25]],
+    [
+      '...i, ...i -> ...',
+      [
+        [2, 1, 2],
+        [2, 2],
+      ],
+      [5, 11, 11, 25],
+    ],
     ['i,ij,j->', [[2], [2, 2], [2]], [27]],
   ])("einsum('%s')", (equation, shapes, expected) => {
     expect(rounded(tf.einsum(equation, ...shapes.map((shape) => range(...shape))))).toEqual(expected);

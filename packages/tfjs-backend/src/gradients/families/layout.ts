@@ -64,6 +64,16 @@ export const layout: Family = {
         shape.length > 5 ? tf.broadcastTo(x, shape) : floatOp('BroadcastTo', [x, ints(shape)], { Tidx: INT32 }),
       'tensorflow',
     ),
+    // The stock kernel leaves out the op's types, which a graph cannot infer.
+    kernel<'input', tf.ExpandDimsAttrs>(
+      tf.ExpandDims,
+      ({ input }, { dim }) => {
+        const { shape, rank } = input;
+        if (dim < -rank - 1) throw new RangeError(`expandDims: axis ${dim} is out of range for rank ${rank}.`);
+        return tf.reshape(input, shape.toSpliced(dim < 0 ? dim + rank + 1 : dim, 0, 1));
+      },
+      'tensorflow',
+    ),
     // tfjs and its layers ask for many casts, reshapes and transposes that change nothing.
     kernel<'x', tf.CastAttrs>(
       tf.Cast,
