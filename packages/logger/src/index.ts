@@ -6,7 +6,7 @@ export {
   type LoggedModel,
   type LoggerState,
   type RunStatus,
-  type StepOptions,
+  type LogStepOptions,
 } from './core/logger.ts';
 export { rankZeroExperiment } from './core/rank-zero-experiment.ts';
 export { CsvLogger } from './csv/csv-logger.ts';

@@ -6,7 +6,7 @@ import {
   type LoggedModel,
   type LoggerState,
   type RunStatus,
-  type StepOptions,
+  type LogStepOptions,
 } from './core/logger.ts';
 import { shareFolders } from './files/file-logger.ts';
 
@@ -63,15 +63,15 @@ export class LoggerGroup extends Logger {
     return this.#each((logger) => logger.logGraph(model, exampleInput));
   }
 
-  override logHistogram(name: string, values: ArrayLike<number>, options?: StepOptions): void | Promise<void> {
+  override logHistogram(name: string, values: ArrayLike<number>, options?: LogStepOptions): void | Promise<void> {
     return this.#each((logger) => logger.logHistogram(name, values, options));
   }
 
-  override logImage(name: string, image: LoggedImage, options?: StepOptions): void | Promise<void> {
+  override logImage(name: string, image: LoggedImage, options?: LogStepOptions): void | Promise<void> {
     return this.#each((logger) => logger.logImage(name, image, options));
   }
 
-  override logText(name: string, text: string, options?: StepOptions): void | Promise<void> {
+  override logText(name: string, text: string, options?: LogStepOptions): void | Promise<void> {
     return this.#each((logger) => logger.logText(name, text, options));
   }
 

@@ -1,6 +1,6 @@
 import { getRank } from '@x/distributed';
 import { checkName, checkStep } from './checks.ts';
-import { Logger, type LoggedMetrics, type LoggerState, type StepOptions } from './logger.ts';
+import { Logger, type LoggedMetrics, type LoggerState, type LogStepOptions } from './logger.ts';
 import { Throttle } from './throttle.ts';
 
 const FLUSH_PERIOD_MS = 1000;
@@ -41,7 +41,7 @@ export abstract class BufferedLogger extends Logger {
     return -1;
   }
 
-  protected stepOf({ step }: StepOptions = {}): number {
+  protected stepOf({ step }: LogStepOptions = {}): number {
     return checkStep(step ?? Math.max(this.#latestStep, 0));
   }
 

@@ -18,12 +18,12 @@ export interface LoggedModel {
   toJSON(): unknown;
 }
 
-export interface StepOptions {
+export interface LogStepOptions {
   /** Defaults to the step of the latest metrics. */
   step?: number;
 }
 
-export interface ConfusionMatrixLogOptions extends StepOptions {
+export interface ConfusionMatrixLogOptions extends LogStepOptions {
   /** One name for each class. Defaults to 0, 1, 2, ... */
   labels?: readonly string[];
 }
@@ -69,13 +69,13 @@ export abstract class Logger {
   logGraph(_model: LoggedModel, _exampleInput?: unknown): void | Promise<void> {}
 
   /** Records how values are distributed. */
-  logHistogram(_name: string, _values: ArrayLike<number>, _options?: StepOptions): void | Promise<void> {}
+  logHistogram(_name: string, _values: ArrayLike<number>, _options?: LogStepOptions): void | Promise<void> {}
 
   /** Records a picture. */
-  logImage(_name: string, _image: LoggedImage, _options?: StepOptions): void | Promise<void> {}
+  logImage(_name: string, _image: LoggedImage, _options?: LogStepOptions): void | Promise<void> {}
 
   /** Records a piece of text. */
-  logText(_name: string, _text: string, _options?: StepOptions): void | Promise<void> {}
+  logText(_name: string, _text: string, _options?: LogStepOptions): void | Promise<void> {}
 
   /** Records counts with a row for each true class and a column for each predicted one. */
   logConfusionMatrix(

@@ -2,7 +2,7 @@ import type { MetricRow } from '../core/buffered-logger.ts';
 import { checkName } from '../core/checks.ts';
 import { toConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import { flattenHyperparams } from '../core/flatten-hyperparams.ts';
-import type { ConfusionMatrixLogOptions, LoggedImage, LoggedModel, RunStatus, StepOptions } from '../core/logger.ts';
+import type { ConfusionMatrixLogOptions, LoggedImage, LoggedModel, RunStatus, LogStepOptions } from '../core/logger.ts';
 import { FileLogger } from '../files/file-logger.ts';
 import { EventEncoder, type Fields } from './event-encoder.ts';
 import { EventFiles } from './event-files.ts';
@@ -25,16 +25,16 @@ export class TensorBoardLogger extends FileLogger<EventFiles> {
     if (this.isRankZero) this.files.append(new EventEncoder().graph(graph), 0);
   }
 
-  override logHistogram(name: string, values: ArrayLike<number>, options?: StepOptions): void {
+  override logHistogram(name: string, values: ArrayLike<number>, options?: LogStepOptions): void {
     this.#logSummary(name, options, () => histogramSummary(name, values));
   }
 
-  override logImage(name: string, image: LoggedImage, options?: StepOptions): void {
+  override logImage(name: string, image: LoggedImage, options?: LogStepOptions): void {
     this.#logSummary(name, options, () => imageSummary(name, image));
   }
 
   /** TensorBoard shows the text as Markdown. */
-  override logText(name: string, text: string, options?: StepOptions): void {
+  override logText(name: string, text: string, options?: LogStepOptions): void {
     this.#logSummary(name, options, () => textSummary(String(text)));
   }
 
@@ -61,7 +61,7 @@ export class TensorBoardLogger extends FileLogger<EventFiles> {
     this.files.append(new EventEncoder().scalars(rows), maxStep);
   }
 
-  #logSummary(name: string, options: StepOptions | undefined, summarize: () => Fields | undefined): void {
+  #logSummary(name: string, options: LogStepOptions | undefined, summarize: () => Fields | undefined): void {
     checkName(name);
     const step = this.stepOf(options);
     const summary = this.isRankZero && summarize();
