@@ -1,3 +1,8 @@
 import { library } from '../../tooling/presets/tsup.ts';
 
-export default library({ index: 'src/index.ts' });
+export default library({
+  index: 'src/index.ts',
+  images: 'src/images.ts',
+  idx: 'src/idx.ts',
+  download: 'src/download.ts',
+});

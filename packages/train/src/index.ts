@@ -1,1 +1,21 @@
-export {};
+export * from '@x/collections';
+export * from '@x/datamodule';
+export * from '@x/distributed';
+export * from '@x/events';
+export * from '@x/handlers';
+export * from '@x/logger';
+export * from '@x/lr-handler';
+export * from '@x/metrics';
+export * from '@x/tfjs-backend';
+export type { EvaluationData, FitData } from './trainer/data.ts';
+export type { EvaluationOutput, EvaluationResults, MetricsByName } from './trainer/evaluation.ts';
+export { TrainerEvents } from './trainer/trainer-events.ts';
+export type {
+  CustomStepTrainerOptions,
+  FitOptions,
+  SharedTrainerOptions,
+  SupervisedTrainerOptions,
+  TrainerOptions,
+} from './trainer/trainer-options.ts';
+export { Trainer, type FitResult } from './trainer/trainer.ts';
+export type { StepResult } from './trainer/training-step.ts';

@@ -1,0 +1,55 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+
+/** The flags that every task takes. */
+export interface RunFlags {
+  epochs: number;
+  lr: number;
+  dropout: number;
+  accumulate: number;
+  ema?: number;
+  seed: number;
+  device: 'auto' | 'gpu' | 'cpu' | 'js';
+  threads?: number;
+  compile: boolean;
+  out?: string;
+  resume: boolean;
+  checkpointEvery?: number;
+}
+
+function numberThat(isValid: (value: number) => boolean, expected: string): (text: string) => number {
+  return (text) => {
+    if (text.trim() !== '' && isValid(Number(text))) return Number(text);
+    throw new InvalidArgumentError(`It must be ${expected}.`);
+  };
+}
+
+const integer = numberThat(Number.isSafeInteger, 'a whole number');
+export const count = numberThat((value) => Number.isSafeInteger(value) && value >= 1, 'a whole number of at least 1');
+export const positive = numberThat((value) => value > 0 && value < Infinity, 'a number above 0');
+export const fraction = numberThat((value) => value >= 0 && value < 1, 'at least 0 and below 1');
+
+export function folder(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It must name a folder.');
+  return text;
+}
+
+export function deviceOption(): Option {
+  const help = 'cpu and gpu are native TensorFlow, js is plain JavaScript';
+  return new Option('--device <name>', help).choices(['auto', 'gpu', 'cpu', 'js']).default('auto');
+}
+
+export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' | 'lr' | 'dropout'>): void {
+  command
+    .option('--epochs <int>', 'passes over the training data', count, defaults.epochs)
+    .option('--lr <number>', 'the highest learning rate', positive, defaults.lr)
+    .option('--dropout <number>', 'the share of units to drop', fraction, defaults.dropout)
+    .option('--accumulate <int>', 'batches in one optimizer step', count, 1)
+    .option('--ema <decay>', 'evaluate and save a moving average of the weights, such as 0.99', fraction)
+    .option('--seed <int>', 'decides the split, the order, the first weights and dropout', integer, 0)
+    .addOption(deviceOption())
+    .option('--threads <int>', "TensorFlow's threads (default: this rank's share of the cores)", count)
+    .option('--no-compile', 'run each step op by op')
+    .option('--out <dir>', `the run's folder (default: a new one in runs/${command.name()})`, folder)
+    .option('--resume', 'go on from the last checkpoint in --out, or start if there is none', false)
+    .option('--checkpoint-every <iterations>', 'how often to save (default: after each epoch)', count);
+}

@@ -1,0 +1,47 @@
+import { Command } from 'commander';
+import { addRunFlags, deviceOption, folder } from './flags.ts';
+import { openFinishedRun } from './run-folder.ts';
+import type { Task } from './task.ts';
+import { tasks } from './tasks/index.ts';
+import { train } from './train.ts';
+
+const oneLine = (message: string): string => `${message.trim().replace(/\s*\n\s*/g, ' ')}\n`;
+
+function addTask(program: Command, task: Task, isDefault: boolean): Command {
+  const command = program.command(task.name, { isDefault }).description(task.description);
+  addRunFlags(command, task.defaults);
+  task.Data.addArgs(command);
+  task.addFlags?.(command);
+  command.action(() => train(task, command.opts()));
+
+  const { predict } = task;
+  if (predict) {
+    const subcommand = command.command('predict').description(predict.description);
+    subcommand.requiredOption('--run <dir>', 'the folder of a finished run', folder).addOption(deviceOption());
+    predict.addFlags(subcommand);
+    subcommand.action(async ({ run, device }) => predict.run(await openFinishedRun(run, task, device), subcommand));
+  }
+  return command;
+}
+
+const program = new Command('npm start --')
+  .description('Trains a model with @x/train. Each task has a --help of its own.')
+  .usage('[task] [flags]')
+  .enablePositionalOptions()
+  .helpCommand(false)
+  .configureOutput({ outputError: (message, write) => write(oneLine(message)) });
+const [defaultTask] = tasks.map((task, index) => addTask(program, task, index === 0));
+program.addHelpText('after', () => `\nThe default task:\n\n${defaultTask!.helpInformation()}`);
+
+try {
+  const [word = '-'] = process.argv.slice(2);
+  const names = tasks.map(({ name }) => name);
+  if (!word.startsWith('-') && !names.includes(word)) {
+    throw new Error(`There is no task "${word}". The tasks are: ${names.join(', ')}.`);
+  }
+  await program.parseAsync();
+} catch (error) {
+  if (process.env.SHOW_STACK) throw error;
+  process.stderr.write(oneLine(`error: ${(error as Error).message}`));
+  process.exitCode = 1;
+}

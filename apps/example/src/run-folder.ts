@@ -1,0 +1,48 @@
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { connect, loadModel, readCheckpoint, saveModel, saveSafetensors, useRuntime, weightState } from '@x/train';
+import type { RunFlags } from './flags.ts';
+import type { Settings } from './settings.ts';
+import type { FinishedRun, LayersModel, Task } from './task.ts';
+
+const OUTPUTS = ['checkpoints', 'metrics.csv', 'model', 'model.safetensors', 'report.html', 'summary.json'];
+
+/** The folder that all ranks use. Without `--resume`, it is never that of an earlier run. */
+export function chooseFolder(task: Task, { out, resume }: RunFlags): string {
+  const job = connect();
+  const rankZeros = <Value>(get: () => Value): Value => job.allGather(job.rank === 0 ? get() : undefined)[0]!;
+  if (out === undefined) return rankZeros(() => numberedFolder(join('runs', task.name), resume));
+  if (!resume && rankZeros(() => OUTPUTS.some((name) => existsSync(join(out, name))))) {
+    throw new Error(`${out} holds an earlier run. Add --resume to go on with it, or choose another --out.`);
+  }
+  return out;
+}
+
+/** The next folder, made here so that no other job takes it, or to resume, the last. */
+function numberedFolder(root: string, resume: boolean): string {
+  mkdirSync(root, { recursive: true });
+  let number = Math.max(0, ...readdirSync(root).flatMap((name) => (/^\d{1,9}$/.test(name) ? Number(name) : [])));
+  if (resume && number > 0) return join(root, String(number));
+  while (!mkdirSync(join(root, String(++number)), { recursive: true }));
+  return join(root, String(number));
+}
+
+/** The summary comes last, and whole or not at all: a folder that has one holds a finished run. */
+export async function writeOutputs(out: string, model: LayersModel, summary: object): Promise<void> {
+  await saveSafetensors(join(out, 'model.safetensors'), weightState(model).stateDict());
+  await saveModel(model, join(out, 'model'));
+  await writeFile(join(out, 'summary.json.tmp'), `${JSON.stringify(summary, null, 2)}\n`);
+  await rename(join(out, 'summary.json.tmp'), join(out, 'summary.json'));
+}
+
+export async function openFinishedRun(dir: string, task: Task, device: RunFlags['device']): Promise<FinishedRun> {
+  if (!existsSync(join(dir, 'summary.json'))) {
+    throw new Error(`${dir} holds no finished run. Give --run the folder that was the training's --out.`);
+  }
+  const { state } = await readCheckpoint(join(dir, 'checkpoints'));
+  const { settings, data } = state as { settings: Settings; data: { module: object } };
+  if (settings.task !== task.name) throw new Error(`${dir} is a run of the task ${settings.task}, not ${task.name}.`);
+  const { tf } = await useRuntime({ device });
+  return { tf, model: await loadModel(join(dir, 'model')), settings, dataState: data.module };
+}

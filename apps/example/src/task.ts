@@ -1,0 +1,55 @@
+import type { DataModule, MetricsByName, Runtime, SupervisedBatch, SupervisedTrainerOptions } from '@x/train';
+import type { SharedTrainerOptions, TrainOutput } from '@x/train';
+import type { Command } from 'commander';
+import type { RunFlags } from './flags.ts';
+
+export type Tf = Runtime['tf'];
+export type LayersModel = ReturnType<Tf['model']>;
+
+/** What a task builds from. `data` is set up for fitting. */
+export interface TaskContext<Data, Flags> {
+  tf: Tf;
+  data: Data;
+  flags: RunFlags & Flags;
+}
+
+/** The Trainer options that are the task's to choose. */
+export type Recipe = Pick<SupervisedTrainerOptions, 'optimizer' | 'loss' | 'clipNorm'> &
+  Pick<
+    SharedTrainerOptions<SupervisedBatch, TrainOutput, MetricsByName>,
+    'metrics' | 'classNames' | 'schedule' | 'scheduleBy' | 'validateEvery' | 'earlyStopping'
+  > & { model: LayersModel };
+
+/** What a `predict` command gets of a finished run. */
+export interface FinishedRun {
+  tf: Tf;
+  /** With the final weights. */
+  model: LayersModel;
+  /** The flags that the run was trained with. */
+  settings: Record<string, unknown>;
+  /** What the DataModule's `stateDict()` gave, such as fitted scaling or class names. */
+  dataState: object;
+}
+
+/** One thing that the example can train. `Flags` are those that `addFlags` adds. */
+export interface Task<Data extends DataModule = DataModule, Flags = unknown> {
+  /** The word on the command line. */
+  name: string;
+  description: string;
+  /** A DataModule class. Its options become flags, and should include `batchSize` and `seed`. */
+  Data: (new (init: never) => Data) & Pick<typeof DataModule, 'addArgs' | 'fromArgs'>;
+  defaults: Pick<RunFlags, 'epochs' | 'lr' | 'dropout'>;
+  /** Adds flags that are not about the data. */
+  addFlags?(command: Command): void;
+  /** The task's flags, in camelCase, that do not change the weights and so may differ on `--resume`. */
+  freeFlags?: readonly string[];
+  build(context: TaskContext<Data, Flags>): Recipe;
+  /** Runs on rank zero, once the run's files are written. */
+  afterTraining?(context: TaskContext<Data, Flags> & { model: LayersModel }): void | Promise<void>;
+  /** The command `NAME predict --run DIR`. `command.opts()` has the flags that `addFlags` added. */
+  predict?: {
+    description: string;
+    addFlags(command: Command): void;
+    run(run: FinishedRun, command: Command): Promise<void>;
+  };
+}

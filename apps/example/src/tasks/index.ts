@@ -1,0 +1,5 @@
+import type { Task } from '../task.ts';
+import { digits } from './digits/task.ts';
+
+/** Every task. The first is the default. */
+export const tasks: readonly Task[] = [digits];

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { connect, CsvLogger, Ema, Events, ReportLogger, TensorBoardLogger, Trainer, useRuntime } from '@x/train';
+import type { DataModule, NdArray } from '@x/train';
+import type { RunFlags } from './flags.ts';
+import { chooseFolder, writeOutputs } from './run-folder.ts';
+import { settingsGuard } from './settings.ts';
+import type { Task } from './task.ts';
+
+/** Fits a task's model, tests it, and fills the run's folder. */
+export async function train(task: Task, flags: RunFlags): Promise<void> {
+  const job = connect();
+  const data: DataModule = task.Data.fromArgs({ ...flags });
+  await data.prepareData();
+  await data.setup('fit');
+  const out = chooseFolder(task, flags);
+
+  const { tf, backend } = await useRuntime({ device: flags.device, seed: flags.seed, threads: flags.threads });
+  const recipe = task.build({ tf, data, flags });
+  const { model } = recipe;
+  const { epochs, lr, dropout, accumulate, ema, seed, compile } = flags;
+  const trainer = new Trainer({
+    ...recipe,
+    accumulate,
+    compile,
+    ema: ema === undefined ? undefined : new Ema(model, { decay: ema }),
+    hyperparams: { task: task.name, epochs, lr, dropout, accumulate, ema, seed },
+    loggers: [
+      new CsvLogger({ saveDir: out, name: '', version: '', overwrite: true }),
+      new TensorBoardLogger({ saveDir: out, name: '', version: 'tensorboard', overwrite: true }),
+      new ReportLogger({ file: join(out, 'report.html'), title: task.name }),
+    ],
+    checkpoint: { dir: join(out, 'checkpoints'), everyIterations: flags.checkpointEvery, resume: flags.resume },
+    state: { settings: settingsGuard(task, flags) },
+  });
+  const { iteration } = await trainer.fit(data, { maxEpochs: epochs });
+
+  let tested = 0;
+  trainer.evaluator.on(
+    Events.ITERATION_COMPLETED,
+    ({ state }) => (tested += (state.output.targets as NdArray).shape[0]!),
+  );
+  const results = await trainer.test(data);
+  const test = job.allGather(tested).reduce((sum, count) => sum + count);
+  if (job.rank > 0) return;
+
+  const metrics = Object.fromEntries(Object.entries(results).filter(([, value]) => typeof value === 'number'));
+  await writeOutputs(out, model, {
+    backend,
+    compiled: trainer.isCompiled,
+    worldSize: job.worldSize,
+    iterations: iteration,
+    samples: { train: samplesIn(data.trainDataloader()), val: samplesIn(data.valDataloader()), test },
+    metrics,
+  });
+  for (const [name, value] of Object.entries(metrics)) console.log(`${name}: ${Number(value).toFixed(4)}`);
+  console.log(`Backend: ${backend}, ${trainer.isCompiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`);
+  await task.afterTraining?.({ tf, data, flags, model });
+}
+
+function samplesIn(loader: object = { numSamples: 0 }): number | null {
+  return (loader as { numSamples?: number }).numSamples ?? null;
+}

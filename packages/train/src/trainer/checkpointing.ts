@@ -1,0 +1,37 @@
+import { getWorldSize } from '@x/distributed';
+import { Checkpoint, type Stateful } from '@x/handlers';
+import { getRuntime } from '@x/tfjs-backend';
+import { scoreEventOf } from './trainer-events.ts';
+import type { AnyTrainerOptions } from './trainer-options.ts';
+
+export type Parts = Record<string, Stateful>;
+
+/** The Trainer's own stateful parts, those that it has, and then the user's. */
+export function joinParts(own: Record<string, Stateful | undefined>, { state = {} }: AnyTrainerOptions): Parts {
+  const taken = Object.keys(state).find((name) => Object.hasOwn(own, name));
+  if (taken) throw new TypeError(`The Trainer saves "${taken}" itself. Give state.${taken} another name.`);
+  return { ...(Object.fromEntries(Object.entries(own).filter(([, part]) => part)) as Parts), ...state };
+}
+
+export function createCheckpoint(state: Parts, options: AnyTrainerOptions): Checkpoint | undefined {
+  if (!options.checkpoint) return undefined;
+  const { resume: _resume, environment, ...settings } = options.checkpoint;
+  const { device, threads, version, seed } = getRuntime();
+  const compile = options.compile !== false;
+  return new Checkpoint({
+    ...settings,
+    state,
+    scoreEvent: scoreEventOf(settings.monitor),
+    environment: { device, threads, tensorflow: version, seed, compile, worldSize: getWorldSize(), ...environment },
+  });
+}
+
+/** Runs `body`, and then puts the parts back as they were. */
+export async function leavingUnchanged<Result>(parts: Stateful[], body: () => Promise<Result>): Promise<Result> {
+  const states = parts.map((part) => part.stateDict());
+  try {
+    return await body();
+  } finally {
+    for (const [index, part] of parts.entries()) await part.loadStateDict(states[index]);
+  }
+}

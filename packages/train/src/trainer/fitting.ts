@@ -1,0 +1,83 @@
+import { Engine, Events } from '@x/events';
+import { getStopReason, ProgressBar, type Checkpoint, type ProgressBarOptions, type StopReason } from '@x/handlers';
+import type { LoggedModel, Logger } from '@x/logger';
+import { ReduceLROnPlateau } from '@x/lr-handler';
+import { tensorScope, weightState } from '@x/tfjs-backend';
+import { createCheckpoint, joinParts } from './checkpointing.ts';
+import { FitLoaders, withTransfer } from './data.ts';
+import { attachUpdates, createScheduler, watchPlateau } from './learning-rate.ts';
+import { attachLogging } from './logging.ts';
+import { createEarlyStopping, createStoppers, StopOnAbort, type Attachable } from './stopping.ts';
+import type { AnyTrainerOptions, FitOptions } from './trainer-options.ts';
+import { TrainingStep, type StepResult } from './training-step.ts';
+
+export type FitStopReason = StopReason | 'abort-signal';
+
+/** The training engine with all that is attached to it, but for validation. */
+export class Fitting {
+  readonly engine: Engine<unknown, StepResult>;
+  readonly step: TrainingStep;
+  readonly loaders = new FitLoaders();
+  readonly checkpoint: Checkpoint | undefined;
+  readonly #options: AnyTrainerOptions;
+  readonly #logger: Logger;
+  /** Attached only in `run`, so that they come after the user's handlers and can watch what those publish. */
+  readonly #watchers: Attachable[];
+
+  constructor(options: AnyTrainerOptions, logger: Logger) {
+    const { plateau, progress = true } = options;
+    const step = new TrainingStep(options);
+    const run = withTransfer(step.run, () => this.loaders.module);
+    const engine = new Engine(run, { scope: tensorScope() });
+    const scheduler = createScheduler(step, options);
+    const earlyStopping = createEarlyStopping(options);
+
+    // Logging comes first, to record the rate that a step used and not the next one.
+    const epochLoss = attachLogging(engine, logger, step, options);
+    attachUpdates(engine, step, scheduler, options);
+    const model = weightState(options.model);
+    const parts = { model, step, scheduler, engine, data: this.loaders, epochLoss, earlyStopping, logger };
+    this.checkpoint = createCheckpoint(joinParts(parts, options), options);
+    this.checkpoint?.attach(engine);
+
+    this.#watchers = [
+      scheduler instanceof ReduceLROnPlateau && { attach: () => watchPlateau(engine, scheduler, plateau!.monitor) },
+      earlyStopping,
+      ...createStoppers(options, logger),
+      progress && new ProgressBar(progress === true ? {} : (progress as ProgressBarOptions)),
+    ].filter((watcher) => typeof watcher === 'object');
+    [this.engine, this.step, this.#options, this.#logger] = [engine, step, options, logger];
+  }
+
+  /** Loads the newest checkpoint. If there is none it saves one, so that an early kill too finds its logs again. */
+  async resume(): Promise<void> {
+    if (await this.checkpoint!.resume()) this.loaders.catchUpWith(this.engine);
+    else await this.checkpoint!.save();
+  }
+
+  /** Trains on `loaders`, and says what stopped it early, if anything. */
+  async run({ maxEpochs, epochLength, signal }: FitOptions): Promise<FitStopReason | undefined> {
+    const { engine } = this;
+    if (engine.isDone && maxEpochs <= engine.state.epoch && !engine.stateDict().position.unfinished) {
+      engine.logger.warn(`Epoch ${engine.state.epoch} is complete already. To train on, give fit a larger maxEpochs.`);
+      return undefined;
+    }
+    const abort = signal && new StopOnAbort(signal);
+    const handles = [...this.#watchers, ...(abort ? [abort] : [])].map((watcher) => watcher.attach(engine));
+    handles.push(engine.on(Events.STARTED, () => this.#describeRun(), { name: 'describeRun', last: true }));
+    try {
+      await engine.run(this.loaders.train, { maxEpochs, epochLength });
+    } finally {
+      for (const handle of handles) handle.remove();
+    }
+    return getStopReason(engine) ?? (abort?.hasStopped ? 'abort-signal' : undefined);
+  }
+
+  async #describeRun(): Promise<void> {
+    const { model, hyperparams } = this.#options;
+    const all = { ...this.loaders.module?.options, ...hyperparams };
+    if (Object.keys(all).length > 0) await this.#logger.logHyperparams(all);
+    const describesItself = typeof (model as Partial<LoggedModel>).toJSON === 'function';
+    if (describesItself && this.engine.state.iteration === 0) await this.#logger.logGraph(model as LoggedModel);
+  }
+}

@@ -1,0 +1,96 @@
+import type { Batches } from '@x/datamodule';
+import type { EngineStep } from '@x/events';
+import type {
+  CheckpointOptions,
+  EarlyStoppingOptions,
+  ProgressBarOptions,
+  Stateful,
+  StopOnSignalOptions,
+  TimeLimitOptions,
+} from '@x/handlers';
+import type { Logger } from '@x/logger';
+import type { ReduceLROnPlateauOptions, SchedulableOptimizer, Schedule } from '@x/lr-handler';
+import type { Ema, StepOptions, SupervisedStepOptions, Weights } from '@x/tfjs-backend';
+import type { EvaluationOutput, MetricsByName } from './evaluation.ts';
+
+/** The options that do not depend on what the step is. */
+export interface SharedTrainerOptions<Batch, Output, Metrics extends MetricsByName> {
+  /** What validation and testing compute besides the loss. `accuracy` becomes `val/accuracy` and `test/accuracy`. */
+  metrics?: Metrics;
+  /** Labels the rows and columns of logged confusion matrices. */
+  classNames?: readonly string[];
+  /** Evaluates one batch. Default: `createEvalStep({ model, loss })`, or none with a `step` of your own. */
+  evalStep?: EngineStep<Batch, EvaluationOutput>;
+  /** How often `fit` validates. Default: `{ epochs: 1 }`. */
+  validateEvery?: { epochs: number; iterations?: never } | { iterations: number; epochs?: never };
+  /** Sets the learning rate, such as `cosineAnnealingLR({ tMax: 10 })`. */
+  schedule?: Schedule;
+  /** What `schedule` counts: epochs (default) or optimizer steps. */
+  scheduleBy?: 'epoch' | 'step';
+  /** In place of `schedule`: lowers the rate when the monitored value stops improving. */
+  plateau?: ReduceLROnPlateauOptions & { monitor: string };
+  /** Where losses, rates and metrics go. */
+  loggers?: readonly Logger[];
+  /** Log the step's output at every nth iteration. Default: 1. */
+  logEvery?: number;
+  /** Settings for the loggers to record, besides a DataModule's options. */
+  hyperparams?: object;
+  /** Saves the whole run. With `resume`, `fit` goes on from the folder's newest checkpoint, if it has one. */
+  checkpoint?: Omit<CheckpointOptions, 'state' | 'scoreEvent'> & { resume?: boolean };
+  /** Further parts for checkpoints to hold, by name, such as the train steps that a `step` of your own calls. */
+  state?: Readonly<Record<string, Stateful>>;
+  /** Ends `fit` when the monitored value stops improving. With `restoreBest`, the model gets its best weights back. */
+  earlyStopping?: Omit<EarlyStoppingOptions, 'restoreBest' | 'scoreEvent'> & { restoreBest?: boolean };
+  /** Ends each call of `fit` after this much wall time, with a checkpoint. */
+  timeLimit?: TimeLimitOptions;
+  /** Whether `fit` throws when the loss, or a weight about to be saved, is NaN or infinite. Default: true. */
+  stopOnNonFinite?: boolean;
+  /** Whether SIGINT and SIGTERM finish the iteration, save, finalize the loggers and exit. Default: true. */
+  stopOnSignal?: boolean | StopOnSignalOptions;
+  /** Whether to show progress on standard error. Default: true. */
+  progress?: boolean | ProgressBarOptions<Output>;
+}
+
+/** Training by a loss of predictions and targets. */
+export interface SupervisedTrainerOptions extends SupervisedStepOptions {
+  step?: undefined;
+}
+
+/** Training by a step of your own. */
+export interface CustomStepTrainerOptions<Batch, Output> extends StepOptions {
+  /** Trains on one batch, and gives at least its `loss`. Its state is saved, if it has any. */
+  step: EngineStep<Batch, Output>;
+  /** All weights that the step changes, such as `{ generator, discriminator }`. */
+  model: Weights;
+  /** Whose rate is scheduled and logged. Default: the step's, if `createTrainStep` made it. */
+  optimizer?: SchedulableOptimizer;
+  /** The averages that the step keeps, to be evaluated and left in the model. */
+  ema?: Ema;
+  loss?: undefined;
+  accumulate?: undefined;
+  clipNorm?: undefined;
+  clipValue?: undefined;
+}
+
+/** What `new Trainer` takes. */
+export type TrainerOptions<Batch, Output, Metrics extends MetricsByName> = SharedTrainerOptions<
+  Batch,
+  NoInfer<Output>,
+  Metrics
+> &
+  (SupervisedTrainerOptions | CustomStepTrainerOptions<Batch, Output>);
+
+/** What `fit` takes besides the data. */
+export interface FitOptions<Batch = unknown> {
+  /** The epoch to stop after, counted from the start of the run, over all resumes and calls. May be Infinity. */
+  maxEpochs: number;
+  /** Iterations in an epoch. Default: one pass over the data. */
+  epochLength?: number;
+  /** Validation batches: one loader or several. Default: the DataModule's. */
+  val?: Batches<Batch> | readonly Batches<Batch>[];
+  /** Aborting, on any rank, ends the run after the current iteration, with a checkpoint. */
+  signal?: AbortSignal;
+}
+
+/** The options as the parts of a Trainer see them. */
+export type AnyTrainerOptions = TrainerOptions<never, never, MetricsByName>;

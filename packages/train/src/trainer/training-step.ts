@@ -1,0 +1,82 @@
+import type { EngineStep } from '@x/events';
+import type { Stateful } from '@x/handlers';
+import type { SchedulableOptimizer } from '@x/lr-handler';
+import { createTrainStep, type TrainStep } from '@x/tfjs-backend';
+import { isStateful } from './data.ts';
+import type { AnyTrainerOptions } from './trainer-options.ts';
+
+/** What a training step gives. Its other numbers are logged as well. */
+export interface StepResult {
+  /** The batch's mean loss. */
+  loss: number;
+  /** What the batch counts for in the epoch's mean loss. Default: 1. */
+  weight?: number;
+  /** False if the optimizer did not step, as while gradients accumulate. */
+  updated?: boolean;
+}
+
+interface TrainingStepState {
+  own: unknown;
+  isCompiled: boolean | null;
+}
+
+/** The step of a Trainer, built from its options or given, with the train steps in `state` that it may call. */
+export class TrainingStep implements Stateful<TrainingStepState> {
+  readonly optimizer: SchedulableOptimizer | undefined;
+  readonly #step: EngineStep<unknown, StepResult> & Partial<Stateful>;
+  readonly #parts: Partial<TrainStep>[];
+  /** Whether the calls before a resume were compiled; null if there were none. */
+  #wasCompiled: boolean | null = null;
+  #hasRun = false;
+
+  constructor(options: AnyTrainerOptions) {
+    if (options.step !== undefined && typeof options.step !== 'function') {
+      throw new TypeError('step must be a function (engine, batch) => ({ loss }).');
+    }
+    const step = (options.step ?? supervisedStep(options)) as EngineStep<unknown, StepResult> & Partial<TrainStep>;
+    this.#step = step;
+    this.#parts = [step, ...(Object.values(options.state ?? {}) as Partial<TrainStep>[])];
+    this.optimizer = (options.step && options.optimizer) ?? step.optimizer;
+  }
+
+  readonly run: EngineStep<unknown, StepResult> = (engine, batch) => {
+    this.#hasRun = true;
+    return this.#step(engine, batch);
+  };
+
+  get isCompiled(): boolean {
+    if (!this.#hasRun) return this.#wasCompiled === true;
+    const steps = this.#parts.filter(({ isCompiled }) => isCompiled !== undefined);
+    return this.#wasCompiled !== false && steps.length > 0 && steps.every(({ isCompiled }) => isCompiled);
+  }
+
+  get fallbackReason(): string | undefined {
+    return this.#parts.find(({ fallbackReason }) => fallbackReason)?.fallbackReason;
+  }
+
+  /** Applies the gradients of an incomplete accumulation. Says whether there were any. */
+  flush(): boolean {
+    return this.#parts.filter((part) => part.optimizer && part.flush?.()).length > 0;
+  }
+
+  stateDict(): TrainingStepState {
+    const own = isStateful(this.#step) ? this.#step.stateDict() : null;
+    return { own, isCompiled: this.#hasRun ? this.isCompiled : this.#wasCompiled };
+  }
+
+  checkStateDict({ own }: TrainingStepState): void {
+    if ((own !== null) !== isStateful(this.#step)) throw new Error('The saved run had another kind of step.');
+    this.#step.checkStateDict?.(own);
+  }
+
+  loadStateDict({ own, isCompiled }: TrainingStepState): void {
+    this.#step.loadStateDict?.(own);
+    this.#wasCompiled = isCompiled;
+    this.#hasRun = false;
+  }
+}
+
+function supervisedStep(options: AnyTrainerOptions & { step?: undefined }): TrainStep {
+  const { model, optimizer, loss, accumulate, clipNorm, clipValue, ema, compile, withPredictions } = options;
+  return createTrainStep({ model, optimizer, loss, accumulate, clipNorm, clipValue, ema, compile, withPredictions });
+}
