@@ -1,0 +1,62 @@
+import { checkKeys } from '../../check.ts';
+import type { InMemoryDataset } from '../../datasets/in-memory.ts';
+import { splitIndices } from '../../datasets/split.ts';
+import type { Table } from '../table.ts';
+import { counted, quote } from '../wording.ts';
+import { TableEncoder, type TableEncoderOptions, type TableSample } from './table-encoder.ts';
+import { inferTask, targetValues } from './target.ts';
+
+type Part = 'train' | 'val' | 'test';
+
+export interface SplitTableOptions extends Omit<TableEncoderOptions, 'rows'> {
+  /** Fractions that add up to 1, or counts of the rows that have a target. The default is 0.8, 0.1 and 0.1. */
+  sizes?: Readonly<Record<Part, number>>;
+  /** Decides which row goes where. The default is 0. */
+  seed?: number;
+}
+
+/** A dataset for each part, and the encoder that they share. */
+export interface TableSplit extends Readonly<Record<Part, InMemoryDataset<TableSample>>> {
+  /** Fitted on the training rows. */
+  readonly encoder: TableEncoder;
+  /** The table's rows in each part, and those that are in none because their target is missing. */
+  readonly rows: Readonly<Record<Part | 'unlabelled', Uint32Array>>;
+}
+
+const parts = ['train', 'val', 'test'] as const;
+
+/** Splits the rows that have a target at random, each class in proportion, and fits an encoder on the training part. */
+export function splitTable(table: Table, options: SplitTableOptions): TableSplit {
+  checkKeys('splitTable', options, ['target', 'task', 'sizes', 'seed']);
+  const { target, task = inferTask(table, target), sizes = { train: 0.8, val: 0.1, test: 0.1 }, seed } = options;
+  checkKeys('sizes', sizes, parts);
+  const values = targetValues(table, target);
+  const all = table.lines.map((_, row) => row);
+  const labelled = all.filter((row) => !Number.isNaN(values[row]));
+  const stratify = task === 'classification' ? values.filter((value) => !Number.isNaN(value)) : undefined;
+  const places = splitIndices(
+    labelled.length,
+    parts.map((part) => sizes[part]),
+    { seed, stratify },
+  );
+  const empty = parts.find((part, i) => sizes[part] > 0 && places[i]!.length === 0);
+  if (empty) {
+    const count = counted(labelled.length, 'row');
+    throw new RangeError(
+      `${table.file} has ${count} with a ${quote(target)}, which leaves none for "${empty}". Add rows.`,
+    );
+  }
+  const [train, val, test] = places.map((part) => part.map((place) => labelled[place]!)) as [
+    Uint32Array,
+    Uint32Array,
+    Uint32Array,
+  ];
+  const encoder = TableEncoder.fit(table, { target, task, rows: train });
+  return {
+    encoder,
+    rows: { train, val, test, unlabelled: all.filter((row) => Number.isNaN(values[row])) },
+    train: encoder.dataset(table, train),
+    val: encoder.dataset(table, val),
+    test: encoder.dataset(table, test),
+  };
+}

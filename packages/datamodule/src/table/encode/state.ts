@@ -1,0 +1,39 @@
+/** What is predicted: one of some classes, or a number. */
+export type TableTask = 'classification' | 'regression';
+
+export type Scaling = { mean: number; std: number };
+
+export type NumberFeature = { name: string; type: 'number'; unit: string; flagsMissing: boolean } & Scaling;
+export type CategoryFeature = { name: string; type: 'category'; labels: string[]; flagsMissing: boolean };
+export type Feature = NumberFeature | CategoryFeature;
+
+export type Target =
+  | { name: string; task: 'classification'; type: 'number' | 'category'; classes: string[] }
+  | ({ name: string; task: 'regression'; type: 'number' } & Scaling);
+
+/** All that a TableEncoder has fitted. It is plain JSON. */
+export type TableEncoderState = { features: Feature[]; target: Target; exactCategories: boolean };
+
+export function widthOf(feature: Feature): number {
+  return (feature.type === 'number' ? 1 : feature.labels.length) + Number(feature.flagsMissing);
+}
+
+const areTexts = (value: unknown): boolean => Array.isArray(value) && value.every((text) => typeof text === 'string');
+const isScaling = ({ mean, std }: Scaling): boolean => Number.isFinite(mean) && Number.isFinite(std) && std > 0;
+
+function isFeature(feature: Feature | undefined): boolean {
+  if (typeof feature?.name !== 'string' || typeof feature.flagsMissing !== 'boolean') return false;
+  return feature.type === 'number' ? isScaling(feature) : feature.type === 'category' && areTexts(feature.labels);
+}
+
+function isTarget(target: Target | undefined): boolean {
+  if (typeof target?.name !== 'string') return false;
+  return target.task === 'regression'
+    ? isScaling(target)
+    : target.task === 'classification' && areTexts(target.classes);
+}
+
+export function checkState(state: TableEncoderState | undefined): void {
+  if (Array.isArray(state?.features) && state.features.every(isFeature) && isTarget(state.target)) return;
+  throw new TypeError("This is not a TableEncoder's state, or it is damaged. Pass what stateDict() gave.");
+}

@@ -1,0 +1,54 @@
+import { checkInteger, checkKeys, show } from '../check.ts';
+
+/** How a column is used: scaled, one-hot encoded, or left out. */
+export type ColumnType = 'number' | 'category' | 'ignore';
+
+export interface ReadTableOptions {
+  /** Types by column name, in place of the inferred ones. */
+  types?: Readonly<Record<string, ColumnType>>;
+  /** The texts that stand for no value, in place of `NA`, `null` and the like. An empty cell always does. */
+  missing?: readonly string[];
+  /** What separates cells. By default a tab, semicolon, bar or comma, whichever fits the file. */
+  delimiter?: string;
+  /** The decimal mark. By default the one that the file's numbers show. */
+  decimal?: '.' | ',';
+  /** An encoding that `TextDecoder` knows, such as `utf-16le` or `windows-1252`. The default is `utf-8`. */
+  encoding?: string;
+  /** The line with the column names, counted from 1, or `false` for none. By default it is found below any title. */
+  header?: number | false;
+  /** Lines to leave out, counted from 1, such as a row of units. */
+  skipLines?: readonly number[];
+  /** Whether `"` encloses a cell. The default is true. */
+  quotes?: boolean;
+  /** Reads last rows that look like totals or remarks as data. The default is false. */
+  keepFooter?: boolean;
+  /** Keeps apart categories that differ only in case, spacing or typography. The default is false. */
+  exactCategories?: boolean;
+  /** Also keeps the text of every cell, for `table.cells`. The default is false. */
+  keepCells?: boolean;
+}
+
+const switches = ['quotes', 'keepFooter', 'exactCategories', 'keepCells'] as const;
+const others = ['types', 'missing', 'delimiter', 'decimal', 'encoding', 'header', 'skipLines'];
+
+function demand(isMet: boolean, name: string, expected: string, value: unknown): void {
+  if (!isMet && value !== undefined) throw new TypeError(`${name} must be ${expected}, not ${show(value)}.`);
+}
+
+export function checkReadOptions(options: ReadTableOptions): void {
+  checkKeys('readTable', options, [...others, ...switches]);
+  const { types = {}, missing, delimiter, decimal, header, skipLines } = options;
+  for (const name of switches) demand(typeof options[name] === 'boolean', name, 'true or false', options[name]);
+  for (const [name, type] of Object.entries(types)) {
+    const isKnown = ['number', 'category', 'ignore'].includes(type);
+    demand(isKnown, `The type of ${show(name)}`, '"number", "category" or "ignore"', type);
+  }
+  const areTexts = Array.isArray(missing) && missing.every((text) => typeof text === 'string');
+  demand(areTexts, 'missing', 'a list of strings', missing);
+  const isDelimiter = typeof delimiter === 'string' && /^[^"\r\n\uFEFF]+$/.test(delimiter);
+  demand(isDelimiter, 'delimiter', 'text without a quote or a line break', delimiter);
+  demand(decimal === '.' || decimal === ',', 'decimal', '"." or ","', decimal);
+  if (header !== undefined && header !== false) checkInteger('header', header, 1);
+  demand(Array.isArray(skipLines), 'skipLines', 'a list of line numbers', skipLines);
+  for (const line of skipLines ?? []) checkInteger('Each of skipLines', line, 1);
+}
