@@ -1,0 +1,64 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import ts from 'typescript';
+import type { Sample } from './find-samples.ts';
+
+const TIME_LIMIT_MS = 100_000;
+
+/** A user's project in `folder`, with each of our packages installed and each sample as a module. */
+export class SampleProject {
+  readonly #root: string;
+  readonly #folder: string;
+  readonly #files: Map<Sample, string>;
+
+  constructor(root: string, folder: string, samples: readonly Sample[]) {
+    this.#root = root;
+    this.#folder = folder;
+    this.#files = new Map(samples.map((sample, index) => [sample, join(folder, `sample-${index}.ts`)]));
+    writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+    for (const name of readdirSync(join(root, 'packages'))) this.#install(`@x/${name}`, `packages/${name}`);
+    for (const name of ['@types/node', '@tensorflow/tfjs']) this.#install(name, `node_modules/${name}`);
+    // Leading blank lines give each line the number that it has in its page.
+    for (const [{ line, code }, file] of this.#files) writeFileSync(file, '\n'.repeat(line - 1) + code);
+  }
+
+  /** The type errors of all samples, each as `page:line: message`. */
+  typeErrors(): string[] {
+    const config = { extends: join(this.#root, 'tooling/presets/tsconfig.base.json') };
+    const { options, fileNames, errors } = ts.parseJsonConfigFileContent(config, ts.sys, this.#folder);
+    if (errors[0]) throw new Error(ts.flattenDiagnosticMessageText(errors[0].messageText, '\n'));
+    const program = ts.createProgram(fileNames, options);
+    return [...this.#files].flatMap(([{ page }, file]) => {
+      const source = program.getSourceFile(file)!;
+      const found = [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)];
+      return found.map(({ start = 0, messageText }) => {
+        const { line } = source.getLineAndCharacterOfPosition(start);
+        return `${page}:${line + 1}: ${ts.flattenDiagnosticMessageText(messageText, '\n')}`;
+      });
+    });
+  }
+
+  /** Runs a sample in the folder `cwd`, and throws with its output, in terms of its page, unless it succeeds. */
+  run(sample: Sample, cwd: string): void {
+    const file = this.#files.get(sample)!;
+    const { status, signal, stdout, stderr } = spawnSync(process.execPath, ['--conditions=@x/source', file], {
+      cwd,
+      // The cache spares all but the first sample the work of stripping types from the packages.
+      env: { ...process.env, NODE_COMPILE_CACHE: join(this.#folder, 'cache') },
+      encoding: 'utf8',
+      timeout: TIME_LIMIT_MS,
+      killSignal: 'SIGKILL',
+    });
+    if (status === 0) return;
+    const output = (stdout + stderr).replaceAll(pathToFileURL(file).href, sample.page).replaceAll(file, sample.page);
+    throw new Error(`The sample at ${sample.page}:${sample.line} ended with ${signal ?? `code ${status}`}:\n${output}`);
+  }
+
+  #install(name: string, source: string): void {
+    const link = join(this.#folder, 'node_modules', name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(this.#root, source), link, 'junction');
+  }
+}

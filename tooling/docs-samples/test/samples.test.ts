@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { scratchDir } from '../../test-tools/src/index.ts';
+import { findSamples, samplesIn } from './find-samples.ts';
+import { SampleProject } from './sample-project.ts';
+
+const root = join(import.meta.dirname, '../../..');
+const samples = findSamples(root);
+
+// Two samples that are wrong on purpose ride along, to show that the checks can fail and say where.
+const faultyPage = [
+  '```ts',
+  "import { Engine } from '@x/events';",
+  'new Engine(() => {}).on(42, () => {});',
+  '```',
+  '- In a list:',
+  '  ```ts',
+  "  throw new Error('on purpose');",
+  '  ```',
+  '```text',
+  'Not a program.',
+  '```',
+];
+const faulty = samplesIn('faulty.md', faultyPage.join('\n'));
+const project = new SampleProject(root, scratchDir(), [...samples, ...faulty]);
+
+test('every sample has the right types', () => {
+  expect(project.typeErrors()).toEqual([expect.stringMatching(/^faulty\.md:3: /)]);
+});
+
+test('a sample that throws is reported with its page and line', () => {
+  expect(faulty.map(({ line }) => line)).toEqual([2, 7]);
+  expect(() => project.run(faulty[1]!, scratchDir())).toThrow(/on purpose\s+at faulty\.md:7/);
+});
+
+// To run one page's samples: pnpm vitest tooling/docs-samples -t docs/engine.md
+describe('runs', () => {
+  for (const sample of samples) test(`${sample.page}:${sample.line}`, () => project.run(sample, scratchDir()));
+});
