@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { requireKnownOptions } from './known-options.ts';
 import type { Loss } from './loss.ts';
 import { alignedTargets, probabilities } from './targets.ts';
 
@@ -8,7 +9,9 @@ export interface BinaryCrossEntropyOptions {
 }
 
 /** Binary cross-entropy of logits and targets from 0 to 1, averaged over all elements. */
-export function binaryCrossEntropy({ posWeight }: BinaryCrossEntropyOptions = {}): Loss {
+export function binaryCrossEntropy(options: BinaryCrossEntropyOptions = {}): Loss {
+  requireKnownOptions('binaryCrossEntropy', options, ['posWeight']);
+  const { posWeight } = options;
   const weights = posWeight === undefined ? undefined : [posWeight].flat();
   if (weights && !(weights.length > 0 && weights.every((weight) => Number.isFinite(weight) && weight >= 0))) {
     throw new RangeError(`binaryCrossEntropy: posWeight must be finite and not negative, not ${posWeight}.`);

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { requireKnownOptions } from './known-options.ts';
 import { untaped } from '../layers/ops/fused.ts';
 import { asFloat, withShape } from '../layers/ops/shapes.ts';
 import { labelLoss, logProbabilities } from './label-loss.ts';
@@ -19,6 +20,7 @@ const LEAST_WEIGHT = 1e-30;
 
 /** Cross-entropy of logits `[..., classes]` and integer labels `[...]` or `[..., 1]`. */
 export function crossEntropy(options: CrossEntropyOptions = {}): Loss {
+  requireKnownOptions('crossEntropy', options, ['ignoreIndex', 'classWeights', 'labelSmoothing']);
   checkOptions(options);
   const { ignoreIndex, labelSmoothing = 0 } = options;
   const classWeights = options.classWeights && [...options.classWeights];

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { requireKnownOptions } from './known-options.ts';
 import { checked } from '../layers/ops/checked.ts';
 import { untaped } from '../layers/ops/fused.ts';
 import type { Loss } from './loss.ts';
@@ -22,6 +23,7 @@ export interface DiceOptions {
  * targets are masks of that shape, or a map of integer labels without the channels.
  */
 export function dice(options: DiceOptions = {}): Loss {
+  requireKnownOptions('dice', options, ['activation', 'includeBackground', 'squaredPred', 'smoothNr', 'smoothDr']);
   const { activation, includeBackground = true, squaredPred = false, smoothNr = 1e-5, smoothDr = 1e-5 } = options;
   if (activation !== undefined && activation !== 'sigmoid' && activation !== 'softmax') {
     throw new RangeError(`dice: activation must be 'sigmoid' or 'softmax', not '${activation}'.`);

@@ -82,6 +82,9 @@ test('bad options are refused at construction', () => {
   expect(() => crossEntropy({ ignoreIndex: 0.5 })).toThrow(/integer/);
   expect(() => crossEntropy({ classWeights: [1, -1] })).toThrow(/not negative/);
   expect(() => binaryCrossEntropy({ posWeight: NaN })).toThrow(/finite/);
+  expect(() => crossEntropy({ ignore_index: 0 } as never)).toThrow(/no option "ignore_index".*ignoreIndex/);
+  expect(() => binaryCrossEntropy(tf.zeros([1]) as never)).toThrow(/as in binaryCrossEntropy\(\)/);
+  expect(() => dice({ sigmoid: true } as never)).toThrow(/no option "sigmoid".*activation/);
   expect(() => dice({ smoothDr: -1 })).toThrow(/not negative/);
 });
 
