@@ -6,8 +6,8 @@ export interface IndexedDataset<Sample> {
   readonly length: number;
   /** One sample. It may be an `async` method. */
   get(index: number, context: SampleContext): Sample;
-  /** A quicker way to the batch that `get` and `collate` would give, in new buffers. */
-  getBatch?(indices: readonly number[]): unknown;
+  /** A quicker way to the batch that `get` and `collate` would give. It may overwrite `spare`, an earlier result. */
+  getBatch?(indices: readonly number[], spare?: unknown): unknown;
 }
 
 /** An indexed dataset, or a plain array of samples. */
@@ -23,7 +23,11 @@ export interface PassContext {
 
 /** Samples that can only be read in order: an iterable, or a function that opens one for each pass. */
 export type StreamingDataset<Sample> =
-  Iterable<Sample> | AsyncIterable<Sample> | ((pass: PassContext) => Iterable<Sample> | AsyncIterable<Sample>);
+  | Iterable<Sample>
+  | AsyncIterable<Sample>
+  | ((
+      pass: PassContext,
+    ) => Iterable<Sample> | AsyncIterable<Sample> | Promise<Iterable<Sample> | AsyncIterable<Sample>>);
 
 /** Anything that a DataLoader can read. */
 export type Dataset<Sample = unknown> = Indexed<Sample> | StreamingDataset<Sample>;

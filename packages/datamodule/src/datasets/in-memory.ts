@@ -18,7 +18,7 @@ export type Rows<Source> = {
 /** A dataset over arrays in memory. */
 export interface InMemoryDataset<Sample> extends IndexedDataset<Sample> {
   get(index: number): Sample;
-  getBatch(indices: readonly number[]): Sample;
+  getBatch(indices: readonly number[], spare?: Sample): Sample;
 }
 
 /** Below this width a loop beats making a view to copy from. */
@@ -37,8 +37,9 @@ function toNdArray(name: string, column: Column): NdArray {
   return column;
 }
 
-function gather(source: TypedArray, width: number, indices: readonly number[]): TypedArray {
-  const target = allocate(source, indices.length * width);
+function gather(source: TypedArray, width: number, indices: readonly number[], spare?: TypedArray): TypedArray {
+  const length = indices.length * width;
+  const target = spare?.length === length ? spare : allocate(source, length);
   for (let row = 0; row < indices.length; row++) {
     const start = indices[row]! * width;
     if (width >= MIN_BULK_COPY) target.set(source.subarray(start, start + width), row * width);
@@ -73,14 +74,14 @@ export function inMemory<const Source extends Columns>(source: Source): InMemory
     get(index) {
       checkIndex(index);
       return assemble(({ data, width, rowShape }) => ({
-        data: data.slice(index * width, (index + 1) * width),
+        data: gather(data, width, [index]),
         shape: [...rowShape],
       }));
     },
-    getBatch(indices) {
+    getBatch(indices, spare) {
       indices.forEach(checkIndex);
-      return assemble(({ data, width, rowShape }) => ({
-        data: gather(data, width, indices),
+      return assemble(({ name, data, width, rowShape }) => ({
+        data: gather(data, width, indices, (spare as Record<string, NdArray> | undefined)?.[name]?.data),
         shape: [indices.length, ...rowShape],
       }));
     },

@@ -8,6 +8,7 @@ import { subset, type Subset } from './subset.ts';
 /** The parts' sizes, by name or in order: fractions that add up to 1, or counts that add up to the length. */
 export type SplitSizes = Readonly<Record<string, number>> | readonly number[];
 
+/** How a split chooses. */
 export interface SplitOptions {
   /** Decides which sample goes where. The default is 0. */
   seed?: number;

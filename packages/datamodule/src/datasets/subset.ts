@@ -27,7 +27,7 @@ export function subset<Sample>(source: Indexed<Sample>, indices: ArrayLike<numbe
     indices: kept,
     // A loader tells an asynchronous dataset by its `get` being an async function.
     get: types.isAsyncFunction(dataset.get) ? ((async (index, context) => get(index, context)) as typeof get) : get,
-    getBatch: dataset.getBatch && ((batch) => dataset.getBatch!(batch.map(locate))),
+    getBatch: dataset.getBatch && ((batch, spare) => dataset.getBatch!(batch.map(locate), spare)),
   };
   return withRecipe(view, '@x/datamodule', 'subset', [source, kept]);
 }

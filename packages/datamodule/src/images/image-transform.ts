@@ -60,7 +60,7 @@ function ofChannel(name: string, values: number | readonly number[], channel: nu
 
 /**
  * A transform that crops, flips and scales a sample's `x` in one pass. Bytes become 0 to 1; other types keep their
- * scale. Its draws depend only on the loader's seed, the epoch and the index. Worker threads can run it.
+ * scale. Its draws come from the loader's seed. Worker threads can run it.
  */
 export function imageTransform(options: ImageTransformOptions = {}): ImageTransform {
   checkOptions(options);

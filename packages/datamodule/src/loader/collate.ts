@@ -22,6 +22,7 @@ export type Collated<Sample> = [Sample] extends [readonly unknown[]]
   ? { -readonly [Key in keyof Sample]: CollatedField<Sample[Key]> }
   : CollatedField<Sample>;
 
+/** How `padCollate` pads. */
 export interface PaddingOptions {
   /** What fills the end of short sequences. The default is 0. */
   value?: number;
@@ -44,6 +45,9 @@ export class CollateError extends TypeError {
 }
 
 const isNumber = (value: unknown): value is number => typeof value === 'number' || typeof value === 'boolean';
+
+/** Unlike the constructor, this is the same for a Buffer and a Uint8Array. */
+const typeOf = ({ data }: NdArray): string => data[Symbol.toStringTag];
 
 /** The shape of a number or of nested arrays of numbers, judged by the first entries. */
 function shapeOfNumbers(value: unknown): number[] | undefined {
@@ -84,9 +88,12 @@ function stack(values: readonly unknown[], path: readonly string[], padding?: Pa
       const cure = 'Give samples one shape, or pad sequences with `collate: padCollate()`.';
       throw new CollateError(row, path, `has the shape ${show(array.shape)}, but another has ${show(shape)}. ${cure}`);
     }
-    if (array.data.constructor !== first.data.constructor) {
-      const [own, other] = [array, first].map(({ data }) => data.constructor.name);
-      throw new CollateError(row, path, `is a ${own}, but another is a ${other}. Give samples one type.`);
+    if (typeOf(array) !== typeOf(first)) {
+      throw new CollateError(
+        row,
+        path,
+        `is a ${typeOf(array)}, but another is a ${typeOf(first)}. Give them one type.`,
+      );
     }
   });
   const { value = 0, multipleOf = 1 } = padding ?? {};
@@ -125,6 +132,13 @@ function collateField(values: readonly unknown[], path: readonly string[], paddi
   if (typeof first !== 'object' || first === null || Object.keys(first).length === 0) {
     const cure = 'Use numbers, strings, typed arrays and objects of them, or pass your own `collate`.';
     throw new CollateError(0, path, `is ${show(first)}, which cannot go into a batch. ${cure}`);
+  }
+  if ('dataSync' in first) {
+    throw new CollateError(
+      0,
+      path,
+      'is a tensor. Use a { data, shape }, or read a tf.data.Dataset with fromDataset().',
+    );
   }
   if (path.length >= MAX_DEPTH) throw new CollateError(0, path, `is nested more than ${MAX_DEPTH} levels deep.`);
   const keys = Object.keys(first);

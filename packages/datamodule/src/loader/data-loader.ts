@@ -72,8 +72,16 @@ export class DataLoader<
 
     const mustAwait = workers > 0 || this.#source.isAsync || types.isAsyncFunction(transform);
     this.#prefetch = options.prefetch ?? (mustAwait ? 2 * Math.max(1, workers) : 0);
+    if (options.reuseBuffers && (!indexed?.getBatch || transform || collate || this.#prefetch > 0)) {
+      throw new TypeError('reuseBuffers is for inMemory() data with no transform, collate, workers or prefetch.');
+    }
     // Consumers take the presence of Symbol.iterator to mean that they need not await.
     if (mustAwait || this.#prefetch > 0) Object.defineProperty(this, Symbol.iterator, { value: undefined });
+  }
+
+  /** Whether the job's ranks each get their own slice of every batch, as they do unless `shard` is given. */
+  get isSharded(): boolean {
+    return this.#options.shard === undefined;
   }
 
   /** Present only when nothing has to be awaited: no workers, no prefetch, no async dataset or transform. */
@@ -122,16 +130,18 @@ export class DataLoader<
     this.#position.moveTo(dict);
   }
 
-  /** Stops the worker threads now. Idle ones also stop by themselves, and never keep the process alive. */
+  /** Stops the worker threads after their current batch. Idle ones also stop by themselves, and never keep the process alive. */
   async close(): Promise<void> {
     await this.#pool?.close();
   }
 
   *#passSync(): Generator<Batch, void, undefined> {
     const pass = this.#position.beginPass();
+    let spare: Batch | undefined;
     try {
       for (const job of this.#source.jobs(this.#plan(pass))) {
-        const batch = makeBatchSync(this.#pipeline, job) as Batch;
+        const batch = makeBatchSync(this.#pipeline, job, spare) as Batch;
+        if (this.#options.reuseBuffers) spare = batch;
         pass.advance();
         yield batch;
         if (!pass.hasMore()) return;
@@ -143,10 +153,12 @@ export class DataLoader<
 
   async *#passAsync(): AsyncGenerator<Batch, void, undefined> {
     const pass = this.#position.beginPass();
-    const make = (job: Job): Promise<unknown> => this.#pool?.makeBatch(job) ?? makeBatch(this.#pipeline, job);
+    let spare: unknown;
+    const make = (job: Job): Promise<unknown> => this.#pool?.makeBatch(job) ?? makeBatch(this.#pipeline, job, spare);
     try {
       const batches = prefetch((signal) => this.#source.asyncJobs(this.#plan(pass), signal), make, this.#prefetch);
       for await (const batch of batches) {
+        if (this.#options.reuseBuffers) spare = batch;
         pass.advance();
         yield batch as Batch;
         if (!pass.hasMore()) return;

@@ -24,6 +24,6 @@ export function* indexedJobs(
       }
       indices.push(index);
     }
-    yield { epoch, indices, isEmpty };
+    yield { epoch, indices, isEmpty, firstPosition: offset + start };
   }
 }

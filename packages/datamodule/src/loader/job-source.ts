@@ -7,7 +7,7 @@ import { indexedJobs } from './indexed-jobs.ts';
 import type { Job, PassPlan } from './job.ts';
 import type { UntypedOptions } from './loader-options.ts';
 import { plainSampler } from './sampler.ts';
-import { asyncStreamJobs, StreamBatcher, streamJobs } from './stream-jobs.ts';
+import { asyncStreamJobs, StreamBatcher, streamJobs, type OpenedStream } from './stream-jobs.ts';
 
 /** What a loader needs of its data, whether indexed or streaming. */
 export interface JobSource {
@@ -40,7 +40,7 @@ export function streamSource(stream: StreamingDataset<unknown>, options: Untyped
   // Generators and Node's streams have nothing left for a second pass.
   const isOneShot = 'next' in stream || 'pipe' in stream || 'getReader' in stream;
   let wasOpened = false;
-  const open = ({ seed, epoch }: PassPlan): Iterable<unknown> | AsyncIterable<unknown> => {
+  const open = ({ seed, epoch }: PassPlan): OpenedStream => {
     if (isFunction) return stream({ epoch, random: new KeyedRandom(Purpose.source, seed, epoch) });
     if (isOneShot && wasOpened) {
       throw new Error('This stream can be read only once. For several passes, pass a function that opens it anew.');

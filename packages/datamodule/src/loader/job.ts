@@ -4,6 +4,8 @@ import type { Shard } from './loader-options.ts';
 export interface Job {
   epoch: number;
   indices: number[];
+  /** Where the first of them is in a pass over indexed data. A sampler may repeat an index, so draws go by this. */
+  firstPosition?: number;
   /** The samples at `indices`, where they have been read already. */
   samples?: unknown[];
   /** The rank's slice has no rows. The one sample is there only to give the batch its fields and shapes. */

@@ -8,6 +8,7 @@ export interface Shard {
   readonly worldSize: number;
 }
 
+/** How a DataLoader orders, makes and shares out its batches. */
 export interface DataLoaderOptions<Sample = unknown, Output = Sample, Batch = unknown> {
   /** Samples in a batch, over all ranks. The default is 32. */
   batchSize?: number;
@@ -29,6 +30,8 @@ export interface DataLoaderOptions<Sample = unknown, Output = Sample, Batch = un
   workers?: number;
   /** Batches made ahead. The default is 0 for synchronous data, else 2 for each worker and at least 2. */
   prefetch?: number;
+  /** Writes each batch of `inMemory` data over the last, which spares the garbage collector. The default is false. */
+  reuseBuffers?: boolean;
   /** The default is this rank's slice, by `getCommunicator()`. `false` gives whole batches on any rank. */
   shard?: Shard | false;
 }
@@ -36,7 +39,13 @@ export interface DataLoaderOptions<Sample = unknown, Output = Sample, Batch = un
 export type UntypedOptions = DataLoaderOptions<unknown, unknown, unknown>;
 
 const minimums = { batchSize: 1, shuffleBuffer: 1, seed: -Infinity, workers: 0, prefetch: 0 };
-const types = { shuffle: 'boolean', dropLast: 'boolean', transform: 'function', collate: 'function' };
+const types = {
+  shuffle: 'boolean',
+  dropLast: 'boolean',
+  reuseBuffers: 'boolean',
+  transform: 'function',
+  collate: 'function',
+};
 
 export function checkLoaderOptions(options: UntypedOptions, isStream: boolean): void {
   checkKeys('DataLoader', options, [...Object.keys(minimums), ...Object.keys(types), 'sampler', 'shard']);

@@ -16,9 +16,17 @@ export interface Pipeline {
   collate?: (samples: unknown[]) => unknown;
 }
 
-function contextOf({ seed }: Pipeline, { epoch, indices }: Job, row: number): SampleContext {
+/** The dataset and the transform draw apart, since they may run in different threads. */
+function contextOf({ seed }: Pipeline, job: Job, row: number, purpose: number): SampleContext {
+  const { epoch, indices, firstPosition } = job;
   const index = indices[row]!;
-  return { index, epoch, random: new KeyedRandom(Purpose.sample, seed, epoch, index) };
+  const place = firstPosition === undefined ? index : firstPosition + row;
+  return { index, epoch, random: new KeyedRandom(purpose, seed, epoch, place) };
+}
+
+function read(pipeline: Pipeline, job: Job, row: number): unknown {
+  if (job.samples) return job.samples[row];
+  return pipeline.dataset!.get(job.indices[row]!, contextOf(pipeline, job, row, Purpose.sample));
 }
 
 function refusePromise(value: unknown): unknown {
@@ -28,24 +36,22 @@ function refusePromise(value: unknown): unknown {
 }
 
 function loadSampleSync(pipeline: Pipeline, job: Job, row: number): unknown {
-  const { dataset, transform } = pipeline;
-  const context = contextOf(pipeline, job, row);
+  const { transform } = pipeline;
   try {
-    const sample = refusePromise(job.samples ? job.samples[row] : dataset!.get(context.index, context));
-    return transform ? refusePromise(transform(sample, context)) : sample;
+    const sample = refusePromise(read(pipeline, job, row));
+    return transform ? refusePromise(transform(sample, contextOf(pipeline, job, row, Purpose.transform))) : sample;
   } catch (cause) {
-    throw new SampleError(context.index, cause);
+    throw new SampleError(job.indices[row]!, cause);
   }
 }
 
 export async function loadSample(pipeline: Pipeline, job: Job, row: number): Promise<unknown> {
-  const { dataset, transform } = pipeline;
-  const context = contextOf(pipeline, job, row);
+  const { transform } = pipeline;
   try {
-    const sample = await (job.samples ? job.samples[row] : dataset!.get(context.index, context));
-    return transform ? await transform(sample, context) : sample;
+    const sample = await read(pipeline, job, row);
+    return transform ? await transform(sample, contextOf(pipeline, job, row, Purpose.transform)) : sample;
   } catch (cause) {
-    throw new SampleError(context.index, cause);
+    throw new SampleError(job.indices[row]!, cause);
   }
 }
 
@@ -67,20 +73,20 @@ export function collateJob(pipeline: Pipeline, job: Job, samples: unknown[]): un
   }
 }
 
-function gatherBatch({ dataset, transform, collate }: Pipeline, job: Job): unknown {
+function gatherBatch({ dataset, transform, collate }: Pipeline, job: Job, spare?: unknown): unknown {
   if (transform || collate) return undefined;
-  return dataset?.getBatch?.(job.isEmpty ? [] : job.indices);
+  return dataset?.getBatch?.(job.isEmpty ? [] : job.indices, spare);
 }
 
-export function makeBatchSync(pipeline: Pipeline, job: Job): unknown {
-  const gathered = gatherBatch(pipeline, job);
+export function makeBatchSync(pipeline: Pipeline, job: Job, spare?: unknown): unknown {
+  const gathered = gatherBatch(pipeline, job, spare);
   if (gathered !== undefined) return gathered;
   const samples = job.indices.map((_, row) => loadSampleSync(pipeline, job, row));
   return collateJob(pipeline, job, samples);
 }
 
-export async function makeBatch(pipeline: Pipeline, job: Job): Promise<unknown> {
-  const gathered = gatherBatch(pipeline, job);
+export async function makeBatch(pipeline: Pipeline, job: Job, spare?: unknown): Promise<unknown> {
+  const gathered = gatherBatch(pipeline, job, spare);
   if (gathered !== undefined) return gathered;
   const samples = await Promise.all(job.indices.map((_, row) => loadSample(pipeline, job, row)));
   return collateJob(pipeline, job, samples);

@@ -1,3 +1,12 @@
+const CLOSING_MILLISECONDS = 1000;
+
+/** A stream that is being read ahead closes only when its next sample comes, which for a live one may be never. */
+async function close(jobs: Generator | AsyncGenerator): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const patience = new Promise((resolve) => (timer = setTimeout(resolve, CLOSING_MILLISECONDS)));
+  await Promise.race([jobs.return(undefined), patience]).finally(() => clearTimeout(timer));
+}
+
 /** Maps `jobs` through `make`, in order, with up to `ahead` results under way beyond the one asked for. */
 export async function* prefetch<Job, Batch>(
   open: (signal: AbortSignal) => Generator<Job> | AsyncGenerator<Job>,
@@ -25,6 +34,6 @@ export async function* prefetch<Job, Batch>(
     }
   } finally {
     closing.abort();
-    await jobs.return(undefined);
+    await close(jobs);
   }
 }

@@ -16,6 +16,7 @@ export interface Sampler {
   order(pass: PassContext): Order;
 }
 
+/** How many samples `weightedSampler` draws, and how. */
 export interface WeightedSamplerOptions {
   /** The number of samples in a pass. The default is the number of weights. */
   numSamples?: number;

@@ -2,6 +2,9 @@ import { Purpose } from '../random/hash.ts';
 import { KeyedRandom, type Random } from '../random/random.ts';
 import { sliceOf, type Job, type PassPlan } from './job.ts';
 
+type Stream = Iterable<unknown> | AsyncIterable<unknown>;
+export type OpenedStream = Stream | Promise<Stream>;
+
 interface Entry {
   index: number;
   sample: unknown;
@@ -71,11 +74,11 @@ export function* streamJobs(stream: Iterable<unknown>, batcher: StreamBatcher): 
 }
 
 export async function* asyncStreamJobs(
-  stream: Iterable<unknown> | AsyncIterable<unknown>,
+  stream: OpenedStream,
   batcher: StreamBatcher,
   signal: AbortSignal,
 ): AsyncGenerator<Job> {
-  for await (const sample of stream) {
+  for await (const sample of await stream) {
     if (signal.aborted) return;
     const job = batcher.push(sample);
     if (job) yield job;

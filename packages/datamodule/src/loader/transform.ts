@@ -6,7 +6,7 @@ export interface SampleContext {
   readonly index: number;
   /** The number of passes before this one. */
   readonly epoch: number;
-  /** Draws that depend only on the loader's seed, the epoch and the index. */
+  /** Draws that depend only on the loader's seed, the epoch and the sample's place in the pass. */
   readonly random: Random;
 }
 

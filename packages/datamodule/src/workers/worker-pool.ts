@@ -12,6 +12,7 @@ import type { Reply, Task, WorkerSetup } from './protocol.ts';
 
 /** Long enough to span a validation run; short enough that a dropped loader's threads do not pile up. */
 const IDLE_MILLISECONDS = 30_000;
+const CLOSING_MILLISECONDS = 10_000;
 
 const require = createRequire(import.meta.url);
 
@@ -73,7 +74,8 @@ export class WorkerPool {
   async close(): Promise<void> {
     const threads = this.#threads;
     this.#threads = undefined;
-    await threads?.destroy();
+    // Native code, such as an image decoder, can crash the process if its thread is ended in mid-call.
+    await threads?.close({ force: true });
   }
 
   #read(job: Job): Promise<unknown[]> {
@@ -91,6 +93,7 @@ export class WorkerPool {
       minThreads: 0,
       maxThreads: this.#size,
       idleTimeout: IDLE_MILLISECONDS,
+      closeTimeout: CLOSING_MILLISECONDS,
       atomics: 'disabled',
       recordTiming: false,
     });
