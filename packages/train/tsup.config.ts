@@ -2,6 +2,7 @@ import { library } from '../../tooling/presets/tsup.ts';
 
 export default library({
   index: 'src/index.ts',
+  table: 'src/table.ts',
   images: 'src/images.ts',
   idx: 'src/idx.ts',
   download: 'src/download.ts',
