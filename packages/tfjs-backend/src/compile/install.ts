@@ -66,7 +66,9 @@ function watchVariableLifetime(): void {
     const { dataId } = initial;
     recorder.didSetUp = true;
     recorder.endRehearsal();
-    return untraced(() => makeVariable.call(engine, nativeBackend().createOutputTensor(duplicateHandle(dataId)), ...rest));
+    return untraced(() =>
+      makeVariable.call(engine, nativeBackend().createOutputTensor(duplicateHandle(dataId)), ...rest),
+    );
   };
   engine.disposeVariable = (variable) =>
     untraced(() => {

@@ -54,7 +54,8 @@ export class StepCompiler {
   constructor(step: (...args: unknown[]) => unknown, options: CompileOptions) {
     const { strict = false, checkEvery = 100, maxGraphs = 8, warn = (message) => console.warn(message) } = options;
     for (const [name, value] of Object.entries({ checkEvery, maxGraphs })) {
-      if (!Number.isInteger(value) || value < 1) throw new RangeError(`${name} must be a positive integer, not ${value}.`);
+      if (!Number.isInteger(value) || value < 1)
+        throw new RangeError(`${name} must be a positive integer, not ${value}.`);
     }
     this.#step = step;
     this.#options = { strict, checkEvery, maxGraphs, warn };
@@ -70,7 +71,8 @@ export class StepCompiler {
       if (this.#options.strict) this.#fallBack(`${this.fallbackReason}. Run x-train-setup`);
     }
     // Inside another compiled step or a gradient, the ops belong to the outer one.
-    if (!isNative() || this.#obstacle || tracing.recorder || tf.engine().isTapeOn()) return runEagerly(this.#step, args);
+    if (!isNative() || this.#obstacle || tracing.recorder || tf.engine().isTapeOn())
+      return runEagerly(this.#step, args);
 
     const { tensors, frame } = splitTensors(args);
     const signature = signatureOf(frame, tensors);
@@ -135,9 +137,12 @@ export class StepCompiler {
 
     if (recording.obstacle) return runEagerlyFromNowOn(recording.obstacle);
     let difference = recording.difference;
-    if (known && !isDeepStrictEqual(resultFrame, known.resultFrame)) difference ??= 'a JavaScript value that it returns changed';
+    if (known && !isDeepStrictEqual(resultFrame, known.resultFrame))
+      difference ??= 'a JavaScript value that it returns changed';
     if (known && difference && !known.provisional) {
-      const stale = known.uncheckedCalls ? `. Up to ${known.uncheckedCalls} calls since the last check ran as before` : '';
+      const stale = known.uncheckedCalls
+        ? `. Up to ${known.uncheckedCalls} calls since the last check ran as before`
+        : '';
       return runEagerlyFromNowOn(Obstacles.changed(difference) + stale);
     }
     if (known && !difference) {

@@ -31,7 +31,8 @@ export function signatureOf(frame: unknown, tensors: tf.Tensor[]): string {
     if (typeof value === 'string') return `'${value}`;
     if (value instanceof Map) return [...value];
     if (typeof value !== 'object' && typeof value !== 'function' && typeof value !== 'symbol') return String(value);
-    if (value === null || Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value))) return value;
+    if (value === null || Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value)))
+      return value;
     return `#${identityOf(value as object)}`;
   });
 }

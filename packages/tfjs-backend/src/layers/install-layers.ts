@@ -5,6 +5,7 @@ import { gelu } from './ops/gelu.ts';
 import { PositionEmbedding } from './position-embedding.ts';
 import { RmsNormalization } from './rms-normalization.ts';
 import { repairConvolutions } from './stock/convolution.ts';
+import { fuseLstm } from './stock/lstm.ts';
 import { repairNormalization } from './stock/normalization.ts';
 import { stockClass } from './stock/patch.ts';
 import { repairRecurrentDropout } from './stock/recurrent-dropout.ts';
@@ -23,6 +24,7 @@ export function installLayers(): void {
   repairNormalization();
   repairConvolutions();
   repairRecurrentDropout();
+  fuseLstm();
   repairTrainable();
   repairWeightLists();
   repairGetWeights();

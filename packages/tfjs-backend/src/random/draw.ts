@@ -37,14 +37,3 @@ export function draw(distribution: keyof typeof DISTRIBUTIONS, shape: number[], 
   const attributes = { dtype: { type: 'float32' }, T: { type: 'int32' }, Tseed: { type: 'int32' } } as const;
   return tf.tidy(() => nativeOp(op, [tf.tensor1d(shape, 'int32'), liveSeed(() => nextSeed(salt))], attributes)[0]!);
 }
-
-/** Zeroes each element with probability `rate`, and scales the rest up. A seed picks another stream of masks. */
-export function dropout(x: tf.Tensor, rate: number, noiseShape?: (number | null)[], seed?: number): tf.Tensor {
-  if (!(rate >= 0 && rate < 1)) throw new RangeError(`A dropout rate must be at least 0 and under 1, not ${rate}.`);
-  if (rate === 0) return x.clone();
-  const shape = noiseShape?.map((size, axis) => size ?? x.shape[axis]!) ?? x.shape;
-  return tf.tidy(() => {
-    const kept = tf.cast(tf.greaterEqual(draw('uniform', shape, seed), rate), 'float32');
-    return tf.mul(x, tf.mul(kept, 1 / (1 - rate)));
-  });
-}

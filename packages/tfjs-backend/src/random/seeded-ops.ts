@@ -2,7 +2,8 @@ import * as tf from '@tensorflow/tfjs';
 import { liveSeed } from '../compile/tracing/hints.ts';
 import { isNative } from '../native/binding.ts';
 import { nativeOp } from '../native/native-op.ts';
-import { draw, dropout, nextNumericSeed } from './draw.ts';
+import { draw, nextNumericSeed } from './draw.ts';
+import { dropout } from './dropout.ts';
 import { nextSeed } from './stream.ts';
 
 const stock = { ...tf };
@@ -28,7 +29,13 @@ function gaussian(distribution: 'normal' | 'truncatedNormal', stockOp: typeof tf
   };
 }
 
-function randomUniform(shape: number[], min = 0, max = 1, dtype: tf.DataType = 'float32', seed?: number | string): tf.Tensor {
+function randomUniform(
+  shape: number[],
+  min = 0,
+  max = 1,
+  dtype: tf.DataType = 'float32',
+  seed?: number | string,
+): tf.Tensor {
   if (seed != null) return stock.randomUniform(shape, min, max, dtype, seed);
   return tf.tidy(() => {
     const values = scaled(draw('uniform', shape), max - min, min);
@@ -38,12 +45,16 @@ function randomUniform(shape: number[], min = 0, max = 1, dtype: tf.DataType = '
 }
 
 function multinomial(logits: tf.Tensor1D | tf.Tensor2D, samples: number, seed?: number, normalized = false): tf.Tensor {
-  if (seed != null || !isNative()) return stock.multinomial(logits, samples, fixed(seed) ?? nextNumericSeed(), normalized);
+  if (seed != null || !isNative())
+    return stock.multinomial(logits, samples, fixed(seed) ?? nextNumericSeed(), normalized);
   return tf.tidy(() => {
     const scores = normalized ? tf.log(logits) : logits instanceof tf.Tensor ? logits : tf.tensor(logits);
     const inputs = [tf.reshape(scores, [-1, scores.shape.at(-1)!]), tf.scalar(samples, 'int32'), liveSeed(nextSeed)];
     const attributes = { T: { type: 'float32' }, Tseed: { type: 'int32' }, output_dtype: { type: 'int32' } } as const;
-    return tf.reshape(nativeOp('StatelessMultinomial', inputs, attributes)[0]!, [...scores.shape.slice(0, -1), samples]);
+    return tf.reshape(nativeOp('StatelessMultinomial', inputs, attributes)[0]!, [
+      ...scores.shape.slice(0, -1),
+      samples,
+    ]);
   });
 }
 

@@ -1,4 +1,4 @@
-import { getRank } from '@x/distributed';
+import { getCommunicator } from '@x/distributed';
 
 /** A seed for one draw: two 31-bit integers. */
 export type DrawSeed = [number, number];
@@ -15,7 +15,7 @@ export function setSeed(seed: number): void {
 /** Runs `body` so that its random draws depend only on the run's seed, on `step`, on the rank and on their order. */
 export function withRandomStep<Result>(step: number | readonly number[], body: () => Result): Result {
   const outer = position;
-  position = { key: [getRank(), ...[step].flat()], place: 0 };
+  position = { key: [getCommunicator().rank, ...[step].flat()], place: 0 };
   try {
     return body();
   } finally {

@@ -1,5 +1,14 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { Adam, compile, createTrainStep, liveNumber, meanSquaredError, SGD, useRuntime, withRandomStep } from '../../src/index.ts';
+import {
+  Adam,
+  compile,
+  createTrainStep,
+  liveNumber,
+  meanSquaredError,
+  SGD,
+  useRuntime,
+  withRandomStep,
+} from '../../src/index.ts';
 import { at, expectClose, wave, weightsOf } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
@@ -12,7 +21,13 @@ async function expectSameTraining(layers, { optimizer = () => new Adam({ lr: 0.0
   const results = [];
   for (const mode of [false, strict]) {
     await useRuntime({ device: 'cpu', seed: 3 });
-    const model = tf.sequential({ layers: [tf.layers.dense({ units: 5, inputShape: [4], useBias: false }), ...layers(), tf.layers.dense({ units: 2 })] });
+    const model = tf.sequential({
+      layers: [
+        tf.layers.dense({ units: 5, inputShape: [4], useBias: false }),
+        ...layers(),
+        tf.layers.dense({ units: 2 }),
+      ],
+    });
     const parts = { model, optimizer: optimizer(), loss: meanSquaredError() };
     const step = createTrainStep({ ...parts, compile: mode });
     const losses = times(24, (i) => {
@@ -37,7 +52,11 @@ describe('where a naive tracer is silently wrong', () => {
     const step = compile(body, strict);
     const draws = times(12, (i) => withRandomStep(i, () => step(x).arraySync()));
     expect(new Set(draws.map(String)).size).toBe(12);
-    expectClose(draws, times(12, (i) => withRandomStep(i, () => body(x).arraySync())), 1e-6);
+    expectClose(
+      draws,
+      times(12, (i) => withRandomStep(i, () => body(x).arraySync())),
+      1e-6,
+    );
   });
 
   test('dropout and noise layers', () =>
@@ -48,7 +67,8 @@ describe('where a naive tracer is silently wrong', () => {
       tf.layers.alphaDropout({ rate: 0.2 }),
     ]));
 
-  test('batch-norm averages keep moving', () => expectSameTraining(() => [tf.layers.batchNormalization({ momentum: 0.5 })]));
+  test('batch-norm averages keep moving', () =>
+    expectSameTraining(() => [tf.layers.batchNormalization({ momentum: 0.5 })]));
 
   test('assignments happen on every call, in order', () => {
     const [a, b] = [tf.variable(tf.scalar(1)), tf.variable(tf.scalar(1))];

@@ -1,10 +1,14 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compile, createTrainStep, meanSquaredError, SGD, useRuntime, withRandomStep } from '../../src/index.ts';
 import { at, expectClose, wave, weightsOf } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
-const settings = (runs) => ({ seed: 4, numRuns: runs * Number(process.env.PROPERTY_RUNS_FACTOR ?? 1), endOnFailure: true });
+const settings = (runs) => ({
+  seed: 4,
+  numRuns: runs * Number(process.env.PROPERTY_RUNS_FACTOR ?? 1),
+  endOnFailure: true,
+});
 const pick = (table) => fc.constantFrom(...Object.keys(table));
 const activation = fc.constantFrom('linear', 'relu', 'tanh', 'sigmoid', 'elu', 'selu', 'softplus', 'swish', 'gelu');
 
@@ -13,7 +17,8 @@ const layers = {
   dense: (units, activation) => [tf.layers.dense({ units, activation })],
   conv1d: (filters, activation) => [tf.layers.conv1d({ filters, activation, kernelSize: 2, padding: 'same' })],
   conv2d: (filters, activation) => [
-    tf.layers.reshape({ targetShape: [2, 2, -1] }),
+    tf.layers.dense({ units: 2 }),
+    tf.layers.reshape({ targetShape: [2, 2, 2] }),
     tf.layers.conv2d({ filters, activation, kernelSize: 2, padding: 'same' }),
     tf.layers.upSampling2d({}),
     tf.layers[filters % 2 ? 'maxPooling2d' : 'averagePooling2d']({ poolSize: 2 }),
@@ -70,7 +75,11 @@ const ops = {
   maximum: (a, b) => tf.maximum(a, b.neg()),
   slices: (a, b) => tf.concat([a.slice([0, 0], [4, 1]), b.slice([0, 1], [4, 3])], 1),
   stack: (a, b) => tf.stack(tf.unstack(a).reverse()).add(tf.split(b, 2)[1].tile([2, 1])),
-  pad: (a) => a.slice([1, 1], [2, 3]).pad([[1, 1], [0, 1]]),
+  pad: (a) =>
+    a.slice([1, 1], [2, 3]).pad([
+      [1, 1],
+      [0, 1],
+    ]),
   gather: (a) => a.gather([3, 3, 0, 1]).transpose().reverse(1),
   oneHot: (a, b) => a.mul(tf.oneHot(b.argMax(1), 4).cast('float32')),
   cumsum: (a) => a.cumsum(1).clipByValue(-1, 1),
@@ -79,7 +88,11 @@ const ops = {
   rectifiers: (a, b) => a.relu().add(b.leakyRelu(0.1)).add(a.elu()).sub(b.relu6()),
   image: (a) => tf.image.resizeBilinear(tf.avgPool(a.reshape([1, 4, 4, 1]), 2, 2, 'valid'), [4, 4]).reshape([4, 4]),
   noise: (a) => tf.dropout(a, 0.3).add(tf.randomUniform([4], -1, 1)),
-  constants: (a) => a.add(tf.eye(4)).add(tf.zerosLike(a)).mul(tf.fill([4, 4], 0.5)),
+  constants: (a) =>
+    a
+      .add(tf.eye(4))
+      .add(tf.zerosLike(a))
+      .mul(tf.fill([4, 4], 0.5)),
 };
 
 test('random ops and their gradients are alike, compiled and eager', () =>

@@ -19,7 +19,15 @@ async function setUp(options = {}) {
     ],
   });
   const [optimizer, ema] = [new Adam({ lr: 0.01 }), new Ema(model, { decay: 0.9 })];
-  const step = createTrainStep({ model, optimizer, ema, loss: crossEntropy(), clipNorm: 1, compile: { strict: true }, ...options });
+  const step = createTrainStep({
+    model,
+    optimizer,
+    ema,
+    loss: crossEntropy(),
+    clipNorm: 1,
+    compile: { strict: true },
+    ...options,
+  });
   const train = (from, to) => {
     for (let i = from; i < to; i++) step(at(i), batch(i, i % 5 === 4 ? 3 : 8));
   };

@@ -1,7 +1,16 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { Engine, Events } from '@x/events';
 import { expect, test } from 'vitest';
-import { createEvalStep, createTrainStep, fromDataset, meanSquaredError, SGD, tensorScope, toTensors, useRuntime } from '../../src/index.ts';
+import {
+  createEvalStep,
+  createTrainStep,
+  fromDataset,
+  meanSquaredError,
+  SGD,
+  tensorScope,
+  toTensors,
+  useRuntime,
+} from '../../src/index.ts';
 import { wave } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
@@ -66,7 +75,10 @@ test("the caller's batches, and what handlers make, stay readable", async () => 
 test('memory levels off over 100,000 tiny steps', async () => {
   const engine = new Engine((_, value) => tf.scalar(value).add(1), { scope: tensorScope() });
   const samples = [];
-  engine.on(Events.EPOCH_COMPLETED({ once: [30, 100] }), () => void samples.push((gc(), { live: live(), ...process.memoryUsage() })));
+  engine.on(
+    Events.EPOCH_COMPLETED({ once: [30, 100] }),
+    () => void samples.push((gc(), { live: live(), ...process.memoryUsage() })),
+  );
   await engine.run(new Array(1000).fill(1), { maxEpochs: 100 });
   const [early, late] = samples;
   expect(late.live).toBe(early.live);

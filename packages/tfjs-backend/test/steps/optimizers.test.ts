@@ -1,6 +1,18 @@
 import { LrScheduler, stepLR } from '@x/lr-handler';
 import { describe, expect, test } from 'vitest';
-import { Adam, AdamW, createTrainStep, Ema, meanSquaredError, namedVariables, Optimizer, RMSprop, SGD, useRuntime, weightState } from '../../src/index.ts';
+import {
+  Adam,
+  AdamW,
+  createTrainStep,
+  Ema,
+  meanSquaredError,
+  namedVariables,
+  Optimizer,
+  RMSprop,
+  SGD,
+  useRuntime,
+  weightState,
+} from '../../src/index.ts';
 import { at, expectClose, wave, weightsOf } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
@@ -39,7 +51,10 @@ describe.each([false, { strict: true }])('compile: %j', (compile) => {
   test('AdamW decays a weight that has no gradient, but not in a group without decay', () => {
     const model = { kernel: variable(1), bias: variable(1) };
     const optimizer = new AdamW({ lr: 0.1, weightDecay: 0.1, groups: [{ match: /bias/, weightDecay: 0 }] });
-    createTrainStep({ model, optimizer, compile, objective: () => model.kernel.add(model.bias).mul(0).sum() })(at(1), {});
+    createTrainStep({ model, optimizer, compile, objective: () => model.kernel.add(model.bias).mul(0).sum() })(
+      at(1),
+      {},
+    );
     expectClose([model.kernel.arraySync(), model.bias.arraySync()], [0.99, 1], 1e-7);
   });
 
@@ -49,27 +64,46 @@ describe.each([false, { strict: true }])('compile: %j', (compile) => {
     const scheduler = new LrScheduler(optimizer, stepLR({ stepSize: 1, gamma: 0.5 }));
     const step = createTrainStep({ model, optimizer, compile, objective: () => model.body.add(model.head).sum() });
     for (const i of [1, 2]) {
- step(at(i), {});
- scheduler.step();
- }
+      step(at(i), {});
+      scheduler.step();
+    }
     expectClose([model.body.arraySync(), model.head.arraySync()], [-0.15, -1.5]);
   });
 
   test('constraints and regularizers apply, and frozen layers stay', () => {
     const frozen = dense({ trainable: false });
-    const layer = dense({ kernelInitializer: 'ones', kernelRegularizer: tf.regularizers.l2({ l2: 1 }), kernelConstraint: 'nonNeg' });
+    const layer = dense({
+      kernelInitializer: 'ones',
+      kernelRegularizer: tf.regularizers.l2({ l2: 1 }),
+      kernelConstraint: 'nonNeg',
+    });
     const model = tf.sequential({ layers: [frozen, layer] });
     const before = weightsOf(frozen);
-    const step = createTrainStep({ model, optimizer: new SGD({ lr: 1 }), loss: (output) => output.mul(0).sum(), compile });
+    const step = createTrainStep({
+      model,
+      optimizer: new SGD({ lr: 1 }),
+      loss: (output) => output.mul(0).sum(),
+      compile,
+    });
     expect(step(at(1), batch()).loss).toBe(4);
     expect([...layer.weights[0].read().dataSync()]).toEqual([0, 0, 0, 0]);
     expect(weightsOf(frozen)).toEqual(before);
   });
 
-  test("accumulation ends with the epoch or at a flush, and clipValue bounds each gradient", () => {
+  test('accumulation ends with the epoch or at a flush, and clipValue bounds each gradient', () => {
     const w = variable(0);
-    const step = createTrainStep({ model: w, optimizer: new SGD({ lr: 1 }), accumulate: 2, clipValue: 5, compile, objective: (x) => w.mul(x).mean() });
-    const updated = [1, 3, 100].map((x, i) => step({ state: { iteration: i + 1, epochIteration: i + 1, epochLength: 3 } }, Float32Array.of(x)).updated);
+    const step = createTrainStep({
+      model: w,
+      optimizer: new SGD({ lr: 1 }),
+      accumulate: 2,
+      clipValue: 5,
+      compile,
+      objective: (x) => w.mul(x).mean(),
+    });
+    const updated = [1, 3, 100].map(
+      (x, i) =>
+        step({ state: { iteration: i + 1, epochIteration: i + 1, epochLength: 3 } }, Float32Array.of(x)).updated,
+    );
     expect([updated, w.arraySync(), step.flush()]).toEqual([[false, true, true], [-7], false]);
     step(at(4), Float32Array.of(1));
     expect([step.flush(), w.arraySync()]).toEqual([true, [-8]]);
@@ -82,7 +116,12 @@ describe.each([false, { strict: true }])('compile: %j', (compile) => {
       }
     }
     const w = variable(0);
-    const step = createTrainStep({ model: w, optimizer: new SignDescent('SignDescent', { lr: 1 }), objective: () => w.mul(9).sum(), compile });
+    const step = createTrainStep({
+      model: w,
+      optimizer: new SignDescent('SignDescent', { lr: 1 }),
+      objective: () => w.mul(9).sum(),
+      compile,
+    });
     for (let i = 0; i < 10; i++) step(at(i), {});
     expect(w.arraySync()).toEqual([-55]);
   });
@@ -99,7 +138,15 @@ test('a variable that joins later starts from zero moments', () => {
 });
 
 test('names do not depend on other models, or on what is frozen', () => {
-  const build = () => tf.sequential({ layers: [dense(), tf.layers.batchNormalization({ scale: false }), dense(), dense({ name: 'head', useBias: false })] });
+  const build = () =>
+    tf.sequential({
+      layers: [
+        dense(),
+        tf.layers.batchNormalization({ scale: false }),
+        dense(),
+        dense({ name: 'head', useBias: false }),
+      ],
+    });
   const [first, second] = [build(), build()];
   second.layers[0].trainable = false;
   expect([...namedVariables(first).keys()]).toEqual([
@@ -134,7 +181,9 @@ test("another model's weights are refused by name and shape, and nothing changes
   const model = tf.sequential({ layers: [dense(), dense()] });
   const before = weightsOf(model);
   const other = weightState(tf.sequential({ layers: [dense(), dense({ units: 3, useBias: false })] })).stateDict();
-  expect(() => weightState(model).loadStateDict(other)).toThrow(/dense_2\/kernel is \[2, 3\] but \[2, 2\].*dense_2\/bias \[2\] is missing/);
+  expect(() => weightState(model).loadStateDict(other)).toThrow(
+    /dense_2\/kernel is \[2, 3\] but \[2, 2\].*dense_2\/bias \[2\] is missing/,
+  );
   expect(weightsOf(model)).toEqual(before);
 });
 
@@ -162,8 +211,22 @@ test.each([
   [() => new RMSprop({ lr: NaN }), /lr must be/],
   [() => new SGD({ nesterov: true }), /needs a momentum/],
   [() => new SGD().loadStateDict(new Adam().stateDict()), /is Adam, but this one is SGD/],
-  [() => createTrainStep({ model: { w: variable(1) }, objective() {}, optimizer: new SGD({ groups: [{ match: /v/ }] }) }), /names are: w/],
+  [
+    () =>
+      createTrainStep({ model: { w: variable(1) }, objective() {}, optimizer: new SGD({ groups: [{ match: /v/ }] }) }),
+    /names are: w/,
+  ],
   [() => createTrainStep({ model: variable(1), objective() {}, optimizer: 'adam' }), /optimizer must be/],
-  [() => createTrainStep({ model: variable(1), objective: () => tf.ones([2]), optimizer: new SGD() })(at(1), {}), /scalar/],
-  [() => createTrainStep({ model: tf.sequential({ layers: [dense()] }), loss: meanSquaredError(), optimizer: new SGD() })(at(1), [[1], [2]]), /no inputs/],
+  [
+    () => createTrainStep({ model: variable(1), objective: () => tf.ones([2]), optimizer: new SGD() })(at(1), {}),
+    /scalar/,
+  ],
+  [
+    () =>
+      createTrainStep({ model: tf.sequential({ layers: [dense()] }), loss: meanSquaredError(), optimizer: new SGD() })(
+        at(1),
+        [[1], [2]],
+      ),
+    /no inputs/,
+  ],
 ])('bad input is refused: %#', (attempt, message) => expect(attempt).toThrow(message));

@@ -4,7 +4,9 @@ import { describe, expect, test } from 'vitest';
 import * as backend from '../../src/index.ts';
 import { at, expectClose } from '../support.ts';
 
-const { cases } = JSON.parse(readFileSync(new URL('../../../../tooling/reference/training.json', import.meta.url), 'utf8'));
+const { cases } = JSON.parse(
+  readFileSync(new URL('../../../../tooling/reference/training.json', import.meta.url), 'utf8'),
+);
 
 function scheduleOf({ type, schedulers, ...options }) {
   const factory = schedules[type[0].toLowerCase() + type.slice(1)];
@@ -12,7 +14,10 @@ function scheduleOf({ type, schedulers, ...options }) {
 }
 
 function array(rows) {
-  return { data: Float32Array.from(rows.flat()), shape: Array.isArray(rows[0]) ? [rows.length, rows[0].length] : [rows.length] };
+  return {
+    data: Float32Array.from(rows.flat()),
+    shape: Array.isArray(rows[0]) ? [rows.length, rows[0].length] : [rows.length],
+  };
 }
 
 describe.each([
@@ -24,14 +29,27 @@ describe.each([
     const { tf } = await backend.useRuntime({ device });
     const { type, ...options } = example.optimizer;
     const { microBatchSizes = [example.batches[0].x.length], clipNorm = Infinity, expected } = example;
-    const variables = Object.fromEntries(Object.entries(example.weights).map(([name, w]) => [name, tf.variable(tf.tensor(w))]));
+    const variables = Object.fromEntries(
+      Object.entries(example.weights).map(([name, w]) => [name, tf.variable(tf.tensor(w))]),
+    );
     const { kernel1, bias1, kernel2, bias2 } = variables;
-    const model = { variables, forward: (x) => tf[example.activation](x.matMul(kernel1).add(bias1)).matMul(kernel2).add(bias2) };
+    const model = {
+      variables,
+      forward: (x) => tf[example.activation](x.matMul(kernel1).add(bias1)).matMul(kernel2).add(bias2),
+    };
     const optimizer = new backend[type](options);
     const scheduler = example.scheduler && new schedules.LrScheduler(optimizer, scheduleOf(example.scheduler));
     const ema = example.emaDecay && new backend.Ema(model, { decay: example.emaDecay });
     const loss = example.loss === 'mse' ? backend.meanSquaredError() : backend.crossEntropy();
-    const step = backend.createTrainStep({ model, optimizer, loss, ema, clipNorm, compile, accumulate: microBatchSizes.length });
+    const step = backend.createTrainStep({
+      model,
+      optimizer,
+      loss,
+      ema,
+      clipNorm,
+      compile,
+      accumulate: microBatchSizes.length,
+    });
 
     const [losses, norms] = [[], []];
     for (let update = 0; update < 12; update++) {

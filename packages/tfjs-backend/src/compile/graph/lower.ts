@@ -44,7 +44,9 @@ class Lowering {
     for (const [variable, value] of trace.writes) this.#write(variable, value);
     for (const result of trace.results) {
       const attributes = [typeAttribute('T', result.dtype)];
-      this.graph.fetches.push(this.#add({ name: this.#name(), op: 'Identity', inputs: [this.#names.get(result)!], attributes }));
+      this.graph.fetches.push(
+        this.#add({ name: this.#name(), op: 'Identity', inputs: [this.#names.get(result)!], attributes }),
+      );
     }
     this.graph.fetches.push(this.#add(afterAll(this.#name(), [...this.#lastWrites.values()])));
   }
@@ -78,7 +80,12 @@ class Lowering {
       const attributes = [typeAttribute('dtype', dtype)];
       this.#add({ name, op: 'Const', inputs: [], attributes, tensor: { dtype, shape, data: node.data } });
     } else if (node.kind === 'op') {
-      this.#add({ name, op: node.op, inputs: node.inputs.map((input) => this.#names.get(input)!), attributes: node.attributes });
+      this.#add({
+        name,
+        op: node.op,
+        inputs: node.inputs.map((input) => this.#names.get(input)!),
+        attributes: node.attributes,
+      });
       // An in-place update copies the variable if anything still uses its old value, so it waits for these.
       for (const input of node.inputs) {
         const state = this.#variables.get(this.#heldBy.get(input)!);
@@ -135,7 +142,9 @@ function neededNodes({ nodes, results, writes, fusedUpdates }: Trace): Set<Trace
   const fused = new Set(fusedUpdates.flatMap(({ after }) => after));
   const needed = new Set<TraceNode>();
   const need = (value: Value): unknown => fused.has(value) || needed.add(value.node);
-  [...results, ...writes.values(), ...fusedUpdates.flatMap(({ inputs, before }) => [...inputs, ...before])].forEach(need);
+  [...results, ...writes.values(), ...fusedUpdates.flatMap(({ inputs, before }) => [...inputs, ...before])].forEach(
+    need,
+  );
   for (const node of nodes.toReversed()) if (needed.has(node)) node.inputs.forEach(need);
   return needed;
 }

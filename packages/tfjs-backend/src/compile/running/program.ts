@@ -1,6 +1,7 @@
 import type * as tf from '@tensorflow/tfjs';
 import { DType, nativeBackend } from '../../native/binding.ts';
 import { lower, type Graph } from '../graph/lower.ts';
+import { rewriteForCpu } from '../graph/rewrite.ts';
 import type { Trace, TraceNode } from '../tracing/trace.ts';
 import { residenceOf, type Residence } from './residence.ts';
 import { Session } from './session.ts';
@@ -23,6 +24,7 @@ export class Program {
 
   constructor(trace: Trace) {
     this.graph = lower(trace, `p${programs++}`);
+    if (!nativeBackend().isUsingGpuDevice) this.graph.nodes = rewriteForCpu(this.graph.nodes);
     this.variables = trace.nodes.flatMap((node) => (node.kind === 'variable' ? node.variable : []));
     this.#live = liveNodes(trace);
     this.#written = [...trace.writes.keys()].map(residenceOf);
@@ -52,7 +54,8 @@ export class Program {
       return handles.map((handle) => backend.createOutputTensor(handle));
     } catch (error) {
       // A failed run may have updated some variables. Take the session's values, unless tfjs's are known to be good.
-      if (this.#written.some(({ outdated }) => outdated)) for (const residence of this.#written) residence.outdated = true;
+      if (this.#written.some(({ outdated }) => outdated))
+        for (const residence of this.#written) residence.outdated = true;
       session.close();
       throw error;
     } finally {

@@ -15,7 +15,8 @@ export function nodeDifference(node: TraceNode, earlier: TraceNode | undefined):
   if (node.kind === 'variable' && earlier.kind === 'variable' && node.variable !== earlier.variable) return OTHER_OPS;
   if (node.kind === 'constant' && earlier.kind === 'constant' && node.data !== earlier.data) {
     const at = node.data.findIndex((value, index) => !Object.is(value, earlier.data[index]));
-    if (at >= 0) return `a JavaScript number that it uses changed from ${short(earlier.data[at])} to ${short(node.data[at])}`;
+    if (at >= 0)
+      return `a JavaScript number that it uses changed from ${short(earlier.data[at])} to ${short(node.data[at])}`;
   }
   return undefined;
 }

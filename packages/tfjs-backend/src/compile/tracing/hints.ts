@@ -9,7 +9,9 @@ export function liveNumber(read: () => number): tf.Scalar {
 
 /** Several live numbers at once. `read` runs exactly once a call, so it may count the calls. */
 export function liveNumbers(read: () => number[]): tf.Scalar[] {
-  return (tracing.recorder?.live('numbers', read) as tf.Scalar[] | undefined) ?? read().map((value) => tf.scalar(value));
+  return (
+    (tracing.recorder?.live('numbers', read) as tf.Scalar[] | undefined) ?? read().map((value) => tf.scalar(value))
+  );
 }
 
 export function liveSeed(read: () => number[]): tf.Tensor {
@@ -35,5 +37,12 @@ export function fuseUpdate(
   const before = variables.map((variable) => recorder.valueOf(variable));
   update();
   const after = variables.map((variable) => recorder.valueOf(variable));
-  recorder.trace.fusedUpdates.push({ op, attributes: toOpAttributes(fused.attributes), variables, inputs, before, after });
+  recorder.trace.fusedUpdates.push({
+    op,
+    attributes: toOpAttributes(fused.attributes),
+    variables,
+    inputs,
+    before,
+    after,
+  });
 }

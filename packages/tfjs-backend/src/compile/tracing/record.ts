@@ -32,7 +32,9 @@ export function record(step: (args: tf.Tensor[]) => tf.Tensor[], args: tf.Tensor
   };
   try {
     // The clones are ours to free, whereas the step may return a variable or a tensor that it captured.
-    results = tf.tidy(() => step(args.map((_, position) => recorder.argument(position))).map((result) => result.clone()));
+    results = tf.tidy(() =>
+      step(args.map((_, position) => recorder.argument(position))).map((result) => result.clone()),
+    );
     trace.results = results.map((result) => recorder.valueOf(result));
   } catch (error) {
     releaseStandIns();

@@ -21,7 +21,14 @@ const SHAPE_DEPENDS_ON_VALUES = /^(Where|Unique|NonMaxSuppression|Bincount|Spars
  * cheap. At the first surprise it computes what it skipped, and the step goes on for real.
  */
 export class Recorder {
-  readonly trace: Trace = { nodes: [], results: [], writes: new Map(), fusedUpdates: [], assumptions: [], captured: [] };
+  readonly trace: Trace = {
+    nodes: [],
+    results: [],
+    writes: new Map(),
+    fusedUpdates: [],
+    assumptions: [],
+    captured: [],
+  };
   /** Why no graph can stand for this step. */
   obstacle: string | undefined;
   /** How this run differs from the earlier trace. */
@@ -78,19 +85,25 @@ export class Recorder {
 
   op(op: string, attributes: OpAttribute[], inputs: (tf.TensorInfo | Int64Scalar)[], count: number): tf.Tensor[] {
     const values = inputs.map((input) =>
-      'valueArray' in input
-        ? this.#constant(input.valueArray, { shape: [], dtype: DType.int64 })
-        : this.valueOf(input),
+      'valueArray' in input ? this.#constant(input.valueArray, { shape: [], dtype: DType.int64 }) : this.valueOf(input),
     );
     const node = this.#node({ kind: 'op', op, attributes }, values, []);
     if (node.varies && SHAPE_DEPENDS_ON_VALUES.test(op)) this.obstacle ??= Obstacles.shapeFromValues(op);
     this.#compare(node);
     const handles = this.#rehearsing
       ? this.#earlier!.nodes[node.id]!.outputs.map(({ shape, dtype }) => ({ id: NO_HANDLE, shape: [...shape], dtype }))
-      : this.#backend.binding.executeOp(op, attributes, this.#backend.getInputTensorIds(inputs as tf.TensorInfo[]), count);
+      : this.#backend.binding.executeOp(
+          op,
+          attributes,
+          this.#backend.getInputTensorIds(inputs as tf.TensorInfo[]),
+          count,
+        );
     node.outputs = handles.map(({ shape, dtype }, index) => ({ node, index, shape, dtype }));
     this.trace.nodes.push(node);
-    return this.#wrap(node, handles.map(({ id }) => id));
+    return this.#wrap(
+      node,
+      handles.map(({ id }) => id),
+    );
   }
 
   /** The step wants a tensor's numbers in JavaScript. */

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { dropout } from '../../random/draw.ts';
+import { dropout } from '../../random/dropout.ts';
 import { untaped } from './fused.ts';
 import { asFloat } from './shapes.ts';
 
