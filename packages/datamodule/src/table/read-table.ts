@@ -15,8 +15,8 @@ import { counted, lineError } from './wording.ts';
 export interface Expectations {
   /** The type of the columns that the option `types` does not name. */
   otherType?: ColumnType;
-  /** The columns in which "NA" is a category. */
-  withNaLabel?: readonly string[];
+  /** The category columns, whose labels are then not taken for missing values or footers. */
+  categories?: readonly { name: string; labels: readonly string[] }[];
 }
 
 /** The header is looked for among this many rows. */
@@ -50,9 +50,12 @@ class TableBuilder {
       (name, place) => new RawColumn(file, name, types.get(place) ?? expected.otherType, parse),
     );
     this.#unnamed = new Set(this.#columns.filter((_, place) => layout.names[place] === ''));
-    this.#withNaLabel = new Set(expected.withNaLabel?.map((name) => this.#columns[find(name)]!));
+    const { categories = [] } = expected;
+    const withNaLabel = categories.filter(({ labels }) => labels.includes('NA'));
+    this.#withNaLabel = new Set(withNaLabel.map(({ name }) => this.#columns[find(name)]!));
     this.#cells = options.keepCells ? [] : undefined;
-    this.body = new BodyFilter(file, layout, options.keepFooter ?? false, (row) => this.#add(row));
+    const labels = categories.flatMap((column) => column.labels);
+    this.body = new BodyFilter(file, layout, options.keepFooter ?? false, labels, (row) => this.#add(row));
     for (const row of layout.body) this.body.push(row);
   }
 
@@ -84,7 +87,7 @@ class TableBuilder {
     const real = this.#columns.filter((_, place) => isReal[place]);
     const columns = finishColumns(real, { options, delimiter, lines, unnamed, withNaLabel: this.#withNaLabel, notes });
     const cells = this.#cells?.map((row) => isReal.flatMap((keep, place) => (keep ? [row[place] ?? ''] : [])));
-    return new Table({ file, columns, lines, notes, cells, exactCategories: options.exactCategories ?? false });
+    return new Table({ file, columns, lines, notes, cells, options });
   }
 }
 

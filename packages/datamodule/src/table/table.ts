@@ -1,6 +1,6 @@
 import type { Categories } from './columns/to-categories.ts';
 import { nameFinder } from './fold.ts';
-import type { ColumnType } from './options.ts';
+import type { ColumnType, ReadTableOptions } from './options.ts';
 import { counted, quote, quoteAll } from './wording.ts';
 
 /** What a column was read as. */
@@ -23,7 +23,7 @@ interface TableParts {
   columns: readonly StoredColumn[];
   lines: Uint32Array;
   notes: readonly string[];
-  exactCategories: boolean;
+  options: ReadTableOptions;
   cells: readonly (readonly string[])[] | undefined;
 }
 
@@ -38,19 +38,19 @@ export class Table {
   readonly lines: Uint32Array;
   /** Lines that were left out, spellings that were merged, and other choices that the reader made. */
   readonly notes: readonly string[];
-  /** Whether the table was read with `exactCategories`. */
-  readonly exactCategories: boolean;
+  /** The options that it was read with. */
+  readonly options: Readonly<ReadTableOptions>;
   readonly #stored: readonly StoredColumn[];
   readonly #cells: TableParts['cells'];
   readonly #find: (name: string) => number;
 
-  constructor({ file, columns, lines, notes, exactCategories, cells }: TableParts) {
+  constructor({ file, columns, lines, notes, options, cells }: TableParts) {
     this.file = file;
     this.length = lines.length;
     this.columns = columns.map(({ name, type, reason, unit }) => ({ name, type, reason, unit }));
     this.lines = lines;
     this.notes = notes;
-    this.exactCategories = exactCategories;
+    this.options = structuredClone(options);
     this.#stored = columns;
     this.#cells = cells;
     this.#find = nameFinder(

@@ -53,8 +53,11 @@ function judgeTexts(column: RawColumn, present: number, what: string): Verdict {
     return { type: 'category', reason: what };
   }
   const kind = column.textsWithSpaces > present / 2 ? 'free text' : 'identifiers';
-  if (distinct === undefined) return ignore(`${kind}: over ${counted(MAX_INFERRED_CATEGORIES, 'different value')}`);
-  return ignore(`${kind}: ${counted(distinct, 'different value')} in ${counted(present, 'cell')}`);
+  const finding =
+    distinct === undefined
+      ? `${kind}, or too many categories: over ${counted(MAX_INFERRED_CATEGORIES, 'different value')}`
+      : `${kind}: ${counted(distinct, 'different value')} in ${counted(present, 'cell')}`;
+  return ignore(what === 'text' ? finding : `${finding}; ${what}`);
 }
 
 /** A column of numbers with a few stray words counts as numbers, so that converting it points those out. */

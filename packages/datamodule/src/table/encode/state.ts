@@ -12,7 +12,13 @@ export type Target =
   | ({ name: string; task: 'regression'; type: 'number' } & Scaling);
 
 /** All that a TableEncoder has fitted. It is plain JSON. */
-export type TableEncoderState = { features: Feature[]; target: Target; exactCategories: boolean };
+export type TableEncoderState = {
+  features: Feature[];
+  target: Target;
+  exactCategories: boolean;
+  /** The option that the training table was read with, since new rows must not take -999 for a number either. */
+  missing: string[] | null;
+};
 
 export function widthOf(feature: Feature): number {
   return (feature.type === 'number' ? 1 : feature.labels.length) + Number(feature.flagsMissing);

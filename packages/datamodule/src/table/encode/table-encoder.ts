@@ -6,7 +6,7 @@ import { loadTable } from '../read-table.ts';
 import type { Table } from '../table.ts';
 import { fitFeatures } from './fit-features.ts';
 import { describeUnknowns, rowEncoder } from './row-encoder.ts';
-import { checkState, widthOf, type TableEncoderState, type TableTask } from './state.ts';
+import { checkState, widthOf, type Scaling, type TableEncoderState, type TableTask } from './state.ts';
 import { fitTarget, inferTask, targetReader } from './target.ts';
 
 export interface TableEncoderOptions {
@@ -57,10 +57,12 @@ export class TableEncoder {
     const rows = toRows(options.rows, table.length);
     if (rows.length === 0) throw new RangeError(`There are no training rows of ${table.file} to fit on.`);
     const target = fitTarget(table, name, task, rows);
+    const { exactCategories = false, missing } = table.options;
     return new TableEncoder({
       features: fitFeatures(table, name, rows),
       target,
-      exactCategories: table.exactCategories,
+      exactCategories,
+      missing: missing ? [...missing] : null,
     });
   }
 
@@ -77,6 +79,11 @@ export class TableEncoder {
   /** The label of each class, by index. Empty for a regression. */
   get classes(): readonly string[] {
     return this.#state.target.task === 'classification' ? this.#state.target.classes : [];
+  }
+
+  /** What a regression's target was divided by. An error times this is in the target's own units. */
+  get targetStd(): number {
+    return this.#scaling.std;
   }
 
   /** How many numbers a row encodes to. */
@@ -96,8 +103,9 @@ export class TableEncoder {
   read(file: string | URL, options: Omit<ReadTableOptions, 'exactCategories'> = {}): Promise<Table> {
     const { features, exactCategories } = this.#state;
     const types = { ...options.types, ...Object.fromEntries(features.map(({ name, type }) => [name, type])) };
-    const withNaLabel = features.filter((f) => f.type === 'category' && f.labels.includes('NA')).map((f) => f.name);
-    return loadTable(file, { ...options, types, exactCategories }, { otherType: 'ignore', withNaLabel });
+    const categories = features.filter((feature) => feature.type === 'category');
+    const missing = options.missing ?? this.#state.missing ?? undefined;
+    return loadTable(file, { ...options, types, missing, exactCategories }, { otherType: 'ignore', categories });
   }
 
   /** The model's input for these rows, or for all: `[rows, numFeatures]`. */
@@ -112,9 +120,13 @@ export class TableEncoder {
 
   /** A regression's output or `y`, back in the target's own units. */
   unscale(value: number): number {
+    return value * this.#scaling.std + this.#scaling.mean;
+  }
+
+  get #scaling(): Scaling {
     const { target } = this.#state;
-    if (target.task === 'regression') return value * target.std + target.mean;
-    throw new TypeError('unscale is for a regression. The label of class i is classes[i].');
+    if (target.task === 'regression') return target;
+    throw new TypeError("Only a regression's target is scaled. The label of class i is classes[i].");
   }
 
   /** These rows, or all, with their targets. Batches are encoded on demand, so they follow `loadStateDict`. */

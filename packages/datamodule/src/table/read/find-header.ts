@@ -29,24 +29,29 @@ function areNumberedNames(names: readonly string[]): boolean {
   return (names.length > 1 && areYears) || (names.length > 2 && names.every((name, i) => name === String(i)));
 }
 
-/** Whether a row has numbers or dates wherever the rows below have them. */
-function looksLikeData({ cells }: Row, below: readonly Row[]): boolean {
-  const sample = below.slice(0, 10);
-  const aboveValues = cells.filter((cell, place) => {
-    const values = sample.filter((row) => isValue(row.cells[place]));
+/** The cells of a row that stand above numbers or dates. */
+function cellsAboveValues(rows: readonly Row[], place: number): string[] {
+  const sample = rows.slice(place + 1, place + 11);
+  return rows[place]!.cells.filter((cell, column) => {
+    const values = sample.filter((row) => isValue(row.cells[column]));
     return parseCell(cell).kind !== Kind.missing && values.length > sample.length / 2;
   });
-  return aboveValues.length > 0 && aboveValues.every(isValue) && !areNumberedNames(aboveValues);
 }
+
+const areData = (cells: string[]): boolean => cells.length > 0 && cells.every(isValue) && !areNumberedNames(cells);
+const areNames = (cells: string[]): boolean => cells.length > 0 && !cells.some(isValue);
 
 function findHeaderPlace(file: string, rows: readonly Row[], width: number): number {
   const regular = rows.filter(({ cells }) => cells.length === width);
   const mostFilled = Math.max(...regular.map(countFilled));
   const extent = Math.max(...regular.map(({ cells }) => extentOf(cells)));
   const place = rows.findIndex((row) => row.cells.length >= extent && countFilled(row) > mostFilled / 2);
+  // In a narrow table, a line such as "Exported by,Ann," fills enough cells too, but stops short of the last.
+  const fullPlace = rows.findIndex(({ cells }, i) => i >= place && extentOf(cells) >= extent);
+  if (fullPlace > place && areNames(cellsAboveValues(rows, fullPlace))) return fullPlace;
   const { cells, line } = rows[place]!;
   const above = rows[place - 1];
-  if (!looksLikeData(rows[place]!, rows.slice(place + 1))) return place;
+  if (!areData(cellsAboveValues(rows, place))) return place;
   // A header that is short or has gaps, where a title would fill the first cell alone.
   if (above && extentOf(above.cells) > 1) return place - 1;
   throw lineError(

@@ -27,11 +27,13 @@ class RowSplitter {
   readonly #quotes: boolean;
   readonly #onRow: (row: Row) => void;
   #rest: string;
+  /** An incomplete row is parsed again only once it has doubled, so that a long one costs no more than its length. */
+  #nextAttempt = 0;
   #line = 1;
 
   constructor(file: string, head: string, options: ReadTableOptions, onRow: (row: Row) => void) {
     const lines = head.split('\n', HEAD_LINES);
-    if (/\0[^\0]\0/.test(lines[0]!)) throw encodingError(file, options.encoding ?? 'utf-8');
+    if (/^.?\0|\0.\0/s.test(head.slice(0, 100))) throw encodingError(file, options.encoding ?? 'utf-8');
     const declared = /^"?sep=(.)"?[,;\t ]*\n/i.exec(head);
     this.#file = file;
     this.#onRow = onRow;
@@ -43,6 +45,8 @@ class RowSplitter {
 
   push(piece: string, isLast: boolean): void {
     const text = this.#rest + piece;
+    this.#rest = text;
+    if (!isLast && text.length < this.#nextAttempt) return;
     const hasQuotes = this.#quotes && text.includes('"');
     const parser = new Papa.Parser({ delimiter: this.delimiter, newline: '\n', fastMode: !hasQuotes });
     const { data, errors, meta } = parser.parse(text, 0, !isLast) as Papa.ParseResult<string[]>;
@@ -56,6 +60,7 @@ class RowSplitter {
       this.#take(cells, hasQuotes);
     });
     this.#rest = text.slice(meta.cursor);
+    this.#nextAttempt = Math.min(2 * this.#rest.length, MAX_ROW_LENGTH);
     if (this.#rest.length > MAX_ROW_LENGTH) {
       const limit = counted(MAX_ROW_LENGTH, 'character');
       throw this.#error(`the row is over the limit of ${limit}. A quote may be left open. ${QUOTE_CURE}`);
