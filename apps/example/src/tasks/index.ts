@@ -1,5 +1,7 @@
 import type { Task } from '../task.ts';
 import { digits } from './digits/task.ts';
+import { table } from './table/task.ts';
+import { text } from './text/task.ts';
 
 /** Every task. The first is the default. */
-export const tasks: readonly Task[] = [digits];
+export const tasks: readonly Task[] = [digits, table, text];
