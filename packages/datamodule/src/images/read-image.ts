@@ -34,7 +34,8 @@ async function explain(error: unknown, bytes: Buffer | undefined, options: Image
   if (width * height > maxPixels) {
     return `its ${width} x ${height} pixels are past the limit of ${maxPixels}. Shrink it, or raise maxPixels.`;
   }
-  return `it is damaged, or not a picture (${problem}). Replace it or remove it.`;
+  const hope = width > 0 && !options.lenient ? ' If it looks right, save it anew or use the option lenient.' : '';
+  return `it is damaged, or not a picture (${problem}). Replace it or remove it.${hope}`;
 }
 
 /** Decodes a PNG or JPEG file into bytes of the shape `[height, width, channels]`, upright and without alpha. */

@@ -1,14 +1,12 @@
-import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
 import type { Piscina } from 'piscina';
 import { messageOf } from '../check.ts';
 import type { Job } from '../loader/job.ts';
 import { collateJob, loadSample, type Pipeline } from '../loader/pipeline.ts';
 import { SampleError } from '../loader/sample-error.ts';
 import { compact } from './compact.ts';
-import { recipeOf, type Recipe } from './portable.ts';
 import type { Reply, Task, WorkerSetup } from './protocol.ts';
+import { setupFor } from './setup-for.ts';
 
 /** Long enough to span a validation run; short enough that a dropped loader's threads do not pile up. */
 const IDLE_MILLISECONDS = 30_000;
@@ -16,40 +14,14 @@ const CLOSING_MILLISECONDS = 10_000;
 
 const require = createRequire(import.meta.url);
 
-function mainScript(): string | undefined {
-  try {
-    return pathToFileURL(realpathSync(process.argv[1]!)).href;
-  } catch {
-    return undefined;
-  }
-}
-
-function refuseMainScript(recipe: Recipe | undefined): void {
-  if (!recipe) return;
-  if (recipe.module === mainScript()) {
-    throw new Error(`Each worker would run the main script again to get "${recipe.name}". Move it to its own module.`);
-  }
-  for (const arg of recipe.args) if ('recipe' in arg) refuseMainScript(arg.recipe);
-}
-
-function setupFor({ seed, ...steps }: Pipeline): WorkerSetup {
-  const [dataset, transform, collate] = [steps.dataset, steps.transform, steps.collate].map(recipeOf);
-  if (steps.transform ? !transform : !dataset) {
-    throw new TypeError(
-      `Workers cannot reach this ${steps.transform ? 'transform' : 'dataset, and there is no transform for them to run'}. ` +
-        'Make it with a function from portable(), or leave out workers.',
-    );
-  }
-  [dataset, transform, collate].forEach(refuseMainScript);
-  return { seed, dataset, transform, collate, collates: !steps.collate || !!collate };
-}
-
 /** Makes batches in worker threads. A dataset or a collate function that is not portable runs in this thread. */
 export class WorkerPool {
   readonly #pipeline: Pipeline;
   readonly #setup: WorkerSetup;
   readonly #size: number;
   #threads: Piscina<Task, Reply> | undefined;
+  #batchesUnderWay = 0;
+  #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(pipeline: Pipeline, size: number) {
     this.#pipeline = pipeline;
@@ -58,6 +30,23 @@ export class WorkerPool {
   }
 
   async makeBatch(job: Job): Promise<unknown> {
+    this.#batchesUnderWay++;
+    clearTimeout(this.#idleTimer);
+    try {
+      return await this.#run(job);
+    } finally {
+      if (--this.#batchesUnderWay === 0) this.#idleTimer = setTimeout(() => this.close(), IDLE_MILLISECONDS).unref();
+    }
+  }
+
+  async close(): Promise<void> {
+    const threads = this.#threads;
+    this.#threads = undefined;
+    // Native code, such as an image decoder, can crash the process if its thread is ended in mid-call.
+    await threads?.close({ force: true });
+  }
+
+  async #run(job: Job): Promise<unknown> {
     const row = new Int32Array(new SharedArrayBuffer(4)).fill(-1);
     const threads = (this.#threads ??= this.#start());
     const task = { job: this.#setup.dataset ? job : { ...job, samples: compact(await this.#read(job)) }, row };
@@ -69,13 +58,6 @@ export class WorkerPool {
     });
     if ('cause' in reply) throw new SampleError(reply.index, reply.cause);
     return this.#setup.collates ? reply.result : collateJob(this.#pipeline, job, reply.result as unknown[]);
-  }
-
-  async close(): Promise<void> {
-    const threads = this.#threads;
-    this.#threads = undefined;
-    // Native code, such as an image decoder, can crash the process if its thread is ended in mid-call.
-    await threads?.close({ force: true });
   }
 
   #read(job: Job): Promise<unknown[]> {
@@ -90,9 +72,9 @@ export class WorkerPool {
       // The "imports" of package.json lead to the source or the built file, whichever is running.
       filename: require.resolve('#worker'),
       workerData: this.#setup,
-      minThreads: 0,
+      // Below its minimum the pool replaces a dead thread. Above it, queued batches would wait forever.
+      minThreads: this.#size,
       maxThreads: this.#size,
-      idleTimeout: IDLE_MILLISECONDS,
       closeTimeout: CLOSING_MILLISECONDS,
       atomics: 'disabled',
       recordTiming: false,

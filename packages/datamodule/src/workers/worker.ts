@@ -1,4 +1,5 @@
 import { workerData } from 'piscina';
+import { messageOf } from '../check.ts';
 import { collateJob, loadSample, type Pipeline } from '../loader/pipeline.ts';
 import { SampleError } from '../loader/sample-error.ts';
 import { compact } from './compact.ts';
@@ -14,6 +15,15 @@ async function makePipeline(): Promise<Pipeline> {
   return { seed: setup.seed, dataset, transform, collate } as Pipeline;
 }
 
+/** A reply that cannot be copied would end the thread, and lose the error. */
+function sendable(thrown: unknown): unknown {
+  try {
+    return structuredClone(thrown);
+  } catch {
+    return Object.assign(new Error(messageOf(thrown)), { stack: (thrown as Error).stack });
+  }
+}
+
 /** The worker threads' entry point: makes one batch. */
 export default async function work({ job, row }: Task): Promise<Reply> {
   const pipeline = await (ready ??= makePipeline());
@@ -26,7 +36,7 @@ export default async function work({ job, row }: Task): Promise<Reply> {
     Atomics.store(row, 0, -1);
     return { result: setup.collates ? collateJob(pipeline, job, samples) : compact(samples) };
   } catch (error) {
-    if (error instanceof SampleError) return { index: error.index, cause: error.cause };
+    if (error instanceof SampleError) return { index: error.index, cause: sendable(error.cause) };
     throw error;
   }
 }

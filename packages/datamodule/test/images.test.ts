@@ -1,0 +1,213 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import Module from 'node:module';
+import { dirname, join, relative } from 'node:path';
+import { crc32 } from 'node:zlib';
+import sharp from 'sharp';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { imageFolder, imageTransform, readImage } from '../src/images/index.ts';
+import { DataLoader, inMemory } from '../src/index.ts';
+import { collect, range } from './support.ts';
+
+const raw = (values, height, width) =>
+  sharp(Uint8Array.from(values), { raw: { width, height, channels: values.length / (height * width) } });
+
+function folderOf(files) {
+  const folder = scratchDir();
+  for (const [name, bytes] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), bytes);
+  }
+  return folder;
+}
+
+async function read(picture, options?) {
+  const bytes = Buffer.isBuffer(picture) ? picture : await picture.toBuffer();
+  return readImage(join(folderOf({ 'picture[1].png': bytes }), 'picture[1].png'), options);
+}
+
+const distance = (actual, expected) => Math.max(...expected.map((value, at) => Math.abs(value - actual[at])));
+
+describe('readImage', () => {
+  const greys = [0, 60, 128, 200, 255, 17];
+  const grey = () => raw(greys, 2, 3);
+
+  test.each([
+    ['RGB', () => grey().png()],
+    ['grey', () => grey().toColourspace('b-w').png()],
+    ['grey with alpha', () => grey().ensureAlpha().toColourspace('b-w').png()],
+    ['RGBA', () => grey().ensureAlpha().png()],
+    ['16-bit RGB', () => grey().toColourspace('rgb16').png()],
+    ['16-bit grey', () => grey().toColourspace('grey16').png()],
+    ['16-bit RGBA', () => grey().ensureAlpha().toColourspace('rgb16').png()],
+    ['a palette', () => grey().png({ palette: true })],
+    ['interlacing', () => grey().png({ progressive: true })],
+    ['JPEG', () => grey().jpeg({ quality: 100, progressive: true })],
+    ['grey JPEG', () => grey().toColourspace('b-w').jpeg({ quality: 100 })],
+  ])('gives the same pixels from %s', async (_, save) => {
+    for (const channels of [1, 3]) {
+      const { data, shape } = await read(save(), { channels });
+      expect([shape, data.constructor]).toEqual([[2, 3, channels], Uint8Array]);
+      expect(
+        distance(
+          data,
+          greys.flatMap((value) => Array(channels).fill(value)),
+        ),
+      ).toBeLessThanOrEqual(1);
+    }
+  });
+
+  test('keeps the order of colours, and converts CMYK', async () => {
+    expect([...(await read(raw([200, 100, 50], 1, 1).png())).data]).toEqual([200, 100, 50]);
+    const { data } = await read(raw([180, 100, 70], 1, 1).toColourspace('cmyk').jpeg({ quality: 100 }));
+    expect(distance(data, [180, 100, 70])).toBeLessThan(20);
+  });
+
+  test.each(['srgb', 'b-w', 'rgb16', 'grey16'])('puts transparent %s pixels on the background', async (space) => {
+    const picture = await raw([9, 9, 9, 0, 0, 0, 0, 255, 0, 0, 0, 128], 1, 3).toColourspace(space).png().toBuffer();
+    expect(distance((await read(picture, { channels: 1 })).data, [255, 0, 127])).toBeLessThanOrEqual(1);
+    const { data } = await read(picture, { background: 100 });
+    expect(distance(data, [100, 100, 100, 0, 0, 0, 50, 50, 50])).toBeLessThanOrEqual(1);
+  });
+
+  test.each([
+    [2, [2, 3], [128, 60, 0, 17, 255, 200]],
+    [3, [2, 3], [17, 255, 200, 128, 60, 0]],
+    [6, [3, 2], [200, 0, 255, 60, 17, 128]],
+    [8, [3, 2], [128, 17, 60, 255, 0, 200]],
+  ])('turns EXIF orientation %i upright, before resizing', async (orientation, size, expected) => {
+    for (const options of [{}, { size }]) {
+      const picture = grey().withMetadata({ orientation }).jpeg({ quality: 100 });
+      const { data, shape } = await read(picture, { channels: 1, ...options });
+      expect(shape).toEqual([...size, 1]);
+      expect(distance(data, expected)).toBeLessThanOrEqual(2);
+    }
+  });
+
+  test('resizes by cutting, by margins or by stretching', async () => {
+    const wide = await raw([0, 90, 90, 0, 0, 90, 90, 0], 2, 4).png().toBuffer();
+    const fitted = async (size, fit?) => [...(await read(wide, { size, fit, channels: 1, background: 7 })).data];
+    expect(await fitted(2)).toEqual([90, 90, 90, 90]);
+    expect(await fitted(4, 'contain')).toEqual([7, 7, 7, 7, 0, 90, 90, 0, 0, 90, 90, 0, 7, 7, 7, 7]);
+    expect(await fitted([1, 4], 'fill')).toEqual([0, 90, 90, 0]);
+  });
+
+  test('names a file that is empty, is no picture, or is cut off', async () => {
+    await expect(read(Buffer.alloc(0))).rejects.toThrow(/picture\[1\].png: the file is empty/);
+    await expect(read(Buffer.from('<html>'))).rejects.toThrow(/picture\[1\].png: it is damaged, or not a picture/);
+    for (const format of ['png', 'jpeg']) {
+      const whole = await raw(
+        range(4096).map((at) => (at * at) % 251),
+        64,
+        64,
+      )
+        .toFormat(format)
+        .toBuffer();
+      for (const options of [{}, { size: 8, lenient: true }]) {
+        await expect(read(whole.subarray(0, whole.length * 0.7), options)).rejects.toThrow(/it is damaged/);
+      }
+    }
+  });
+
+  test('reads a JPEG with stray bytes only when lenient', async () => {
+    const clean = await grey().jpeg().toBuffer();
+    const scan = clean.indexOf('ffda', 0, 'hex');
+    const odd = Buffer.concat([clean.subarray(0, scan), Buffer.of(1, 2), clean.subarray(scan)]);
+    await expect(read(odd)).rejects.toThrow(/extraneous bytes.*lenient/);
+    expect(await read(odd, { lenient: true })).toEqual(await read(clean));
+  });
+
+  test('refuses too many pixels by the header alone', async () => {
+    const claim = await grey().png().toBuffer();
+    for (const at of [16, 20]) claim.writeUInt32BE(60_000, at);
+    claim.writeUInt32BE(crc32(claim.subarray(12, 29)), 29);
+    await expect(read(claim, { size: 8 })).rejects.toThrow(/60000 x 60000 pixels are past the limit of 250000000/);
+    await expect(read(grey().png(), { maxPixels: 5 })).rejects.toThrow(/3 x 2 pixels/);
+  });
+
+  test('says how to get sharp when it is missing', async () => {
+    const load = Module._load;
+    const spy = vi.spyOn(Module, '_load');
+    spy.mockImplementation((name, ...rest) => load(name === 'sharp' ? 'sharp-is-not-installed' : name, ...rest));
+    onTestFinished(() => spy.mockRestore());
+    await expect(readImage('any.png')).rejects.toThrow(/^Reading PNG and JPEG files needs .* npm install sharp$/);
+  });
+});
+
+describe('imageFolder', async () => {
+  const png = await raw([10], 1, 1).png().toBuffer();
+
+  test('labels by folder, in any letter case and at any depth, and ignores strays', async () => {
+    const pictures = ['Zebra/1.JPG', 'cat/a.png', 'cat/old/b.Jpeg', 'e\u0301lan/c.PNG'];
+    const strays = ['cat/notes.txt', 'labels/all.csv', 'cover.png'];
+    const hidden = ['cat/._a.png', 'cat/Thumbs.db', '.ipynb_checkpoints/a.png', '__MACOSX/cat/a.png'];
+    const folder = folderOf(Object.fromEntries([...pictures, ...strays, ...hidden].map((name) => [name, png])));
+    symlinkSync(join(folder, 'Zebra'), join(folder, 'horse'));
+    const dataset = await imageFolder(folder, { size: 2, channels: 1 });
+    expect(dataset.classes).toEqual(['Zebra', 'cat', 'horse', '\u00e9lan']);
+    expect(dataset.ignored.map((file) => relative(folder, file))).toEqual(strays);
+    expect(await collect(new DataLoader(dataset))).toEqual([
+      {
+        x: { data: new Uint8Array(20).fill(10), shape: [5, 2, 2, 1] },
+        y: { data: Float32Array.of(0, 1, 1, 2, 3), shape: [5] },
+      },
+    ]);
+  });
+
+  test('given classes keep their labels when some are absent', async () => {
+    const folder = folderOf({ 'dog/1.png': png });
+    expect((await imageFolder(folder, { classes: ['cat', 'dog'] })).labels).toEqual([1]);
+    await expect(imageFolder(folder, { classes: ['cat'] })).rejects.toThrow(/dog is none of the classes cat/);
+  });
+
+  test('a broken file is named with its index', async () => {
+    const dataset = await imageFolder(folderOf({ 'cat/1.png': png, 'cat/2.png': 'text' }));
+    await expect(collect(new DataLoader(dataset))).rejects.toThrow(/^Sample 1 failed: Cannot read .*2.png/);
+  });
+
+  test('names a wrong layout, a class that would be lost, a loop of links and a bad option', async () => {
+    await expect(imageFolder(folderOf({ '1.png': png }))).rejects.toThrow(/no class folders/);
+    await expect(imageFolder(folderOf({ 'a/1.png': png, 'b/1.HEIC': '' }))).rejects.toThrow(/class "b" has no PNG/);
+    const folder = folderOf({ 'a/1.png': png });
+    await expect(imageFolder(join(folder, 'none'))).rejects.toThrow(/Cannot list the pictures.*ENOENT/);
+    await expect(imageFolder(folder, { channels: 2 })).rejects.toThrow(/channels must be one of 1, 3/);
+    await expect(imageFolder(folder, { size: [2] })).rejects.toThrow(/\[height, width\]/);
+    symlinkSync(folder, join(folder, 'a', 'loop'));
+    await expect(imageFolder(folder)).rejects.toThrow(/link to a folder above it/);
+  });
+});
+
+describe('imageTransform', () => {
+  /** The distinct results over 300 copies of a picture, stored as IDX stores them. */
+  function outcomes(data, shape, options) {
+    const copies = data.constructor.from(range(300).flatMap(() => [...data]));
+    const dataset = inMemory({ x: { data: copies, shape: [300, ...shape] } });
+    const loader = new DataLoader(dataset, { batchSize: 1, transform: imageTransform(options) });
+    return [...new Set(Array.from(loader, ({ x }) => `${x.shape.slice(1).join('x')}: ${x.data.join(' ')}`))].sort();
+  }
+
+  test('scales bytes to [0, 1] and normalizes each channel', () => {
+    expect(outcomes(Uint8Array.of(0, 255), [1, 2], {})).toEqual(['1x2x1: 0 1']);
+    expect(outcomes(Uint8Array.of(0, 255), [1, 1, 2], { mean: [1, 0.5], std: [2, 0.25] })).toEqual(['1x1x2: -0.5 2']);
+  });
+
+  test('flips pixels, not channels', () => {
+    const flipped = outcomes(Float32Array.of(1, 2, 3, 4), [1, 2, 2], { randomFlip: true });
+    expect(flipped).toEqual(['1x2x2: 1 2 3 4', '1x2x2: 3 4 1 2']);
+  });
+
+  test('crops at every place, padding included, or in the middle', () => {
+    const windows = ['0 0 0 1', '0 0 1 2', '0 0 2 0', '0 1 0 3', '0 3 0 0', '1 2 3 4', '2 0 4 0', '3 4 0 0', '4 0 0 0'];
+    const cropped = outcomes(Float32Array.of(1, 2, 3, 4), [2, 2], { randomCrop: 2, padding: 1 });
+    expect(cropped).toEqual(windows.map((values) => `2x2x1: ${values}`));
+    expect(outcomes(Float32Array.from(range(12)), [3, 4], { centerCrop: [1, 2] })).toEqual(['1x2x1: 5 6']);
+  });
+
+  test('refuses what does not fit', () => {
+    expect(() => outcomes(Uint8Array.of(1), [1, 1], { randomCrop: 2 })).toThrow(/2 x 2 does not fit in 1 x 1/);
+    expect(() => outcomes(Uint8Array.of(1), [1, 1], { mean: [0, 0, 0] })).toThrow(/mean has 3 values/);
+    expect(() => outcomes(Uint8Array.of(1), [1], {})).toThrow(/needs an x of \[height, width\]/);
+    expect(() => imageTransform({ padding: 2 })).toThrow(/Pass randomCrop/);
+    expect(() => imageTransform({ std: 0 })).toThrow(/above 0/);
+  });
+});
