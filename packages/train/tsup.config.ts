@@ -2,8 +2,8 @@ import { library } from '../../tooling/presets/tsup.ts';
 
 export default library({
   index: 'src/index.ts',
-  table: 'src/table.ts',
   images: 'src/images.ts',
   idx: 'src/idx.ts',
   download: 'src/download.ts',
+  table: 'src/table.ts',
 });

@@ -25,13 +25,3 @@ export function createCheckpoint(state: Parts, options: AnyTrainerOptions): Chec
     environment: { device, threads, tensorflow: version, seed, compile, worldSize: getWorldSize(), ...environment },
   });
 }
-
-/** Runs `body`, and then puts the parts back as they were. */
-export async function leavingUnchanged<Result>(parts: Stateful[], body: () => Promise<Result>): Promise<Result> {
-  const states = parts.map((part) => part.stateDict());
-  try {
-    return await body();
-  } finally {
-    for (const [index, part] of parts.entries()) await part.loadStateDict(states[index]);
-  }
-}

@@ -1,5 +1,5 @@
 import { DataModule, type Batches } from '@x/datamodule';
-import type { AnyEngine, EngineStep } from '@x/events';
+import type { EngineStep } from '@x/events';
 import type { Stateful } from '@x/handlers';
 import { getRuntime } from '@x/tfjs-backend';
 
@@ -28,17 +28,28 @@ export function loadersOf(data: EvaluationData<unknown> | undefined, stage: 'val
   const given = data instanceof DataModule ? data[`${stage}Dataloader`]() : data;
   if (given == null) return [];
   const loaders = (Array.isArray(given) && given.every(isLoader) ? given : [given]) as Batches[];
-  if (loaders.some((loader) => (loader as { length?: number }).length === 0)) {
-    throw new RangeError(`The ${stage} data has no batch. Give it samples, or leave it out.`);
-  }
+  for (const loader of loaders) checkBatches(stage, loader);
   return loaders;
 }
 
+export function checkBatches(stage: string, data: unknown): void {
+  if (typeof data === 'function') {
+    throw new TypeError(`The ${stage} data is a class or a function. Pass what it makes, as in new ${data.name}().`);
+  }
+  if (!isIterable(data)) {
+    throw new TypeError(
+      `The ${stage} data must be a DataModule or an iterable of batches. Put a dataset in a DataLoader.`,
+    );
+  }
+  if ((data as { length?: number }).length === 0) throw new RangeError(`The ${stage} data has no batch.`);
+}
+
+const isIterable = (value: unknown): boolean =>
+  !ArrayBuffer.isView(value) && (Symbol.iterator in Object(value) || Symbol.asyncIterator in Object(value));
+
 /** An array is a loader if it holds batches, and a batch `[x, y]` if it holds arrays of numbers. */
 function isLoader(value: unknown): boolean {
-  if (!Array.isArray(value)) {
-    return !ArrayBuffer.isView(value) && (Symbol.iterator in Object(value) || Symbol.asyncIterator in Object(value));
-  }
+  if (!Array.isArray(value)) return isIterable(value);
   return !value.some((item) => ArrayBuffer.isView(item) || 'shape' in Object(item));
 }
 
@@ -55,78 +66,4 @@ export function withTransfer<Batch, Output>(
     const moved = module.transferBatchToDevice(batch, device);
     return moved instanceof Promise ? moved.then(run) : run(moved);
   };
-}
-
-interface FitLoadersState {
-  module: object | null;
-  /** The training loader's position, then each validation loader's. */
-  loaders: unknown[];
-}
-
-/** The data of `fit`, and its place in a checkpoint. */
-export class FitLoaders implements Stateful<FitLoadersState> {
-  train: Batches = [];
-  val: readonly Batches[] = [];
-  #data: FitData<unknown> | undefined;
-  #givenVal: EvaluationData<unknown> | undefined;
-
-  get module(): DataModule | undefined {
-    return moduleOf(this.#data);
-  }
-
-  /** The same data keeps its position, so that a second `fit` goes on with new shuffles. */
-  use(data: FitData<unknown>, val: EvaluationData<unknown> | undefined): void {
-    const position = data === this.#data && isStateful(this.train) ? this.train.stateDict() : undefined;
-    [this.#data, this.#givenVal] = [data, val];
-    this.#open();
-    if (position && isStateful(this.train)) this.train.loadStateDict(position);
-  }
-
-  stateDict(): FitLoadersState {
-    const loaders = this.#loaders.map((loader) => (isStateful(loader) ? loader.stateDict() : null));
-    return { module: this.module?.stateDict() ?? null, loaders };
-  }
-
-  checkStateDict({ module, loaders }: FitLoadersState): void {
-    if (!loaders[0] === isStateful(this.train)) {
-      throw new Error('The saved run trained on another kind of data. Give fit the same loader or DataModule.');
-    }
-    if (module && isStateful(this.module)) (this.module as Stateful).checkStateDict?.(module);
-    for (const [loader, position] of this.#pair(loaders)) loader.checkStateDict?.(position);
-  }
-
-  loadStateDict({ module, loaders }: FitLoadersState): void {
-    if (module) this.module?.loadStateDict(module);
-    // The module's loaders may depend on what it has just taken back, such as fitted scaling.
-    this.#open();
-    for (const [loader, position] of this.#pair(loaders)) loader.loadStateDict(position);
-  }
-
-  /** Data with no state of its own, such as an array, finds a resumed engine's place by skipping batches. */
-  catchUpWith(engine: AnyEngine): void {
-    const { passBatches, passSpent } = engine.stateDict().position;
-    const { train } = this;
-    if (isStateful(train) || passSpent || passBatches === 0) return;
-    let toSkip = passBatches;
-    async function* batches(): AsyncGenerator<unknown> {
-      for await (const batch of train) {
-        if (toSkip > 0) toSkip--;
-        else yield batch;
-      }
-    }
-    this.train = Object.assign({ [Symbol.asyncIterator]: batches }, { length: (train as unknown[]).length });
-  }
-
-  get #loaders(): Batches[] {
-    return [this.train, ...this.val];
-  }
-
-  #open(): void {
-    this.train = this.module ? this.module.trainDataloader() : (this.#data as Batches);
-    this.val = loadersOf(this.#givenVal ?? this.module, 'val');
-  }
-
-  #pair(positions: unknown[]): [Stateful, unknown][] {
-    return this.#loaders.flatMap((loader, i) => (isStateful(loader) && positions[i] ? [[loader, positions[i]]] : []));
-  }
 }

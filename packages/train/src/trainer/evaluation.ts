@@ -2,7 +2,7 @@ import type { Batches, DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
 import { Engine, Events, type EngineStep } from '@x/events';
 import { computeAcrossRanks, Mean, type Accumulator, type Metric, type MetricInput } from '@x/metrics';
-import { createEvalStep, tensorScope } from '@x/tfjs-backend';
+import { createEvalStep, tensorScope, type EvalStep } from '@x/tfjs-backend';
 import { withTransfer } from './data.ts';
 import type { AnyTrainerOptions } from './trainer-options.ts';
 
@@ -40,12 +40,15 @@ export class Evaluation {
   /** False with a custom training step and no `evalStep`. */
   readonly isPossible: boolean;
   readonly #accumulators: [name: string, Accumulator<unknown>][];
+  readonly #builtIn: EvalStep | undefined;
   #module: DataModule | undefined;
 
   constructor(options: AnyTrainerOptions) {
-    const { model, loss, compile, metrics = {} } = options;
-    const builtIn = options.step === undefined && !options.evalStep;
-    const step = builtIn ? createEvalStep({ model: model as typeof options.model, loss, compile }) : options.evalStep;
+    const { metrics = {} } = options;
+    if (options.step === undefined && !options.evalStep) {
+      this.#builtIn = createEvalStep({ model: options.model, loss: options.loss, compile: options.compile });
+    }
+    const step = options.evalStep ?? this.#builtIn;
     const meanLoss = new Mean();
     this.isPossible = step !== undefined;
     this.#accumulators = [['loss', meanLoss], ...Object.entries(metrics)];
@@ -78,6 +81,10 @@ export class Evaluation {
     // The accumulators still hold the last loader's.
     for (const state of states.slice(0, -1)) this.#accumulators.forEach(([, own], i) => own.merge(state[i]!));
     return { ...this.#compute(stage), ...byLoader };
+  }
+
+  dispose(): void {
+    this.#builtIn?.dispose();
   }
 
   #compute(prefix: string): Results {

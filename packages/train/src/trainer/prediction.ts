@@ -9,17 +9,21 @@ import type { AnyTrainerOptions } from './trainer-options.ts';
 /** Gathers a model's predictions for loaders into one array. */
 export class Prediction {
   readonly engine: Engine<unknown, NdArray>;
+  #step: PredictStep | undefined;
   #module: DataModule | undefined;
 
   constructor({ model, compile }: AnyTrainerOptions) {
-    let step: PredictStep | undefined;
     // Made at first use, as the weights of a custom step need not be one model.
     const predict: EngineStep<unknown, NdArray> = (engine, batch) =>
-      (step ??= createPredictStep({ model: model as Model, compile }))(engine, batch as InputBatch);
+      (this.#step ??= createPredictStep({ model: model as Model, compile }))(engine, batch as InputBatch);
     this.engine = new Engine(
       withTransfer(predict, () => this.#module),
       { scope: tensorScope() },
     );
+  }
+
+  dispose(): void {
+    this.#step?.dispose();
   }
 
   async run(loaders: readonly Batches[], module?: DataModule): Promise<NdArray> {

@@ -1,15 +1,14 @@
 import type { NdArray } from '@x/collections';
 import type { Batches } from '@x/datamodule';
 import { connect } from '@x/distributed';
-import { Engine, Events } from '@x/events';
+import { Events, type Engine } from '@x/events';
 import type { Checkpoint } from '@x/handlers';
 import { LoggerGroup, type Logger } from '@x/logger';
-import { broadcastWeights, tensorScope, weightState } from '@x/tfjs-backend';
+import { broadcastWeights } from '@x/tfjs-backend';
 import type { InputBatch, SupervisedBatch, TrainOutput } from '@x/tfjs-backend';
 import { checkFitOptions, checkTrainerOptions } from './check-options.ts';
-import { leavingUnchanged } from './checkpointing.ts';
-import { FitLoaders, isStateful, loadersOf, moduleOf, setUp, withTransfer } from './data.ts';
-import type { EvaluationData, FitData } from './data.ts';
+import { loadersOf, moduleOf, setUp, type EvaluationData, type FitData } from './data.ts';
+import { dryRun } from './dry-run.ts';
 import { Evaluation, type EvaluationOutput, type EvaluationResults, type MetricsByName } from './evaluation.ts';
 import { Fitting } from './fitting.ts';
 import { logResults } from './logging.ts';
@@ -22,8 +21,8 @@ import type { StepResult } from './training-step.ts';
 export interface FitResult<Metrics extends MetricsByName = MetricsByName> {
   /** `aborted` if the run was stopped from outside, and has more to do. */
   status: 'success' | 'aborted';
-  /** What ended the run before `maxEpochs`, unless a handler of yours did. */
-  stopReason: 'early-stopping' | 'signal' | 'time-limit' | 'abort-signal' | undefined;
+  /** What ended the run before `maxEpochs`, unless your own call of `terminate()` did. */
+  stopReason: 'early-stopping' | 'signal' | 'time-limit' | 'abort-signal' | 'interrupt' | undefined;
   /** The epoch that the run has reached. */
   epoch: number;
   /** The iteration that the run has reached. */
@@ -92,11 +91,11 @@ export class Trainer<
   async fit(data: FitData<Batch>, options: FitOptions<Batch>): Promise<FitResult<Metrics>> {
     checkFitOptions(options);
     if (this.#status === 'running') throw new Error('This Trainer is fitting already. Await that call first.');
-    const mustResume = this.#options.checkpoint?.resume && this.#status !== 'success';
+    const mustResume = this.#options.checkpoint?.resume && (this.#status ?? 'failed') === 'failed';
     this.#status = 'running';
     try {
       await setUp(data, 'fit', this);
-      this.#fitting.loaders.use(data, options.val);
+      this.#fitting.use(data, options.val);
       this.#checkMonitors();
       if (mustResume) await this.#fitting.resume();
       const stopReason = await this.#fitting.run(options);
@@ -133,24 +132,14 @@ export class Trainer<
   /** Runs one batch through each stage that has data, to find mistakes early. It changes, logs and saves nothing. */
   async dryRun(data: FitData<Batch>, { val }: Pick<FitOptions<Batch>, 'val'> = {}): Promise<Record<string, unknown>> {
     if (this.#status === 'running') throw new Error('This Trainer is fitting. Make the dry run before that.');
-    const [module, loaders, { step }] = [moduleOf(data), new FitLoaders(), this.#fitting];
     await setUp(data, 'fit', this);
     await setUp(data, 'test', this);
-    loaders.use(data, val);
-    const stages = this.#evaluation.isPossible ? { val: loaders.val, test: loadersOf(module, 'test') } : {};
-    const { model, state = {} } = this.#options;
-    const parts = [weightState(model), step, ...Object.values(state), loaders.train, ...Object.values(stages).flat()];
-    return leavingUnchanged(parts.filter(isStateful), async () => {
-      const engine = new Engine(
-        withTransfer(step.run, () => module),
-        { scope: tensorScope() },
-      );
-      const results = { 'train/loss': (await engine.run(loaders.train, { epochLength: 1 })).output?.loss };
-      for (const [stage, ofStage] of Object.entries(stages)) {
-        if (ofStage.length > 0) Object.assign(results, await this.#evaluation.run(stage, ofStage, module, 1));
-      }
-      return results;
-    });
+    return dryRun(data, val, this.#fitting.step, this.#evaluation, this.#options);
+  }
+
+  /** Frees the graphs of the steps that this Trainer made. The model, the optimizer and the averages are yours. */
+  dispose(): void {
+    for (const part of [this.#fitting.step, this.#evaluation, this.#prediction]) part.dispose();
   }
 
   async #validateWithinFit(): Promise<void> {

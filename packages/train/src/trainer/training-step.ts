@@ -28,12 +28,14 @@ export class TrainingStep implements Stateful<TrainingStepState> {
   /** Whether the calls before a resume were compiled; null if there were none. */
   #wasCompiled: boolean | null = null;
   #hasRun = false;
+  readonly #builtIn: TrainStep | undefined;
 
   constructor(options: AnyTrainerOptions) {
     if (options.step !== undefined && typeof options.step !== 'function') {
       throw new TypeError('step must be a function (engine, batch) => ({ loss }).');
     }
-    const step = (options.step ?? supervisedStep(options)) as EngineStep<unknown, StepResult> & Partial<TrainStep>;
+    this.#builtIn = options.step === undefined ? supervisedStep(options) : undefined;
+    const step = (options.step ?? this.#builtIn) as EngineStep<unknown, StepResult> & Partial<TrainStep>;
     this.#step = step;
     this.#parts = [step, ...(Object.values(options.state ?? {}) as Partial<TrainStep>[])];
     this.optimizer = (options.step && options.optimizer) ?? step.optimizer;
@@ -57,6 +59,10 @@ export class TrainingStep implements Stateful<TrainingStepState> {
   /** Applies the gradients of an incomplete accumulation. Says whether there were any. */
   flush(): boolean {
     return this.#parts.filter((part) => part.optimizer && part.flush?.()).length > 0;
+  }
+
+  dispose(): void {
+    this.#builtIn?.dispose();
   }
 
   stateDict(): TrainingStepState {

@@ -1,0 +1,41 @@
+import { Engine } from '@x/events';
+import type { Stateful } from '@x/handlers';
+import { tensorScope, weightState } from '@x/tfjs-backend';
+import { isStateful, loadersOf, moduleOf, withTransfer, type FitData } from './data.ts';
+import type { Evaluation, Results } from './evaluation.ts';
+import { FitLoaders } from './fit-loaders.ts';
+import type { AnyTrainerOptions, FitOptions } from './trainer-options.ts';
+import type { TrainingStep } from './training-step.ts';
+
+/** One batch through each stage. It trains on an engine of its own, which no logger or checkpoint hears. */
+export async function dryRun(
+  data: FitData<unknown>,
+  val: FitOptions['val'],
+  step: TrainingStep,
+  evaluation: Evaluation,
+  { model, state = {} }: AnyTrainerOptions,
+): Promise<Results> {
+  const [module, loaders] = [moduleOf(data), new FitLoaders()];
+  loaders.use(data, val);
+  const stages = evaluation.isPossible ? { val: loaders.val, test: loadersOf(module, 'test') } : {};
+  const parts = [weightState(model), step, ...Object.values(state), loaders.train, ...Object.values(stages).flat()];
+  return leavingUnchanged(parts.filter(isStateful), async () => {
+    const train = withTransfer(step.run, () => module);
+    const { output } = await new Engine(train, { scope: tensorScope() }).run(loaders.train, { epochLength: 1 });
+    const results = { 'train/loss': output?.loss };
+    for (const [stage, ofStage] of Object.entries(stages)) {
+      if (ofStage.length > 0) Object.assign(results, await evaluation.run(stage, ofStage, module, 1));
+    }
+    return results;
+  });
+}
+
+/** Runs `body`, and then puts the parts back as they were. */
+async function leavingUnchanged<Result>(parts: Stateful[], body: () => Promise<Result>): Promise<Result> {
+  const states = parts.map((part) => part.stateDict());
+  try {
+    return await body();
+  } finally {
+    for (const [index, part] of parts.entries()) await part.loadStateDict(states[index]);
+  }
+}
