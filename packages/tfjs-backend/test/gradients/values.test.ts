@@ -71,6 +71,14 @@ onBothBackends(() => {
     expect(() => tf.gather(range(2, 3), [-1])).toThrow(/-1 is not in \[0, /);
   });
 
+  test('stridedSlice steps along the right axes when it drops one', () => {
+    const row = (x, strides, endMask) => tf.stridedSlice(x, [1, -1], [2, 0], strides, 0, endMask, 0, 0, 1);
+    expect(rounded(row(range(3, 4), [1, -2], 0))).toEqual([8, 6]);
+    expect(rounded(row(range(3, 4), [1, -1], 2))).toEqual([8, 7, 6, 5]);
+    expect(row(range(3, 4), [1, 2], 0).shape).toEqual([0]);
+    expect(gradientOfSum((x) => row(x, [1, -2], 0), range(2, 4))).toEqual([0, 0, 0, 0, 0, 1, 0, 1]);
+  });
+
   test('split takes -1 in the first place, and leaves the list alone', () => {
     const sizes = [-1, 1];
     expect(tf.split(range(3), sizes).map(rounded)).toEqual([[1, 2], [3]]);

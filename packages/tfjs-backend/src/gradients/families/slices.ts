@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { floatOp, gradient, INT32, kernel, mayFuse, runKernel, type Family } from '../family.ts';
+import { floatOp, gradient, INT32, kernel, mayFuse, runKernel, type Family, type StockKernel } from '../family.ts';
 import { ints } from '../shapes.ts';
 import { places, sumAtPlaces } from './places.ts';
 
@@ -12,6 +12,33 @@ const withStrides = (attrs: tf.StridedSliceAttrs): tf.StridedSliceAttrs => ({
   ...attrs,
   strides: attrs.strides ?? attrs.begin.map(() => 1),
 });
+
+/** The JavaScript kernel walks the wrong axes once one is dropped, so it slices with all kept, and then reshapes. */
+function sliceThenReshape(x: tf.Tensor, attrs: tf.StridedSliceAttrs, stock: StockKernel): tf.Tensor {
+  const { beginMask, endMask, ellipsisMask, newAxisMask, shrinkAxisMask } = attrs;
+  const masks = [beginMask, endMask, ellipsisMask, newAxisMask, shrinkAxisMask] as const;
+  const { begin, end, strides, finalShape } = tf.slice_util.sliceInfo(
+    x.shape,
+    attrs.begin,
+    attrs.end,
+    attrs.strides,
+    ...masks,
+  );
+  if (finalShape.includes(0)) return tf.zeros(finalShape, x.dtype);
+  // A backward slice through the first element ends at -1, which the kernel would read as the last.
+  const runsOut = end.reduce((mask, stop, axis) => (stop < 0 ? mask | (1 << axis) : mask), 0);
+  const plain = {
+    begin,
+    end,
+    strides,
+    beginMask: 0,
+    endMask: runsOut,
+    ellipsisMask: 0,
+    newAxisMask: 0,
+    shrinkAxisMask: 0,
+  };
+  return tf.reshape(stock({ x }, plain), finalShape);
+}
 
 function stridedSliceGradient(dy: tf.Tensor, x: tf.Tensor, attrs: tf.StridedSliceAttrs): tf.Tensor {
   if (!mayFuse()) return copyGradient(tf.StridedSlice, dy, x, attrs);
@@ -50,6 +77,15 @@ export const slices: Family = {
     }),
   ],
   kernels: [
-    kernel<'x', tf.StridedSliceAttrs>(tf.StridedSlice, (inputs, attrs, stock) => stock(inputs, withStrides(attrs))),
+    kernel<'x', tf.StridedSliceAttrs>(
+      tf.StridedSlice,
+      (inputs, attrs, stock) => stock(inputs, withStrides(attrs)),
+      'tensorflow',
+    ),
+    kernel<'x', tf.StridedSliceAttrs>(
+      tf.StridedSlice,
+      ({ x }, attrs, stock) => sliceThenReshape(x, withStrides(attrs), stock),
+      'cpu',
+    ),
   ],
 };
