@@ -24,3 +24,9 @@ export function expectClose(actual, expected, tolerance = 1e-5) {
   const errors = got.map((value, index) => Math.abs(value - wanted[index]) / Math.max(1, Math.abs(wanted[index])));
   expect(errors.reduce((a, b) => Math.max(a, b), 0)).toBeLessThanOrEqual(tolerance);
 }
+
+/** The median growth from one sample to the next. A leak grows in all, whereas allocators jump now and then. */
+export function typicalGrowth(samples, field) {
+  const growths = samples.slice(1).map((sample, index) => sample[field] - samples[index][field]);
+  return growths.sort((a, b) => a - b)[growths.length >> 1];
+}

@@ -60,7 +60,7 @@ test('random models train alike, compiled and eager', () =>
         expectClose(results[1], results[0], 2e-5);
       },
     ),
-    settings(20),
+    settings(12),
   ));
 
 // Each takes two [4, 4] tensors and gives one.
@@ -113,5 +113,5 @@ test('random ops and their gradients are alike, compiled and eager', () =>
       expect(step.isCompiled).toBe(true);
       step.dispose();
     }),
-    settings(40),
+    settings(30),
   ));

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
 import { Adam, createEvalStep, createTrainStep, crossEntropy, Ema, useRuntime, weightState } from '../../src/index.ts';
-import { at, expectClose, labels, wave, weightsOf } from '../support.ts';
+import { at, expectClose, labels, typicalGrowth, wave, weightsOf } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
 const { binding } = tf.backend();
@@ -104,13 +104,11 @@ test('memory is flat over 20,000 steps, and all is freed in the end', async () =
   const before = counts();
   const { model, optimizer, ema, step, train } = await setUp();
   const measure = () => (gc(), { counts: counts(), ...process.memoryUsage() });
-  train(0, 5000);
-  const early = measure();
-  train(5000, 25_000);
-  const late = measure();
+  const samples = Array.from({ length: 9 }, (_, i) => (train(i * 2500, (i + 1) * 2500), measure()));
+  const [early, late] = [samples[0], samples[8]];
   expect(late.counts).toEqual(early.counts);
   expect(late.heapUsed - early.heapUsed).toBeLessThan(2e6);
-  expect(late.rss - early.rss).toBeLessThan(20e6);
+  expect(typicalGrowth(samples, 'rss') / 2500).toBeLessThan(500);
   expect(readdirSync(folder)).toEqual([]);
   for (const part of [model, optimizer, ema, step]) part.dispose();
   expect(counts()).toEqual(before);

@@ -11,7 +11,7 @@ import {
   toTensors,
   useRuntime,
 } from '../../src/index.ts';
-import { wave } from '../support.ts';
+import { typicalGrowth, wave } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
 const live = () => tf.memory().numTensors;
@@ -76,14 +76,14 @@ test('memory levels off over 100,000 tiny steps', async () => {
   const engine = new Engine((_, value) => tf.scalar(value).add(1), { scope: tensorScope() });
   const samples = [];
   engine.on(
-    Events.EPOCH_COMPLETED({ once: [30, 100] }),
+    Events.EPOCH_COMPLETED({ every: 10 }),
     () => void samples.push((gc(), { live: live(), ...process.memoryUsage() })),
   );
   await engine.run(new Array(1000).fill(1), { maxEpochs: 100 });
-  const [early, late] = samples;
+  const [early, late] = [samples[2], samples[9]];
   expect(late.live).toBe(early.live);
   expect(late.heapUsed - early.heapUsed).toBeLessThan(2e6);
-  expect(late.rss - early.rss).toBeLessThan(20e6);
+  expect(typicalGrowth(samples, 'rss') / 10_000).toBeLessThan(100);
 });
 
 test.each([
