@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { gradient, kernel, runKernel, type Family, type KernelRepair } from '../family.ts';
 import { sameShape } from '../shapes.ts';
+import { filterGradientInJavaScript } from './filter-gradient.ts';
 import { plainConvolution, type PlainConvolution } from './plain-convolution.ts';
 import { fromChannelsLast, isChannelsFirst, slide, toChannelsLast, type WindowAttrs } from './window.ts';
 
@@ -118,6 +119,8 @@ const kinds: Kind[] = [
 export const convolutions: Family = {
   gradients: kinds.flatMap(gradients),
   kernels: [
+    // First, so that it gets the plain convolutions that the next ones make.
+    filterGradientInJavaScript,
     ...kinds.flatMap(kernels),
     kernel<'x' | 'filter', WindowAttrs>(tf.Dilation2D, ({ x, filter }, attrs, stock) => {
       slide(tf.Dilation2D, x.shape, filter.shape.slice(0, 2), attrs);
