@@ -84,6 +84,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      sharp:
+        specifier: ^0.35.6
+        version: 0.35.6(@types/node@20.19.43)
 
   packages/collections: {}
 

@@ -18,7 +18,7 @@ export const linesOf = (header: string, count: number, line: (i: number) => stri
 
 /** The values of the columns that are not left out, with null for the missing. */
 export function valuesOf(table: Table): Record<string, (number | string | null)[]> {
-  const entries = table.columns.flatMap(({ name, type }) => {
+  const entries = table.columns.flatMap(({ name, type }): [string, (number | string | null)[]][] => {
     if (type === 'ignore') return [];
     if (type === 'number') return [[name, Array.from(table.numbers(name), (v) => (Number.isNaN(v) ? null : v))]];
     const { labels, codes } = table.categories(name);
