@@ -125,7 +125,7 @@ export class LoggerGroup extends Logger {
     for (const logger of this.loggers) {
       try {
         const result = call(logger);
-        if (result) (pending ??= []).push(result);
+        if (typeof result?.then === 'function') (pending ??= []).push(result);
       } catch (error) {
         (errors ??= []).push(error);
       }

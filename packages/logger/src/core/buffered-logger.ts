@@ -50,7 +50,7 @@ export abstract class BufferedLogger extends Logger {
   }
 
   override logMetrics(metrics: LoggedMetrics, step?: number): void {
-    if (typeof metrics !== 'object' || metrics === null || Symbol.iterator in metrics) {
+    if (typeof metrics !== 'object' || metrics === null || Symbol.iterator in metrics || metrics instanceof Promise) {
       throw new TypeError('logMetrics takes a plain object of numbers, such as { loss: 0.3 }.');
     }
     const names = Object.keys(metrics);

@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
+import Papa from 'papaparse';
 import type { MetricRow } from '../core/buffered-logger.ts';
 import { warn } from '../core/warn.ts';
 import { appendWhole, replaceFile, sizeOf } from '../files/safe-writes.ts';
-import { formatHeader, readMetricsCsv } from './read-metrics-csv.ts';
+import { formatHeader, readMetricsCsv, warnOfCutLine } from './read-metrics-csv.ts';
 
 /** Counts, not a byte offset: a new column moves every row. */
 export interface TablePosition {
@@ -67,37 +68,46 @@ export class MetricsTable {
   #sync(): void {
     const size = sizeOf(this.#file);
     if (size === this.#size) return;
-    let rows = 0;
+    if (size === 0) {
+      [this.#columns, this.#rows, this.#lastStep, this.#size] = [['step'], 0, -1, 0];
+      return;
+    }
+    let count = 0;
     let lastRow: string[] = [];
-    const found =
-      size === 0
-        ? { columns: [], needsRepair: false }
-        : readMetricsCsv(this.#file, (cells) => {
-            rows++;
-            lastRow = cells;
-          });
-    this.#columns = found.columns.length > 0 ? found.columns : ['step'];
-    this.#rows = rows;
-    this.#lastStep = Number(lastRow[this.#columns.indexOf('step')] ?? -1);
-    if (found.needsRepair) this.#rewrite(this.#columns, rows);
+    const { columns, needsRepair, cutLine } = readMetricsCsv(this.#file, (rows) => {
+      count += rows.length;
+      lastRow = rows.at(-1) ?? lastRow;
+    });
+    warnOfCutLine(this.#file, cutLine);
+    this.#columns = columns.length > 0 ? columns : ['step'];
+    this.#rows = count;
+    this.#lastStep = Number(lastRow[columns.indexOf('step')] ?? -1);
+    if (needsRepair) this.#rewrite(this.#columns, count);
     else this.#size = size;
   }
 
   /** Keeps the first rows, padded or cut to the columns. */
   #rewrite(columns: string[], maxRows: number): void {
-    const lines = [formatHeader(columns)];
-    const stepPlace = columns.indexOf('step');
-    if (this.#rows > 0) {
-      readMetricsCsv(this.#file, (cells) => {
-        if (lines.length > maxRows) return;
-        cells.length = columns.length;
-        lines.push(cells.join(','));
-        this.#lastStep = Number(cells[stepPlace]);
+    let count = 0;
+    let lastRow: string[] = [];
+    replaceFile(this.#file, formatHeader(columns), (append) => {
+      if (this.#rows === 0) return;
+      readMetricsCsv(this.#file, (rows) => {
+        const kept = rows.slice(0, maxRows - count);
+        count += kept.length;
+        lastRow = kept.at(-1) ?? lastRow;
+        append(kept.map((cells) => formatRow(cells, columns.length)).join(''));
       });
-    }
-    replaceFile(this.#file, lines.join('\n') + '\n');
+    });
     this.#columns = columns;
-    this.#rows = lines.length - 1;
+    this.#rows = count;
+    this.#lastStep = Number(lastRow[columns.indexOf('step')] ?? -1);
     this.#size = sizeOf(this.#file);
   }
+}
+
+/** We write only numbers, but a user may have added a column of notes. */
+function formatRow(cells: string[], width: number): string {
+  cells.length = width;
+  return (cells.some((cell) => /[",\r\n]/.test(cell)) ? Papa.unparse([cells]) : cells.join(',')) + '\n';
 }

@@ -69,7 +69,8 @@ export class Delivery {
   }
 
   async #backOff({ message }: Error): Promise<void> {
-    if (!this.#isFailing) warn(`Cannot log to MLflow at ${this.#address} (${message}). Keeping a backlog and retrying.`);
+    if (!this.#isFailing)
+      warn(`Cannot log to MLflow at ${this.#address} (${message}). Keeping a backlog and retrying.`);
     this.#isFailing = true;
     this.#wake = new AbortController();
     const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
@@ -80,7 +81,8 @@ export class Delivery {
     cancelAtExit(this.#report);
     const { outbox } = this;
     if (!outbox.isEmpty) warn(`Not delivered to MLflow at ${this.#address}: ${outbox.describe()}.`);
-    if (outbox.lost > this.#reportedLost) warn(`In all, ${outbox.lost} values for MLflow were dropped from the backlog or refused.`);
+    if (outbox.lost > this.#reportedLost)
+      warn(`In all, ${outbox.lost} values for MLflow were dropped from the backlog or refused.`);
     this.#reportedLost = outbox.lost;
   };
 }

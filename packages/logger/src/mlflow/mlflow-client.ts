@@ -1,3 +1,7 @@
+import { unescape } from 'node:querystring';
+
+const LOGIN_HINT = 'set MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD';
+
 /** A failed call. The status is 0 if no answer came. */
 export class MlflowError extends Error {
   readonly status: number;
@@ -19,7 +23,8 @@ export class MlflowClient {
   readonly #timeoutMs: number;
 
   constructor(trackingUri: string | undefined, timeoutMs: number) {
-    if (!trackingUri) throw new TypeError("MlflowLogger needs the server's address: set trackingUri or MLFLOW_TRACKING_URI.");
+    if (!trackingUri)
+      throw new TypeError("MlflowLogger needs the server's address: set trackingUri or MLFLOW_TRACKING_URI.");
     const url = URL.canParse(trackingUri) ? new URL(trackingUri) : undefined;
     // An "@" further on means that a password with a reserved character was taken for part of the address.
     if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash || url.pathname.includes('@')) {
@@ -29,8 +34,8 @@ export class MlflowClient {
     this.#timeoutMs = timeoutMs;
 
     const { MLFLOW_TRACKING_USERNAME, MLFLOW_TRACKING_PASSWORD, MLFLOW_TRACKING_TOKEN } = process.env;
-    const username = decodeURIComponent(url.username) || MLFLOW_TRACKING_USERNAME;
-    const password = decodeURIComponent(url.password) || MLFLOW_TRACKING_PASSWORD;
+    const username = unescape(url.username) || MLFLOW_TRACKING_USERNAME;
+    const password = unescape(url.password) || MLFLOW_TRACKING_PASSWORD;
     const token = MLFLOW_TRACKING_TOKEN?.trim();
     const basic = username && password && Buffer.from(`${username}:${password}`).toString('base64');
     if (basic) this.#headers.authorization = `Basic ${basic}`;
@@ -63,7 +68,8 @@ export class MlflowClient {
       if (response.ok && answer) return answer as Answer;
       const detail = answer?.message ?? (response.ok ? 'the answer is not JSON' : response.statusText);
       const reason = this.#redact(`HTTP ${response.status}: ${detail}`);
-      throw new MlflowError(reason, response.status, answer?.error_code);
+      const hint = response.status === 401 ? `; ${LOGIN_HINT}` : '';
+      throw new MlflowError(reason + hint, response.status, answer?.error_code);
     } catch (error) {
       if (error instanceof MlflowError) throw error;
       const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };

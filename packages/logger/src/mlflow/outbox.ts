@@ -37,6 +37,9 @@ export class Outbox {
   #run: RemoteRun | undefined;
   #sentStatus: RemoteStatus | undefined;
   #warnedOfRefusal = false;
+  #warnedOfRepeat = false;
+  /** Points from before this came with a checkpoint, and it is no news that the server has them. */
+  readonly #createdAt = Date.now();
   readonly #client: MlflowClient;
   readonly #maxBacklog: number;
 
@@ -103,10 +106,11 @@ export class Outbox {
     if (this.#sending.length === 0) {
       // The API cannot delete a metric, so a resumed run skips the steps that the server already has.
       const count = Math.min(METRICS_PER_BATCH, Math.ceil(this.#maxBacklog / 2));
-      this.#sending = this.#points.splice(0, count).filter(({ key, step }) => {
-        if (step <= (run.lastSteps.get(key) ?? -1)) return false;
-        run.lastSteps.delete(key);
-        return true;
+      this.#sending = this.#points.splice(0, count).filter(({ key, step, timestamp }) => {
+        const isNew = step > (run.lastSteps.get(key) ?? -1);
+        if (isNew) run.lastSteps.delete(key);
+        else if (timestamp >= this.#createdAt) this.#warnOfRepeat(key, run);
+        return isNew;
       });
     }
     // Protobuf's JSON spells NaN and the infinities as strings.
@@ -115,6 +119,12 @@ export class Outbox {
     );
     if (metrics.length > 0) await this.#post('runs/log-batch', { run_id: run.id, metrics }, metrics.length, signal);
     this.#sending = [];
+  }
+
+  #warnOfRepeat(key: string, { lastSteps }: RemoteRun): void {
+    if (this.#warnedOfRepeat) return;
+    this.#warnedOfRepeat = true;
+    warn(`MLflow keeps the values that it got before the resume, such as "${key}" up to step ${lastSteps.get(key)}.`);
   }
 
   async #sendParams(run: RemoteRun, signal: AbortSignal): Promise<void> {

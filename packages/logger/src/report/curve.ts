@@ -58,7 +58,12 @@ export class Curve {
   stateDict(): CurveState {
     const buckets = new Float64Array(this.#buckets.length * 5);
     this.#buckets.forEach(({ count, step, mean, min, max }, i) => buckets.set([count, step, mean, min, max], i * 5));
-    return { buckets, bucketSize: this.#bucketSize, last: this.last && { ...this.last }, nonFinite: { ...this.#nonFinite } };
+    return {
+      buckets,
+      bucketSize: this.#bucketSize,
+      last: this.last && { ...this.last },
+      nonFinite: { ...this.#nonFinite },
+    };
   }
 
   #store(step: number, value: number): void {

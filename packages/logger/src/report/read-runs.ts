@@ -2,7 +2,7 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { METRICS_FILE } from '../csv/csv-files.ts';
 import { readDetails } from '../csv/details-files.ts';
-import { readMetricsCsv } from '../csv/read-metrics-csv.ts';
+import { readMetricsCsv, warnOfCutLine } from '../csv/read-metrics-csv.ts';
 import { Curve } from './curve.ts';
 import type { ReportRun } from './report-run.ts';
 
@@ -48,18 +48,23 @@ function readCurves(file: string): Map<string, Curve> {
   const curves = new Map<string, Curve>();
   let row = 1;
   const toNumber = (cell: string): number => {
-    if (!Number.isNaN(Number(cell)) || cell === 'NaN') return Number(cell);
+    const value = Number(cell);
+    if (!Number.isNaN(value) || cell === 'NaN') return value;
     throw new Error(`Row ${row} of ${file} holds ${JSON.stringify(cell.slice(0, 40))}, which is not a number.`);
   };
-  readMetricsCsv(file, (cells, columns) => {
-    row++;
-    const stepCell = cells[columns.indexOf('step')]!;
-    if (!/^\d+$/.test(stepCell)) throw new Error(`Row ${row} of ${file} needs a whole number as its step.`);
-    columns.forEach((name, i) => {
-      if (name === 'step' || cells[i]!.trim() === '') return;
-      if (!curves.has(name)) curves.set(name, new Curve());
-      curves.get(name)!.add(Number(stepCell), toNumber(cells[i]!));
-    });
+  const { cutLine } = readMetricsCsv(file, (rows, columns) => {
+    const stepPlace = columns.indexOf('step');
+    for (const cells of rows) {
+      row++;
+      if (!/^\d+$/.test(cells[stepPlace]!)) throw new Error(`Row ${row} of ${file} needs a whole number as its step.`);
+      const step = Number(cells[stepPlace]);
+      columns.forEach((name, i) => {
+        if (i === stepPlace || cells[i]!.trim() === '') return;
+        if (!curves.has(name)) curves.set(name, new Curve());
+        curves.get(name)!.add(step, toNumber(cells[i]!));
+      });
+    }
   });
+  warnOfCutLine(file, cutLine);
   return curves;
 }

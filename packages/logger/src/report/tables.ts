@@ -62,7 +62,12 @@ function matrixTable({ labels, counts }: ConfusionMatrixRecord): Html {
 function matrixPicture({ labels, counts }: ConfusionMatrixRecord): Html {
   const size = labels.length;
   const data = new Uint8Array(size * size);
-  rowShares(counts).forEach((shares, row) => data.set(shares.map((share) => 255 - 255 * Math.sqrt(share)), row * size));
+  rowShares(counts).forEach((shares, row) =>
+    data.set(
+      shares.map((share) => 255 - 255 * Math.sqrt(share)),
+      row * size,
+    ),
+  );
   const png = Buffer.from(encodePng({ width: size, height: size, channels: 1, data })).toString('base64');
   return markup`<img alt="${size} classes; darker cells hold more of their row" src="data:image/png;base64,${png}">`;
 }

@@ -5,8 +5,8 @@ import type { MetricRow } from '../core/buffered-logger.ts';
 /** Writes the fields of one protobuf message. Field numbers are those of TensorBoard's .proto files. */
 export type Fields = (out: PbfWriter) => void;
 
-const HEADER_BYTES = 12;
-const FOOTER_BYTES = 4;
+export const HEADER_BYTES = 12;
+export const FOOTER_BYTES = 4;
 
 /** Writes a nested message. */
 export function message(out: PbfWriter, field: number, fields: Fields): void {

@@ -6,6 +6,7 @@ import type { LogFiles } from '../files/file-logger.ts';
 import { appendWhole, replaceFile, sizeOf } from '../files/safe-writes.ts';
 import { encodeHparams } from './encode-hparams.ts';
 import { EventEncoder } from './event-encoder.ts';
+import { readHparams, readMaxStep } from './read-events.ts';
 
 /** Seconds and milliseconds. Readers go through a folder's files in the order of their names. */
 const EVENT_FILE = /^events\.out\.tfevents\.(\d{10})\.(\d{3})\.x-train$/;
@@ -26,20 +27,28 @@ export class EventFiles implements LogFiles<EventsPosition> {
   readonly #dir: string;
   #file: string | undefined;
   #newestTime = 0;
-  #maxStep = -1;
+  #knownMaxStep: number | undefined;
   #wasRewound = false;
-  #hyperparams = new Map<string, Hyperparam>();
+  #hyperparams: Map<string, Hyperparam>;
   #startTime = Date.now();
   #status: string | undefined;
 
   constructor(dir: string) {
     this.#dir = dir;
+    this.#hyperparams = readHparams(join(dir, HPARAMS_FILE));
+  }
+
+  /** A reopened folder is read once for this; a rewind knows it without. */
+  get maxStep(): number {
+    const highest = (max: number, name: string): number => Math.max(max, readMaxStep(join(this.#dir, name)));
+    return (this.#knownMaxStep ??= this.#list().reduce(highest, -1));
   }
 
   append(events: EventEncoder, maxStep: number): void {
+    const newMaxStep = Math.max(this.maxStep, maxStep);
     if (!this.#file || sizeOf(this.#file) === 0) this.#file = this.#startFile();
     appendWhole(this.#file, events.finish());
-    this.#maxStep = Math.max(this.#maxStep, maxStep);
+    this.#knownMaxStep = newMaxStep;
     this.setStatus(undefined);
   }
 
@@ -59,7 +68,7 @@ export class EventFiles implements LogFiles<EventsPosition> {
     return {
       file,
       bytes: file ? sizeOf(join(this.#dir, file)) : 0,
-      maxStep: this.#maxStep,
+      maxStep: this.maxStep,
       hyperparams: [...this.#hyperparams],
       startTime: this.#startTime,
       status: this.#status ?? null,
@@ -75,7 +84,7 @@ export class EventFiles implements LogFiles<EventsPosition> {
 
     this.#file = undefined;
     this.#wasRewound = true;
-    this.#maxStep = position?.maxStep ?? -1;
+    this.#knownMaxStep = position?.maxStep ?? -1;
     this.#hyperparams = new Map(position?.hyperparams);
     this.#startTime = position?.startTime ?? Date.now();
     this.#status = position?.status ?? undefined;
@@ -101,7 +110,7 @@ export class EventFiles implements LogFiles<EventsPosition> {
     const file = join(this.#dir, `events.out.tfevents.${time.slice(0, 10)}.${time.slice(10)}.x-train`);
     const header = new EventEncoder().fileVersion();
     // A running TensorBoard still holds the dropped steps. It takes the first restart it sees for the run's start.
-    if (this.#wasRewound) header.restart(this.#maxStep + 1).restart(this.#maxStep + 1);
+    if (this.#wasRewound) header.restart(this.maxStep + 1).restart(this.maxStep + 1);
     appendWhole(file, header.finish());
     return file;
   }

@@ -46,7 +46,9 @@ function addModel(nodes: GraphNode[], model: KerasLayer, scope: string, inputs: 
     const name = scope + config.name;
     const inputIndex = inputLayers?.findIndex(([inputName]) => inputName === config.name) ?? -1;
     const sources =
-      inputIndex >= 0 ? inputs.slice(inputIndex, inputIndex + 1) : (layer.inbound_nodes?.flat().flatMap(resolve) ?? previous);
+      inputIndex >= 0
+        ? inputs.slice(inputIndex, inputIndex + 1)
+        : (layer.inbound_nodes?.flat().flatMap(resolve) ?? previous);
     if (config.layers) previous = addModel(nodes, layer, `${name}/`, sources, depth + 1);
     else {
       nodes.push({ name, op, inputs: sources, settings: config });

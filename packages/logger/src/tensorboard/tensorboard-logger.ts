@@ -22,7 +22,7 @@ export class TensorBoardLogger extends FileLogger<EventFiles> {
 
   override logGraph(model: LoggedModel, _exampleInput?: unknown): void {
     const graph = kerasGraph(model);
-    if (this.isRankZero) this.files.append(new EventEncoder().graph(graph), 0);
+    if (this.isRankZero) this.files.append(new EventEncoder().graph(graph), -1);
   }
 
   override logHistogram(name: string, values: ArrayLike<number>, options?: LogStepOptions): void {
@@ -59,6 +59,10 @@ export class TensorBoardLogger extends FileLogger<EventFiles> {
   protected override writeRows(rows: readonly MetricRow[]): void {
     const maxStep = rows.reduce((max, { step }) => Math.max(max, step), 0);
     this.files.append(new EventEncoder().scalars(rows), maxStep);
+  }
+
+  protected override lastStoredStep(): number {
+    return this.files.maxStep;
   }
 
   #logSummary(name: string, options: LogStepOptions | undefined, summarize: () => Fields | undefined): void {

@@ -1,0 +1,167 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { inspect } from 'node:util';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { MlflowLogger } from '../src/index.ts';
+import { captureWarnings, fixture, launch, logSteps, range, setEnv } from './support.ts';
+
+const ANSWERS = { experiment: { experiment_id: '1' }, run: { info: { run_id: 'run' } } };
+
+/** Takes every request, unless `fault` answers [status, body, headers] or 'hang'. */
+async function mockServer(fault = () => undefined) {
+  const taken = [];
+  const server = createServer(async (request, response) => {
+    const { url, headers } = request;
+    const body = request.method === 'POST' ? await json(request) : {};
+    const failure = fault({ url, headers, body });
+    if (failure === 'hang') return;
+    if (!failure) taken.push({ url, headers, body });
+    const [status, answer, answerHeaders] = failure || [200, ANSWERS];
+    response.writeHead(status, answerHeaders).end(typeof answer === 'string' ? answer : JSON.stringify(answer));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const host = `127.0.0.1:${server.address().port}`;
+  const steps = () => taken.flatMap(({ body }) => body.metrics ?? []).map(({ step }) => step);
+  return { host, trackingUri: `http://${host}`, taken, steps };
+}
+
+let warnings;
+beforeEach(() => {
+  warnings = captureWarnings();
+  for (const name of ['URI', 'TOKEN', 'USERNAME', 'PASSWORD']) setEnv({ [`MLFLOW_TRACKING_${name}`]: undefined });
+});
+
+async function logRun(options, steps = 3) {
+  const logger = new MlflowLogger(options);
+  logSteps(logger, 0, steps);
+  await logger.finalize('success');
+  return logger;
+}
+
+describe('the address', () => {
+  test('has no default', () => {
+    expect(() => new MlflowLogger()).toThrow(/set trackingUri or MLFLOW_TRACKING_URI/);
+  });
+
+  test("comes from MLflow's variables, and may have a path", async () => {
+    const { trackingUri, taken } = await mockServer();
+    setEnv({ MLFLOW_TRACKING_URI: `${trackingUri}/team/`, MLFLOW_EXPERIMENT_NAME: 'a&b' });
+    await logRun();
+    expect(taken[0].url).toBe('/team/api/2.0/mlflow/experiments/get-by-name?experiment_name=a%26b');
+  });
+});
+
+describe('credentials', () => {
+  const basic = (login) => `Basic ${Buffer.from(login).toString('base64')}`;
+  const logins = [
+    [{ MLFLOW_TRACKING_TOKEN: 's3cret\n' }, '', 'Bearer s3cret'],
+    [{ MLFLOW_TRACKING_USERNAME: 'me', MLFLOW_TRACKING_PASSWORD: 's3creté' }, '', basic('me:s3creté')],
+    [{ MLFLOW_TRACKING_TOKEN: 'other' }, 'me:s3cret%40@', basic('me:s3cret@')],
+    [{}, 'me:s3cret%@', basic('me:s3cret%')],
+  ];
+
+  test.each(logins)('%o and %j are sent', async (variables, login, header) => {
+    const { host, taken } = await mockServer();
+    setEnv(variables);
+    await logRun({ trackingUri: `http://${login}${host}` });
+    expect([...new Set(taken.map(({ headers }) => headers.authorization))]).toEqual([header]);
+  });
+
+  test.each(logins)('%o and %j never show, even if the server repeats them', async (variables, login, header) => {
+    const encoded = header.split(' ')[1];
+    const decoded = header.startsWith('Basic') ? Buffer.from(encoded, 'base64') : '';
+    const { host } = await mockServer(() => [401, { message: `bad login ${header} ${decoded}` }]);
+    setEnv(variables);
+    const logger = new MlflowLogger({ trackingUri: `http://${login}${host}`, timeoutSeconds: 5 });
+    logger.logMetrics({ loss: 1 });
+    await vi.waitFor(() => expect(warnings[0]).toMatch(/401: bad login.*set MLFLOW_TRACKING_TOKEN/), 10_000);
+    const shown = inspect([warnings, logger, logger.stateDict()], { depth: null, showHidden: true });
+    logger.loadStateDict(new MlflowLogger({ trackingUri: `http://${host}` }).stateDict());
+    expect(shown).not.toContain('s3cret');
+    expect(shown).not.toContain(encoded);
+  });
+
+  test.each([
+    [{}, 'http://me:s3cret#@127.0.0.1', /percent-encoded/],
+    [{}, 'http://me:1/s3cret@127.0.0.1', /percent-encoded/],
+    [{}, 'postgresql://me:s3cret@127.0.0.1', /http:\/\/ or https/],
+    [{ MLFLOW_TRACKING_TOKEN: 's3cret\nmore' }, 'http://127.0.0.1', /one line/],
+    [{ MLFLOW_TRACKING_PASSWORD: 's3cret' }, 'http://127.0.0.1', /needs both/],
+  ])('%o with %s is refused without showing them', (variables, trackingUri, message) => {
+    setEnv(variables);
+    expect(() => new MlflowLogger({ trackingUri })).toThrow(message);
+    expect(() => new MlflowLogger({ trackingUri })).not.toThrow(/s3cret/);
+  });
+});
+
+describe('delivery', () => {
+  test.each([
+    ['a server error', [503, 'busy']],
+    ['a rate limit', [429, {}]],
+    ['a login page', [200, '<html>']],
+    ['a redirect', [307, '', { location: '/login' }]],
+  ])('tries again after %s, and warns once', async (_, failure) => {
+    let failures = 2;
+    const { trackingUri, steps, taken } = await mockServer(({ body }) => body.metrics && failures-- > 0 && failure);
+    await logRun({ trackingUri });
+    expect(steps()).toEqual([0, 1, 2]);
+    expect(taken.at(-1).body.status).toBe('FINISHED');
+    expect(warnings).toEqual([expect.stringContaining('Cannot log'), expect.stringContaining('answers again')]);
+  });
+
+  test('gives up on a request that gets no answer, and makes it again', async () => {
+    let isAway = true;
+    const { trackingUri, steps } = await mockServer(() => isAway && 'hang');
+    const logger = new MlflowLogger({ trackingUri, timeoutSeconds: 0.3 });
+    expect(logger.logMetrics({ loss: 0 })).toBeUndefined();
+    await vi.waitFor(() => expect(warnings[0]).toContain('no answer in time'), 10_000);
+    await logger.finalize('success');
+    expect(warnings[1]).toMatch(/Not delivered.*1 metric values.*FINISHED/);
+    isAway = false;
+    await vi.waitFor(async () => (await logger.finalize('success'), expect(steps()).toContain(0)), 10_000);
+  });
+
+  test('keeps the newest values when the backlog is full, and counts the rest', async () => {
+    const { trackingUri, steps } = await mockServer();
+    await logRun({ trackingUri, maxBacklog: 10 }, 25);
+    expect(steps()).toEqual(range(15, 25));
+    expect(warnings).toEqual([expect.stringContaining('oldest are dropped'), expect.stringContaining('15 values')]);
+  });
+
+  test('a batch that the server refuses does not hold up the next', async () => {
+    const refusal = [400, { error_code: 'INVALID_PARAMETER_VALUE', message: 'no' }];
+    const { trackingUri, steps } = await mockServer(({ body }) => body.metrics?.[0].step === 0 && refusal);
+    await logRun({ trackingUri }, 1002);
+    expect(steps()).toEqual([1000, 1001]);
+    expect(warnings).toEqual([expect.stringContaining('refused 1000 values'), expect.stringContaining('In all, 1000')]);
+  });
+
+  test('the longest names and values stay under 1 MB a request', async () => {
+    const { trackingUri, taken, steps } = await mockServer();
+    const logger = new MlflowLogger({ trackingUri });
+    logger.logHyperparams(Object.fromEntries(range(0, 30).map((i) => ['中'.repeat(300) + i, '\x01'.repeat(6000)])));
+    logSteps(logger, 1e15, 1e15 + 1000, () => ({ ['中'.repeat(300)]: -1.2345678901234567e-300 }));
+    await logger.finalize('success');
+    expect([steps().length, taken.flatMap(({ body }) => body.params ?? []).length]).toEqual([1000, 30]);
+    expect(Math.max(...taken.map(({ headers }) => +(headers['content-length'] ?? 0)))).toBeLessThan(1e6);
+  });
+
+  test('other ranks, and a run that logged nothing, send nothing', async () => {
+    const { trackingUri, taken } = await mockServer();
+    await logRun({ trackingUri }, 0);
+    setEnv({ RANK: '1' });
+    const logger = await logRun({ trackingUri });
+    logger.logHyperparams({ lr: 1 });
+    await logger.finalize('success');
+    expect(taken).toEqual([]);
+  });
+
+  test('a program that forgets to finalize ends, and says what is missing', async () => {
+    const { trackingUri } = await mockServer(() => [503, {}]);
+    const { code, output } = await launch(fixture('job.ts'), ['forgetToFinalize', trackingUri]).ended;
+    expect(output).toMatch(/Not delivered.*3 metric values/);
+    expect(code).toBe(0);
+  });
+});

@@ -1,0 +1,164 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { findTool, scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { MlflowLogger } from '../src/index.ts';
+import { captureWarnings, logSteps, range } from './support.ts';
+
+const mlflow = findTool('mlflow');
+const until = (check) => vi.waitFor(check, { timeout: 100_000, interval: 200 });
+
+describe.skipIf(!mlflow)('a real mlflow server', () => {
+  let cwd, port, trackingUri, server;
+
+  async function start() {
+    const flags = ['--host=127.0.0.1', `--port=${port}`, '--workers=1', '--backend-store-uri=sqlite:///runs.db'];
+    const env = { ...process.env, MLFLOW_DISABLE_TELEMETRY: 'true', MLFLOW_SERVER_ENABLE_JOB_EXECUTION: 'false' };
+    server = spawn(mlflow, ['server', ...flags], { cwd, env, stdio: 'ignore', detached: true });
+    await until(() => api('experiments/get?experiment_id=0'));
+  }
+
+  async function stop() {
+    if (server.exitCode !== null || server.signalCode !== null) return;
+    process.kill(-server.pid, 'SIGKILL');
+    await once(server, 'exit');
+    await until(() => expect(fetch(trackingUri)).rejects.toThrow());
+  }
+
+  async function api(endpoint, body) {
+    const post = body && {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    };
+    const response = await fetch(`${trackingUri}/api/2.0/mlflow/${endpoint}`, post);
+    expect(response.status).toBe(200);
+    return response.json();
+  }
+
+  async function runsOf(name) {
+    const { experiment } = await api(`experiments/get-by-name?${new URLSearchParams({ experiment_name: name })}`);
+    const { runs } = await api('runs/search', { experiment_ids: [experiment.experiment_id] });
+    const byKey = (pairs = []) => Object.fromEntries(pairs.map(({ key, value }) => [key, value]));
+    return runs.map(({ info, data }) => ({
+      ...info,
+      metrics: byKey(data.metrics),
+      params: byKey(data.params),
+      tags: byKey(data.tags),
+    }));
+  }
+
+  async function history({ version }, key = 'loss') {
+    const { metrics = [] } = await api(`metrics/get-history?run_id=${version}&metric_key=${key}&max_results=9999`);
+    return metrics.map(({ step, value }) => [step, Number(value)]).sort(([a], [b]) => a - b);
+  }
+
+  const diagonal = (to) => range(0, to).map((step) => [step, step]);
+  const open = (experimentName, options) =>
+    new MlflowLogger({ trackingUri, experimentName, timeoutSeconds: 60, ...options });
+
+  beforeAll(async () => {
+    const probe = createServer().listen(0, '127.0.0.1');
+    await once(probe, 'listening');
+    port = probe.address().port;
+    await once(probe.close(), 'close');
+    [cwd, trackingUri] = [scratchDir(), `http://127.0.0.1:${port}`];
+    await start();
+  });
+  afterAll(stop);
+
+  test('gets a whole run that is larger than one request may be', async () => {
+    const warnings = captureWarnings();
+    const name = "digits & é's?";
+    const tags = Object.fromEntries(range(0, 120).map((i) => [`tag${i}`, `${i}`]));
+    const logger = open(name, { runName: 'first', tags });
+    logger.logHyperparams({ optimizer: { lr: 0.1 }, many: Object.fromEntries(range(0, 120).entries()) });
+    logSteps(logger, 0, 2100);
+    for (const [step, odd] of [NaN, Infinity, -Infinity].entries()) logger.logMetrics({ odd }, step);
+    await logger.finalize('success');
+
+    const [run, ...others] = await runsOf(name);
+    expect(others).toEqual([]);
+    expect(run).toMatchObject({ run_id: logger.version, run_name: 'first', status: 'FINISHED', tags });
+    expect(run.end_time).toBeGreaterThan(run.start_time);
+    expect(run.params).toMatchObject({ 'optimizer/lr': '0.1', 'many/119': '119' });
+    expect(Object.keys(run.params)).toHaveLength(121);
+    expect(await history(logger)).toEqual(diagonal(2100));
+    // The server's SQL store is what turns the infinities into the largest doubles.
+    expect((await history(logger, 'odd')).map(([, value]) => value)).toEqual([
+      NaN,
+      Number.MAX_VALUE,
+      -Number.MAX_VALUE,
+    ]);
+    expect(warnings).toEqual([]);
+  });
+
+  test('accepts what we make of any name and of long values', async () => {
+    const warnings = captureWarnings();
+    const names = ['a@b', 'a#b', '../up', '/root', 'a//b/', '.', 'é中', '😀', '\ud800', 'a\n', 'x'.repeat(999)];
+    const logger = open('names');
+    logger.logMetrics(Object.fromEntries(names.map((name, i) => [name, i])));
+    logger.logHyperparams({ '': 'empty', long: `a${'😀'.repeat(4000)}` });
+    await logger.finalize('aborted');
+    const [{ metrics, params, status }] = await runsOf('names');
+    const keys = ['a_b', 'a_b_2', '_/up', '_/root', 'a/_/b/_', '_', 'é中', '__2', '__3', 'a_', 'x'.repeat(240)];
+    expect(metrics).toEqual(Object.fromEntries(keys.map((key, i) => [key, i])));
+    expect([params, status]).toEqual([{ _: 'empty', long: `a${'😀'.repeat(2999)}_` }, 'KILLED']);
+    expect(warnings).toEqual([expect.stringContaining('first 6000 characters of "long"')]);
+  });
+
+  test('has the same run after a resume, with no step twice', async () => {
+    const warnings = captureWarnings();
+    const first = open('resume');
+    first.logHyperparams({ lr: 0.1, epochs: 1 });
+    logSteps(first, 0, 5);
+    // Taken before the server has heard of the run.
+    const state = structuredClone(first.stateDict());
+    logSteps(first, 5, 8);
+    await first.finalize('failed');
+    expect(await runsOf('resume')).toMatchObject([{ status: 'FAILED' }]);
+
+    const second = open('resume');
+    second.loadStateDict(state);
+    second.logHyperparams({ lr: 0.1, epochs: 2 });
+    logSteps(second, 5, 12);
+    await second.finalize('success');
+    expect(await runsOf('resume')).toMatchObject([
+      { run_id: first.version, status: 'FINISHED', params: { lr: '0.1', epochs: '1' } },
+    ]);
+    expect(await history(second)).toEqual(diagonal(12));
+    expect(warnings).toEqual([
+      expect.stringContaining('"epochs" keeps its first value'),
+      expect.stringContaining('"loss" up to step 7'),
+    ]);
+  });
+
+  test('gets everything once it is started again, also from a job that ended meanwhile', async () => {
+    const warnings = captureWarnings();
+    const survivor = open('outage');
+    logSteps(survivor, 0, 5);
+    survivor.save();
+    await until(async () => expect(await history(survivor)).toHaveLength(5));
+
+    await stop();
+    logSteps(survivor, 5, 10);
+    await survivor.save();
+    const ended = open('ended', { timeoutSeconds: 0.2 });
+    logSteps(ended, 0, 3);
+    const state = structuredClone(ended.stateDict());
+    await ended.finalize('aborted');
+    expect(warnings).toContainEqual(expect.stringMatching(/Cannot log to MLflow .*ECONNREFUSED/));
+    expect(warnings).toContainEqual(expect.stringMatching(/Not delivered .*3 metric values.*KILLED/));
+
+    await start();
+    const resumed = open('ended');
+    resumed.loadStateDict(state);
+    logSteps(resumed, 3, 6);
+    logSteps(survivor, 10, 15);
+    await Promise.all([survivor.finalize('success'), resumed.finalize('success')]);
+    expect([await history(survivor), await history(resumed)]).toEqual([diagonal(15), diagonal(6)]);
+    expect(await runsOf('outage')).toMatchObject([{ status: 'FINISHED' }]);
+    expect(warnings).toContainEqual(expect.stringContaining('answers again'));
+  });
+});
