@@ -19,7 +19,10 @@ function addTask(program: Command, task: Task, isDefault: boolean): Command {
     const subcommand = command.command('predict').description(predict.description);
     subcommand.requiredOption('--run <dir>', 'the folder of a finished run', folder).addOption(deviceOption());
     predict.addFlags(subcommand);
-    subcommand.action(async ({ run, device }) => predict.run(await openFinishedRun(run, task, device), subcommand));
+    subcommand.action(async () => {
+      const { run, device } = subcommand.opts();
+      await predict.run(await openFinishedRun(run, task, device), subcommand);
+    });
   }
   return command;
 }
