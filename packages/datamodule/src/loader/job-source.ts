@@ -34,7 +34,8 @@ export function streamSource(stream: StreamingDataset<unknown>, options: Untyped
     !isFunction &&
     !(typeof stream === 'object' && stream !== null && (Symbol.iterator in stream || Symbol.asyncIterator in stream))
   ) {
-    const cure = isThenable(stream) ? 'Await it first.' : 'Wrap arrays of rows with inMemory({ x, y }).';
+    const wrap = 'Wrap arrays of rows with inMemory({ x, y }), and a tf.data.Dataset with fromDataset().';
+    const cure = isThenable(stream) ? 'Await it first.' : wrap;
     throw new TypeError(`A dataset is an array, a { length, get }, or an iterable, not ${show(stream)}. ${cure}`);
   }
   // Generators and Node's streams have nothing left for a second pass.

@@ -7,8 +7,8 @@ export function onRankZero(prepare: () => unknown): unknown {
   const rank = communicator.worldSize > 1 ? communicator.rank : getRank();
   if (rank !== 0) {
     const [failure] = communicator.allGather<string | null>(null);
-    if (failure !== null) throw new Error(`prepareData failed on rank 0: ${failure}`);
-    return Promise.resolve();
+    // The same code awaits an async hook on rank zero, or chains on it, so it needs a promise here too.
+    return failure === null ? Promise.resolve() : Promise.reject(new Error(`prepareData failed on rank 0: ${failure}`));
   }
   const succeed = (result: unknown): unknown => {
     communicator.allGather(null);
