@@ -32,11 +32,13 @@ describe('a run with the defaults', () => {
   });
 
   test('is not overwritten, nor resumed with other settings', async () => {
-    const before = read('metrics.csv');
+    const contents = () =>
+      readdirSync(out, { recursive: true }).flatMap((name) => (name.includes('.') ? read(name) : []));
+    const before = contents();
     await expectOneLine(['--out', out], 'Add --resume');
     const changed = ['--out', out, '--resume', '--device', 'cpu', '--lr', 0.5, '--no-shuffle'];
     await expectOneLine(changed, '--lr was 0.01 and is 0.5; --shuffle was true and is false');
-    expect(read('metrics.csv')).toBe(before);
+    expect(contents()).toEqual(before);
   });
 
   test('trains no more when it is resumed, and writes the same again', async () => {

@@ -146,10 +146,11 @@ test.each([
   ['interrupt', new Points().trainDataloader()],
 ])('a Trainer that was stopped inside an epoch goes on exactly (%s, %#)', async (stopReason, data) => {
   const [whole, parts] = [await toy({ noisy: true }), await toy({ noisy: true })];
-  const expected = await new Trainer(whole).fit(data, { maxEpochs: 2 });
+  const earlyStopping = { monitor: 'train/epoch_loss', patience: 9, restoreBest: true };
+  const expected = await new Trainer({ ...whole, earlyStopping }).fit(data, { maxEpochs: 2 });
   if (data instanceof DataLoader) data.loadStateDict({ epoch: 0, batch: 0 });
 
-  const [trainer, controller] = [new Trainer(parts), new AbortController()];
+  const [trainer, controller] = [new Trainer({ ...parts, earlyStopping }), new AbortController()];
   const stop = (engine) => (stopReason === 'interrupt' ? engine.interrupt() : controller.abort());
   trainer.on(Events.ITERATION_COMPLETED({ once: 4 }), stop);
   const stopped = await trainer.fit(data, { maxEpochs: 2, signal: controller.signal });
@@ -178,6 +179,17 @@ test("a DataModule's state comes back before its loaders are used", async () => 
   trainer.on(Events.ITERATION_COMPLETED, ({ state }) => rows.push(state.output.weight));
   await trainer.fit(Object.assign(new Scaled(), { batchSize: 2 }), { maxEpochs: 2 });
   expect(rows).toEqual([9, 9]);
+});
+
+test('a part that the saved run lacks is refused, unless it is skipped', async () => {
+  const dir = scratchDir();
+  const fit = async (maxEpochs, resume, earlyStopping) =>
+    new Trainer({ ...(await toy()), checkpoint: { dir, resume }, earlyStopping }).fit(batches, { maxEpochs });
+  const added = { monitor: 'train/epoch_loss', patience: 9 };
+  await fit(1, false);
+  await expect(fit(2, false)).rejects.toThrow('checkpoints of another run');
+  await expect(fit(2, true, added)).rejects.toThrow('no state for: earlyStopping');
+  expect(await fit(2, { skip: ['earlyStopping'] }, added)).toMatchObject({ iteration: 6 });
 });
 
 test('the length of an epoch may change between epochs, but not inside one', async () => {

@@ -24,6 +24,7 @@ export class Fitting {
   readonly #logger: Logger;
   /** Attached only in `run`, so that they come after the user's handlers and can watch what those publish. */
   readonly #watchers: Attachable[];
+  #abort: StopOnAbort | undefined;
   /** Where the last call ended. An engine and a loader that are stopped give up the rest of the epoch. */
   #end: { engine?: EngineStateDict; data: FitLoadersState } | undefined;
 
@@ -33,7 +34,7 @@ export class Fitting {
     const run = withTransfer(step.run, () => this.loaders.module);
     const engine = new Engine(run, { scope: tensorScope() });
     const scheduler = createScheduler(step, options);
-    const earlyStopping = createEarlyStopping(options);
+    const earlyStopping = createEarlyStopping(options, () => this.#abort?.hasStopped === true);
 
     // Logging comes first, to record the rate that a step used and not the next one.
     const epochLoss = attachLogging(engine, logger, step, options);
@@ -68,7 +69,8 @@ export class Fitting {
 
   /** Loads the newest checkpoint. If there is none it saves one, so that an early kill too finds its logs again. */
   async resume(): Promise<void> {
-    if (await this.checkpoint!.resume()) this.loaders.catchUpWith(this.engine);
+    const { resume } = this.#options.checkpoint!;
+    if (await this.checkpoint!.resume(typeof resume === 'object' ? resume : {})) this.loaders.catchUpWith(this.engine);
     else await this.checkpoint!.save();
   }
 
@@ -82,7 +84,7 @@ export class Fitting {
     }
     this.#checkContinuation(maxEpochs, epochLength ?? (loaders.train as { length?: number }).length);
     let isInterrupted = false;
-    const abort = signal && new StopOnAbort(signal);
+    const abort = (this.#abort = signal && new StopOnAbort(signal));
     const notePlace = (): unknown => (this.#end = { engine: engine.stateDict(), data: loaders.stateDict() });
     const handles = [
       ...[...this.#watchers, ...(abort ? [abort] : [])].map((watcher) => watcher.attach(engine)),

@@ -2,7 +2,7 @@ import { getCommunicator } from '@x/distributed';
 import { Events, type Engine } from '@x/events';
 import { EarlyStopping, StopOnNonFinite, StopOnSignal, TimeLimit } from '@x/handlers';
 import type { Logger } from '@x/logger';
-import { weightState } from '@x/tfjs-backend';
+import { weightState, type WeightState } from '@x/tfjs-backend';
 import { scoreEventOf } from './trainer-events.ts';
 import type { AnyTrainerOptions } from './trainer-options.ts';
 
@@ -11,10 +11,19 @@ export interface Attachable {
   attach(engine: Engine): { remove(): void };
 }
 
-export function createEarlyStopping({ earlyStopping, model, ema }: AnyTrainerOptions): EarlyStopping | undefined {
+/** A run that `isAborted` may go on, so it keeps its last weights. */
+export function createEarlyStopping(
+  { earlyStopping, model, ema }: AnyTrainerOptions,
+  isAborted: () => boolean,
+): EarlyStopping | undefined {
   if (!earlyStopping) return undefined;
   // The best weights are those that were evaluated.
-  const restoreBest = earlyStopping.restoreBest ? (ema ?? weightState(model)) : undefined;
+  const weights = earlyStopping.restoreBest ? (ema ?? weightState(model)) : undefined;
+  const restoreBest: WeightState | undefined = weights && {
+    stateDict: () => weights.stateDict(),
+    checkStateDict: (best) => weights.checkStateDict(best),
+    loadStateDict: (best) => (isAborted() ? undefined : weights.loadStateDict(best)),
+  };
   return new EarlyStopping({ ...earlyStopping, restoreBest, scoreEvent: scoreEventOf(earlyStopping.monitor) });
 }
 

@@ -4,6 +4,7 @@ import type {
   CheckpointOptions,
   EarlyStoppingOptions,
   ProgressBarOptions,
+  ResumeOptions,
   Stateful,
   StopOnSignalOptions,
   TimeLimitOptions,
@@ -36,7 +37,7 @@ export interface SharedTrainerOptions<Batch, Output, Metrics extends MetricsByNa
   /** Settings for the loggers to record, besides a DataModule's options. */
   hyperparams?: object;
   /** Saves the whole run. With `resume`, `fit` goes on from the folder's newest checkpoint, if it has one. */
-  checkpoint?: Omit<CheckpointOptions, 'state' | 'scoreEvent'> & { resume?: boolean };
+  checkpoint?: Omit<CheckpointOptions, 'state' | 'scoreEvent'> & { resume?: boolean | ResumeOptions };
   /** Further parts for checkpoints to hold, by name, such as the train steps that a `step` of your own calls. */
   state?: Readonly<Record<string, Stateful>>;
   /** Ends `fit` when the monitored value stops improving. With `restoreBest`, the model gets its best weights back. */
