@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { inputShapes, lastSize, onlyInput } from './layer-inputs.ts';
-import { requireCount, requireEpsilon, type LayerOptions } from './layer-options.ts';
+import { requireCount, requireEpsilon, requireLayerOptions, type LayerOptions } from './layer-options.ts';
 import { normalizeChannels } from './ops/normalize-channels.ts';
 import { asFloat } from './ops/shapes.ts';
 
@@ -21,6 +21,7 @@ export class GroupNormalization extends tf.layers.Layer {
 
   constructor(options: GroupNormalizationOptions) {
     super(options);
+    if (new.target === GroupNormalization) requireLayerOptions('GroupNormalization', options, ['groups', 'epsilon']);
     this.#groups = requireCount('GroupNormalization', 'groups', options.groups);
     this.#epsilon = requireEpsilon('GroupNormalization', options.epsilon ?? 1e-5);
     this.supportsMasking = true;

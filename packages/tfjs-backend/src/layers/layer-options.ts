@@ -1,7 +1,16 @@
 import type * as tf from '@tensorflow/tfjs';
+import { requireKnownOptions } from '../known-options.ts';
 
 /** What every layer takes: `name`, `inputShape`, `trainable` and so on. */
 export type LayerOptions = NonNullable<ConstructorParameters<typeof tf.layers.Layer>[0]>;
+
+const SHARED = ['name', 'trainable', 'inputShape', 'batchInputShape', 'batchSize', 'dtype', 'inputDType', 'weights'];
+
+export function requireLayerOptions(layer: string, options: object, own: string[]): void {
+  // tfjs adds `customObjects` when it loads a model.
+  const { customObjects: _, ...given } = options as Record<string, unknown>;
+  requireKnownOptions(layer, given, [...own, ...SHARED]);
+}
 
 export function requireCount(layer: string, option: string, value: number): number {
   if (Number.isInteger(value) && value > 0) return value;

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { inputShapes, lastSize } from './layer-inputs.ts';
-import { requireCount, type LayerOptions } from './layer-options.ts';
+import { requireCount, requireLayerOptions, type LayerOptions } from './layer-options.ts';
 import { attend } from './ops/attend.ts';
 
 export interface MultiHeadAttentionOptions extends LayerOptions {
@@ -32,6 +32,8 @@ export class MultiHeadAttention extends tf.layers.Layer {
 
   constructor(options: MultiHeadAttentionOptions) {
     super(options);
+    if (new.target === MultiHeadAttention)
+      requireLayerOptions('MultiHeadAttention', options, ['numHeads', 'causal', 'dropout', 'useBias']);
     const { numHeads, causal = false, dropout = 0, useBias = true } = options;
     if (!(dropout >= 0 && dropout < 1)) {
       throw new RangeError(`MultiHeadAttention: dropout must be at least 0 and below 1, not ${dropout}.`);

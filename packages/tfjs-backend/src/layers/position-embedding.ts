@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { inputShapes, lastSize, onlyInput } from './layer-inputs.ts';
-import { requireCount, type LayerOptions } from './layer-options.ts';
+import { requireCount, requireLayerOptions, type LayerOptions } from './layer-options.ts';
 
 export interface PositionEmbeddingOptions extends LayerOptions {
   /** The longest sequence that the layer will see. */
@@ -15,6 +15,7 @@ export class PositionEmbedding extends tf.layers.Layer {
 
   constructor(options: PositionEmbeddingOptions) {
     super(options);
+    if (new.target === PositionEmbedding) requireLayerOptions('PositionEmbedding', options, ['maxLength']);
     this.#maxLength = requireCount('PositionEmbedding', 'maxLength', options.maxLength);
     this.supportsMasking = true;
   }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { inputShapes, lastSize, onlyInput } from './layer-inputs.ts';
-import { requireEpsilon, type LayerOptions } from './layer-options.ts';
+import { requireEpsilon, requireLayerOptions, type LayerOptions } from './layer-options.ts';
 import { normalizeRows } from './ops/normalize-rows.ts';
 import { asMatrix } from './ops/shapes.ts';
 
@@ -17,6 +17,7 @@ export class RmsNormalization extends tf.layers.Layer {
 
   constructor(options: RmsNormalizationOptions = {}) {
     super(options);
+    if (new.target === RmsNormalization) requireLayerOptions('RmsNormalization', options, ['epsilon']);
     this.#epsilon = requireEpsilon('RmsNormalization', options.epsilon ?? 1e-6);
     this.supportsMasking = true;
   }

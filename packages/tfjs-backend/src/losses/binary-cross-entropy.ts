@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { requireKnownOptions } from './known-options.ts';
+import { requireKnownOptions } from '../known-options.ts';
 import type { Loss } from './loss.ts';
 import { alignedTargets, probabilities } from './targets.ts';
 

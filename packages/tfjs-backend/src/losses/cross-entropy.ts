@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { requireKnownOptions } from './known-options.ts';
+import { requireKnownOptions } from '../known-options.ts';
 import { untaped } from '../layers/ops/fused.ts';
 import { asFloat, withShape } from '../layers/ops/shapes.ts';
 import { labelLoss, logProbabilities } from './label-loss.ts';

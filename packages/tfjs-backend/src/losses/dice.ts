@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { requireKnownOptions } from './known-options.ts';
+import { requireKnownOptions } from '../known-options.ts';
 import { checked } from '../layers/ops/checked.ts';
 import { untaped } from '../layers/ops/fused.ts';
 import type { Loss } from './loss.ts';

@@ -162,3 +162,7 @@ test.each([
 ])('a layer that cannot work is refused before training (%#)', (make, message) => {
   expect(make).toThrow(message);
 });
+
+test('a misspelt option of a layer is refused', () => {
+  expect(() => new MultiHeadAttention({ numHeads: 1, isCausal: true })).toThrow(/no option "isCausal".*causal/);
+});
