@@ -19,7 +19,7 @@ export class Throttle {
     if (wait <= 0) return this.run();
     if (this.#timer) return;
     this.#timer = setTimeout(this.#runUnattended, Math.min(wait, this.#periodMs)).unref();
-    atExit(this.#runUnattended);
+    atExit('write', this.#runUnattended);
   }
 
   run(): void {

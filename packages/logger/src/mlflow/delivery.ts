@@ -25,7 +25,7 @@ export class Delivery {
 
   start(): void {
     if (this.#loop || this.outbox.isEmpty) return;
-    atExit(this.#report);
+    atExit('report', this.#report);
     this.#stop = new AbortController();
     this.#loop = this.#deliver(this.#stop.signal);
   }

@@ -3,13 +3,14 @@ import { createRequire } from 'node:module';
 import { Html, markup, scriptJson } from './html.ts';
 import { PAGE_SCRIPT } from './page-script.ts';
 import { PAGE_STYLE } from './page-style.ts';
-import { planCharts } from './plan-charts.ts';
+import { planCharts, startsInLogScale } from './plan-charts.ts';
 import type { ReportRun } from './report-run.ts';
-import { hyperparamsTable, latestValuesTable, matrixCard } from './tables.ts';
+import { hyperparamsTable, latestValuesTable, latestValueTiles, matrixCard } from './tables.ts';
 
 /** A killed run stays marked as running, so its page must stop reloading by itself. */
 const LIVE_FOR_MS = 3_600_000;
 const SHORTEST_RELOAD_MS = 2000;
+const HINT = 'Drag over a chart to zoom, double-click to reset, click a name to hide its line.';
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
 interface PageOptions {
@@ -30,13 +31,15 @@ export function renderReport(runs: readonly ReportRun[], { title, status, reload
   };
   const steps = runs.flatMap(({ curves }) => [...curves.values()].map(({ last }) => last?.step ?? 0));
   const facts = [
-    status,
     steps.length > 0 ? `step ${steps.reduce((a, b) => Math.max(a, b)).toLocaleString('en')}` : 'no metrics yet',
     `written ${now.toISOString().slice(0, 19).replace('T', ' ')} UTC`,
-    charts.length > 0 && 'drag to zoom, double-click to reset',
   ];
+  const badge = status && markup`<span class="status" data-status="${status}">${status}</span>`;
+  const tiles = latestValueTiles(runs);
   const chartCards = charts.map(
-    (chart) => markup`<section class="chart"><h2>${chart.title}</h2><label><input type="checkbox"> log scale</label>
+    (
+      chart,
+    ) => markup`<section class="chart"><h2>${chart.title}</h2><label><input type="checkbox" ${startsInLogScale(chart) ? 'checked' : ''}> log scale</label>
 <div class="plot"></div>${chart.notes.map((note) => markup`<p class="warning">${note}</p>`)}</section>`,
   );
   const matrixCards = runs.flatMap(({ name, details }) =>
@@ -50,8 +53,10 @@ export function renderReport(runs: readonly ReportRun[], { title, status, reload
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>${title}</title>
 <style>${chartLibrary('uPlot.min.css')}${new Html(PAGE_STYLE)}</style>
-<header><h1>${title}</h1><p>${facts.filter(Boolean).join(' · ')}</p></header>
-<main class="cards">${chartCards}${latestValuesTable(runs)}${hyperparamsTable(runs)}${matrixCards}</main>
+<header><h1>${title}</h1>${badge}<p>${facts.join(' · ')}</p></header>
+${tiles}
+<main class="cards">${chartCards}${tiles ? '' : latestValuesTable(runs)}${hyperparamsTable(runs)}${matrixCards}</main>
+<footer><p>${charts.length > 0 ? HINT : ''}</p></footer>
 <script id="data" type="application/json">${scriptJson(data)}</script>
 <script>${chartLibrary('uPlot.iife.min.js')}</script>
 <script>${new Html(PAGE_SCRIPT)}</script>

@@ -5,6 +5,19 @@ import { colorOf, displayRank, shorten } from './plan-charts.ts';
 import type { ReportRun } from './report-run.ts';
 
 const MAX_TABLE_CLASSES = 40;
+const MAX_TILES = 12;
+
+/** The page's headline, for one run with few enough metrics. */
+export function latestValueTiles(runs: readonly ReportRun[]): Html | undefined {
+  if (runs.length !== 1 || runs[0]!.curves.size > MAX_TILES) return undefined;
+  const tiles = [...runs[0]!.curves]
+    .sort(([a], [b]) => displayRank(a) - displayRank(b))
+    .map(
+      ([name, { last }]) =>
+        markup`<div><dt>${name}</dt><dd title="step ${last!.step}">${shorten(last!.value, 4)}</dd></div>`,
+    );
+  return markup`<dl class="tiles">${tiles}</dl>`;
+}
 
 export function latestValuesTable(runs: readonly ReportRun[]): Html {
   const names = [...new Set(runs.flatMap(({ curves }) => [...curves.keys()]))];
@@ -33,7 +46,7 @@ export function hyperparamsTable(runs: readonly ReportRun[]): Html {
 export function matrixCard(matrix: ConfusionMatrixRecord, runName: string | undefined): Html {
   const body = matrix.labels.length > MAX_TABLE_CLASSES ? matrixPicture(matrix) : matrixTable(matrix);
   return markup`<section class="matrix"><h2>${matrix.name}${runName && ` · ${runName}`}</h2>
-<p>Rows are true classes, columns predicted ones. Step ${matrix.step}.</p>${body}</section>`;
+<p>True classes down, predicted across, at step ${matrix.step}</p>${body}</section>`;
 }
 
 function runsTable(id: string, title: string, runs: readonly ReportRun[], rows: Html[]): Html {
@@ -55,8 +68,9 @@ function matrixTable({ labels, counts }: ConfusionMatrixRecord): Html {
     });
     return markup`<tr><th>${labels[row]}</th>${cells}</tr>`;
   });
-  const heads = labels.map((label) => markup`<th>${label}</th>`);
-  return markup`<table><thead><tr><td></td>${heads}</tr></thead><tbody>${rows}</tbody></table>`;
+  const heads = labels.map((label) => markup`<th><span>${label}</span></th>`);
+  const layout = labels.some(({ length }) => length > 3) ? 'long-labels' : '';
+  return markup`<table class="${layout}"><thead><tr><td></td>${heads}</tr></thead><tbody>${rows}</tbody></table>`;
 }
 
 function matrixPicture({ labels, counts }: ConfusionMatrixRecord): Html {
