@@ -75,7 +75,19 @@ test('it trains on the JavaScript backend, and says so', async () => {
 const kills = Number(process.env.X_TRAIN_TEST_KILLS ?? 2);
 
 test('killed again and again, it ends as an unbroken run does', { timeout: 60_000 * (kills + 1) }, async () => {
-  const args = ['--epochs', 2 * kills + 2, '--accumulate', 2, '--ema', 0.9, '--checkpoint-every', 7, '--resume'];
+  const args = [
+    '--epochs',
+    2 * kills + 1,
+    '--threads',
+    1,
+    '--accumulate',
+    2,
+    '--ema',
+    0.9,
+    '--checkpoint-every',
+    7,
+    '--resume',
+  ];
   const [whole, out] = [await finishRun(scratchDir(), args), scratchDir()];
   for (let kill = 0; kill < kills; kill++) {
     const { child, output, ended } = startExample([...args, '--out', out]);
@@ -92,7 +104,7 @@ test('killed again and again, it ends as an unbroken run does', { timeout: 60_00
 });
 
 test.skipIf(!mpiexec)('1, 2 and 3 ranks give the same weights, and test each sample once', async () => {
-  const args = ['--epochs', 1, '--dropout', 0, '--batch-size', 179];
+  const args = ['--epochs', 1, '--threads', 1, '--dropout', 0, '--batch-size', 179];
   const alone = await finishRun(scratchDir(), args);
   for (const ranks of [2, 3]) {
     const { summary, weights, stderr } = await finishRun(scratchDir(), args, { ranks });

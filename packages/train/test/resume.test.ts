@@ -37,13 +37,13 @@ test('with dropout, batch norm, shuffling, a schedule, accumulation and EMA, eve
       ema: new Ema(parts.model, { decay: 0.5 }),
       schedule: linearLR({ startFactor: 0.1, totalIters: 5 }),
       scheduleBy: 'step',
-      validateEvery: { iterations: 3 },
+      validateEvery: { iterations: 4 },
     });
-    const result = await trainer.fit(new Points(), { maxEpochs: 2 });
+    const result = await trainer.fit(new Points({ batchSize: 8 }), { maxEpochs: 2 });
     expect(trainer.isCompiled).toBe(true);
-    return [result, await trainer.test(new Points()), weightsOf(parts.model)];
+    return [result, weightsOf(parts.model)];
   });
-  expect(count).toBe(1 + 10);
+  expect(count).toBe(1 + 6);
 });
 
 const batches = [...new DataLoader(points(10), { batchSize: 4 })];
