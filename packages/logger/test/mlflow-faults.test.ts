@@ -78,6 +78,7 @@ describe('credentials', () => {
     logger.logMetrics({ loss: 1 });
     await vi.waitFor(() => expect(warnings[0]).toMatch(/401: bad login.*set MLFLOW_TRACKING_TOKEN/), 10_000);
     const shown = inspect([warnings, logger, logger.stateDict()], { depth: null, showHidden: true });
+    // Ends the retries.
     logger.loadStateDict(new MlflowLogger({ trackingUri: `http://${host}` }).stateDict());
     expect(shown).not.toContain('s3cret');
     expect(shown).not.toContain(encoded);

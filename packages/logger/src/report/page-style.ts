@@ -25,6 +25,7 @@ section { position: relative; overflow-x: auto; padding: 16px; }
 section > table { width: 100%; border-collapse: collapse; }
 section > table :is(th, td) { min-width: 4em; padding: 6px 8px; border-bottom: 1px solid #eef2f6; text-align: right; overflow-wrap: anywhere; }
 section > table tbody th { min-width: 9em; text-align: left; font-weight: 400; color: #475569; }
+#latest td { white-space: nowrap; }
 .differs { background: #fefce8; }
 .matrix > table :is(th, td) { min-width: 0; padding: 4px; border: 0; border-radius: 4px; text-align: center; font-size: 12px; font-weight: 400; overflow-wrap: normal; }
 .matrix > table th { color: #64748b; white-space: nowrap; }

@@ -14,7 +14,7 @@ export function latestValueTiles(runs: readonly ReportRun[]): Html | undefined {
     .sort(([a], [b]) => displayRank(a) - displayRank(b))
     .map(
       ([name, { last }]) =>
-        markup`<div><dt>${name}</dt><dd title="step ${last!.step}">${shorten(last!.value, 4)}</dd></div>`,
+        markup`<div><dt>${name}</dt><dd title="step ${last!.step}">${formatValue(last!.value, 4)}</dd></div>`,
     );
   return markup`<dl class="tiles">${tiles}</dl>`;
 }
@@ -26,7 +26,7 @@ export function latestValuesTable(runs: readonly ReportRun[]): Html {
     .map((name) => {
       const cells = runs.map(({ curves }) => {
         const last = curves.get(name)?.last;
-        return last ? markup`<td title="step ${last.step}">${shorten(last.value)}</td>` : markup`<td></td>`;
+        return last ? markup`<td title="step ${last.step}">${formatValue(last.value, 6)}</td>` : markup`<td></td>`;
       });
       return markup`<tr><th>${name}</th>${cells}</tr>`;
     });
@@ -47,6 +47,11 @@ export function matrixCard(matrix: ConfusionMatrixRecord, runName: string | unde
   const body = matrix.labels.length > MAX_TABLE_CLASSES ? matrixPicture(matrix) : matrixTable(matrix);
   return markup`<section class="matrix"><h2>${matrix.name}${runName && ` · ${runName}`}</h2>
 <p>True classes down, predicted across, at step ${matrix.step}</p>${body}</section>`;
+}
+
+function formatValue(value: number, digits: number): string {
+  const rounded = shorten(value, digits);
+  return value !== 0 && Math.abs(value) < 1e-4 ? rounded.toExponential() : String(rounded);
 }
 
 function runsTable(id: string, title: string, runs: readonly ReportRun[], rows: Html[]): Html {
