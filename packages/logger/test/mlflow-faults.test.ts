@@ -143,7 +143,7 @@ describe('delivery', () => {
     const { trackingUri, taken, steps } = await mockServer();
     const logger = new MlflowLogger({ trackingUri });
     logger.logHyperparams(Object.fromEntries(range(0, 30).map((i) => ['中'.repeat(300) + i, '\x01'.repeat(6000)])));
-    logSteps(logger, 1e15, 1e15 + 1000, () => ({ ['中'.repeat(300)]: -1.2345678901234567e-300 }));
+    logSteps(logger, 1e15, 1e15 + 1000, () => ({ ['中'.repeat(300)]: -Number.MAX_VALUE }));
     await logger.finalize('success');
     expect([steps().length, taken.flatMap(({ body }) => body.params ?? []).length]).toEqual([1000, 30]);
     expect(Math.max(...taken.map(({ headers }) => +(headers['content-length'] ?? 0)))).toBeLessThan(1e6);
