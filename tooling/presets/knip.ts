@@ -6,9 +6,15 @@ const tests = ['test/**/*.{test,test-d}.ts', 'test/**/fixtures/**'];
 export default {
   ignoreExportsUsedInFile: { interface: true, type: true },
   ignore: ['tooling/packaging/fixtures/**'],
+  ignoreBinaries: ['micromamba'],
   workspaces: {
     '.': {
-      entry: ['tooling/presets/*.{js,ts}', 'tooling/*/src/main.{js,ts}', ...tests.map((glob) => `tooling/*/${glob}`)],
+      entry: [
+        'tooling/presets/*.{js,ts}',
+        'tooling/*/src/main.{js,ts}',
+        'tooling/packaging/src/pack.ts',
+        'tooling/*/test/*.test.ts',
+      ],
       ignoreDependencies: [
         // For the install from git, which installs the root.
         '@tensorflow/tfjs',
@@ -19,5 +25,8 @@ export default {
       ],
     },
     '{packages,apps}/*': { entry: tests },
+    // These dependencies are found by path, and not imported.
+    'packages/logger': { entry: tests, ignoreDependencies: ['uplot'] },
+    'packages/tfjs-backend': { entry: tests, ignoreDependencies: ['node-api-headers', '@tensorflow/tfjs-node-gpu'] },
   },
 } satisfies KnipConfig;

@@ -26,7 +26,7 @@ function numberThat(isValid: (value: number) => boolean, expected: string): (tex
 const integer = numberThat(Number.isSafeInteger, 'a whole number');
 export const count = numberThat((value) => Number.isSafeInteger(value) && value >= 1, 'a whole number of at least 1');
 export const positive = numberThat((value) => value > 0 && value < Infinity, 'a number above 0');
-export const fraction = numberThat((value) => value >= 0 && value < 1, 'at least 0 and below 1');
+const fraction = numberThat((value) => value >= 0 && value < 1, 'at least 0 and below 1');
 
 export function folder(text: string): string {
   if (text === '') throw new InvalidArgumentError('It must name a folder.');

@@ -1,6 +1,6 @@
 import { inspect, types } from 'node:util';
 
-export const REDUCE_OPS = ['sum', 'min', 'max'] as const;
+const REDUCE_OPS = ['sum', 'min', 'max'] as const;
 
 const brief = (value: unknown): string => inspect(value, { depth: 0, maxArrayLength: 3, maxStringLength: 20 });
 

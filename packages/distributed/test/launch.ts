@@ -5,7 +5,7 @@ import { findTool } from '../../../tooling/test-tools/src/index.ts';
 /** Set X_TRAIN_TEST_MPIEXEC to run these tests on another MPI. */
 export const mpiexec = process.env.X_TRAIN_TEST_MPIEXEC ?? findTool('mpiexec');
 
-export const script = (name) => fileURLToPath(new URL(`ranks/${name}.ts`, import.meta.url));
+export const script = (name) => fileURLToPath(new URL(`fixtures/${name}.ts`, import.meta.url));
 
 const openMpiSettings = {
   OMPI_ALLOW_RUN_AS_ROOT: '1',

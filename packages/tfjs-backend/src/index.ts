@@ -4,8 +4,18 @@ export { liveNumber } from './compile/tracing/hints.ts';
 export { toArrays, toTensors, type ArraysOf, type TensorsOf } from './data/convert.ts';
 export { fromDataset } from './data/from-dataset.ts';
 export {
-  freeze, unfreeze, GroupNormalization, MultiHeadAttention, PositionEmbedding, RmsNormalization, StopGradient, stopGradient,
- type GroupNormalizationOptions, type MultiHeadAttentionOptions, type PositionEmbeddingOptions, type RmsNormalizationOptions,
+  freeze,
+  unfreeze,
+  GroupNormalization,
+  MultiHeadAttention,
+  PositionEmbedding,
+  RmsNormalization,
+  StopGradient,
+  stopGradient,
+  type GroupNormalizationOptions,
+  type MultiHeadAttentionOptions,
+  type PositionEmbeddingOptions,
+  type RmsNormalizationOptions,
 } from './layers/index.ts';
 export * from './losses/index.ts';
 export { broadcastWeights } from './models/broadcast-weights.ts';

@@ -4,7 +4,12 @@ import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { loadModel, saveModel, useRuntime, withRandomStep } from '../src/index.ts';
 import { weightsOf } from './support.ts';
 
-const run = (code) => execFileSync(process.execPath, [...process.execArgv, '--input-type=module', '-e', code], { cwd: new URL('..', import.meta.url), encoding: 'utf8', stdio: 'pipe' });
+const run = (code) =>
+  execFileSync(process.execPath, [...process.execArgv, '--input-type=module', '-e', code], {
+    cwd: new URL('..', import.meta.url),
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
 
 test('auto says in one line what it chose', async () => {
   const log = vi.fn();
@@ -44,7 +49,9 @@ test('importing changes nothing in tfjs, and a process can go from JavaScript to
 describe.each(['cpu', 'js'])('on %s', (device) => {
   const build = async (seed) => {
     const { tf } = await useRuntime({ device, seed });
-    const layers = ['glorotUniform', 'heNormal', 'orthogonal'].map((kernelInitializer) => tf.layers.dense({ units: 3, inputShape: [3], kernelInitializer }));
+    const layers = ['glorotUniform', 'heNormal', 'orthogonal'].map((kernelInitializer) =>
+      tf.layers.dense({ units: 3, inputShape: [3], kernelInitializer }),
+    );
     return tf.sequential({ layers });
   };
 
@@ -69,7 +76,9 @@ describe.each(['cpu', 'js'])('on %s', (device) => {
     const mask = (step) => withRandomStep(step, () => layer.apply(tf.ones([64]), { training: true }).arraySync());
     expect(mask(1)).toEqual(mask(1));
     expect(mask(1)).not.toEqual(mask(2));
-    expect(tf.randomNormal([3], 0, 1, 'float32', 0).arraySync()).toEqual(tf.randomNormal([3], 0, 1, 'float32', 0).arraySync());
+    expect(tf.randomNormal([3], 0, 1, 'float32', 0).arraySync()).toEqual(
+      tf.randomNormal([3], 0, 1, 'float32', 0).arraySync(),
+    );
   });
 
   test('draws have the distribution asked for', async () => {
@@ -78,7 +87,8 @@ describe.each(['cpu', 'js'])('on %s', (device) => {
     const near = (...values) => values.map((value) => expect.closeTo(value, 1));
     expect(moments(tf.randomNormal([50_000], 2, 0.5))).toEqual(near(2, 0.25));
     expect(moments(tf.randomUniformInt([50_000], -1, 2))).toEqual(near(0, 2 / 3));
-    for (const rate of [0.1, 0.5]) expect(moments(tf.dropout(tf.ones([50_001]), rate))).toEqual(near(1, rate / (1 - rate)));
+    for (const rate of [0.1, 0.5])
+      expect(moments(tf.dropout(tf.ones([50_001]), rate))).toEqual(near(1, rate / (1 - rate)));
   });
 
   test('a saved model loads again', async () => {

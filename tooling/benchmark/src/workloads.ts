@@ -75,5 +75,3 @@ export const workloads = {
     makeBatch: () => ({ x: random([16, CONTEXT], VOCABULARY), y: random([16, CONTEXT], VOCABULARY) }),
   },
 } satisfies Record<string, Workload>;
-
-export type WorkloadName = keyof typeof workloads;

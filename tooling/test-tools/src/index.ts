@@ -1,2 +1,2 @@
-export { findTool, type ToolName } from './find-tool.ts';
+export { findTool } from './find-tool.ts';
 export { scratchDir } from './scratch-dir.ts';

@@ -39,7 +39,10 @@ export function toArrays<Result>(result: Result): ArraysOf<Result> {
 
 /** The tensor has its own copy of the data. */
 export function toTensor({ data, shape }: NdArray): tf.Tensor {
-  if (!shape.every((size) => Number.isInteger(size) && size >= 0) || tf.util.sizeFromShape([...shape]) !== data.length) {
+  if (
+    !shape.every((size) => Number.isInteger(size) && size >= 0) ||
+    tf.util.sizeFromShape([...shape]) !== data.length
+  ) {
     throw new RangeError(`An array of shape [${shape.join(', ')}] cannot hold ${data.length} values.`);
   }
   const isFloat = data instanceof Float32Array || data instanceof Float64Array;

@@ -10,11 +10,7 @@ export type Model = tf.LayersModel | FunctionModel;
 
 /** Whatever holds variables. The keys of a record become part of their names. */
 export type Weights =
-  | tf.layers.Layer
-  | FunctionModel
-  | tf.Variable
-  | readonly Weights[]
-  | { readonly [name: string]: Weights };
+  tf.layers.Layer | FunctionModel | tf.Variable | readonly Weights[] | { readonly [name: string]: Weights };
 
 export function isLayer(weights: unknown): weights is tf.layers.Layer {
   return weights instanceof tf.layers.Layer;

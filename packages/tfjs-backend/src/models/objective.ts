@@ -5,8 +5,11 @@ import { layersOf } from './named-variables.ts';
 
 /** The variables that are not frozen. */
 export function trainableOf(variables: ReadonlyMap<string, tf.Variable>): [string, tf.Variable][] {
-  const trainable = [...variables].filter(([, variable]) => assume(() => variable.trainable) && variable.dtype === 'float32');
-  if (trainable.length === 0) throw new Error('There is nothing to train: the model has no weights, or all are frozen.');
+  const trainable = [...variables].filter(
+    ([, variable]) => assume(() => variable.trainable) && variable.dtype === 'float32',
+  );
+  if (trainable.length === 0)
+    throw new Error('There is nothing to train: the model has no weights, or all are frozen.');
   return trainable;
 }
 
@@ -20,15 +23,23 @@ export function gradientsOf(
   function regularized(): tf.Scalar {
     const value = loss();
     if (!(value instanceof tf.Tensor) || value.rank !== 0) {
-      const found = value instanceof tf.Tensor ? `a tensor of shape [${value.shape.join(', ')}]. Take its mean` : typeof value;
+      const found =
+        value instanceof tf.Tensor ? `a tensor of shape [${value.shape.join(', ')}]. Take its mean` : typeof value;
       throw new TypeError(`The loss must be a scalar tensor, but is ${found}.`);
     }
     return layersOf(weights)
       .flatMap((layer) => layer.calculateLosses())
       .reduce((sum, penalty) => tf.add(sum, penalty), value);
   }
-  const { value, grads } = tf.engine().gradients(regularized, trainable.map(([, variable]) => variable), undefined, true);
-  const gradients = new Map(trainable.flatMap(([name], index) => (grads[index] ? [[name, grads[index]] as const] : [])));
+  const { value, grads } = tf.engine().gradients(
+    regularized,
+    trainable.map(([, variable]) => variable),
+    undefined,
+    true,
+  );
+  const gradients = new Map(
+    trainable.flatMap(([name], index) => (grads[index] ? [[name, grads[index]] as const] : [])),
+  );
   if (gradients.size === 0) throw new Error('The loss depends on none of the trainable weights.');
   return { value, gradients };
 }

@@ -46,7 +46,10 @@ const RULES = new Map<unknown, Rule>([
     tf.AdadeltaOptimizer,
     (update, { rho, epsilon }) => {
       const [square, moved] = [update.slot('square'), update.slot('moved')];
-      const direction = tf.mul(tf.div(tf.sqrt(tf.add(moved, epsilon)), tf.sqrt(tf.add(square, epsilon))), update.gradient);
+      const direction = tf.mul(
+        tf.div(tf.sqrt(tf.add(moved, epsilon)), tf.sqrt(tf.add(square, epsilon))),
+        update.gradient,
+      );
       moveAverage(square, tf.square(update.gradient), rho);
       moveAverage(moved, tf.square(direction), rho);
       descend(update, direction);
@@ -58,7 +61,11 @@ const RULES = new Map<unknown, Rule>([
       const [mean, peak] = [update.slot('mean'), update.slot('peak')];
       moveAverage(mean, update.gradient, beta1);
       peak.assign(tf.maximum(tf.mul(peak, beta2), tf.abs(update.gradient)));
-      descend(update, tf.div(mean, tf.add(peak, epsilon)), (step) => 1 / (1 + (step - 1) * decay) / (1 - beta1 ** step));
+      descend(
+        update,
+        tf.div(mean, tf.add(peak, epsilon)),
+        (step) => 1 / (1 + (step - 1) * decay) / (1 - beta1 ** step),
+      );
     },
   ],
 ]);

@@ -84,5 +84,7 @@ export function slotOf({ slots }: WeightMoments, slot: string, shape: readonly n
 
 function checkShape(name: string, shape: readonly number[], weight: tf.Variable): void {
   if (tf.util.arraysEqual([...shape], weight.shape)) return;
-  throw new Error(`The optimizer's state for ${name} is [${shape.join(', ')}], but the weight is [${weight.shape.join(', ')}].`);
+  throw new Error(
+    `The optimizer's state for ${name} is [${shape.join(', ')}], but the weight is [${weight.shape.join(', ')}].`,
+  );
 }

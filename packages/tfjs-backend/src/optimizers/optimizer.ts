@@ -91,7 +91,10 @@ export abstract class Optimizer {
 
   /** The index in `paramGroups` of the group that a weight belongs to. */
   groupOf(name: string, variable: tf.Variable): number {
-    return 1 + this.#groups.findIndex(({ match }) => (match instanceof RegExp ? name.search(match) >= 0 : match(name, variable)));
+    return (
+      1 +
+      this.#groups.findIndex(({ match }) => (match instanceof RegExp ? name.search(match) >= 0 : match(name, variable)))
+    );
   }
 
   /** One update of the weights that are not frozen, with their layers' regularizers and constraints. Gives the loss. */
@@ -138,7 +141,9 @@ export abstract class Optimizer {
   checkStateDict({ kind, learningRates, moments }: OptimizerState): void {
     if (kind !== this.#kind) throw new Error(`The saved optimizer is ${kind}, but this one is ${this.#kind}.`);
     if (learningRates.length !== this.paramGroups.length) {
-      throw new Error(`The saved optimizer has ${learningRates.length - 1} parameter groups, but this one has ${this.#groups.length}.`);
+      throw new Error(
+        `The saved optimizer has ${learningRates.length - 1} parameter groups, but this one has ${this.#groups.length}.`,
+      );
     }
     this.#moments.checkStateDict(moments);
   }

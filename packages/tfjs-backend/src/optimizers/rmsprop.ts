@@ -17,7 +17,14 @@ export interface RMSpropOptions extends OptimizerOptions {
 export class RMSprop extends Optimizer {
   readonly #settings: Required<Pick<RMSpropOptions, 'alpha' | 'eps' | 'momentum' | 'centered'>>;
 
-  constructor({ lr = 0.01, alpha = 0.99, eps = 1e-8, momentum = 0, centered = false, ...options }: RMSpropOptions = {}) {
+  constructor({
+    lr = 0.01,
+    alpha = 0.99,
+    eps = 1e-8,
+    momentum = 0,
+    centered = false,
+    ...options
+  }: RMSpropOptions = {}) {
     super('RMSprop', { ...options, lr });
     checkRange({ alpha }, 1);
     checkRange({ eps, momentum });

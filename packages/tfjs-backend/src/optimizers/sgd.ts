@@ -21,7 +21,8 @@ export class SGD extends Optimizer {
   constructor({ momentum = 0, dampening = 0, nesterov = false, ...options }: SGDOptions = {}) {
     super('SGD', options);
     checkRange({ momentum, dampening });
-    if (nesterov && (momentum === 0 || dampening > 0)) throw new RangeError('nesterov needs a momentum, and no dampening.');
+    if (nesterov && (momentum === 0 || dampening > 0))
+      throw new RangeError('nesterov needs a momentum, and no dampening.');
     this.#settings = { momentum, dampening, nesterov };
   }
 

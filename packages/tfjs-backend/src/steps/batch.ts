@@ -7,9 +7,7 @@ export type BatchPart = Column | readonly Column[];
 
 /** Inputs and targets. `{ xs, ys }` is how tf.data names them. */
 export type SupervisedBatch =
-  | { x: BatchPart; y: BatchPart }
-  | { xs: BatchPart; ys: BatchPart }
-  | readonly [x: BatchPart, y: BatchPart];
+  { x: BatchPart; y: BatchPart } | { xs: BatchPart; ys: BatchPart } | readonly [x: BatchPart, y: BatchPart];
 
 /** Inputs, with or without targets. */
 export type InputBatch = SupervisedBatch | { x: BatchPart } | { xs: BatchPart } | Column;
@@ -50,6 +48,10 @@ function badBatch(missing: string): TypeError {
 /** How many samples a batch has: the first size of its first array. */
 export function rowsOf(batch: unknown): number {
   let rows: number | undefined;
-  applyToCollection(batch, columnMatcher, (column) => (rows ??= 'shape' in column ? (column.shape[0] ?? 1) : column.length));
+  applyToCollection(
+    batch,
+    columnMatcher,
+    (column) => (rows ??= 'shape' in column ? (column.shape[0] ?? 1) : column.length),
+  );
   return rows ?? 1;
 }

@@ -1,7 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
 import { toArrays, toTensors, type ArraysOf, type TensorsOf } from '../data/convert.ts';
 import { withRandomStep } from '../random/stream.ts';
-import { StepGraphs, type StepControls, type StepEngine, type StepGraphsState, type StepOptions } from './step-graphs.ts';
+import {
+  StepGraphs,
+  type StepControls,
+  type StepEngine,
+  type StepGraphsState,
+  type StepOptions,
+} from './step-graphs.ts';
 
 /** A step for an Engine. */
 export interface Step<Batch, Output> extends StepControls {

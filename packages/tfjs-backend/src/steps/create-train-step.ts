@@ -12,7 +12,12 @@ import { inputsAndTargetsOf, rowsOf, type SupervisedBatch } from './batch.ts';
 import { runOnArrays } from './create-step.ts';
 import type { GradientSumsState } from './gradient-sums.ts';
 import { StepGraphs, type StepControls, type StepEngine, type StepGraphsState } from './step-graphs.ts';
-import { checkGroups, checkUpdateOptions, type ObjectiveStepOptions, type SupervisedStepOptions } from './train-step-options.ts';
+import {
+  checkGroups,
+  checkUpdateOptions,
+  type ObjectiveStepOptions,
+  type SupervisedStepOptions,
+} from './train-step-options.ts';
 import { Updater, type UpdaterParts } from './updater.ts';
 
 export interface TrainOutput {

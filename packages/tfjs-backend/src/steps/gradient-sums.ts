@@ -29,7 +29,9 @@ export class GradientSums {
 
   /** Gives the total weight and then each trainable variable's sum, and starts again from zero. */
   take(): tf.Tensor[] {
-    const taken = [this.#weight, ...trainableOf(this.#variables).map(([name]) => this.#sum(name))].map((sum) => sum.clone());
+    const taken = [this.#weight, ...trainableOf(this.#variables).map(([name]) => this.#sum(name))].map((sum) =>
+      sum.clone(),
+    );
     for (const sum of [this.#weight, ...this.#sums.values()]) sum.assign(tf.zerosLike(sum));
     return taken;
   }
@@ -71,9 +73,21 @@ export class GradientSums {
   loadStateDict(state: GradientSumsState): void {
     const { rank, worldSize } = getCommunicator();
     const own = state.filter((_, saved) => saved % worldSize === rank);
-    assignArray(this.#weight, addArrays(own.map(({ weight }) => weight), this.#weight));
+    assignArray(
+      this.#weight,
+      addArrays(
+        own.map(({ weight }) => weight),
+        this.#weight,
+      ),
+    );
     for (const name of new Set([...this.#sums.keys(), ...own.flatMap(({ sums }) => Object.keys(sums))])) {
-      assignArray(this.#sum(name), addArrays(own.flatMap(({ sums }) => sums[name] ?? []), this.#sum(name)));
+      assignArray(
+        this.#sum(name),
+        addArrays(
+          own.flatMap(({ sums }) => sums[name] ?? []),
+          this.#sum(name),
+        ),
+      );
     }
   }
 

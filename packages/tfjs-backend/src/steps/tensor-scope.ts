@@ -35,7 +35,8 @@ export function tensorScope(): EngineScope {
   function sort<Next>(next: Next): Next {
     const { done, value } = next as IteratorResult<unknown>;
     if (done) free(ofData);
-    else if (ofData.size > 0) ofNextBatch.push(...splitTensors(value).tensors.filter((tensor) => ofData.delete(tensor)));
+    else if (ofData.size > 0)
+      ofNextBatch.push(...splitTensors(value).tensors.filter((tensor) => ofData.delete(tensor)));
     if (ofData.size > pruneAt) {
       for (const tensor of ofData) if (tensor.isDisposed) ofData.delete(tensor);
       pruneAt = 2 * ofData.size;

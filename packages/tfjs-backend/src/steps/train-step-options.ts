@@ -46,5 +46,7 @@ export function checkGroups(optimizer: Optimizer, variables: ReadonlyMap<string,
   const used = new Set([0, ...[...variables].map(([name, variable]) => optimizer.groupOf(name, variable))]);
   const unused = optimizer.paramGroups.findIndex((_, index) => !used.has(index));
   if (unused < 0) return;
-  throw new Error(`The optimizer's groups[${unused - 1}] gets no weight. The names are: ${[...variables.keys()].join(', ')}.`);
+  throw new Error(
+    `The optimizer's groups[${unused - 1}] gets no weight. The names are: ${[...variables.keys()].join(', ')}.`,
+  );
 }

@@ -50,7 +50,9 @@ export class Updater {
     });
     this.#applyOwnSums = graphs.add('update', () => this.#apply(sums.mean(sums.take())));
     this.#packSums = graphs.add('packing', () => sums.pack(sums.take()));
-    this.#applyPackedSums = graphs.add('sharedUpdate', (buckets: tf.Tensor[]) => this.#apply(sums.mean(sums.unpack(buckets))));
+    this.#applyPackedSums = graphs.add('sharedUpdate', (buckets: tf.Tensor[]) =>
+      this.#apply(sums.mean(sums.unpack(buckets))),
+    );
   }
 
   /** Updates the weights with the mean gradient of all batches that all ranks have accumulated. */
@@ -74,7 +76,8 @@ export class Updater {
     try {
       const { value, gradients } = gradientsOf(loss, weights, variables);
       // As ranks and accumulated batches must agree on what is updated, a weight that the loss does not use gets zeros.
-      for (const [name, variable] of trainableOf(variables)) if (!gradients.has(name)) gradients.set(name, tf.zerosLike(variable));
+      for (const [name, variable] of trainableOf(variables))
+        if (!gradients.has(name)) gradients.set(name, tf.zerosLike(variable));
       const extras = Object.fromEntries(Object.entries(kept).map(([name, tensor]) => [name, tensor.clone()]));
       return { ...extras, loss: value, weight: weightOf(batch), gradients };
     } finally {
