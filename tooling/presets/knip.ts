@@ -27,6 +27,9 @@ export default {
     '{packages,apps}/*': { entry: tests },
     // These dependencies are found by path, and not imported.
     'packages/logger': { entry: tests, ignoreDependencies: ['uplot'] },
-    'packages/tfjs-backend': { entry: tests, ignoreDependencies: ['node-api-headers', '@tensorflow/tfjs-node-gpu'] },
+    'packages/tfjs-backend': {
+      entry: tests.slice(0, 1),
+      ignoreDependencies: ['node-api-headers', '@tensorflow/tfjs-node-gpu'],
+    },
   },
 } satisfies KnipConfig;

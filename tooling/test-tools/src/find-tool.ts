@@ -3,14 +3,13 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export type ToolName = 'python' | 'tensorboard' | 'mlflow' | 'mpiexec' | 'chromium';
+export type ToolName = 'python' | 'mlflow' | 'mpiexec' | 'chromium';
 
 const environments = fileURLToPath(new URL('../../../.cache', import.meta.url));
 
 /** The environment in which `.ci/run` installs each program. */
 const environmentOf: Partial<Record<ToolName, string>> = {
   python: 'python',
-  tensorboard: 'python',
   mlflow: 'python',
   mpiexec: 'mpich',
 };
