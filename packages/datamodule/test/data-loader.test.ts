@@ -157,10 +157,9 @@ describe('streams and prefetch', () => {
     for (const source of [stream, range(1000)]) {
       made = 0;
       const loader = new DataLoader(source, { batchSize: 1, prefetch: 2, transform: () => ++made });
-      let taken = 0;
-      for await (const _batch of loader) {
+      for await (const { data } of loader) {
         await setImmediate();
-        if (++taken === 3) break;
+        if (data[0] === 3) break;
       }
       expect(closed).toBe(true);
       await setImmediate();
