@@ -211,6 +211,9 @@ importers:
       env-paths:
         specifier: ^3.0.0
         version: 3.0.0
+      koffi:
+        specifier: ^3.3.6
+        version: 3.3.6
       node-api-headers:
         specifier: ^1.9.0
         version: 1.9.0

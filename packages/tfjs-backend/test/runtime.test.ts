@@ -46,6 +46,26 @@ test('importing changes nothing in tfjs, and a process can go from JavaScript to
   expect(output.trim()).toBe('true 1 1024');
 });
 
+test('signals that arrive during matrix products are heard and corrupt nothing, and children get theirs', () => {
+  const output = run(`
+    const { spawn } = await import('node:child_process');
+    const { once } = await import('node:events');
+    const { useRuntime } = await import('./src/index.ts');
+    const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
+    let [heard, wrong] = [0, 0];
+    process.on('SIGTERM', () => heard++);
+    const sender = spawn('sh', ['-c', 'while kill -TERM ' + process.pid + '; do sleep 0.001; done']);
+    const [a, b] = [tf.ones([64, 784]), tf.ones([784, 256])];
+    while (heard < 300) {
+      wrong += tf.tidy(() => a.matMul(b).notEqual(784).any().dataSync()[0]);
+      await new Promise(setImmediate);
+    }
+    sender.kill();
+    console.log(wrong, (await once(sender, 'exit'))[1]);
+  `);
+  expect(output.trim()).toBe('0 SIGTERM');
+});
+
 describe.each(['cpu', 'js'])('on %s', (device) => {
   const build = async (seed) => {
     const { tf } = await useRuntime({ device, seed });

@@ -23,7 +23,7 @@ function modelRunners(workload: Workload): Record<string, Runner> {
 export const runners: Record<string, Record<string, Runner>> = {
   ...Object.fromEntries(Object.entries(workloads).map(([name, workload]) => [name, modelRunners(workload)])),
   loop: { eager: { time: timeLoop } },
-  loading: { loader: { time: timeLoading } },
+  loading: { loader: { time: () => timeLoading(false) }, reuseBuffers: { time: () => timeLoading(true) } },
   logging: { loggers: { time: timeLogging } },
   transform: { '0-workers': { time: () => timeTransform(0) }, '2-workers': { time: () => timeTransform(2) } },
   ranks: {

@@ -29,12 +29,10 @@ export function printSummary(results: Result[], stepWorkloads: string[]): void {
 
   const say = (value: number, text: string): unknown =>
     Number.isNaN(value) || console.log(text.replace('#', String(rounded(value))));
-  for (const [workload, runner] of [
-    ['loading', 'loader'],
-    ['logging', 'loggers'],
-  ] as const) {
-    say(1000 * ms(workload, runner), `${workload}: # µs a step`);
-    say((100 * ms(workload, runner)) / ms('mlp', 'compiled'), `${workload}: #% of the compiled mlp step`);
+  for (const { workload, runner, msPerStep } of results) {
+    if (workload !== 'loading' && workload !== 'logging') continue;
+    say(1000 * msPerStep, `${workload}, ${runner}: # µs a step`);
+    say((100 * msPerStep) / ms('mlp', 'compiled'), `${workload}, ${runner}: #% of the compiled mlp step`);
   }
   say(ms('transform', '0-workers') / ms('transform', '2-workers'), 'transform: 2 workers are # times as fast as none');
   say((2 * ms('ranks', '1-rank')) / ms('ranks', '2-ranks'), 'ranks: 2 ranks train the cnn # times as fast as 1');

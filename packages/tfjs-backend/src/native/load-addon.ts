@@ -4,6 +4,7 @@ import { sep } from 'node:path';
 import util from 'node:util';
 import { currentInstallation, findAddon } from '../setup/addon-package.ts';
 import { SETUP_COMMAND } from '../setup/installation.ts';
+import { shieldFromSignals } from './shield-from-signals.ts';
 
 const require = createRequire(import.meta.url);
 let isLoaded = false;
@@ -21,6 +22,7 @@ export function loadAddon(): void {
     process.env.XLA_FLAGS ??= `--xla_gpu_cuda_data_dir=${installation.libtensorflow}`;
   }
   try {
+    shieldFromSignals();
     // First, so that a failure leaves no kernels registered.
     require(installation.binding);
     requireWithSubstitutes(realpathSync(addon), {

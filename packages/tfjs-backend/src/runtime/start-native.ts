@@ -52,7 +52,10 @@ async function load(device: 'auto' | 'gpu' | 'cpu', threads: number): Promise<Na
 function defaultThreads(): number {
   const asked = Number(process.env.TF_NUM_INTRAOP_THREADS);
   if (Number.isInteger(asked) && asked > 0) return asked;
-  const share = Math.floor((cpus().length || availableParallelism()) / getLocalWorldSize());
+  const cores = cpus().length || availableParallelism();
+  // On two cores, handing parts of an op to a second thread costs most models more than it gains.
+  if (Math.min(cores, availableParallelism() * getLocalWorldSize()) <= 2) return 1;
+  const share = Math.floor(cores / getLocalWorldSize());
   return Math.max(1, Math.min(availableParallelism(), share));
 }
 

@@ -16,8 +16,8 @@ function timeReading(loader: AsyncIterable<unknown> & { length?: number }): Prom
 }
 
 /** Shuffled batches of the mlp's size, from memory. */
-export function timeLoading(): Promise<Timing> {
-  return timeReading(new DataLoader(samples(200), { batchSize: BATCH_SIZE, shuffle: true }));
+export function timeLoading(reuseBuffers: boolean): Promise<Timing> {
+  return timeReading(new DataLoader(samples(200), { batchSize: BATCH_SIZE, shuffle: true, reuseBuffers }));
 }
 
 export function timeTransform(workers: number): Promise<Timing> {

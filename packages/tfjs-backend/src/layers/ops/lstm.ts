@@ -35,13 +35,15 @@ const GATES = {
   },
 };
 
+const STEPS_IN_A_PRODUCT = 8;
+
 /** What the backward pass needs of one time step. */
 const SAVED = ['joined', 'gates', 'input', 'forget', 'output', 'candidate', 'oldCell', 'squashed'] as const;
 type Step = Record<(typeof SAVED)[number], tf.Tensor>;
 
 /**
  * An LSTM over a whole sequence on native TensorFlow, giving `[states, units, batch]`. Its gradient takes one
- * product for each step and one for all the weights, and cannot be differentiated again.
+ * product for each step and a few for the weights, and cannot be differentiated again.
  */
 export function lstm({ x, weights, hidden, cell }: LstmInputs, options: LstmOptions): tf.Tensor {
   const [units, batch] = hidden.shape as [number, number];
@@ -65,11 +67,10 @@ export function lstm({ x, weights, hidden, cell }: LstmInputs, options: LstmOpti
           return Object.fromEntries(SAVED.map((name, i) => [name, flat[t * SAVED.length + i]])) as Step;
         });
         const [fromInput, fromHidden] = tf.split(tf.transpose(kept!), [features, units]);
-        const { dz, dHidden, dCell } = backwardPass(steps, unstack(dy), fromHidden!, options);
-        const joined = steps.map((step) => step.joined);
+        const { dSums, dHidden, dCell } = backwardPass(steps, unstack(dy), fromHidden!, options);
         return [
-          () => tf.transpose(tf.reshape(tf.matMul(fromInput!, dz), [features, time, batch]), [1, 0, 2]),
-          () => tf.matMul(dz, tf.concat(joined, 1), false, true),
+          () => tf.stack(dSums.map((dz) => tf.matMul(fromInput!, dz))),
+          () => weightsGradient(steps, dSums),
           () => dHidden,
           () => dCell,
         ];
@@ -94,13 +95,13 @@ function forwardStep(
   return [tf.mul(output, squashed), cell, { joined, gates, input, forget, output, candidate, oldCell, squashed }];
 }
 
-/** `dz` is the gradient of all steps' sums, side by side. The others are those of the first states. */
+/** The gradients of each step's sums, and of the first states. */
 function backwardPass(
   steps: Step[],
   dStates: tf.Tensor[],
   fromHidden: tf.Tensor,
   { gate, withCell }: LstmOptions,
-): Record<'dz' | 'dHidden' | 'dCell', tf.Tensor> {
+): { dSums: tf.Tensor[]; dHidden: tf.Tensor; dCell: tf.Tensor } {
   const sum = (a: tf.Tensor, b: tf.Tensor | undefined): tf.Tensor => (b ? tf.add(a, b) : a);
   let dCell = withCell ? dStates.pop() : undefined;
   let dHidden = dStates.pop()!;
@@ -122,7 +123,19 @@ function backwardPass(
     });
     dSums.push(dz);
   }
-  return { dz: tf.concat(dSums.reverse(), 1), dHidden, dCell: dCell! };
+  return { dSums: dSums.reverse(), dHidden, dCell: dCell! };
+}
+
+/** A few steps at a time: their operands are still in the cache, and the product is long enough to be efficient. */
+function weightsGradient(steps: Step[], dSums: tf.Tensor[]): tf.Tensor {
+  const products: tf.Tensor[] = [];
+  for (let from = 0; from < steps.length; from += STEPS_IN_A_PRODUCT) {
+    const sideBySide = (all: tf.Tensor[]): tf.Tensor => tf.concat(all.slice(from, from + STEPS_IN_A_PRODUCT), 1);
+    products.push(
+      tf.tidy(() => tf.matMul(sideBySide(dSums), sideBySide(steps.map(({ joined }) => joined)), false, true)),
+    );
+  }
+  return tf.addN(products);
 }
 
 const FLOAT = { type: 'float32' } as const;
