@@ -272,6 +272,9 @@ importers:
       koffi:
         specifier: ^3.3.6
         version: 3.3.6
+      sharp:
+        specifier: '>=0.34.0 <1'
+        version: 0.35.6(@types/node@20.19.43)
 
   tooling/benchmark:
     dependencies:

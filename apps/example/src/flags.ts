@@ -47,7 +47,11 @@ export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' 
     .option('--ema <decay>', 'evaluate and save a moving average of the weights, such as 0.99', fraction)
     .option('--seed <int>', 'decides the split, the order, the first weights and dropout', integer, 0)
     .addOption(deviceOption())
-    .option('--threads <int>', "TensorFlow's threads (default: this rank's share of the cores)", count)
+    .option(
+      '--threads <int>',
+      "TensorFlow's threads (default: this rank's share of the cores, or 1 on a host with two)",
+      count,
+    )
     .option('--no-compile', 'run each step op by op')
     .option('--out <dir>', `the run's folder (default: a new one in runs/${command.name()})`, folder)
     .option('--resume', 'go on from the last checkpoint in --out, or start if there is none', false)

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
-import { findTool } from '../../test-tools/src/index.ts';
+import { findTool } from '../../test-tools/src/find-tool.ts';
 import { peerCommand } from './peer.ts';
 import { runners } from './runners.ts';
 import { printSummary, type Result } from './summary.ts';

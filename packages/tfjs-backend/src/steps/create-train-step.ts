@@ -77,19 +77,24 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
     const { iteration, epochIteration, epochLength } = engine.state;
     const rows = rowsOf(batch);
     graphs.recheckAtEpochStart(engine);
-    if (communicator.worldSize === 1 && accumulate === 1 && pending === 0 && rows > 0) {
+    const isWhole = accumulate === 1 && pending === 0 && rows > 0;
+    if (isWhole && communicator.worldSize === 1) {
       return { ...runOnArrays(updater.train, batch, [iteration, stream]), updated: true };
     }
     if (!ranksAgree) broadcastWeights({ weights, ema: ema?.variables ?? {} });
     ranksAgree = true;
+    if (isWhole) {
+      const { buckets, ...own } = runOnArrays(updater.share, batch, [iteration, stream]);
+      return { ...own, ...meanAcrossRanks(own), ...update(buckets as NdArray[]), updated: true };
+    }
     const own = rows > 0 ? runOnArrays(updater.accumulate, batch, [iteration, stream]) : { loss: 0, weight: 0 };
     const isDue = ++pending >= accumulate || (epochIteration !== undefined && epochIteration === epochLength);
     return { ...own, ...meanAcrossRanks(own), ...(isDue && update()), updated: isDue };
   }
 
-  function update(): { gradNorm?: number } {
+  function update(shared?: NdArray[]): { gradNorm?: number } {
     pending = 0;
-    return tf.tidy(() => toArrays(updater.applySums()));
+    return tf.tidy(() => toArrays(updater.applySums(shared)));
   }
 
   function checkStateDict(state: TrainStepState): void {

@@ -36,6 +36,12 @@ export class GradientSums {
     return taken;
   }
 
+  /** What `take` would give after `add` of one batch, without the passes over the sums. */
+  ofOneBatch(gradients: ReadonlyMap<string, tf.Tensor>, weight: tf.Tensor | number): tf.Tensor[] {
+    const weighted = trainableOf(this.#variables).map(([name]) => tf.mul(gradients.get(name)!, weight));
+    return [tf.mul(tf.scalar(1), weight), ...weighted];
+  }
+
   /** The mean gradients from what `take` gave. */
   mean([weight, ...sums]: tf.Tensor[]): Map<string, tf.Tensor> {
     const factor = tf.where(tf.greater(weight!, 0), tf.reciprocal(weight!), tf.scalar(0));

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
 import { toNdArray, toTensor } from '../data/convert.ts';
 import type { Weights } from '../models/model.ts';
@@ -31,6 +32,8 @@ export class Updater {
   readonly train: (batch: unknown) => Measured & Updated;
   /** Adds a batch's gradients to the sums. */
   readonly accumulate: (batch: unknown) => Measured;
+  /** Gives a batch's weighted gradients, ready to be summed across ranks. */
+  readonly share: (batch: unknown) => Measured & { buckets: tf.Tensor[] };
   readonly #parts: UpdaterParts;
   readonly #applyOwnSums: () => Updated;
   readonly #packSums: () => tf.Tensor[];
@@ -48,6 +51,10 @@ export class Updater {
       sums.add(gradients, measured.weight);
       return measured;
     });
+    this.share = graphs.add('gradients', (batch: unknown) => {
+      const { gradients, ...measured } = this.#differentiate(batch);
+      return { ...measured, buckets: sums.pack(sums.ofOneBatch(gradients, measured.weight)) };
+    });
     this.#applyOwnSums = graphs.add('update', () => this.#apply(sums.mean(sums.take())));
     this.#packSums = graphs.add('packing', () => sums.pack(sums.take()));
     this.#applyPackedSums = graphs.add('sharedUpdate', (buckets: tf.Tensor[]) =>
@@ -55,11 +62,11 @@ export class Updater {
     );
   }
 
-  /** Updates the weights with the mean gradient of all batches that all ranks have accumulated. */
-  applySums(): Updated {
+  /** Updates the weights with the mean gradient of all batches that all ranks have accumulated, or `shared`. */
+  applySums(shared?: NdArray[]): Updated {
     const communicator = getCommunicator();
     if (communicator.worldSize === 1) return this.#applyOwnSums();
-    const buckets = this.#packSums().map(toNdArray);
+    const buckets = shared ?? this.#packSums().map(toNdArray);
     for (const { data } of buckets) communicator.allReduce(data as Float32Array);
     return this.#applyPackedSums(buckets.map(toTensor));
   }

@@ -13,7 +13,7 @@ export const images: Task<Images> = {
   name: 'images',
   description: 'classify pictures from IDX files or from a folder for each class',
   Data: Images,
-  defaults: { epochs: 5, lr: 0.004, dropout: 0.2 },
+  defaults: { epochs: 4, lr: 0.004, dropout: 0.2 },
   // The folder may move: its pictures are compared on resume.
   freeFlags: ['dataDir', 'mirror', 'lenient'],
 
