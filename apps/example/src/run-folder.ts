@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connect, loadModel, readCheckpoint, saveModel, saveSafetensors, useRuntime, weightState } from '@x/train';
+import type { LayersModel } from '@x/train';
 import type { RunFlags } from './flags.ts';
 import type { Settings } from './settings.ts';
-import type { FinishedRun, LayersModel, Task } from './task.ts';
+import type { FinishedRun, Task } from './task.ts';
 
 const OUTPUTS = ['checkpoints', 'metrics.csv', 'model', 'model.safetensors', 'report.html', 'summary.json'];
 

@@ -1,10 +1,9 @@
 import type { DataModule, MetricsByName, Runtime, SupervisedBatch, SupervisedTrainerOptions } from '@x/train';
-import type { SharedTrainerOptions, TrainOutput } from '@x/train';
+import type { LayersModel, SharedTrainerOptions, TrainOutput } from '@x/train';
 import type { Command } from 'commander';
 import type { RunFlags } from './flags.ts';
 
 export type Tf = Runtime['tf'];
-export type LayersModel = ReturnType<Tf['model']>;
 
 /** What a task builds from. `data` is set up for fitting. */
 export interface TaskContext<Data, Flags> {

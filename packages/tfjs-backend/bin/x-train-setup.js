@@ -1,4 +1,3 @@
 #!/usr/bin/env node
-import { main } from '@x/tfjs-backend/setup';
-
-await main();
+// Package managers link a command only if its file exists, and dist/ does not before the first build.
+import '../dist/setup-command.js';

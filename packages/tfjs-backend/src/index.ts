@@ -1,3 +1,4 @@
+export type { LayersModel, Tensor } from '@tensorflow/tfjs';
 export { compile, type Compiled } from './compile/compile.ts';
 export type { CompileOptions, CompilerState } from './compile/step-compiler.ts';
 export { liveNumber } from './compile/tracing/hints.ts';

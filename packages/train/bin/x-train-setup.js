@@ -1,4 +1,3 @@
 #!/usr/bin/env node
-import { main } from '@x/tfjs-backend/setup';
-
-await main();
+// Package managers link only the commands of direct dependencies, so this one passes on to @x/tfjs-backend's.
+await import(new URL('bin/x-train-setup.js', import.meta.resolve('@x/tfjs-backend/package.json')).href);

@@ -1,4 +1,5 @@
-import type { LayersModel, Tf } from '../../task.ts';
+import type { LayersModel } from '@x/train';
+import type { Tf } from '../../task.ts';
 
 type Layer = LayersModel['layers'][number];
 

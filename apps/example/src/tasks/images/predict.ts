@@ -1,12 +1,10 @@
 import { stat } from 'node:fs/promises';
-import { DataLoader } from '@x/train';
+import { DataLoader, type Tensor } from '@x/train';
 import { imageFiles, imageTransform, listImages } from '@x/train/images';
 import { formatCsv } from '@x/train/table';
-import type { Task, Tf } from '../../task.ts';
+import type { Task } from '../../task.ts';
 import { SCALING, type ImagesState } from './data.ts';
 import { ignoredNote } from './pictures.ts';
-
-type Tensor = ReturnType<Tf['tensor']>;
 
 async function picturesAt(path: string): Promise<string[]> {
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];

@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import type { Tensor } from '@x/train';
 import { formatCsv, TableEncoder, type Table, type TableEncoderState } from '@x/train/table';
-import type { FinishedRun, Task, Tf } from '../../task.ts';
+import type { FinishedRun, Task } from '../../task.ts';
 import { TableFile } from './read-flags.ts';
-
-type Tensor = ReturnType<Tf['tensor']>;
 
 const BATCH_ROWS = 1024;
 /** Without it, Excel does not take a file for UTF-8. */

@@ -1,7 +1,7 @@
-import { withRandomStep } from '@x/train';
+import { withRandomStep, type LayersModel } from '@x/train';
 import type { Command } from 'commander';
 import { count, positive } from '../../flags.ts';
-import type { LayersModel, Tf } from '../../task.ts';
+import type { Tf } from '../../task.ts';
 import { normalizeText } from './read-text.ts';
 import type { Vocabulary } from './vocabulary.ts';
 

@@ -1,5 +1,5 @@
-import { MultiHeadAttention, PositionEmbedding } from '@x/train';
-import type { LayersModel, Tf } from '../../task.ts';
+import { MultiHeadAttention, PositionEmbedding, type LayersModel } from '@x/train';
+import type { Tf } from '../../task.ts';
 
 type Layer = InstanceType<Tf['layers']['Layer']>;
 type Output = InstanceType<Tf['SymbolicTensor']>;

@@ -12,7 +12,7 @@ interface Flags extends InstallOptions {
 }
 
 /** The `x-train-setup` command: makes native TensorFlow work, prints a report and sets the exit code. */
-export async function main(args: readonly string[] = process.argv.slice(2)): Promise<void> {
+async function main(args: readonly string[]): Promise<void> {
   const flags = parseFlags(args);
   if (flags.ifMissing && currentInstallation() && findAddon()) return;
 
@@ -51,3 +51,5 @@ function toFolder(value: string): string {
   if (value === '') throw new InvalidArgumentError('It must name a folder.');
   return resolve(value);
 }
+
+void main(process.argv.slice(2));
