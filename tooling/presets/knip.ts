@@ -28,7 +28,7 @@ export default {
     // These dependencies are found by path, and not imported.
     'packages/logger': { entry: tests, ignoreDependencies: ['uplot'] },
     'packages/tfjs-backend': {
-      entry: tests.slice(0, 1),
+      entry: [tests[0]!, 'src/setup/command.ts'],
       ignoreDependencies: ['node-api-headers', '@tensorflow/tfjs-node-gpu'],
     },
   },

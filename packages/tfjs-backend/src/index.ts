@@ -1,4 +1,3 @@
-export type { LayersModel, Tensor } from '@tensorflow/tfjs';
 export { compile, type Compiled } from './compile/compile.ts';
 export type { CompileOptions, CompilerState } from './compile/step-compiler.ts';
 export { liveNumber } from './compile/tracing/hints.ts';
@@ -38,6 +37,7 @@ export { RMSprop, type RMSpropOptions } from './optimizers/rmsprop.ts';
 export { SGD, type SGDOptions } from './optimizers/sgd.ts';
 export { withRandomStep } from './random/stream.ts';
 export { getRuntime, useRuntime, type Runtime, type RuntimeOptions } from './runtime/use-runtime.ts';
+export type { LayersModel, Tensor } from './runtime/tfjs-types.ts';
 export type { BatchPart, InputBatch, SupervisedBatch } from './steps/batch.ts';
 export {
   createEvalStep,

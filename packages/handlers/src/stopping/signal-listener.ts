@@ -6,6 +6,12 @@ const ECHO_MS = 200;
 
 export const exitCodeFor = (signalNumber: number): number => 128 + signalNumber;
 
+/** Resolves once the event loop has polled. An immediate that is set from an I/O callback runs before the next poll. */
+export async function deliverSignals(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
+}
+
 /** Notes a first signal, ignores its echo, and exits on a second one. */
 export class SignalListener {
   /** The number of the first signal, or 0. */
@@ -44,8 +50,8 @@ export class SignalListener {
 
   async #waitOutEcho(): Promise<void> {
     await setTimeout(ECHO_MS);
-    // After a long synchronous step the timer fires first; one more turn delivers an echo that came in time.
-    await setImmediate();
+    // After a long synchronous step the timer fires first; an echo that came in time may still be waiting.
+    await deliverSignals();
     this.#expectsEcho = false;
   }
 }

@@ -1,11 +1,10 @@
 import { constants } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
 import { getCommunicator } from '@x/distributed';
 import { Events, type AnyEngine, type RemovableHandle } from '@x/events';
 import { combineHandles, onException, warn } from '../attachment.ts';
 import { maxOverRanks } from '../ranks.ts';
 import { checkOptions, messageOf } from '../values.ts';
-import { exitCodeFor, SignalListener } from './signal-listener.ts';
+import { deliverSignals, exitCodeFor, SignalListener } from './signal-listener.ts';
 import { stopRun } from './stop-reason.ts';
 
 /** After this long without a look, a signal may be waiting behind a synchronous step. */
@@ -54,14 +53,14 @@ export class StopOnSignal {
       listener.listen();
       if (performance.now() - polledAt < POLL_MS) return agree();
       polledAt = performance.now();
-      return setImmediate().then(agree);
+      return deliverSignals().then(agree);
     };
     const start = (): void => {
       listener.received = 0;
       listener.listen();
     };
     const end = async (): Promise<void> => {
-      await setImmediate();
+      await deliverSignals();
       const signalNumber = agree();
       if (signalNumber) await this.#leave(engine, exitCodeFor(signalNumber));
       await listener.echoPassed;

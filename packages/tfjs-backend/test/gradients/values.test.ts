@@ -104,6 +104,13 @@ onBothBackends(() => {
     expect(rounded(tf.conv2d(x, filter, 2, bottom))).toEqual([12, 15]);
   });
 
+  test('a convolution of one channel into one column ignores its stride across', () => {
+    const [x, filter] = [range(1, 3, 4, 1), tf.ones([1, 3, 1, 1])];
+    expect(rounded(tf.conv2d(x, filter, [1, 3], 'valid'))).toEqual([6, 18, 30]);
+    expect(rounded(tf.conv2d(range(1, 3, 2, 1), filter, [1, 2], 'same'))).toEqual([3, 7, 11]);
+    expect(rounded(tf.conv3d(x.expandDims(), filter.expandDims(), [1, 1, 3], 'valid'))).toEqual([6, 18, 30]);
+  });
+
   test('pooling leaves the padding out', () => {
     const x = range(1, 2, 2, 1).neg();
     expect(rounded(tf.maxPool(x, 2, 2, 1))).toEqual([-1, -2, -3, -4]);

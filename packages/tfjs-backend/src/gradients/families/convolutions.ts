@@ -32,7 +32,7 @@ function plan(kind: Kind, inputShape: number[], filterShape: number[], attrs: Wi
     plain,
     outputShape: isChannelsFirst(attrs) ? [batch, channels, ...sliding.output] : [batch, ...sliding.output, channels],
     plainAttrs: {
-      strides: sliding.strides,
+      strides: plain.strides,
       pad: plain.pad,
       dilations: 1,
       dataFormat: inputShape.length === 5 ? 'NDHWC' : 'NHWC',

@@ -8,6 +8,7 @@ import { cropSpace, padSpace, type Sliding } from './window.ts';
  */
 export interface PlainConvolution {
   pad: 'valid' | 'same';
+  strides: number[];
   inputShape(batch: number, channels: number): number[];
   toInput(x: tf.Tensor): tf.Tensor;
   fromInput(x: tf.Tensor): tf.Tensor;
@@ -18,13 +19,14 @@ export interface PlainConvolution {
 const unchanged = (x: tf.Tensor): tf.Tensor => x;
 
 /** A dilated convolution is an undilated one on each of the interleaved grids of its input. */
-function onGrids({ input, output, dilations, paddings }: Sliding): PlainConvolution {
+function onGrids({ input, output, strides, dilations, paddings }: Sliding): PlainConvolution {
   const shortfall = (size: number, i: number): number => (dilations[i]! - (size % dilations[i]!)) % dilations[i]!;
   const outputCrops = output.map((size, i) => [0, shortfall(size, i)]);
   const inputPaddings = paddings.map(([before, after], i): [number, number] => [before, after + outputCrops[i]![1]!]);
   const grid = inputPaddings.map(([before, after], i) => (before + input[i]! + after) / dilations[i]!);
   return {
     pad: 'valid',
+    strides,
     inputShape: (batch, channels) => [batch * sizeOf(dilations), ...grid, channels],
     toInput: (x) => tf.spaceToBatchND(x, dilations, inputPaddings),
     fromInput: (x) => tf.batchToSpaceND(x, dilations, inputPaddings),
@@ -33,15 +35,37 @@ function onGrids({ input, output, dilations, paddings }: Sliding): PlainConvolut
   };
 }
 
+/**
+ * With an output one column wide, the stride across has no effect. But oneDNN's AVX-512 kernel for one channel then
+ * gives wrong values, if the stride down is 1. So the input is cut to the window's width, and the stride goes.
+ */
+function inOneColumn(sliding: Sliding): PlainConvolution {
+  const { input, window, strides, paddings } = sliding;
+  const padded = paddings.map(([before, after], i) => before + input[i]! + after);
+  const used = padded.with(-1, window.at(-1)!);
+  const unused = padded.map((size, i): [number, number] => [0, size - used[i]!]);
+  return {
+    pad: 'valid',
+    strides: strides.with(-1, 1),
+    inputShape: (batch, channels) => [batch, ...used, channels],
+    toInput: (x) => cropSpace(padSpace(x, paddings), { paddings: unused, input: used }),
+    fromInput: (x) => cropSpace(padSpace(x, unused), sliding),
+    toOutput: unchanged,
+    fromOutput: unchanged,
+  };
+}
+
 export function plainConvolution(name: string, sliding: Sliding): PlainConvolution {
-  const { input, strides, dilations, paddings, mode } = sliding;
+  const { input, output, strides, dilations, paddings, mode } = sliding;
   if (sizeOf(dilations) > 1) {
     if (sizeOf(strides) === 1) return onGrids(sliding);
     throw new Error(`${name}: strides [${strides.join()}] and dilations [${dilations.join()}] cannot both exceed 1.`);
   }
+  if (output.at(-1) === 1 && strides.at(-1)! > 1 && strides.at(-2) === 1) return inOneColumn(sliding);
   const size = mode ? input : paddings.map(([before, after], i) => before + input[i]! + after);
   return {
     pad: mode ?? 'valid',
+    strides,
     inputShape: (batch, channels) => [batch, ...size, channels],
     toInput: mode ? unchanged : (x) => padSpace(x, paddings),
     fromInput: mode ? unchanged : (x) => cropSpace(x, sliding),

@@ -16,6 +16,7 @@ export interface WindowAttrs {
 export interface Sliding {
   input: number[];
   output: number[];
+  window: number[];
   strides: number[];
   dilations: number[];
   paddings: [number, number][];
@@ -83,7 +84,7 @@ export function slide(name: string, inputShape: number[], window: number[], attr
     before!,
     Math.max(overhang(i, output[i]!) - before!, 0),
   ]);
-  const sliding = { input, output, strides, dilations, paddings };
+  const sliding = { input, output, window, strides, dilations, paddings };
   if (paddings.flat().every((size) => size === 0)) return { ...sliding, mode: 'valid' };
   // tfjs's 3-D kernels misplace the windows where 'same' has room to spare.
   const isSame = paddings.join() === same.join() && sameTotals.every((total) => total >= 0);
@@ -96,6 +97,6 @@ export function padSpace(x: tf.Tensor, paddings: [number, number][], value = 0):
 }
 
 /** Undoes `padSpace`. */
-export function cropSpace(x: tf.Tensor, { paddings, input }: Sliding): tf.Tensor {
+export function cropSpace(x: tf.Tensor, { paddings, input }: Pick<Sliding, 'paddings' | 'input'>): tf.Tensor {
   return tf.slice(x, [0, ...paddings.map(([before]) => before), 0], [-1, ...input, -1]);
 }
