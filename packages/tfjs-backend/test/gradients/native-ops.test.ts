@@ -27,6 +27,11 @@ test('a Dense layer runs as flat products, with no gradient for its data', () =>
   expect(ops).toBe('MatMul BiasAdd Relu ReluGrad BiasAddGrad MatMul');
 });
 
+test('a strided convolution of one pixel leaves its stride to another op, on every kind of processor', () => {
+  const ops = trainingOps(tf.layers.conv2d({ filters: 2, kernelSize: 1, strides: 2 }), [1, 4, 4, 3]);
+  expect(ops).toMatch(/^SpaceToBatchND Slice Conv2D .*SpaceToBatchND Slice Conv2DBackpropFilter$/);
+});
+
 test('a Conv2D layer runs as the pattern that the graph optimizer fuses', () => {
   const ops = trainingOps(
     tf.layers.conv2d({ filters: 2, kernelSize: 3, padding: 'same', activation: 'relu' }),

@@ -111,6 +111,13 @@ onBothBackends(() => {
     expect(rounded(tf.conv3d(x.expandDims(), filter.expandDims(), [1, 1, 3], 'valid'))).toEqual([6, 18, 30]);
   });
 
+  test('a strided convolution of one pixel has the gradients of the pixels that it visits', () => {
+    const gradients = tf.grads((x, filter) => tf.conv2d(x, filter, 2, 'valid'));
+    const [dx, dFilter] = gradients([range(1, 2, 4, 2), tf.tensor([1, 2], [1, 1, 2, 1])]);
+    expect(rounded(dx)).toEqual([1, 2, 0, 0, 1, 2, 0, 0, ...Array(8).fill(0)]);
+    expect(rounded(dFilter)).toEqual([6, 8]);
+  });
+
   test('pooling leaves the padding out', () => {
     const x = range(1, 2, 2, 1).neg();
     expect(rounded(tf.maxPool(x, 2, 2, 1))).toEqual([-1, -2, -3, -4]);

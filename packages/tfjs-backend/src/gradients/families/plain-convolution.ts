@@ -55,12 +55,33 @@ function inOneColumn(sliding: Sliding): PlainConvolution {
   };
 }
 
+/**
+ * A strided convolution with a window of one pixel is an unstrided one on the pixels that it visits. With few
+ * channels, oneDNN's strided kernel gives a wrong gradient for the filter, or writes past its memory.
+ */
+function onVisitedPixels({ input, output, strides, paddings }: Sliding): PlainConvolution {
+  const grids = sizeOf(strides);
+  const whole = paddings.map(([before], i) => [before, output[i]! * strides[i]! - before - input[i]!]);
+  const withOtherGrids = ({ shape }: tf.Tensor): [number, number][] =>
+    shape.map((size, axis) => [0, axis === 0 ? size * (grids - 1) : 0]);
+  return {
+    pad: 'valid',
+    strides: strides.map(() => 1),
+    inputShape: (batch, channels) => [batch, ...output, channels],
+    toInput: (x) => tf.slice(tf.spaceToBatchND(x, strides, whole), 0, x.shape[0]),
+    fromInput: (x) => tf.batchToSpaceND(tf.pad(x, withOtherGrids(x)), strides, whole),
+    toOutput: unchanged,
+    fromOutput: unchanged,
+  };
+}
+
 export function plainConvolution(name: string, sliding: Sliding): PlainConvolution {
-  const { input, output, strides, dilations, paddings, mode } = sliding;
+  const { input, output, window, strides, dilations, paddings, mode } = sliding;
   if (sizeOf(dilations) > 1) {
     if (sizeOf(strides) === 1) return onGrids(sliding);
     throw new Error(`${name}: strides [${strides.join()}] and dilations [${dilations.join()}] cannot both exceed 1.`);
   }
+  if (sizeOf(window) === 1 && sizeOf(strides) > 1) return onVisitedPixels(sliding);
   if (output.at(-1) === 1 && strides.at(-1)! > 1 && strides.at(-2) === 1) return inOneColumn(sliding);
   const size = mode ? input : paddings.map(([before, after], i) => before + input[i]! + after);
   return {
