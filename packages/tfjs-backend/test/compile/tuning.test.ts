@@ -67,3 +67,19 @@ test.each([0.001, 0.1, 0.5, 0.98])('a large dropout mask drops %f, anew on each 
   expect(first.max().arraySync()).toBeCloseTo(1 / (1 - rate), 4);
   expect(share(withRandomStep(2, () => body(ones)).equal(second))).toBe(1);
 });
+
+test.each([
+  ['addN', (a, b, c) => tf.addN([a, b, c])],
+  ['a chain of additions', (a, b, c) => a.add(b).add(c)],
+])('%s adds in the order written, whichever of its inputs are still in use', (_, sum) => {
+  const terms = [1e8, -1e8, 1].map((value) => tf.variable(tf.fill([64], value)));
+  const step = compile(
+    () => {
+      const [a, b, c] = terms.map((term) => term.round());
+      return [sum(a, b, c).sqrt(), a, b];
+    },
+    { strict: true },
+  );
+  // Starting from the last term, float32 loses the 1.
+  expect(step()[0].arraySync()).toEqual(Array(64).fill(1));
+});

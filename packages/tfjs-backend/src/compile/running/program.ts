@@ -1,6 +1,7 @@
 import type * as tf from '@tensorflow/tfjs';
 import { DType, nativeBackend } from '../../native/binding.ts';
 import { lower, type Graph } from '../graph/lower.ts';
+import { orderSums } from '../graph/order-sums.ts';
 import { rewriteForCpu } from '../graph/rewrite.ts';
 import type { Trace, TraceNode } from '../tracing/trace.ts';
 import { residenceOf, type Residence } from './residence.ts';
@@ -24,6 +25,7 @@ export class Program {
 
   constructor(trace: Trace) {
     this.graph = lower(trace, `p${programs++}`);
+    this.graph.nodes = orderSums(this.graph.nodes);
     if (!nativeBackend().isUsingGpuDevice) this.graph.nodes = rewriteForCpu(this.graph.nodes);
     this.variables = trace.nodes.flatMap((node) => (node.kind === 'variable' ? node.variable : []));
     this.#live = liveNodes(trace);
