@@ -19,7 +19,7 @@ let started: NativeSettings | undefined;
 
 /** Makes native TensorFlow the backend, or throws an error that says what is missing. */
 export async function startNative(device: 'auto' | 'gpu' | 'cpu', threads?: number): Promise<NativeSettings> {
-  started ??= await load(device, threads ?? defaultThreads());
+  started ??= await load(device, threads);
   if (device === 'gpu' && started.device !== 'gpu') throw new Error(missingForGpu());
   if ((device === 'cpu' && started.device !== 'cpu') || (threads ?? started.threads) !== started.threads) {
     throw new Error(
@@ -31,12 +31,13 @@ export async function startNative(device: 'auto' | 'gpu' | 'cpu', threads?: numb
   return started;
 }
 
-async function load(device: 'auto' | 'gpu' | 'cpu', threads: number): Promise<NativeSettings> {
+async function load(device: 'auto' | 'gpu' | 'cpu', asked?: number): Promise<NativeSettings> {
   const { env } = process;
+  const { threads, opsAtOnce } = chooseThreads(asked);
   env.TF_CPP_MIN_LOG_LEVEL ??= '3';
   env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
   env.TF_NUM_INTRAOP_THREADS = String(threads);
-  env.TF_NUM_INTEROP_THREADS ??= String(threads);
+  env.TF_NUM_INTEROP_THREADS ??= String(opsAtOnce);
   if (device === 'cpu') env.CUDA_VISIBLE_DEVICES = '-1';
   else if (getLocalWorldSize() > 1) chooseOwnGpu();
 
@@ -48,15 +49,14 @@ async function load(device: 'auto' | 'gpu' | 'cpu', threads: number): Promise<Na
   return { device: nativeBackend().isUsingGpuDevice ? 'gpu' : 'cpu', threads };
 }
 
-/** A launcher may have bound this rank to its share of the cores already. */
-function defaultThreads(): number {
-  const asked = Number(process.env.TF_NUM_INTRAOP_THREADS);
-  if (Number.isInteger(asked) && asked > 0) return asked;
-  const cores = cpus().length || availableParallelism();
-  // On two cores, handing parts of an op to a second thread costs most models more than it gains.
-  if (Math.min(cores, availableParallelism() * getLocalWorldSize()) <= 2) return 1;
-  const share = Math.floor(cores / getLocalWorldSize());
-  return Math.max(1, Math.min(availableParallelism(), share));
+/** `threads` share one op, and decide its bits. How many ops run at once does not. */
+function chooseThreads(asked = Number(process.env.TF_NUM_INTRAOP_THREADS)): { threads: number; opsAtOnce: number } {
+  if (Number.isInteger(asked) && asked > 0) return { threads: asked, opsAtOnce: asked };
+  const share = Math.floor((cpus().length || availableParallelism()) / getLocalWorldSize());
+  // A launcher may have bound this rank to its share already.
+  const cores = Math.max(1, Math.min(availableParallelism(), share));
+  // On two cores, splitting an op slows some models down, whereas running two ops at once slows none.
+  return { threads: cores > 2 ? cores : 1, opsAtOnce: cores };
 }
 
 function chooseOwnGpu(): void {

@@ -12,7 +12,7 @@ export interface RuntimeOptions {
   device?: (typeof DEVICES)[number];
   /** Fixes initial weights, dropout and all other random ops. Default 0. */
   seed?: number;
-  /** How many threads TensorFlow computes with. Default: this rank's share of the cores, or 1 on a host with two. */
+  /** How many threads TensorFlow computes with. Default: this rank's share of the cores; of two, each op gets one. */
   threads?: number;
   /** Takes the line that says what `auto` chose. Default `console.error`. */
   log?: (message: string) => void;
