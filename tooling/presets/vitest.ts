@@ -10,6 +10,8 @@ export default defineConfig({
     typecheck: { include: ['packages/*/test/**/*.test-d.ts'], tsconfig: 'tooling/presets/tsconfig.type-tests.json' },
     // The native addon is not safe in worker threads.
     pool: 'forks',
+    // By default one core stays free, which on two cores is half of them.
+    maxWorkers: '100%',
     // Node 24 lets the young heap grow by 128 MB over time, which tests of memory would take for a leak.
     execArgv: ['--expose-gc', '--max-semi-space-size=16', '--conditions=@x/source'],
     testTimeout: 120_000,
