@@ -1,8 +1,8 @@
 /** Numbers by name, such as `{ 'train/loss': 0.3 }`. */
 export type LoggedMetrics = Readonly<Record<string, number>>;
 
-/** How a run ended. Any other word counts as a failure. */
-export type RunStatus = 'success' | 'failed' | 'aborted' | (string & {});
+/** How a run ended; `pruned` is for a trial that a search cut short. Any other word counts as a failure. */
+export type RunStatus = 'success' | 'failed' | 'aborted' | 'pruned' | (string & {});
 
 /** A logger's position, as `stateDict()` gives it. */
 export type LoggerState = Record<string, unknown>;

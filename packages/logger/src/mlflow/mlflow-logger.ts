@@ -90,7 +90,7 @@ export class MlflowLogger extends BufferedLogger {
     this.save();
     const { outbox } = this.#delivery;
     if (outbox.status === undefined) return;
-    outbox.status = status === 'success' ? 'FINISHED' : status === 'aborted' ? 'KILLED' : 'FAILED';
+    outbox.status = status === 'success' ? 'FINISHED' : ['aborted', 'pruned'].includes(status) ? 'KILLED' : 'FAILED';
     await this.#delivery.finish(this.#timeoutMs);
   }
 

@@ -9,6 +9,7 @@ p { margin: 4px 0 8px; color: #64748b; font-size: 12px; }
 .status { padding: 3px 10px; border-radius: 12px; background: #fee2e2; color: #991b1b; font-size: 12px; }
 .status[data-status=success] { background: #dcfce7; color: #166534; }
 .status[data-status=running] { background: #dbeafe; color: #1e40af; }
+.status[data-status=pruned] { background: #e2e8f0; color: #334155; }
 .status[data-status=aborted] { background: #fef3c7; color: #92400e; }
 section, .tiles div { min-width: 0; border: 1px solid #e2e8f0; border-radius: 10px; background: #fff; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)); gap: 8px; margin: 16px 0 0; }
