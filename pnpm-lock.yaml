@@ -88,7 +88,11 @@ importers:
         specifier: ^0.35.6
         version: 0.35.6(@types/node@20.19.43)
 
-  packages/collections: {}
+  packages/collections:
+    devDependencies:
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
 
   packages/datamodule:
     dependencies:
@@ -117,6 +121,9 @@ importers:
       '@types/papaparse':
         specifier: ^5.5.3
         version: 5.5.3
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
       sharp:
         specifier: ^0.35.6
         version: 0.35.6(@types/node@20.19.43)
@@ -127,7 +134,11 @@ importers:
         specifier: ^3.3.6
         version: 3.3.6
 
-  packages/events: {}
+  packages/events:
+    devDependencies:
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
 
   packages/handlers:
     dependencies:
@@ -147,6 +158,9 @@ importers:
       '@types/cli-progress':
         specifier: ^3.11.6
         version: 3.11.6
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
 
   packages/logger:
     dependencies:
@@ -185,8 +199,17 @@ importers:
       '@tensorflow/tfjs':
         specifier: 4.22.0
         version: 4.22.0(seedrandom@3.0.5)
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
 
-  packages/metrics: {}
+  packages/metrics:
+    devDependencies:
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
+
+  packages/options: {}
 
   packages/tfjs-backend:
     dependencies:
@@ -275,6 +298,10 @@ importers:
       sharp:
         specifier: '>=0.34.0 <1'
         version: 0.35.6(@types/node@20.19.43)
+    devDependencies:
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
 
   tooling/benchmark:
     dependencies:

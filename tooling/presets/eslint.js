@@ -2,8 +2,9 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-/** Which of our packages each one may import. docs/architecture.md draws the same arrows. */
+/** Which of our packages each one may import, besides `options`. docs/architecture.md draws the same arrows. */
 const arrows = {
+  'packages/options': [],
   'packages/events': [],
   'packages/collections': [],
   'packages/distributed': [],
@@ -25,7 +26,7 @@ const boundaries = Object.entries(arrows).map(([folder, allowed]) => ({
       {
         patterns: [
           {
-            group: ['@x/*', ...allowed.map((name) => `!@x/${name}`)],
+            group: ['@x/*', '!@x/options', ...allowed.map((name) => `!@x/${name}`)],
             message: `${folder} may import only: ${allowed.join(', ') || 'no other package of ours'}.`,
           },
           ...(folder === 'packages/tfjs-backend'

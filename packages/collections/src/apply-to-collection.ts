@@ -31,7 +31,7 @@ export function applyToCollection(
   fn: Walk['fn'],
   options: ApplyToCollectionOptions = {},
 ): unknown {
-  checkArguments(fn, options, ['exclude', 'includeNone', 'allowFrozen']);
+  checkArguments('applyToCollection', fn, options, ['exclude', 'includeNone', 'allowFrozen']);
   const { exclude, includeNone = true, allowFrozen = false } = options;
   return mapLeaves(data, { selects: selector(matcher, exclude), fn, includeNone, allowFrozen, trail: new Trail() });
 }

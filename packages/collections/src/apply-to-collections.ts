@@ -33,7 +33,7 @@ export function applyToCollections(
   fn: (first: never, second: never) => unknown,
   options: ApplyToCollectionsOptions = {},
 ): unknown {
-  checkArguments(fn, options, ['exclude']);
+  checkArguments('applyToCollections', fn, options, ['exclude']);
   const selects = selector(matcher, options.exclude);
   return zip(first, second, {
     selects,

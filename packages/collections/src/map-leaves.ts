@@ -1,3 +1,4 @@
+import { checkOptionNames } from '@x/options';
 import { containerOf, INSTANCE, type Entry } from './containers.ts';
 import type { Predicate } from './matcher.ts';
 import type { Trail } from './trail.ts';
@@ -38,9 +39,7 @@ export function frozenError(trail: Trail, otherCure: string): TypeError {
   );
 }
 
-export function checkArguments(fn: unknown, options: object, known: readonly string[]): void {
+export function checkArguments(owner: string, fn: unknown, options: object, known: readonly string[]): void {
   if (typeof fn !== 'function') throw new TypeError(`fn must be a function, but is of type ${typeof fn}.`);
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown !== undefined)
-    throw new TypeError(`There is no option "${unknown}". The options are ${known.join(', ')}.`);
+  checkOptionNames(owner, options, known);
 }

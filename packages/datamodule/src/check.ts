@@ -15,14 +15,6 @@ export function checkInteger(name: string, value: unknown, min = -Infinity): voi
   throw new RangeError(`${name} must be a whole number${bound}, not ${show(value)}.`);
 }
 
-/** Refuses a misspelt option, which would otherwise turn into a default. */
-export function checkKeys(owner: string, options: object, known: readonly string[]): void {
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown !== undefined) {
-    throw new TypeError(`${owner} has no option "${unknown}". Its options are: ${known.join(', ')}.`);
-  }
-}
-
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | null | undefined)?.then === 'function';
 }

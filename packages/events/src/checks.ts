@@ -12,14 +12,3 @@ export function checkInteger(name: string, value: unknown, minimum: number): ass
     throw new RangeError(`${name} must be an integer of at least ${minimum}, but is ${show(value)}.`);
   }
 }
-
-/** Refuses misspelt options, which would otherwise be ignored. */
-export function checkOptions(owner: string, options: unknown, known: readonly string[]): void {
-  if (typeof options !== 'object' || options === null) {
-    throw new TypeError(`${owner} takes an object with any of ${known.join(', ')}, but got ${show(options)}.`);
-  }
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown !== undefined) {
-    throw new TypeError(`${owner} has no option "${unknown}". Its options are ${known.join(', ')}.`);
-  }
-}

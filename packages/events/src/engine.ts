@@ -1,4 +1,5 @@
-import { checkOptions, show } from './checks.ts';
+import { checkOptionsObject } from '@x/options';
+import { show } from './checks.ts';
 import type { EngineEvent, EventSelector, FilteredEvent, IterationField } from './events/engine-event.ts';
 import type { Handler } from './handlers/channel.ts';
 import { HandlerRegistry, type EventHandlerOptions, type HandlerObserver } from './handlers/handler-registry.ts';
@@ -47,7 +48,7 @@ export class Engine<Batch = unknown, Output = unknown, User extends object = obj
     if (typeof step !== 'function') {
       throw new TypeError(`The step must be a function (engine, batch) => output, but is ${show(step)}.`);
     }
-    checkOptions('new Engine()', options, ['state', 'scope', 'logger']);
+    checkOptionsObject('new Engine()', options, ['state', 'scope', 'logger']);
     const { scope, logger = console } = options;
     const state = new State<Batch, Output>();
     const userKeys = Object.keys(options.state ?? {});

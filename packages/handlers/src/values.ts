@@ -1,3 +1,5 @@
+import { checkOptionNames } from '@x/options';
+
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== 'object' || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
@@ -33,6 +35,5 @@ export function checkPositive(name: string, value: number): void {
 export function checkOptions(owner: string, options: object, known: string): void {
   const names = known.split(' ');
   if (!isPlainObject(options)) throw new TypeError(`${owner} takes an object of options: ${names.join(', ')}.`);
-  const unknown = Object.keys(options).find((name) => !names.includes(name));
-  if (unknown) throw new TypeError(`${owner} has no option "${unknown}". Its options are ${names.join(', ')}.`);
+  checkOptionNames(owner, options, names);
 }

@@ -1,3 +1,5 @@
+import { checkOptionsObject } from '@x/options';
+
 export function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';
@@ -42,13 +44,7 @@ export function readOptions<Options extends object>(
   schema: { [Name in keyof Options]-?: readonly [rule: Rule, fallback?: Options[Name]] },
 ): Required<Options> {
   const names = Object.keys(schema) as (keyof Options & string)[];
-  if (typeof options !== 'object' || options === null) {
-    throw new TypeError(`${owner} takes an object with ${names.join(', ')}, but got ${show(options)}.`);
-  }
-  const unknown = Object.keys(options).find((name) => !Object.hasOwn(schema, name));
-  if (unknown !== undefined) {
-    throw new TypeError(`${owner} has no option "${unknown}". Its options are ${names.join(', ')}.`);
-  }
+  checkOptionsObject(owner, options, names);
   const entries = names.map((name) => {
     const [rule, fallback] = schema[name];
     const value = options[name] ?? fallback;

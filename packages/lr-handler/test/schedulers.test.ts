@@ -101,7 +101,7 @@ describe('where PyTorch and MONAI misbehave', () => {
 });
 
 test.each([
-  [() => lr.stepLR(), /stepLR takes an object with stepSize, gamma/],
+  [() => lr.stepLR(), /stepLR takes an object of options.*stepSize, gamma/],
   [() => lr.stepLR({ stepSize: 0 }), /stepSize must be an integer of at least 1, but is 0/],
   [() => lr.cosineAnnealingLR({ T_max: 5 }), /no option "T_max".*tMax/],
   [() => lr.exponentialLR({ gamma: NaN }), /gamma must be/],

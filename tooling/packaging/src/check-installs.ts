@@ -9,13 +9,13 @@ import { fetchNodes } from './checks/node-versions.ts';
 import { Project } from './checks/project.ts';
 import { checkSinglePackage } from './checks/single-package.ts';
 import { checkTarball } from './checks/tarball.ts';
-import { packageNamed, packages, root, withSiblings } from './workspace.ts';
+import { needsTensorFlow, packages, root, withSiblings } from './workspace.ts';
 
 type Check = [name: string, run: (project: Project) => Promise<string>];
 
 const nodes = await fetchNodes();
 const oldest = nodes.slice(0, 1);
-const singles = packages.filter((one) => !withSiblings(one).includes(packageNamed('@x/tfjs-backend')));
+const singles = packages.filter((one) => !withSiblings(one).some(needsTensorFlow));
 
 // The slowest come first.
 const checks: Check[] = [

@@ -11,6 +11,7 @@ interface Manifest {
   exports: Record<string, string | { '@x/source': string; types: string }>;
   bin?: Record<string, string>;
   dependencies?: Record<string, string>;
+  peerDependencies?: Record<string, string>;
 }
 
 export interface Package extends Manifest {
@@ -48,4 +49,8 @@ export function packageNamed(name: string): Package {
 export function withSiblings(start: Package): Package[] {
   const siblings = Object.keys(start.dependencies ?? {}).filter((name) => name.startsWith('@x/'));
   return [...new Set([start, ...siblings.map(packageNamed).flatMap(withSiblings)])];
+}
+
+export function needsTensorFlow({ dependencies, peerDependencies }: Package): boolean {
+  return Object.keys({ ...dependencies, ...peerDependencies }).some((name) => name.startsWith('@tensorflow/'));
 }

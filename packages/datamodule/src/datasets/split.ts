@@ -1,4 +1,5 @@
-import { checkInteger, checkKeys, show } from '../check.ts';
+import { checkOptionNames } from '@x/options';
+import { checkInteger, show } from '../check.ts';
 import { Purpose } from '../random/hash.ts';
 import { shuffledRange } from '../random/permutation.ts';
 import { KeyedRandom } from '../random/random.ts';
@@ -67,7 +68,7 @@ export function splitIndices<const Sizes extends SplitSizes>(
   sizes: Sizes,
   options: SplitOptions = {},
 ): { -readonly [Part in keyof Sizes]: Uint32Array } {
-  checkKeys('A split', options, ['seed', 'stratify']);
+  checkOptionNames('A split', options, ['seed', 'stratify']);
   const { seed = 0, stratify } = options;
   checkInteger('length', length, 0);
   checkInteger('seed', seed);

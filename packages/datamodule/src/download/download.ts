@@ -1,7 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import { checkInteger, checkKeys, messageOf, show } from '../check.ts';
+import { checkOptionNames } from '@x/options';
+import { checkInteger, messageOf, show } from '../check.ts';
 import { digestOfFile, parseChecksum, type Checksum } from './checksum.ts';
 import { fetchChunks } from './fetch-chunks.ts';
 import { progressBar, type DownloadProgress } from './progress.ts';
@@ -55,7 +56,7 @@ function explain(error: unknown, file: string): string {
  */
 export async function download(url: string | URL, file: string, options: DownloadOptions): Promise<boolean> {
   const checksum = parseChecksum(options?.checksum);
-  checkKeys('download', options, ['checksum', 'progress', 'timeout', 'signal']);
+  checkOptionNames('download', options, ['checksum', 'progress', 'timeout', 'signal']);
   const { progress = true, timeout = 60_000, signal } = options;
   checkInteger('timeout', timeout, 1);
   const address = parseAddress(url);

@@ -1,4 +1,5 @@
-import { checkInteger, checkKeys, show } from '../check.ts';
+import { checkOptionNames } from '@x/options';
+import { checkInteger, show } from '../check.ts';
 
 /** The side of a square, or `[height, width]`, in pixels. */
 export type ImageSize = number | readonly [height: number, width: number];
@@ -36,7 +37,7 @@ export function checkChoice(name: string, value: unknown, choices: readonly unkn
 }
 
 export function checkImageOptions(owner: string, options: ImageOptions, otherKeys: string[] = []): void {
-  checkKeys(owner, options, ['size', 'fit', 'channels', 'background', 'maxPixels', 'lenient', ...otherKeys]);
+  checkOptionNames(owner, options, ['size', 'fit', 'channels', 'background', 'maxPixels', 'lenient', ...otherKeys]);
   const { size, fit, channels, background = 0, maxPixels = 1, lenient } = options;
   if (size !== undefined) heightAndWidth('size', size);
   checkChoice('fit', fit, ['cover', 'contain', 'fill']);

@@ -1,5 +1,6 @@
 import { isNdArray, type NdArray } from '@x/collections';
-import { checkInteger, checkKeys, show } from '../check.ts';
+import { checkOptionNames } from '@x/options';
+import { checkInteger, show } from '../check.ts';
 import { allocate, sizeOf } from '../datasets/allocate.ts';
 import type { SampleContext } from '../loader/transform.ts';
 import { withRecipe } from '../workers/portable.ts';
@@ -39,7 +40,7 @@ function pictureOf(x: unknown): Picture {
 }
 
 function checkOptions(options: ImageTransformOptions): void {
-  checkKeys('imageTransform', options, ['padding', 'randomCrop', 'centerCrop', 'randomFlip', 'mean', 'std']);
+  checkOptionNames('imageTransform', options, ['padding', 'randomCrop', 'centerCrop', 'randomFlip', 'mean', 'std']);
   const { padding = 0, randomCrop, centerCrop, randomFlip, mean = 0, std = 1 } = options;
   checkInteger('padding', padding, 0);
   checkChoice('randomFlip', randomFlip, [true, false]);

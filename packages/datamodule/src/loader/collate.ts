@@ -1,5 +1,6 @@
 import { isNdArray, type NdArray, type TypedArray } from '@x/collections';
-import { checkInteger, checkKeys, show } from '../check.ts';
+import { checkOptionNames } from '@x/options';
+import { checkInteger, show } from '../check.ts';
 import { allocate, sizeOf } from '../datasets/allocate.ts';
 import { withRecipe } from '../workers/portable.ts';
 
@@ -162,7 +163,7 @@ export function collate<Sample>(samples: readonly Sample[]): Collated<Sample> {
 
 /** Like `collate`, but pads the first axis of each array to the longest in the batch. */
 export function padCollate(options: PaddingOptions = {}): <Sample>(samples: readonly Sample[]) => Collated<Sample> {
-  checkKeys('padCollate', options, ['value', 'multipleOf', 'fields']);
+  checkOptionNames('padCollate', options, ['value', 'multipleOf', 'fields']);
   checkInteger('multipleOf', options.multipleOf ?? 1, 1);
   const pad = <Sample>(samples: readonly Sample[]): Collated<Sample> => collateField(samples, [], options) as never;
   return withRecipe(pad, '@x/datamodule', 'padCollate', [options]);

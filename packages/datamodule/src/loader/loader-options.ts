@@ -1,4 +1,5 @@
-import { checkInteger, checkKeys, show } from '../check.ts';
+import { checkOptionNames } from '@x/options';
+import { checkInteger, show } from '../check.ts';
 import type { Sampler } from './sampler.ts';
 import type { Transform } from './transform.ts';
 
@@ -48,7 +49,7 @@ const types = {
 };
 
 export function checkLoaderOptions(options: UntypedOptions, isStream: boolean): void {
-  checkKeys('DataLoader', options, [...Object.keys(minimums), ...Object.keys(types), 'sampler', 'shard']);
+  checkOptionNames('DataLoader', options, [...Object.keys(minimums), ...Object.keys(types), 'sampler', 'shard']);
   const given = options as Record<string, unknown>;
   for (const [name, min] of Object.entries(minimums)) {
     if (given[name] !== undefined) checkInteger(name, given[name], min);

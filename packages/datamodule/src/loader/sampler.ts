@@ -1,4 +1,5 @@
-import { checkInteger, checkKeys, show } from '../check.ts';
+import { checkOptionNames } from '@x/options';
+import { checkInteger, show } from '../check.ts';
 import type { PassContext } from '../datasets/dataset.ts';
 import { permutation } from '../random/permutation.ts';
 import { KeyedRandom } from '../random/random.ts';
@@ -30,7 +31,7 @@ export function plainSampler(length: number, shuffle: boolean): Sampler {
 
 /** Draws each sample with a chance in proportion to its weight. */
 export function weightedSampler(weights: ArrayLike<number>, options: WeightedSamplerOptions = {}): Sampler {
-  checkKeys('weightedSampler', options, ['numSamples', 'replacement']);
+  checkOptionNames('weightedSampler', options, ['numSamples', 'replacement']);
   const { numSamples: length = weights.length, replacement = true } = options;
   checkInteger('numSamples', length, 1);
   const own = Float64Array.from(weights);

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
-import { checkKeys, show } from '../check.ts';
+import { checkOptionNames } from '@x/options';
+import { show } from '../check.ts';
 import type { Transform } from '../loader/transform.ts';
 import { addFlags, readArgs, type Args } from './flags.ts';
 import { HookTracker } from './hook-tracker.ts';
@@ -115,7 +116,7 @@ export class DataModule {
 
   constructor(init: DataModuleInit = {}) {
     const { schema, name } = new.target;
-    checkKeys(name, init, [...Object.keys(schema), ...initKeys]);
+    checkOptionNames(name, init, [...Object.keys(schema), ...initKeys]);
     this.options = resolveOptions(schema, { ...init });
     this.trainTransforms = init.trainTransforms;
     this.valTransforms = init.valTransforms;

@@ -1,4 +1,5 @@
-import { checkInteger, checkKeys, show } from '../check.ts';
+import { checkOptionNames } from '@x/options';
+import { checkInteger, show } from '../check.ts';
 
 /** How a column is used: scaled, one-hot encoded, or left out. */
 export type ColumnType = 'number' | 'category' | 'ignore';
@@ -36,7 +37,7 @@ function demand(isMet: boolean, name: string, expected: string, value: unknown):
 }
 
 export function checkReadOptions(options: ReadTableOptions): void {
-  checkKeys('readTable', options, [...others, ...switches]);
+  checkOptionNames('readTable', options, [...others, ...switches]);
   const { types = {}, missing, delimiter, decimal, header, skipLines } = options;
   for (const name of switches) demand(typeof options[name] === 'boolean', name, 'true or false', options[name]);
   for (const [name, type] of Object.entries(types)) {

@@ -1,4 +1,5 @@
-import { checkInteger, checkOptions, show } from '../checks.ts';
+import { checkOptionsObject } from '@x/options';
+import { checkInteger, show } from '../checks.ts';
 import type { AnyEngine } from '../engine.ts';
 import { isThenable } from '../is-thenable.ts';
 
@@ -35,7 +36,7 @@ const ASYNC_FILTER = 'eventFilter must be synchronous: a promise is always truth
 
 /** Validates a filter and turns it into a test of the count. */
 export function compileFilter(filter: EventFilter): EventTest {
-  checkOptions('An event filter', filter, ['every', 'once', 'before', 'after', 'eventFilter']);
+  checkOptionsObject('An event filter', filter, ['every', 'once', 'before', 'after', 'eventFilter']);
   const { every, once, before, after, eventFilter } = filter;
   if ([eventFilter, once, every ?? before ?? after].filter((given) => given != null).length !== 1) {
     throw new RangeError(

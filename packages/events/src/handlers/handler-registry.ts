@@ -1,4 +1,5 @@
-import { checkOptions, show } from '../checks.ts';
+import { checkOptionsObject } from '@x/options';
+import { show } from '../checks.ts';
 import type { AnyEngine } from '../engine.ts';
 import { detailsOf, membersOf, type EventKind, type FilteredEvent } from '../events/engine-event.ts';
 import { isThenable } from '../is-thenable.ts';
@@ -53,7 +54,7 @@ export class HandlerRegistry {
     if (typeof handler !== 'function') {
       throw new TypeError(`A handler must be a function (engine, payload) => ..., but is ${show(handler)}.`);
     }
-    checkOptions('engine.on()', options, ['last', 'name']);
+    checkOptionsObject('engine.on()', options, ['last', 'name']);
     const { last = false, name = handler.name || 'anonymous' } = options;
     const removers = events.map((event) => {
       const channel = this.channel(event);

@@ -1,4 +1,5 @@
-import { checkInteger, checkOptions, show } from '../checks.ts';
+import { checkOptionsObject } from '@x/options';
+import { checkInteger, show } from '../checks.ts';
 import type { EngineData } from '../state/state.ts';
 import { checkData, lengthOf } from './data-feed.ts';
 import { Progress, type LoopContext } from './loop-context.ts';
@@ -74,7 +75,7 @@ function checkContinuation({ state, progress }: LoopContext, { maxEpochs, epochL
 }
 
 function checkRunOptions(options: EngineRunOptions): void {
-  checkOptions('run()', options, ['maxEpochs', 'epochLength', 'signal']);
+  checkOptionsObject('run()', options, ['maxEpochs', 'epochLength', 'signal']);
   const { maxEpochs, epochLength, signal } = options;
   if (maxEpochs != null && maxEpochs !== Infinity) checkInteger('maxEpochs', maxEpochs, 1);
   if (epochLength != null) checkInteger('epochLength', epochLength, 1);

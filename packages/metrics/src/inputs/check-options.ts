@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { checkOptionsObject } from '@x/options';
 
 export interface Rule {
   expected: string;
@@ -20,13 +21,9 @@ export const anIntegerFrom = (least: number): Rule => ({
 });
 
 export function checkOptions(who: string, options: object, rules: Record<string, Rule>): void {
-  const names = Object.keys(rules).join(', ');
-  if (typeof options !== 'object' || options === null) {
-    throw new TypeError(`${who} takes an object of options (${names}), but got ${inspect(options)}.`);
-  }
+  checkOptionsObject(who, options, Object.keys(rules));
   for (const [name, value] of Object.entries(options)) {
-    const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
-    if (!rule) throw new TypeError(`${who} has no option "${name}". Its options are: ${names}.`);
+    const rule = rules[name]!;
     if (value !== undefined && !rule.accepts(value)) {
       throw new RangeError(`${who}: ${name} must be ${rule.expected}, but is ${inspect(value)}.`);
     }

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { checkOptionsObject } from '@x/options';
 import type { AnyTrainerOptions, FitOptions } from './trainer-options.ts';
 
 const SHARED = `model optimizer ema compile metrics classNames evalStep validateEvery schedule scheduleBy plateau loggers
@@ -43,12 +44,7 @@ export function checkFitOptions(options: FitOptions): void {
 }
 
 function checkKeys(owner: string, options: object, known: string): void {
-  const names = known.split(/\s+/);
-  if (typeof options !== 'object' || options === null) {
-    throw new TypeError(`${owner} takes an object of options: ${names.join(', ')}.`);
-  }
-  const unknown = Object.entries(options).find(([name, value]) => value !== undefined && !names.includes(name));
-  if (unknown) throw new TypeError(`${owner} has no option "${unknown[0]}". Its options are ${names.join(', ')}.`);
+  checkOptionsObject(owner, options, known.split(/\s+/));
 }
 
 function checkCount(name: string, count: number | undefined): void {

@@ -1,4 +1,4 @@
-import { checkKeys } from '../../check.ts';
+import { checkOptionNames } from '@x/options';
 import type { InMemoryDataset } from '../../datasets/in-memory.ts';
 import { splitIndices } from '../../datasets/split.ts';
 import type { Table } from '../table.ts';
@@ -27,9 +27,9 @@ const parts = ['train', 'val', 'test'] as const;
 
 /** Splits the rows that have a target at random, each class in proportion, and fits an encoder on the training part. */
 export function splitTable(table: Table, options: SplitTableOptions): TableSplit {
-  checkKeys('splitTable', options, ['target', 'task', 'sizes', 'seed']);
+  checkOptionNames('splitTable', options, ['target', 'task', 'sizes', 'seed']);
   const { target, task = inferTask(table, target), sizes = { train: 0.8, val: 0.1, test: 0.1 }, seed } = options;
-  checkKeys('sizes', sizes, parts);
+  checkOptionNames('sizes', sizes, parts);
   const values = targetValues(table, target);
   const all = table.lines.map((_, row) => row);
   const labelled = all.filter((row) => !Number.isNaN(values[row]));

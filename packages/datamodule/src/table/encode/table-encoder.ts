@@ -1,5 +1,6 @@
 import type { NdArray } from '@x/collections';
-import { checkKeys, show } from '../../check.ts';
+import { checkOptionNames } from '@x/options';
+import { show } from '../../check.ts';
 import type { InMemoryDataset } from '../../datasets/in-memory.ts';
 import type { ReadTableOptions } from '../options.ts';
 import { loadTable } from '../read-table.ts';
@@ -48,7 +49,7 @@ export class TableEncoder {
 
   /** Fits the scaling and the categories of every column that is not left out. */
   static fit(table: Table, options: TableEncoderOptions): TableEncoder {
-    checkKeys('TableEncoder.fit', options, ['target', 'task', 'rows']);
+    checkOptionNames('TableEncoder.fit', options, ['target', 'task', 'rows']);
     const { name } = table.column(options.target);
     const { task = inferTask(table, name) } = options;
     if (task !== 'classification' && task !== 'regression') {

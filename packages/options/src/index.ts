@@ -1,0 +1,1 @@
+export { checkOptionNames, checkOptionsObject } from './check-option-names.ts';

@@ -1,0 +1,60 @@
+/** Names for one thing, in our packages and in the libraries that users come from. */
+const SYNONYMS = [
+  'lr learningRate',
+  'eps epsilon',
+  'dir saveDir logDir dirPath directory folder',
+  'maxEpochs epochs numEpochs',
+  'epochLength stepsPerEpoch batchesPerEpoch',
+  'val validationData',
+  'workers numWorkers',
+  'delimiter sep separator',
+  'gamma factor',
+  'alpha rho decay',
+  'betas beta1 beta2',
+  'seed randomState',
+  'accumulate accumulateGradBatches',
+  'logEvery logEveryNSteps',
+  'keepBest saveTopK',
+].map((line) => line.split(' ').map(simplify));
+
+/** The known name that was most likely meant, if any is near: a synonym, a slip of the keys, or a part of a name. */
+export function nearestName(name: string, known: readonly string[]): string | undefined {
+  const given = simplify(name);
+  const synonyms = SYNONYMS.find((names) => names.includes(given)) ?? [];
+  const distanceTo = (candidate: string): number => {
+    if (candidate === given) return 0;
+    if (synonyms.includes(candidate)) return 0.5;
+    const allowed = Math.min(3, Math.floor(Math.max(given.length, candidate.length) / 3));
+    const gap = Math.abs(given.length - candidate.length);
+    const edits = gap > allowed ? Infinity : editDistance(given, candidate);
+    if (edits <= allowed) return edits;
+    return hasPart(given, candidate) || hasPart(candidate, given) ? 4 + gap : Infinity;
+  };
+  const distances = known.map((candidate) => distanceTo(simplify(candidate)));
+  const least = Math.min(...distances);
+  return least === Infinity ? undefined : known[distances.indexOf(least)];
+}
+
+function simplify(name: string): string {
+  return name.toLowerCase().replace(/[-_ ]/g, '');
+}
+
+function hasPart(whole: string, part: string): boolean {
+  return part.length >= 4 && (whole.startsWith(part) || whole.endsWith(part));
+}
+
+/** How many letters must be added, dropped, replaced or swapped with a neighbour. */
+function editDistance(a: string, b: string): number {
+  const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
+  for (let i = 1; i <= a.length; i++) {
+    const above = rows[i - 1]!;
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      const isSwap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      const replaced = above[j - 1]! + Number(a[i - 1] !== b[j - 1]);
+      row[j] = Math.min(above[j]! + 1, row[j - 1]! + 1, replaced, isSwap ? rows[i - 2]![j - 2]! + 1 : Infinity);
+    }
+    rows.push(row);
+  }
+  return rows[a.length]![b.length]!;
+}
