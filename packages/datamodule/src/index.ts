@@ -2,12 +2,12 @@ export type { Dataset, Indexed, IndexedDataset, PassContext, SampleOf, Streaming
 export { inMemory, type InMemoryDataset } from './datasets/in-memory.ts';
 export { randomSplit, splitIndices, type SplitOptions, type SplitSizes } from './datasets/split.ts';
 export { subset, type Subset } from './datasets/subset.ts';
-export { collate, padCollate, type Collated, type PaddingOptions } from './loader/collate.ts';
+export { collate, padCollate, type Collated, type PaddingOptions } from './batches/collate.ts';
 export { DataLoader, type DataLoaderState } from './loader/data-loader.ts';
 export type { DataLoaderOptions } from './loader/loader-options.ts';
-export { SampleError } from './loader/sample-error.ts';
+export { SampleError } from './batches/sample-error.ts';
 export { weightedSampler, type Sampler, type WeightedSamplerOptions } from './loader/sampler.ts';
-export type { SampleContext, Transform } from './loader/transform.ts';
+export type { SampleContext, Transform } from './datasets/transform.ts';
 export {
   DataModule,
   type Batches,
@@ -17,4 +17,4 @@ export {
 } from './module/data-module.ts';
 export type { OptionInputs, OptionSchema, OptionSpec, OptionValues } from './module/option-schema.ts';
 export type { Random } from './random/random.ts';
-export { portable } from './workers/portable.ts';
+export { portable } from './datasets/portable.ts';

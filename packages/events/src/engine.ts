@@ -9,9 +9,9 @@ import type { EngineScope } from './loop/engine-scope.ts';
 import { Progress, Requests, type LoopContext } from './loop/loop-context.ts';
 import { planRun, type EngineRunOptions } from './loop/plan-run.ts';
 import { Run } from './loop/run.ts';
-import { parseStateDict, restoreState, saveState } from './state/state-dict.ts';
-import type { EngineStartingPoint, EngineStateDict } from './state/state-dict.ts';
-import { State, type EngineData } from './state/state.ts';
+import { parseStateDict, restoreState, saveState } from './loop/state-dict.ts';
+import type { EngineStartingPoint, EngineStateDict } from './loop/state-dict.ts';
+import { State, type EngineData } from './state.ts';
 
 /** Where an engine and its handlers write messages. */
 export interface EngineLogger {

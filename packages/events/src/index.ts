@@ -6,5 +6,5 @@ export type { EventHandlerOptions, HandlerObserver } from './handlers/handler-re
 export type { RemovableHandle } from './handlers/removable-handle.ts';
 export type { EngineScope } from './loop/engine-scope.ts';
 export type { EngineRunOptions } from './loop/plan-run.ts';
-export type { EngineStartingPoint, EngineStateDict } from './state/state-dict.ts';
-export { State, type EngineData } from './state/state.ts';
+export type { EngineStartingPoint, EngineStateDict } from './loop/state-dict.ts';
+export { State, type EngineData } from './state.ts';

@@ -8,7 +8,8 @@ export {
 } from './checkpoint/read-checkpoint.ts';
 export { findLearningRate, type FindLearningRateOptions, type LearningRateSweep } from './find-learning-rate.ts';
 export { Profiler, type Profile, type ProfileEntry } from './monitoring/profiler.ts';
-export { ProgressBar, type ProgressBarOptions } from './monitoring/progress-bar.ts';
+export { ProgressBar } from './monitoring/progress-bar.ts';
+export type { ProgressBarOptions } from './monitoring/progress-display.ts';
 export { loadSafetensors, type Safetensors } from './safetensors/load-safetensors.ts';
 export { saveSafetensors } from './safetensors/save-safetensors.ts';
 export type { Stateful } from './stateful.ts';

@@ -8,11 +8,13 @@ export * from '@x/lr-handler';
 export * from '@x/metrics';
 export * from '@x/tfjs-backend';
 export type { EvaluationData, FitData } from './trainer/data.ts';
-export type { EvaluationOutput, EvaluationResults, MetricsByName } from './trainer/evaluation.ts';
+export type { EvaluationResults } from './trainer/evaluation.ts';
 export { TrainerEvents } from './trainer/trainer-events.ts';
 export type {
   CustomStepTrainerOptions,
+  EvaluationOutput,
   FitOptions,
+  MetricsByName,
   SharedTrainerOptions,
   SupervisedTrainerOptions,
   TrainerOptions,

@@ -1,4 +1,4 @@
-import type { SampleContext } from '../loader/transform.ts';
+import type { SampleContext } from './transform.ts';
 import type { Random } from '../random/random.ts';
 
 /** Samples that can be read in any order. */

@@ -1,6 +1,6 @@
 import { types } from 'node:util';
-import type { SampleContext } from '../loader/transform.ts';
-import { withRecipe } from '../workers/portable.ts';
+import type { SampleContext } from './transform.ts';
+import { withRecipe } from './portable.ts';
 import { asIndexedDataset, type Indexed, type IndexedDataset } from './dataset.ts';
 
 /** A view of some of a dataset's samples. */

@@ -1,6 +1,6 @@
 import type { NdArray } from '@x/collections';
 import type { IndexedDataset } from '../datasets/dataset.ts';
-import { withRecipe } from '../workers/portable.ts';
+import { withRecipe } from '../datasets/portable.ts';
 import { checkImageOptions, type ImageOptions } from './image-options.ts';
 import { loadSharp } from './load-sharp.ts';
 import { readImage } from './read-image.ts';

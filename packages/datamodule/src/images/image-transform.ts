@@ -2,8 +2,8 @@ import { isNdArray, type NdArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '../check.ts';
 import { allocate, sizeOf } from '../datasets/allocate.ts';
-import type { SampleContext } from '../loader/transform.ts';
-import { withRecipe } from '../workers/portable.ts';
+import type { SampleContext } from '../datasets/transform.ts';
+import { withRecipe } from '../datasets/portable.ts';
 import { cutWindow, type Picture } from './cut-window.ts';
 import { checkChoice, heightAndWidth, type ImageSize } from './image-options.ts';
 

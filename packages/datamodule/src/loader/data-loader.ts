@@ -10,11 +10,11 @@ import {
   type StreamingDataset,
 } from '../datasets/dataset.ts';
 import { WorkerPool } from '../workers/worker-pool.ts';
-import type { Collated } from './collate.ts';
+import type { Collated } from '../batches/collate.ts';
 import { indexedSource, streamSource, type JobSource } from './job-source.ts';
-import type { Job, PassPlan } from './job.ts';
-import { checkLoaderOptions, type DataLoaderOptions, type Shard, type UntypedOptions } from './loader-options.ts';
-import { makeBatch, makeBatchSync, type Pipeline } from './pipeline.ts';
+import type { Job, PassPlan, Shard } from '../batches/job.ts';
+import { checkLoaderOptions, type DataLoaderOptions, type UntypedOptions } from './loader-options.ts';
+import { makeBatch, makeBatchSync, type Pipeline } from '../batches/pipeline.ts';
 import { Position, type Pass } from './position.ts';
 import { prefetch } from './prefetch.ts';
 

@@ -1,7 +1,7 @@
 import { show } from '../check.ts';
 import { Purpose } from '../random/hash.ts';
 import { KeyedRandom } from '../random/random.ts';
-import { sliceOf, type Job, type PassPlan } from './job.ts';
+import { sliceOf, type Job, type PassPlan } from '../batches/job.ts';
 import type { Sampler } from './sampler.ts';
 
 /** The jobs of one pass over `numSamples` of the sampler's samples. Earlier batches cost nothing. */

@@ -4,7 +4,7 @@ import type { IndexedDataset, StreamingDataset } from '../datasets/dataset.ts';
 import { Purpose } from '../random/hash.ts';
 import { KeyedRandom } from '../random/random.ts';
 import { indexedJobs } from './indexed-jobs.ts';
-import type { Job, PassPlan } from './job.ts';
+import type { Job, PassPlan } from '../batches/job.ts';
 import type { UntypedOptions } from './loader-options.ts';
 import { plainSampler } from './sampler.ts';
 import { asyncStreamJobs, StreamBatcher, streamJobs, type OpenedStream } from './stream-jobs.ts';

@@ -1,13 +1,8 @@
 import { checkOptionNames } from '@x/options';
+import type { Shard } from '../batches/job.ts';
 import { checkInteger, show } from '../check.ts';
 import type { Sampler } from './sampler.ts';
-import type { Transform } from './transform.ts';
-
-/** Which slice of every batch a loader gives. */
-export interface Shard {
-  readonly rank: number;
-  readonly worldSize: number;
-}
+import type { Transform } from '../datasets/transform.ts';
 
 /** How a DataLoader orders, makes and shares out its batches. */
 export interface DataLoaderOptions<Sample = unknown, Output = Sample, Batch = unknown> {

@@ -1,6 +1,6 @@
 import { Purpose } from '../random/hash.ts';
 import { KeyedRandom, type Random } from '../random/random.ts';
-import { sliceOf, type Job, type PassPlan } from './job.ts';
+import { sliceOf, type Job, type PassPlan } from '../batches/job.ts';
 
 type Stream = Iterable<unknown> | AsyncIterable<unknown>;
 export type OpenedStream = Stream | Promise<Stream>;

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { checkOptionNames } from '@x/options';
 import { show } from '../check.ts';
-import type { Transform } from '../loader/transform.ts';
+import type { Transform } from '../datasets/transform.ts';
 import { addFlags, readArgs, type Args } from './flags.ts';
 import { HookTracker } from './hook-tracker.ts';
 import { interceptMethods, type Interceptor } from './intercept-methods.ts';

@@ -1,7 +1,2 @@
-export { splitTable, type SplitTableOptions, type TableSplit } from './encode/split-table.ts';
-export type { TableEncoderState, TableTask } from './encode/state.ts';
-export { TableEncoder, type TableEncoderOptions, type TableSample } from './encode/table-encoder.ts';
-export { formatCsv } from './format-csv.ts';
-export type { ColumnType, ReadTableOptions } from './options.ts';
-export { readTable } from './read-table.ts';
-export type { Table, TableColumn } from './table.ts';
+export * from '@x/tables';
+export { splitTable, type SplitTableOptions, type TableSplit } from './split-table.ts';

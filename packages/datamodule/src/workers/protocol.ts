@@ -1,5 +1,5 @@
-import type { Job } from '../loader/job.ts';
-import type { Recipe } from './portable.ts';
+import type { Job } from '../batches/job.ts';
+import type { Recipe } from '../datasets/portable.ts';
 
 /** What a worker is started with: how to make the steps that it runs. */
 export interface WorkerSetup {

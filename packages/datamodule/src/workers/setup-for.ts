@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { messageOf } from '../check.ts';
-import type { Pipeline } from '../loader/pipeline.ts';
-import { recipeOf, type Recipe } from './portable.ts';
+import type { Pipeline } from '../batches/pipeline.ts';
+import { recipeOf, type Recipe } from '../datasets/portable.ts';
 import type { WorkerSetup } from './protocol.ts';
 
 function mainScript(): string | undefined {

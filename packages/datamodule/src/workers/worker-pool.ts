@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import type { Piscina } from 'piscina';
 import { messageOf } from '../check.ts';
-import type { Job } from '../loader/job.ts';
-import { collateJob, loadSample, type Pipeline } from '../loader/pipeline.ts';
-import { SampleError } from '../loader/sample-error.ts';
+import type { Job } from '../batches/job.ts';
+import { collateJob, loadSample, type Pipeline } from '../batches/pipeline.ts';
+import { SampleError } from '../batches/sample-error.ts';
 import { compact } from './compact.ts';
 import type { Reply, Task, WorkerSetup } from './protocol.ts';
 import { setupFor } from './setup-for.ts';

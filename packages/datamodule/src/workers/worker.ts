@@ -1,9 +1,9 @@
 import { workerData } from 'piscina';
 import { messageOf } from '../check.ts';
-import { collateJob, loadSample, type Pipeline } from '../loader/pipeline.ts';
-import { SampleError } from '../loader/sample-error.ts';
+import { collateJob, loadSample, type Pipeline } from '../batches/pipeline.ts';
+import { SampleError } from '../batches/sample-error.ts';
 import { compact } from './compact.ts';
-import { followRecipe } from './portable.ts';
+import { followRecipe } from '../datasets/portable.ts';
 import type { Reply, Task, WorkerSetup } from './protocol.ts';
 
 const setup = workerData as WorkerSetup;

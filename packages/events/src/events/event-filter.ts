@@ -3,7 +3,7 @@ import { checkInteger, show } from '../checks.ts';
 import type { AnyEngine } from '../engine.ts';
 import { isThenable } from '../is-thenable.ts';
 
-export type EventTest = (engine: AnyEngine, count: number) => boolean;
+export type EventTest = (engine: object, count: number) => boolean;
 
 interface RangeFilter {
   /** Pass at multiples of this count. With `before` or `after`, pass every so many counts from `after + 1`. */
@@ -48,13 +48,13 @@ export function compileFilter(filter: EventFilter): EventTest {
   return rangeTest(filter);
 }
 
-function functionTest(eventFilter: EventTest): EventTest {
+function functionTest(eventFilter: FunctionFilter['eventFilter']): EventTest {
   if (typeof eventFilter !== 'function') {
     throw new TypeError(`eventFilter must be a function (engine, count) => boolean, but is ${show(eventFilter)}.`);
   }
   if (Object.prototype.toString.call(eventFilter) === '[object AsyncFunction]') throw new TypeError(ASYNC_FILTER);
   return (engine, count) => {
-    const passes = eventFilter(engine, count);
+    const passes = eventFilter(engine as AnyEngine, count);
     if (isThenable(passes)) throw new TypeError(ASYNC_FILTER);
     return passes;
   };

@@ -1,9 +1,14 @@
-import type { AnyEngine } from '../engine.ts';
 import type { EventKind } from '../events/engine-event.ts';
 import type { EventTest } from '../events/event-filter.ts';
 import { isThenable } from '../is-thenable.ts';
+import type { State } from '../state.ts';
 
-export type Handler = (engine: AnyEngine, payload: unknown) => unknown;
+/** What handlers are called with. Here, only its counters matter. */
+export interface EventSource {
+  readonly state: State;
+}
+
+export type Handler = (engine: object, payload: unknown) => unknown;
 
 export interface Registration {
   readonly handler: Handler;
@@ -24,9 +29,9 @@ export class Channel {
   tally = 0;
   /** Set whenever a handler passes its filter. */
   heard = false;
-  readonly #engine: AnyEngine;
+  readonly #engine: EventSource;
 
-  constructor(engine: AnyEngine, kind: EventKind) {
+  constructor(engine: EventSource, kind: EventKind) {
     this.#engine = engine;
     this.kind = kind;
   }

@@ -1,9 +1,8 @@
 import { checkOptionsObject } from '@x/options';
 import { show } from '../checks.ts';
-import type { AnyEngine } from '../engine.ts';
 import { detailsOf, membersOf, type EventKind, type FilteredEvent } from '../events/engine-event.ts';
 import { isThenable } from '../is-thenable.ts';
-import { Channel, type Handler, type Registration } from './channel.ts';
+import { Channel, type EventSource, type Handler, type Registration } from './channel.ts';
 import { removableHandle, type RemovableHandle } from './removable-handle.ts';
 
 export interface EventHandlerOptions {
@@ -21,13 +20,13 @@ export type EventTallies = Record<string, number[]>;
 
 /** All the handlers of one engine. */
 export class HandlerRegistry {
-  readonly #engine: AnyEngine;
+  readonly #engine: EventSource;
   readonly #channels = new Map<EventKind, Channel>();
   readonly #observers = new Set<{ observer: HandlerObserver }>();
   /** Loaded tallies of events that this engine has not met yet. */
   #unclaimed = new Map<string, number[]>();
 
-  constructor(engine: AnyEngine) {
+  constructor(engine: EventSource) {
     this.#engine = engine;
   }
 

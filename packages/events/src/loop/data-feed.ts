@@ -1,5 +1,5 @@
 import { show } from '../checks.ts';
-import type { EngineData, State } from '../state/state.ts';
+import type { EngineData, State } from '../state.ts';
 import type { EngineScope } from './engine-scope.ts';
 
 type AnyIterator = Iterator<unknown> | AsyncIterator<unknown>;

@@ -1,15 +1,9 @@
 import { Events } from '../events/events.ts';
 import type { Channel } from '../handlers/channel.ts';
 import { isThenable } from '../is-thenable.ts';
-import type { LoopContext } from './loop-context.ts';
+import type { EpochEnd, LoopContext, Obey } from './loop-context.ts';
 import { startNextPass } from './start-next-pass.ts';
 import { yieldIfDue } from './time-slice.ts';
-
-/** Why an epoch's iterations stopped. `'dry'` means that the data has nothing more, even from a new iterator. */
-export type EpochEnd = 'full' | 'cut' | 'terminated' | 'dry';
-
-/** Acts on pending requests: waits out an interrupt, or says why the epoch must stop. */
-export type Obey = () => Promise<EpochEnd | undefined>;
 
 /** Something that the loop must wait for, and that may end the epoch. */
 type Pause = Promise<EpochEnd | void>;

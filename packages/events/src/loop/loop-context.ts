@@ -1,6 +1,5 @@
-import type { AnyEngine } from '../engine.ts';
 import type { HandlerRegistry } from '../handlers/handler-registry.ts';
-import type { State } from '../state/state.ts';
+import type { State } from '../state.ts';
 import type { DataFeed } from './data-feed.ts';
 import type { EngineScope } from './engine-scope.ts';
 
@@ -39,9 +38,15 @@ export class Requests {
   }
 }
 
+/** Why an epoch's iterations stopped. `'dry'` means that the data has nothing more, even from a new iterator. */
+export type EpochEnd = 'full' | 'cut' | 'terminated' | 'dry';
+
+/** Acts on pending requests: waits out an interrupt, or says why the epoch must stop. */
+export type Obey = () => Promise<EpochEnd | undefined>;
+
 /** The parts of an engine that outlive a run. */
 export interface LoopContext {
-  readonly engine: AnyEngine;
+  readonly engine: { readonly logger: { warn(message: string): void } };
   readonly state: State;
   readonly userKeys: readonly string[];
   readonly handlers: HandlerRegistry;

@@ -1,6 +1,6 @@
 import { checkOptionsObject } from '@x/options';
 import { checkInteger, show } from '../checks.ts';
-import type { EngineData } from '../state/state.ts';
+import type { EngineData } from '../state.ts';
 import { checkData, lengthOf } from './data-feed.ts';
 import { Progress, type LoopContext } from './loop-context.ts';
 

@@ -1,6 +1,6 @@
 import { Events } from '../events/events.ts';
-import { IterationLoop, type EpochEnd } from './iteration-loop.ts';
-import type { LoopContext } from './loop-context.ts';
+import { IterationLoop } from './iteration-loop.ts';
+import type { EpochEnd, LoopContext } from './loop-context.ts';
 import { yieldIfDue } from './time-slice.ts';
 
 /** One run, from STARTED to its end. An interrupt suspends it, so it may span several calls of `engine.run`. */

@@ -1,6 +1,5 @@
 import { Events } from '../events/events.ts';
-import type { EpochEnd, Obey } from './iteration-loop.ts';
-import type { LoopContext } from './loop-context.ts';
+import type { EpochEnd, LoopContext, Obey } from './loop-context.ts';
 
 /** The data ran out: gives the first batch of a new pass, or the reason that the epoch ends here. */
 export async function startNextPass(context: LoopContext, obey: Obey): Promise<IteratorResult<unknown> | EpochEnd> {

@@ -2,18 +2,7 @@ import { getRank } from '@x/distributed';
 import { anyOf, Events, type Engine, type RemovableHandle } from '@x/events';
 import { combineHandles, onException } from '../attachment.ts';
 import { checkOptions, checkPositive } from '../values.ts';
-import { ProgressDisplay } from './progress-display.ts';
-
-export interface ProgressBarOptions<Output = unknown> {
-  /** Starts each line, in place of "Epoch 2/10". */
-  label?: string;
-  /** The numbers to show: names in `engine.state.metrics`, or a function. By default the step's loss and all of them. */
-  metrics?: readonly string[] | ((state: Engine<unknown, Output>['state']) => Readonly<Record<string, unknown>>);
-  /** Where to write. The default is `process.stderr`. */
-  stream?: { write(text: string): unknown; isTTY?: boolean };
-  /** Off a terminal, the seconds between lines within an epoch. 10 by default. */
-  lineEverySeconds?: number;
-}
+import { ProgressDisplay, type ProgressBarOptions } from './progress-display.ts';
 
 /** Shows the rate, time left and metrics: a bar on a terminal, plain lines elsewhere, and one line for each epoch. */
 export class ProgressBar<Output = unknown> {

@@ -2,7 +2,17 @@ import type { Engine } from '@x/events';
 import cliProgress from 'cli-progress';
 import { findLoss } from '../read-loss.ts';
 import { formatDuration, formatMetrics, formatRate } from './format.ts';
-import type { ProgressBarOptions } from './progress-bar.ts';
+
+export interface ProgressBarOptions<Output = unknown> {
+  /** Starts each line, in place of "Epoch 2/10". */
+  label?: string;
+  /** The numbers to show: names in `engine.state.metrics`, or a function. By default the step's loss and all of them. */
+  metrics?: readonly string[] | ((state: Engine<unknown, Output>['state']) => Readonly<Record<string, unknown>>);
+  /** Where to write. The default is `process.stderr`. */
+  stream?: { write(text: string): unknown; isTTY?: boolean };
+  /** Off a terminal, the seconds between lines within an epoch. 10 by default. */
+  lineEverySeconds?: number;
+}
 
 const REDRAW_MS = 100;
 

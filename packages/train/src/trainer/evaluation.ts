@@ -1,25 +1,10 @@
 import type { Batches, DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
 import { Engine, Events, type EngineStep } from '@x/events';
-import { computeAcrossRanks, Mean, type Accumulator, type Metric, type MetricInput } from '@x/metrics';
+import { computeAcrossRanks, Mean, type Accumulator } from '@x/metrics';
 import { createEvalStep, tensorScope, type EvalStep } from '@x/tfjs-backend';
 import { withTransfer } from './data.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
-
-/** Metrics by the names that they are reported under. */
-export type MetricsByName = Readonly<Record<string, Metric<unknown>>>;
-
-/** What an evaluation step gives for this rank's part of a batch. */
-export interface EvaluationOutput {
-  /** The mean loss. */
-  loss: number;
-  /** What the batch counts for in the mean of all losses, as a rule its rows. */
-  weight: number;
-  /** Needed if there are metrics. */
-  predictions?: MetricInput;
-  /** Needed if there are metrics. */
-  targets?: MetricInput;
-}
+import type { AnyTrainerOptions, EvaluationOutput, MetricsByName } from './trainer-options.ts';
 
 /** The loss and each metric over all of a stage's data, and over each of several loaders, as in `val/0/loss`. */
 export type EvaluationResults<Stage extends string, Metrics extends MetricsByName> = {

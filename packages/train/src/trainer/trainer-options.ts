@@ -11,8 +11,23 @@ import type {
 } from '@x/handlers';
 import type { Logger } from '@x/logger';
 import type { ReduceLROnPlateauOptions, SchedulableOptimizer, Schedule } from '@x/lr-handler';
+import type { Metric, MetricInput } from '@x/metrics';
 import type { Ema, StepOptions, SupervisedStepOptions, Weights } from '@x/tfjs-backend';
-import type { EvaluationOutput, MetricsByName } from './evaluation.ts';
+
+/** Metrics by the names that they are reported under. */
+export type MetricsByName = Readonly<Record<string, Metric<unknown>>>;
+
+/** What an evaluation step gives for this rank's part of a batch. */
+export interface EvaluationOutput {
+  /** The mean loss. */
+  loss: number;
+  /** What the batch counts for in the mean of all losses, as a rule its rows. */
+  weight: number;
+  /** Needed if there are metrics. */
+  predictions?: MetricInput;
+  /** Needed if there are metrics. */
+  targets?: MetricInput;
+}
 
 /** The options that do not depend on what the step is. */
 export interface SharedTrainerOptions<Batch, Output, Metrics extends MetricsByName> {

@@ -9,12 +9,18 @@ import type { InputBatch, SupervisedBatch, TrainOutput } from '@x/tfjs-backend';
 import { checkFitOptions, checkTrainerOptions } from './check-options.ts';
 import { loadersOf, moduleOf, setUp, type EvaluationData, type FitData } from './data.ts';
 import { dryRun } from './dry-run.ts';
-import { Evaluation, type EvaluationOutput, type EvaluationResults, type MetricsByName } from './evaluation.ts';
+import { Evaluation, type EvaluationResults } from './evaluation.ts';
 import { Fitting } from './fitting.ts';
 import { logResults } from './logging.ts';
 import { Prediction } from './prediction.ts';
 import { needsValidation, TrainerEvents } from './trainer-events.ts';
-import type { AnyTrainerOptions, FitOptions, TrainerOptions } from './trainer-options.ts';
+import type {
+  AnyTrainerOptions,
+  FitOptions,
+  TrainerOptions,
+  EvaluationOutput,
+  MetricsByName,
+} from './trainer-options.ts';
 import type { StepResult } from './training-step.ts';
 
 /** How a call of `fit` ended. */

@@ -1,6 +1,6 @@
 import { checkInteger, show } from '../checks.ts';
 import type { EventTallies } from '../handlers/handler-registry.ts';
-import type { LoopContext } from '../loop/loop-context.ts';
+import type { LoopContext } from './loop-context.ts';
 import { copyPlain } from './copy-plain.ts';
 
 /** What `engine.stateDict()` gives. */

@@ -1,10 +1,9 @@
 import type { NdArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
-import { show } from '../../check.ts';
-import type { InMemoryDataset } from '../../datasets/in-memory.ts';
 import type { ReadTableOptions } from '../options.ts';
 import { loadTable } from '../read-table.ts';
 import type { Table } from '../table.ts';
+import { show } from '../wording.ts';
 import { fitFeatures } from './fit-features.ts';
 import { describeUnknowns, rowEncoder } from './row-encoder.ts';
 import { checkState, widthOf, type Scaling, type TableEncoderState, type TableTask } from './state.ts';
@@ -21,6 +20,13 @@ export interface TableEncoderOptions {
 
 /** Encoded inputs, with a class's index (int32) or a scaled number (float32, in an axis of 1) as the target. */
 export type TableSample = { x: NdArray<Float32Array>; y: NdArray<Int32Array | Float32Array> };
+
+/** A table's rows with their targets, in the form that a `DataLoader` reads. */
+export interface TableDataset {
+  readonly length: number;
+  get(index: number): TableSample;
+  getBatch(indices: readonly number[], spare?: TableSample): TableSample;
+}
 
 /** A state, with the functions that apply it to one table. */
 interface BoundState {
@@ -131,7 +137,7 @@ export class TableEncoder {
   }
 
   /** These rows, or all, with their targets. Batches are encoded on demand, so they follow `loadStateDict`. */
-  dataset(table: Table, rows?: ArrayLike<number>): InMemoryDataset<TableSample> {
+  dataset(table: Table, rows?: ArrayLike<number>): TableDataset {
     const kept = toRows(rows, table.length);
     const bind = (state: TableEncoderState): BoundState => ({
       state,

@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formatCsv, readTable, type ReadTableOptions } from '../../src/table/index.ts';
+import { formatCsv, readTable, type ReadTableOptions } from '../src/index.ts';
 import { fileOf, linesOf, read, valuesOf } from './files.ts';
 
 const HEADER = 'city,price,rooms\n';

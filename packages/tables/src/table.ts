@@ -1,4 +1,3 @@
-import type { Categories } from './columns/to-categories.ts';
 import { nameFinder } from './fold.ts';
 import type { ColumnType, ReadTableOptions } from './options.ts';
 import { counted, quote, quoteAll } from './wording.ts';
@@ -11,6 +10,12 @@ export interface TableColumn {
   readonly reason: string;
   /** What stood beside every number, such as `$` or `kg`, or the empty string. */
   readonly unit: string;
+}
+
+/** A category column: its labels in order, and each row's place among them, or -1 for a missing value. */
+export interface Categories {
+  readonly labels: readonly string[];
+  readonly codes: Int16Array;
 }
 
 export interface StoredColumn extends TableColumn {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { ReadTableOptions, Table } from '../../src/table/index.ts';
+import type { ReadTableOptions, Table } from '../src/index.ts';
 import { linesOf, read, valuesOf } from './files.ts';
 
 /** A table whose column "v" has these cells. */

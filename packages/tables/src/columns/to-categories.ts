@@ -1,14 +1,9 @@
 import { compareText, foldCategory } from '../fold.ts';
 import type { ReadTableOptions } from '../options.ts';
+import type { Categories } from '../table.ts';
 import { counted, quote } from '../wording.ts';
 import { Kind } from './parse-cell.ts';
 import type { RawColumn, Spelling } from './raw-column.ts';
-
-/** A category column: its labels in order, and each row's place among them, or -1 for a missing value. */
-export interface Categories {
-  readonly labels: readonly string[];
-  readonly codes: Int16Array;
-}
 
 export function categoryKey(label: string, isExact: boolean): string {
   return isExact ? label.normalize() : foldCategory(label);

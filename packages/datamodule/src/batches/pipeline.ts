@@ -6,7 +6,7 @@ import { KeyedRandom } from '../random/random.ts';
 import { collate, CollateError } from './collate.ts';
 import type { Job } from './job.ts';
 import { SampleError } from './sample-error.ts';
-import type { SampleContext, Transform } from './transform.ts';
+import type { SampleContext, Transform } from '../datasets/transform.ts';
 
 /** The steps from an index to a batch. The loader's thread and each worker hold the steps that they run. */
 export interface Pipeline {

@@ -1,4 +1,8 @@
-import type { Shard } from './loader-options.ts';
+/** Which slice of every batch a loader gives. */
+export interface Shard {
+  readonly rank: number;
+  readonly worldSize: number;
+}
 
 /** The work of making one rank's part of one batch. */
 export interface Job {

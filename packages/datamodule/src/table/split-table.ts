@@ -1,10 +1,7 @@
 import { checkOptionNames } from '@x/options';
-import type { InMemoryDataset } from '../../datasets/in-memory.ts';
-import { splitIndices } from '../../datasets/split.ts';
-import type { Table } from '../table.ts';
-import { counted, quote } from '../wording.ts';
-import { TableEncoder, type TableEncoderOptions, type TableSample } from './table-encoder.ts';
-import { inferTask, targetValues } from './target.ts';
+import { inspectTarget, TableEncoder, type Table, type TableEncoderOptions, type TableSample } from '@x/tables';
+import type { InMemoryDataset } from '../datasets/in-memory.ts';
+import { splitIndices } from '../datasets/split.ts';
 
 type Part = 'train' | 'val' | 'test';
 
@@ -28,9 +25,9 @@ const parts = ['train', 'val', 'test'] as const;
 /** Splits the rows that have a target at random, each class in proportion, and fits an encoder on the training part. */
 export function splitTable(table: Table, options: SplitTableOptions): TableSplit {
   checkOptionNames('splitTable', options, ['target', 'task', 'sizes', 'seed']);
-  const { target, task = inferTask(table, target), sizes = { train: 0.8, val: 0.1, test: 0.1 }, seed } = options;
+  const { task: suggested, values } = inspectTarget(table, options.target);
+  const { target, task = suggested, sizes = { train: 0.8, val: 0.1, test: 0.1 }, seed } = options;
   checkOptionNames('sizes', sizes, parts);
-  const values = targetValues(table, target);
   const all = table.lines.map((_, row) => row);
   const labelled = all.filter((row) => !Number.isNaN(values[row]));
   const stratify = task === 'classification' ? values.filter((value) => !Number.isNaN(value)) : undefined;
@@ -41,9 +38,9 @@ export function splitTable(table: Table, options: SplitTableOptions): TableSplit
   );
   const empty = parts.find((part, i) => sizes[part] > 0 && places[i]!.length === 0);
   if (empty) {
-    const count = counted(labelled.length, 'row');
+    const count = labelled.length === 1 ? '1 row' : `${labelled.length} rows`;
     throw new RangeError(
-      `${table.file} has ${count} with a ${quote(target)}, which leaves none for "${empty}". Add rows.`,
+      `${table.file} has ${count} with a ${JSON.stringify(target)}, which leaves none for "${empty}". Add rows.`,
     );
   }
   const [train, val, test] = places.map((part) => part.map((place) => labelled[place]!)) as [

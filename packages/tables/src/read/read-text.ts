@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { messageOf } from '../../check.ts';
 
 const CHUNK_BYTES = 1 << 16;
 
@@ -33,9 +32,9 @@ export async function* readText(file: string, encoding: string): AsyncGenerator<
     }
     yield decoder.decode();
   } catch (cause) {
-    const { code } = cause as NodeJS.ErrnoException;
+    const { code, message } = cause as NodeJS.ErrnoException;
     if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') throw encodingError(file, encoding, cause);
     const cure = code?.startsWith('Z_') ? 'It is damaged, cut short or not gzipped.' : 'Give the path of a CSV file.';
-    throw new Error(`Cannot read ${file} (${messageOf(cause)}). ${cure}`, { cause });
+    throw new Error(`Cannot read ${file} (${message}). ${cure}`, { cause });
   }
 }

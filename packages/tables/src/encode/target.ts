@@ -9,7 +9,7 @@ import type { TableTask, Target } from './state.ts';
 const MAX_INFERRED_CLASSES = 10;
 
 /** Each row's target: a number, or a category's code. NaN where it is missing. */
-export function targetValues(table: Table, name: string): Float64Array {
+function targetValues(table: Table, name: string): Float64Array {
   const { type, reason } = table.column(name);
   if (type === 'number') return table.numbers(name);
   if (type === 'category') return new Float64Array(table.categories(name).codes).map((code) => (code < 0 ? NaN : code));
@@ -33,6 +33,14 @@ export function inferTask(table: Table, name: string): TableTask {
   const values = targetValues(table, name);
   const distinct = distinctValues(values, Math.min(MAX_INFERRED_CLASSES, values.length / 2));
   return distinct?.every(Number.isInteger) ? 'classification' : 'regression';
+}
+
+/**
+ * What a split needs to know of the column `name`: the task that it suggests, and each row's value, which is a number
+ * or a category's code, and NaN where it is missing.
+ */
+export function inspectTarget(table: Table, name: string): { task: TableTask; values: Float64Array } {
+  return { task: inferTask(table, name), values: targetValues(table, name) };
 }
 
 /** The classes come from all rows, so that a rare one outside the training rows can still be scored. */

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
-import { readTable, type ReadTableOptions, type Table } from '../../src/table/index.ts';
+import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { readTable, type ReadTableOptions, type Table } from '../src/index.ts';
 
 export function fileOf(content: string | Uint8Array, name = 'data.csv'): string {
   const file = join(scratchDir(), name);

@@ -2,7 +2,7 @@ import { isNdArray, type NdArray, type TypedArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '../check.ts';
 import { allocate, sizeOf } from '../datasets/allocate.ts';
-import { withRecipe } from '../workers/portable.ts';
+import { withRecipe } from '../datasets/portable.ts';
 
 type Numbers = number | boolean | readonly Numbers[];
 

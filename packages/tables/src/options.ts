@@ -1,5 +1,5 @@
 import { checkOptionNames } from '@x/options';
-import { checkInteger, show } from '../check.ts';
+import { show } from './wording.ts';
 
 /** How a column is used: scaled, one-hot encoded, or left out. */
 export type ColumnType = 'number' | 'category' | 'ignore';
@@ -36,6 +36,11 @@ function demand(isMet: boolean, name: string, expected: string, value: unknown):
   if (!isMet && value !== undefined) throw new TypeError(`${name} must be ${expected}, not ${show(value)}.`);
 }
 
+function checkLineNumber(name: string, value: number): void {
+  if (Number.isSafeInteger(value) && value >= 1) return;
+  throw new RangeError(`${name} must be a whole number of at least 1, not ${show(value)}.`);
+}
+
 export function checkReadOptions(options: ReadTableOptions): void {
   checkOptionNames('readTable', options, [...others, ...switches]);
   const { types = {}, missing, delimiter, decimal, header, skipLines } = options;
@@ -49,7 +54,7 @@ export function checkReadOptions(options: ReadTableOptions): void {
   const isDelimiter = typeof delimiter === 'string' && /^[^"\r\n\uFEFF]+$/.test(delimiter);
   demand(isDelimiter, 'delimiter', 'text without a quote or a line break', delimiter);
   demand(decimal === '.' || decimal === ',', 'decimal', '"." or ","', decimal);
-  if (header !== undefined && header !== false) checkInteger('header', header, 1);
+  if (header !== undefined && header !== false) checkLineNumber('header', header);
   demand(Array.isArray(skipLines), 'skipLines', 'a list of line numbers', skipLines);
-  for (const line of skipLines ?? []) checkInteger('Each of skipLines', line, 1);
+  for (const line of skipLines ?? []) checkLineNumber('Each of skipLines', line);
 }
