@@ -1,13 +1,15 @@
-import { Events, type AnyEngine, type RemovableHandle } from '@x/events';
-import { combineHandles, warn } from '../attachment.ts';
+import { anyOf, Events, type AnyEngine, type RemovableHandle } from '@x/events';
+import { combineHandles, onException, warn } from '../attachment.ts';
 import { readMonitor } from '../monitor.ts';
 import { onAnyRank, onRankZero } from '../ranks.ts';
 import type { Stateful } from '../stateful.ts';
 import { stopIfWeightsAreNonFinite } from '../stopping/stop-on-non-finite.ts';
 import { clearStopReason, getStopReason, isPaused } from '../stopping/stop-reason.ts';
+import { checkOptions } from '../values.ts';
 import type { Environment } from './checkpoint-file.ts';
 import { resolveOptions, type CheckpointOptions, type CheckpointSettings } from './checkpoint-options.ts';
 import { CheckpointStore } from './checkpoint-store.ts';
+import { FolderLock } from './folder-lock.ts';
 import { loadOnAllRanks, peekWeightParts } from './load-on-all-ranks.ts';
 import { describeCheckpoint, type CheckpointInfo } from './read-checkpoint.ts';
 import { StateRestorer } from './state-restorer.ts';
@@ -15,6 +17,8 @@ import { StateRestorer } from './state-restorer.ts';
 export interface ResumeOptions {
   /** Parts to leave as they are, whether the file has them or not: a logger added since, say. */
   skip?: readonly string[];
+  /** Parts that are loaded only if both the file and this run have them. */
+  optional?: readonly string[];
 }
 
 const isMultiple = (count: number, interval: number | undefined): boolean => !!interval && count % interval === 0;
@@ -26,6 +30,7 @@ const isMultiple = (count: number, interval: number | undefined): boolean => !!i
 export class Checkpoint {
   readonly #settings: CheckpointSettings;
   readonly #store: CheckpointStore;
+  readonly #lock: FolderLock;
   #engine: AnyEngine | undefined;
   #score: { value: number; iteration: number } | undefined;
   #savedAt = performance.now();
@@ -35,6 +40,7 @@ export class Checkpoint {
   constructor(options: CheckpointOptions) {
     this.#settings = resolveOptions(options);
     this.#store = new CheckpointStore(this.#settings, (message) => warn(this.#engine, message));
+    this.#lock = new FolderLock(this.#settings.dir);
   }
 
   /** The newest file's path. */
@@ -57,8 +63,11 @@ export class Checkpoint {
     const takeScore = (): void => {
       this.#score = { value: readMonitor(engine, monitor!), iteration: engine.state.iteration };
     };
-    const endIteration = (): Promise<unknown> | undefined =>
-      this.#saveIfDue(engine, isMultiple(engine.state.iteration, everyIterations));
+    const endIteration = (): Promise<unknown> | undefined => {
+      // The run may have gone on after an interrupt or a handled error.
+      this.#lock.keep();
+      return this.#saveIfDue(engine, isMultiple(engine.state.iteration, everyIterations));
+    };
     const endEpoch = (): Promise<unknown> | undefined => {
       const { epoch, maxEpochs } = engine.state;
       return this.#saveIfDue(engine, isMultiple(epoch, everyEpochs) || (epoch === maxEpochs && this.#keepsLast));
@@ -70,6 +79,9 @@ export class Checkpoint {
       engine.on(Events.ITERATION_COMPLETED, endIteration, last),
       engine.on(Events.EPOCH_COMPLETED, endEpoch, last),
       engine.on(Events.COMPLETED, () => void (this.#isRunning = false), { name: 'Checkpoint' }),
+      engine.on(anyOf(Events.COMPLETED, Events.INTERRUPT), () => this.#lock.release(), { name: 'Checkpoint' }),
+      onException(engine, () => this.#lock.release()),
+      { remove: () => this.#lock.release() },
       { remove: () => (this.#engine = undefined) },
     );
     this.#engine = engine;
@@ -90,9 +102,19 @@ export class Checkpoint {
    * Loads the newest whole checkpoint into all parts, or gives undefined if the folder has none.
    * It checks every part before it changes any. Call it after `attach` and before `run`.
    */
-  async resume({ skip = [] }: ResumeOptions = {}): Promise<CheckpointInfo | undefined> {
+  async resume(options: ResumeOptions = {}): Promise<CheckpointInfo | undefined> {
+    checkOptions('resume', options, 'skip optional');
+    return this.#lock.during(() => this.#resume(options), { makeFolder: false });
+  }
+
+  /** Keeps other processes out of the folder while `body` runs. A resume, a run and a save each do so by themselves. */
+  whileLocked<Result>(body: () => Promise<Result>): Promise<Result> {
+    return this.#lock.during(body);
+  }
+
+  async #resume({ skip = [], optional = [] }: ResumeOptions): Promise<CheckpointInfo | undefined> {
     const { folder } = this.#store;
-    const restorer = new StateRestorer(this.#parts, skip);
+    const restorer = new StateRestorer(this.#parts, skip, optional);
     restorer.noteShapes(await peekWeightParts(folder));
     const newest = await loadOnAllRanks(folder);
     if (!newest) return onRankZero(() => folder.removeTemporaries()).then(() => undefined);
@@ -119,7 +141,7 @@ export class Checkpoint {
     this.#isRunning = true;
     this.#score = undefined;
     this.#savedAt = performance.now();
-    return this.#store.claim(engine.state.iteration);
+    return this.#lock.during(() => this.#store.claim(engine.state.iteration).then(() => this.#lock.keep()));
   }
 
   #saveIfDue(engine: AnyEngine, atInterval: boolean): Promise<unknown> | undefined {
@@ -148,7 +170,9 @@ export class Checkpoint {
       const state = Object.fromEntries([...this.#parts].map(([name, part]) => [name, part.stateDict()]));
       const parts = [...this.#parts].filter(([, part]) => part !== engine).map(([name]) => [name, state[name]]);
       if (engine && stopIfWeightsAreNonFinite(engine, Object.fromEntries(parts))) return undefined;
-      await this.#store.write(state, engine?.state.epoch ?? 0, engine?.state.iteration ?? 0, this.#currentScore);
+      const { epoch = 0, iteration = 0 } = engine?.state ?? {};
+      const score = this.#currentScore;
+      await this.#lock.during(() => this.#store.write(state, epoch, iteration, score));
       this.#savedAt = performance.now();
       return this.last;
     } finally {

@@ -5,13 +5,15 @@ import { checkShapes, isWeights, shapesOf, type Shapes } from '../weights/compar
 
 /** Puts saved state back into its parts, after checking all of them. */
 export class StateRestorer {
-  readonly #parts: ReadonlyMap<string, Stateful>;
+  readonly #parts: Map<string, Stateful>;
   readonly #skipped: ReadonlySet<string>;
+  readonly #optional: readonly string[];
   readonly #shapes = new Map<string, Shapes | undefined>();
 
-  constructor(parts: ReadonlyMap<string, Stateful>, skip: readonly string[]) {
-    this.#skipped = new Set(skip);
+  constructor(parts: ReadonlyMap<string, Stateful>, skip: readonly string[], optional: readonly string[]) {
+    this.#skipped = new Set([...skip, ...optional.filter((name) => !parts.has(name))]);
     this.#parts = new Map([...parts].filter(([name]) => !this.#skipped.has(name)));
+    this.#optional = optional;
   }
 
   /**
@@ -29,6 +31,7 @@ export class StateRestorer {
   }
 
   async restore(file: string, state: Record<string, unknown>): Promise<void> {
+    for (const name of this.#optional) if (!Object.hasOwn(state, name)) this.#parts.delete(name);
     this.noteShapes(Object.keys(state).filter((name) => isWeights(state[name]) && Object.keys(state[name]).length > 0));
     await onEveryRank(() => this.#check(file, state));
     for (const [name, part] of this.#parts) {

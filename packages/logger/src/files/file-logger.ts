@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
+import type { FileLock } from '@x/distributed/lock';
 import { BufferedLogger } from '../core/buffered-logger.ts';
-import type { Logger, LoggerState } from '../core/logger.ts';
-import { checkSubfolder, VersionFolder, type FolderState } from './version-folder.ts';
+import type { Logger, LoggerState, RunStatus } from '../core/logger.ts';
+import { checkSubfolder, lockFolder, VersionFolder, type FolderState } from './version-folder.ts';
 
 export interface FileLoggerOptions {
   /** The folder of all experiments. */
@@ -29,6 +30,8 @@ export abstract class FileLogger<Files extends LogFiles<unknown>> extends Buffer
   readonly name: string;
   #mustOverwrite: boolean;
   #opened: { dir: string; files: Files } | undefined;
+  /** Held from the first write until `finalize`. */
+  #lock: FileLock | undefined;
 
   constructor(options: FileLoggerOptions) {
     super();
@@ -62,17 +65,26 @@ export abstract class FileLogger<Files extends LogFiles<unknown>> extends Buffer
 
   protected get files(): Files {
     const dir = this.#folder.open();
+    if (this.#opened?.dir !== dir) this.#unlock();
+    this.#lock ??= lockFolder(dir);
     if (this.#opened?.dir !== dir) this.#opened = { dir, files: this.openFiles(dir) };
     if (this.#mustOverwrite) this.#opened.files.rewind(null);
     this.#mustOverwrite = false;
     return this.#opened.files;
   }
 
+  override finalize(_status: RunStatus): void | Promise<void> {
+    this.save();
+    this.#unlock();
+  }
+
   override stateDict(): LoggerState {
     const state = super.stateDict();
     if (!this.isRankZero) return { ...state, folder: null, position: null };
+    const wasLocked = this.#lock !== undefined;
     // Taking a state must not be what overwrites a log: a resume may yet follow.
     const position = this.#mustOverwrite ? null : this.files.position();
+    if (!wasLocked) this.#unlock();
     return { ...state, folder: this.#folder.stateDict(), position };
   }
 
@@ -88,6 +100,11 @@ export abstract class FileLogger<Files extends LogFiles<unknown>> extends Buffer
     this.#folder.loadStateDict(state.folder as FolderState);
     this.#mustOverwrite = false;
     this.files.rewind(state.position);
+  }
+
+  #unlock(): void {
+    this.#lock?.release();
+    this.#lock = undefined;
   }
 
   get #folder(): VersionFolder {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
+import { tryLockFile, type FileLock } from '@x/distributed/lock';
 
 /** Marks a folder as one run's, so that resuming another run can never cut its logs. */
 const ID_FILE = '.run-id';
@@ -71,7 +72,12 @@ export class VersionFolder {
       this.#createdHere = false;
     }
     mkdirSync(path, { recursive: true });
-    if (readRunId(path) !== state.runId) writeFileSync(join(path, ID_FILE), state.runId);
+    const lock = lockFolder(path);
+    try {
+      if (readRunId(path) !== state.runId) writeFileSync(join(path, ID_FILE), state.runId);
+    } finally {
+      lock.release();
+    }
     this.#runId = state.runId;
   }
 
@@ -93,6 +99,13 @@ export class VersionFolder {
       }
     }
   }
+}
+
+/** Keeps other processes from writing to a folder that exists. */
+export function lockFolder(path: string): FileLock {
+  const lock = tryLockFile(join(path, ID_FILE), { reentrant: true });
+  if (lock) return lock;
+  throw new Error(`Another process is logging to ${path}. Wait for it or end it, or give this run another version.`);
 }
 
 /** Refuses a name that could lead out of the folder it is joined to, on any system. */

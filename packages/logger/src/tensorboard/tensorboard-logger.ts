@@ -50,6 +50,7 @@ export class TensorBoardLogger extends FileLogger<EventFiles> {
   override finalize(status: RunStatus): void {
     this.save();
     if (this.isOpen) this.files.setStatus(status);
+    super.finalize(status);
   }
 
   protected override openFiles(dir: string): EventFiles {
