@@ -13,6 +13,7 @@ const arrows = {
   'packages/tables': ['collections'],
   'packages/datamodule': ['distributed', 'collections', 'tables'],
   'packages/lr-handler': ['events'],
+  'packages/sweep': ['datamodule', 'distributed', 'logger'],
   'packages/handlers': ['events', 'collections', 'distributed'],
   'packages/tfjs-backend': ['events', 'collections', 'distributed'],
   'packages/train': ['*'],

@@ -114,3 +114,10 @@ export function getLocalRank(): number {
 export function getLocalWorldSize(): number {
   return readPlacement().localWorldSize;
 }
+
+/** The environment for a child process that is no rank of this job: this one's, without what a launcher has set. */
+export function environmentWithoutRank(): Record<string, string | undefined> {
+  const placing = LAUNCHERS.flatMap((launcher) => Object.values(launcher));
+  const isKept = ([name]: [string, unknown]): boolean => !placing.includes(name) && !/^PMIX?_/.test(name);
+  return Object.fromEntries(Object.entries(process.env).filter(isKept));
+}

@@ -14,4 +14,5 @@ export type { FileLoggerOptions } from './files/file-logger.ts';
 export { LoggerGroup } from './logger-group.ts';
 export { MlflowLogger, type MlflowLoggerOptions } from './mlflow/mlflow-logger.ts';
 export { ReportLogger, type ReportLoggerOptions } from './report/report-logger.ts';
+export { writeReport } from './report/write-report.ts';
 export { TensorBoardLogger } from './tensorboard/tensorboard-logger.ts';

@@ -1,8 +1,6 @@
 import { parseArgs } from 'node:util';
-import { replaceFile } from '../files/safe-writes.ts';
 import { checkPageFile } from './check-page-file.ts';
-import { readRuns } from './read-runs.ts';
-import { renderReport } from './render-report.ts';
+import { writeReport } from './write-report.ts';
 
 const HELP = `Usage: x-train-report FOLDER... [options]
 
@@ -24,10 +22,8 @@ function main(): void {
   if (values.help) return console.log(HELP);
   if (folders.length === 0) throw new Error("Name at least one run's folder. See --help.");
   const file = checkPageFile(values.out);
-  const runs = readRuns(folders);
-  const count = runs.length === 1 ? '1 run' : `${runs.length} runs`;
-  replaceFile(file, renderReport(runs, { title: values.title ?? (runs.length === 1 ? folders[0]! : count) }));
-  console.log(`Wrote ${file} from ${count}.`);
+  const count = writeReport(folders, file, { title: values.title });
+  console.log(`Wrote ${file} from ${count === 1 ? '1 run' : `${count} runs`}.`);
 }
 
 try {

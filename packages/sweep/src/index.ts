@@ -1,0 +1,13 @@
+export { foldIndices, kFold, type Fold, type FoldOptions } from './folds.ts';
+export {
+  logUniform,
+  uniform,
+  uniformInteger,
+  type ParamsOf,
+  type ParamValue,
+  type Range,
+  type Space,
+} from './space.ts';
+export type { HalvingOptions, SweepOptions } from './sweep-options.ts';
+export { sweep, type SweepResult } from './sweep.ts';
+export type { Trial, TrialOutcome, TrialRow } from './trial.ts';
