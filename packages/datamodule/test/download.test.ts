@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { scratchDir, startProxy } from '../../../tooling/test-tools/src/index.ts';
 import { download } from '../src/download/index.ts';
 
 const body = Buffer.alloc(300_000, 'data');
@@ -92,4 +92,17 @@ test('bad arguments are refused before any request', async () => {
   writeFileSync(file, '');
   await expect(download(url, join(file, 'below'), quiet)).rejects.toThrow(/ENOTDIR.*can be written/);
   expect(requests).toEqual([]);
+});
+
+test('follows HTTP_PROXY, HTTPS_PROXY and NO_PROXY', async () => {
+  const [{ url, file }, proxy] = [await serve(), await startProxy()];
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const name of ['http_proxy', 'https_proxy', 'no_proxy', 'NO_PROXY']) vi.stubEnv(name, undefined);
+  for (const name of ['HTTP_PROXY', 'HTTPS_PROXY']) vi.stubEnv(name, proxy.url);
+  await download(url, file, quiet);
+  await expect(download(url.replace('http', 'https'), `${file}2`, quiet)).rejects.toThrow('Proxy response (403)');
+  vi.stubEnv('NO_PROXY', '127.0.0.1');
+  await download(url, `${file}3`, quiet);
+  expect(proxy.requests).toEqual([`GET ${url}`, `CONNECT ${new URL(url).host}`]);
+  expect(readFileSync(file).equals(body)).toBe(true);
 });

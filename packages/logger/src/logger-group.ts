@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import {
   Logger,
   type ConfusionMatrixLogOptions,
@@ -9,6 +10,7 @@ import {
   type LogStepOptions,
 } from './core/logger.ts';
 import { shareFolders } from './files/file-logger.ts';
+import { ReportLogger } from './report/report-logger.ts';
 
 /** Several loggers as one. Members of different kinds with the same saveDir and name share one version folder. */
 export class LoggerGroup extends Logger {
@@ -71,6 +73,10 @@ export class LoggerGroup extends Logger {
     return this.#each((logger) => logger.logImage(name, image, options));
   }
 
+  override logArtifact(name: string, file: string): void | Promise<void> {
+    return this.#each((logger) => logger.logArtifact?.(name, file));
+  }
+
   override logText(name: string, text: string, options?: LogStepOptions): void | Promise<void> {
     return this.#each((logger) => logger.logText(name, text, options));
   }
@@ -88,7 +94,15 @@ export class LoggerGroup extends Logger {
   }
 
   override finalize(status: RunStatus): void | Promise<void> {
-    return this.#each((logger) => logger.finalize(status));
+    const report = this.loggers.find((logger) => logger instanceof ReportLogger);
+    const end = (logger: Logger): void | Promise<void> => {
+      const ended = logger.finalize(status);
+      return report && logger === report && existsSync(report.file)
+        ? this.logArtifact('report.html', report.file)
+        : ended;
+    };
+    // The report goes first, so that the others get its finished page.
+    return this.#each(end, report && new Set([report, ...this.loggers]));
   }
 
   override stateDict(): LoggerState {
@@ -119,10 +133,13 @@ export class LoggerGroup extends Logger {
   }
 
   /** Reaches every member even if one fails, and makes a promise only if a member did. */
-  #each(call: (logger: Logger) => void | Promise<void>): void | Promise<void> {
+  #each(
+    call: (logger: Logger) => void | Promise<void>,
+    members: Iterable<Logger> = this.loggers,
+  ): void | Promise<void> {
     let pending: Promise<void>[] | undefined;
     let errors: unknown[] | undefined;
-    for (const logger of this.loggers) {
+    for (const logger of members) {
       try {
         const result = call(logger);
         if (typeof result?.then === 'function') (pending ??= []).push(result);

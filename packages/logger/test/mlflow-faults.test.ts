@@ -3,17 +3,21 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { inspect } from 'node:util';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startProxy } from '../../../tooling/test-tools/src/index.ts';
 import { MlflowLogger } from '../src/index.ts';
 import { captureWarnings, fixture, launch, logSteps, range, setEnv } from './support.ts';
 
-const ANSWERS = { experiment: { experiment_id: '1' }, run: { info: { run_id: 'run' } } };
+const ANSWERS = {
+  experiment: { experiment_id: '1' },
+  run: { info: { run_id: 'run', artifact_uri: 'mlflow-artifacts:/1/run' } },
+};
 
 /** Takes every request, unless `fault` answers [status, body, headers] or 'hang'. */
 async function mockServer(fault = () => undefined) {
   const taken = [];
   const server = createServer(async (request, response) => {
     const { url, headers } = request;
-    const body = request.method === 'POST' ? await json(request) : {};
+    const body = request.method === 'POST' ? await json(request) : (request.resume(), {});
     const failure = fault({ url, headers, body });
     if (failure === 'hang') return;
     if (!failure) taken.push({ url, headers, body });
@@ -50,6 +54,34 @@ describe('the address', () => {
     setEnv({ MLFLOW_TRACKING_URI: `${trackingUri}/team/`, MLFLOW_EXPERIMENT_NAME: 'a&b' });
     await logRun();
     expect(taken[0].url).toBe('/team/api/2.0/mlflow/experiments/get-by-name?experiment_name=a%26b');
+  });
+});
+
+describe('a proxy', () => {
+  beforeEach(() => {
+    for (const name of ['http_proxy', 'https_proxy', 'no_proxy'])
+      setEnv({ [name]: undefined, [name.toUpperCase()]: undefined });
+  });
+
+  test.each([
+    ['HTTP_PROXY', (url) => ({ HTTP_PROXY: url }), true],
+    ['http_proxy without a scheme', (url) => ({ http_proxy: new URL(url).host }), true],
+    ['HTTPS_PROXY alone', (url) => ({ HTTPS_PROXY: url }), false],
+    ['NO_PROXY', (url) => ({ HTTP_PROXY: url, NO_PROXY: 'localhost, 127.0.0.1' }), false],
+  ])('plain HTTP follows %s', async (_, variables, isUsed) => {
+    const [{ trackingUri, steps, taken }, proxy] = [await mockServer(), await startProxy()];
+    setEnv(variables(proxy.url));
+    await logRun({ trackingUri });
+    expect(steps()).toEqual([0, 1, 2]);
+    expect(proxy.requests).toHaveLength(isUsed ? taken.length : 0);
+  });
+
+  test('HTTPS asks HTTPS_PROXY for a tunnel', async () => {
+    const [{ host }, proxy] = [await mockServer(), await startProxy()];
+    setEnv({ HTTPS_PROXY: proxy.url });
+    await logRun({ trackingUri: `https://${host}`, timeoutSeconds: 1 });
+    expect(proxy.requests[0]).toBe(`CONNECT ${host}`);
+    expect(warnings[0]).toContain('Proxy response (403)');
   });
 });
 
@@ -131,12 +163,54 @@ describe('delivery', () => {
     expect(warnings).toEqual([expect.stringContaining('oldest are dropped'), expect.stringContaining('15 values')]);
   });
 
-  test('a batch that the server refuses does not hold up the next', async () => {
-    const refusal = [400, { error_code: 'INVALID_PARAMETER_VALUE', message: 'no' }];
-    const { trackingUri, steps } = await mockServer(({ body }) => body.metrics?.[0].step === 0 && refusal);
-    await logRun({ trackingUri }, 1002);
-    expect(steps()).toEqual([1000, 1001]);
-    expect(warnings).toEqual([expect.stringContaining('refused 1000 values'), expect.stringContaining('In all, 1000')]);
+  test.each([400, 500])(
+    'a value that always gets %i is set aside, and the rest of its batch arrives',
+    async (status) => {
+      const { trackingUri, steps } = await mockServer(
+        ({ body }) => body.metrics?.some(({ step }) => step === 7) && [status, { message: 'no' }],
+      );
+      await logRun({ trackingUri }, 1002);
+      expect(steps()).toEqual(range(0, 1002).filter((step) => step !== 7));
+      expect(warnings).toEqual([
+        expect.stringContaining('refuses the metric "loss"'),
+        expect.stringContaining('In all, 1 '),
+      ]);
+    },
+  );
+
+  test('nothing is set aside while the server can store nothing', async () => {
+    let failures = 6;
+    const full = [500, { error_code: 'INTERNAL_ERROR', message: 'No space left' }];
+    const { trackingUri, steps } = await mockServer(({ url }) => url.endsWith('log-batch') && failures-- > 0 && full);
+    await logRun({ trackingUri }, 1);
+    expect(steps()).toEqual([0]);
+    expect(warnings).toEqual([expect.stringContaining('No space left'), expect.stringContaining('answers again')]);
+  });
+
+  test.each([
+    ['seconds', () => '1'],
+    ['a date', () => new Date(Date.now() + 2000).toUTCString()],
+  ])('waits out a Retry-After in %s, even in finalize', async (_, header) => {
+    const times = [];
+    const { trackingUri, steps } = await mockServer(
+      () => times.push(Date.now()) === 1 && [429, {}, { 'retry-after': header() }],
+    );
+    const logger = new MlflowLogger({ trackingUri });
+    logger.logMetrics({ loss: 1 });
+    await vi.waitFor(() => expect(warnings).toHaveLength(1), 10_000);
+    await logger.finalize('success');
+    expect(times[1] - times[0]).toBeGreaterThan(950);
+    expect(steps()).toEqual([0]);
+  });
+
+  test('an upload that keeps failing is given up, after the status has arrived', async () => {
+    const { trackingUri, taken } = await mockServer(({ url }) => url.includes('mlflow-artifacts') && [503, {}]);
+    const logger = new MlflowLogger({ trackingUri });
+    logger.logHyperparams({ lr: 1 });
+    await logger.finalize('success');
+    expect(taken.at(-1).body.status).toBe('FINISHED');
+    expect(warnings).toContainEqual(expect.stringContaining('Cannot upload "config.json"'));
+    expect(warnings).not.toContainEqual(expect.stringContaining('Not delivered'));
   });
 
   test('the longest names and values stay under 1 MB a request', async () => {
@@ -146,7 +220,8 @@ describe('delivery', () => {
     logSteps(logger, 1e15, 1e15 + 1000, () => ({ ['中'.repeat(300)]: -Number.MAX_VALUE }));
     await logger.finalize('success');
     expect([steps().length, taken.flatMap(({ body }) => body.params ?? []).length]).toEqual([1000, 30]);
-    expect(Math.max(...taken.map(({ headers }) => +(headers['content-length'] ?? 0)))).toBeLessThan(1e6);
+    const batches = taken.filter(({ url }) => url.endsWith('log-batch'));
+    expect(Math.max(...batches.map(({ headers }) => +(headers['content-length'] ?? 0)))).toBeLessThan(1e6);
   });
 
   test('other ranks, and a run that logged nothing, send nothing', async () => {

@@ -1,2 +1,3 @@
 export { findTool } from './find-tool.ts';
 export { scratchDir } from './scratch-dir.ts';
+export { startProxy } from './start-proxy.ts';

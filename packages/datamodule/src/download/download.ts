@@ -42,10 +42,15 @@ async function* verified(chunks: AsyncIterable<Uint8Array>, expected: Checksum):
   if (digest !== expected.digest) throw new Error(`its ${expected.algorithm} is ${digest}, not ${expected.digest}`);
 }
 
+/** `fetch` says only "fetch failed" or "terminated", and keeps the reason a level or two down. */
+function rootCause(error: unknown): string | undefined {
+  const { cause, code } = error as NodeJS.ErrnoException;
+  return cause ? rootCause(cause) : messageOf(error) || code;
+}
+
 function explain(error: unknown, file: string): string {
-  // fetch says only "fetch failed" or "terminated", and keeps the reason in `cause`.
-  const { cause, syscall } = error as NodeJS.ErrnoException;
-  const reason = cause ? messageOf(cause) || (cause as NodeJS.ErrnoException).code : messageOf(error);
+  const { syscall } = error as NodeJS.ErrnoException;
+  const reason = rootCause(error);
   if (syscall) return `${reason}. Check that ${file} can be written.`;
   return `${reason}. Try again, or fetch it another way and save it as ${file}.`;
 }

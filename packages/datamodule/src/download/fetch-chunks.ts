@@ -1,4 +1,5 @@
 import type { ProgressDisplay } from './progress.ts';
+import { proxyDispatcher } from './proxy.ts';
 
 export interface Transfer {
   timeout: number;
@@ -14,7 +15,11 @@ export async function* fetchChunks(url: URL, { timeout, signal, display }: Trans
   signal?.addEventListener('abort', abort);
   try {
     signal?.throwIfAborted();
-    const response = await fetch(url, { signal: connection.signal, headers: { 'accept-encoding': 'identity' } });
+    const response = await fetch(url, {
+      signal: connection.signal,
+      headers: { 'accept-encoding': 'identity' },
+      dispatcher: await proxyDispatcher(),
+    });
     if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`);
     const length = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
     const total = length === null ? undefined : Number(length);

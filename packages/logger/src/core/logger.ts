@@ -74,6 +74,9 @@ export abstract class Logger {
   /** Records a picture. */
   logImage(_name: string, _image: LoggedImage, _options?: LogStepOptions): void | Promise<void> {}
 
+  /** Keeps a copy of a file with the run, under a name such as `plots/roc.png`. */
+  logArtifact(_name: string, _file: string): void | Promise<void> {}
+
   /** Records a piece of text. */
   logText(_name: string, _text: string, _options?: LogStepOptions): void | Promise<void> {}
 

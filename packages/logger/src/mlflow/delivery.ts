@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { atExit, cancelAtExit } from '../core/at-exit.ts';
 import { warn } from '../core/warn.ts';
+import type { MlflowError } from './mlflow-client.ts';
 import type { Outbox } from './outbox.ts';
+import { GoneError } from './remote-run.ts';
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 30_000;
+const LONGEST_RETRY_AFTER_MS = 600_000;
 
 /** Empties an outbox in the background, retrying with back-off. It never throws, and its pauses keep no process alive. */
 export class Delivery {
@@ -15,6 +18,10 @@ export class Delivery {
   #wake = new AbortController();
   #failures = 0;
   #isFailing = false;
+  /** The server has asked not to be called before this time. */
+  #notBefore = 0;
+  /** Set while the run is gone. Only `finish` then looks again, in case it has been restored. */
+  #goneReason: string | undefined;
   #reportedLost = 0;
   #onProgress: (() => void) | undefined;
 
@@ -24,15 +31,12 @@ export class Delivery {
   }
 
   start(): void {
-    if (this.#loop || this.outbox.isEmpty) return;
-    atExit('report', this.#report);
-    this.#stop = new AbortController();
-    this.#loop = this.#deliver(this.#stop.signal);
+    if (!this.#goneReason) this.#run();
   }
 
   /** Waits until all is sent, or until the server has taken nothing for a while, then tells what is missing. */
   async finish(patienceMs: number): Promise<void> {
-    this.start();
+    this.#run();
     this.#failures = 0;
     this.#wake.abort();
     // This timer is also what keeps the process alive between retries.
@@ -50,25 +54,46 @@ export class Delivery {
     this.#wake.abort();
   }
 
+  #run(): void {
+    if (this.#loop || this.outbox.isEmpty) return;
+    atExit('report', this.#report);
+    this.#stop = new AbortController();
+    this.#loop = this.#deliver(this.#stop.signal);
+  }
+
   async #deliver(signal: AbortSignal): Promise<void> {
     // Lets the caller go on, and load a state, before any request is made.
     await sleep(0);
     while (!this.outbox.isEmpty && !signal.aborted) {
       try {
-        await this.outbox.sendNext(signal);
+        const wait = this.#notBefore - Date.now();
+        if (wait > 0) await sleep(wait, undefined, { signal, ref: false });
+        await this.outbox.sendNext(signal, () => this.#onProgress?.());
+        this.#goneReason = undefined;
         if (this.#isFailing) warn(`MLflow at ${this.#address} answers again.`);
         this.#isFailing = false;
         this.#failures = 0;
         this.#onProgress?.();
       } catch (error) {
-        if (!signal.aborted) await this.#backOff(error as Error);
+        if (error instanceof GoneError) {
+          this.#giveUp(error.message);
+          break;
+        }
+        if (!signal.aborted) await this.#backOff(error as MlflowError);
       }
     }
     if (this.outbox.isEmpty && this.outbox.lost === this.#reportedLost) cancelAtExit(this.#report);
     this.#loop = undefined;
   }
 
-  async #backOff({ message }: Error): Promise<void> {
+  #giveUp(reason: string): void {
+    const cure = 'Restore it, or log to another. Checkpoints keep what is not delivered.';
+    if (reason !== this.#goneReason) warn(`Stopped logging to MLflow at ${this.#address}: ${reason}. ${cure}`);
+    this.#goneReason = reason;
+  }
+
+  async #backOff({ message, retryAfterMs = 0 }: MlflowError): Promise<void> {
+    this.#notBefore = Date.now() + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS);
     if (!this.#isFailing)
       warn(`Cannot log to MLflow at ${this.#address} (${message}). Keeping a backlog and retrying.`);
     this.#isFailing = true;

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { proxyDispatcher } from './proxy.ts';
 
 const LOGIN_HINT = 'set MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD';
 
@@ -6,21 +7,36 @@ const LOGIN_HINT = 'set MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and M
 export class MlflowError extends Error {
   readonly status: number;
   readonly code: string | undefined;
+  /** How long the server has asked us to wait. */
+  readonly retryAfterMs: number;
 
-  constructor(message: string, status: number, code: string | undefined) {
+  constructor(message: string, status: number, code?: string, retryAfterMs = 0) {
     super(message);
     this.status = status;
     this.code = code;
+    this.retryAfterMs = retryAfterMs;
   }
+}
+
+/** Whether the fault may lie in what was sent. A file store calls a name that it cannot hold an internal error. */
+export function isRefusal(error: unknown): error is MlflowError {
+  return error instanceof MlflowError && [400, 403, 404, 413, 422, 500].includes(error.status) && !error.retryAfterMs;
+}
+
+interface Upload {
+  chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+  size: number;
+  onProgress(): void;
 }
 
 /** Calls MLflow's REST API. Credentials stay in private fields and are cut from every message. */
 export class MlflowClient {
   /** Safe to show. */
   readonly address: string;
-  readonly #headers: Record<string, string> = { 'content-type': 'application/json' };
+  readonly #headers: Record<string, string> = {};
   readonly #secrets: string[];
   readonly #timeoutMs: number;
+  #dispatcher: ReturnType<typeof proxyDispatcher> | undefined;
 
   constructor(trackingUri: string | undefined, timeoutMs: number) {
     if (!trackingUri)
@@ -49,17 +65,45 @@ export class MlflowClient {
   }
 
   /** A GET without a body, a POST with one. */
-  async call<Answer>(endpoint: string, body: object | undefined, signal: AbortSignal): Promise<Answer> {
+  call<Answer>(endpoint: string, body: object | undefined, signal: AbortSignal): Promise<Answer> {
+    return this.#request(`mlflow/${endpoint}`, signal, () => ({
+      method: body ? 'POST' : 'GET',
+      headers: { ...this.#headers, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    }));
+  }
+
+  /** Puts a file in the server's store of artifacts. It may take any time, as long as bytes keep going. */
+  async upload(path: string, { chunks, size, onProgress }: Upload, signal: AbortSignal): Promise<void> {
+    async function* watched(timer: NodeJS.Timeout): AsyncGenerator<Uint8Array> {
+      for await (const chunk of chunks) {
+        timer.refresh();
+        onProgress();
+        yield chunk;
+      }
+    }
+    await this.#request(`mlflow-artifacts/artifacts/${path}`, signal, (timer) => ({
+      method: 'PUT',
+      headers: { ...this.#headers, 'content-type': 'application/octet-stream', 'content-length': String(size) },
+      body: watched(timer),
+      duplex: 'half',
+    }));
+  }
+
+  async #request<Answer>(
+    path: string,
+    signal: AbortSignal,
+    describe: (timer: NodeJS.Timeout) => RequestInit,
+  ): Promise<Answer> {
     const request = new AbortController();
     const abort = (): void => request.abort(new Error('no answer in time'));
     const timer = setTimeout(abort, this.#timeoutMs).unref();
     signal.addEventListener('abort', abort);
     try {
       signal.throwIfAborted();
-      const response = await fetch(`${this.address}/api/2.0/mlflow/${endpoint}`, {
-        method: body ? 'POST' : 'GET',
-        headers: this.#headers,
-        body: JSON.stringify(body),
+      const response = await fetch(`${this.address}/api/2.0/${path}`, {
+        ...describe(timer),
+        dispatcher: await (this.#dispatcher ??= proxyDispatcher()),
         // A login page behind a redirect would pass for a delivery.
         redirect: 'error',
         signal: request.signal,
@@ -69,11 +113,10 @@ export class MlflowClient {
       const detail = answer?.message ?? (response.ok ? 'the answer is not JSON' : response.statusText);
       const reason = this.#redact(`HTTP ${response.status}: ${detail}`);
       const hint = response.status === 401 ? `; ${LOGIN_HINT}` : '';
-      throw new MlflowError(reason + hint, response.status, answer?.error_code);
+      throw new MlflowError(reason + hint, response.status, answer?.error_code, retryAfterMs(response));
     } catch (error) {
       if (error instanceof MlflowError) throw error;
-      const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
-      throw new MlflowError(this.#redact(cause?.message || cause?.code || message), 0, undefined);
+      throw new MlflowError(this.#redact(rootCause(error as Error)), 0);
     } finally {
       clearTimeout(timer);
       signal.removeEventListener('abort', abort);
@@ -83,6 +126,17 @@ export class MlflowClient {
   #redact(text: string): string {
     return this.#secrets.reduce((safe, secret) => safe.replaceAll(secret, '***'), text).slice(0, 300);
   }
+}
+
+/** `fetch` says only "fetch failed", and keeps the reason a level or two down. */
+function rootCause({ message, code, cause }: NodeJS.ErrnoException): string {
+  return cause instanceof Error ? rootCause(cause) : message || String(code);
+}
+
+/** The header holds seconds or a date. */
+function retryAfterMs({ headers }: Response): number {
+  const value = headers.get('retry-after') ?? '';
+  return Math.max(/^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now(), 0) || 0;
 }
 
 function parseAnswer(text: string): { message?: string; error_code?: string } | undefined {

@@ -41,6 +41,11 @@ export class ReportLogger extends BufferedLogger {
     this.#refresh = new Throttle(this.#refreshMs, () => this.#writePage());
   }
 
+  /** The page's absolute path. */
+  get file(): string {
+    return this.#file;
+  }
+
   override get kind(): string {
     return 'report';
   }

@@ -11,6 +11,7 @@ import { loadersOf, moduleOf, setUp, type EvaluationData, type FitData } from '.
 import { dryRun } from './dry-run.ts';
 import { Evaluation, type EvaluationResults } from './evaluation.ts';
 import { Fitting } from './fitting.ts';
+import { logWeights } from './log-weights.ts';
 import { logResults } from './logging.ts';
 import { Prediction } from './prediction.ts';
 import { needsValidation, TrainerEvents } from './trainer-events.ts';
@@ -111,6 +112,7 @@ export class Trainer<
       const status = stopReason && stopReason !== 'early-stopping' ? 'aborted' : 'success';
       if (status === 'success') this.#options.ema?.copyToModel();
       broadcastWeights(this.#options.model);
+      await logWeights(this.logger, this.checkpoint);
       await this.logger.finalize((this.#status = status));
       return { status, stopReason, epoch, iteration, metrics: { ...metrics } as FitResult<Metrics>['metrics'] };
     } catch (error) {
