@@ -158,3 +158,21 @@ describe('a state dict', () => {
     expect(engine.stateDict()).toEqual(before);
   });
 });
+
+test('data of unknown length that starts over after a resume does not lengthen later epochs', async () => {
+  const data = { [Symbol.iterator]: () => range(10).values() };
+  let saved;
+  for (const stopAt of [7, 17, 20]) {
+    const engine = new Engine(() => {});
+    if (saved) engine.loadStateDict(saved);
+    engine.on(Events.ITERATION_COMPLETED({ once: stopAt }), () => engine.interrupt());
+    await engine.run(data, { maxEpochs: 9 });
+    saved = engine.stateDict();
+
+    const [resumed, ends] = [new Engine(() => {}), []];
+    resumed.loadStateDict(saved);
+    resumed.on(Events.EPOCH_COMPLETED, ({ state }) => void ends.push(state.iteration));
+    expect(await resumed.run(data, { maxEpochs: 3 })).toMatchObject({ epochLength: 10 });
+    expect(ends.map((end) => end - stopAt)).toEqual([10, 20, 30]);
+  }
+});

@@ -9,16 +9,18 @@ export * from '@x/metrics';
 export * from '@x/sweep';
 export * from '@x/tfjs-backend';
 export type { EvaluationData, FitData } from './trainer/data.ts';
-export type { EvaluationResults } from './trainer/evaluation.ts';
+export type { EvaluationResults, FitResult } from './trainer/results.ts';
 export { TrainerEvents } from './trainer/trainer-events.ts';
 export type {
   CustomStepTrainerOptions,
+  EvaluateOptions,
   EvaluationOutput,
+  FitByStepsOptions,
   FitOptions,
   MetricsByName,
   SharedTrainerOptions,
   SupervisedTrainerOptions,
   TrainerOptions,
 } from './trainer/trainer-options.ts';
-export { Trainer, type FitResult } from './trainer/trainer.ts';
+export { Trainer } from './trainer/trainer.ts';
 export type { StepResult } from './trainer/training-step.ts';

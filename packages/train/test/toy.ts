@@ -1,5 +1,5 @@
 import { Accuracy, AdamW, crossEntropy, DataLoader, DataModule, inMemory, Logger, useRuntime } from '@x/train';
-import { weightState } from '@x/train';
+import { Trainer, weightState } from '@x/train';
 
 /** Points whose class is their largest coordinate. */
 export function points(count, offset = 0) {
@@ -64,4 +64,11 @@ export class Recorder extends Logger {
   column(name, field = name) {
     return this.rows.filter((row) => name in row).map((row) => row[field]);
   }
+}
+
+/** A toy Trainer that logs to a Recorder. `options` may be a function of the toy's own. */
+export async function make(options = {}) {
+  const [parts, log] = [await toy(), new Recorder()];
+  const more = typeof options === 'function' ? options(parts) : options;
+  return { ...parts, log, trainer: new Trainer({ ...parts, loggers: [log], ...more }) };
 }

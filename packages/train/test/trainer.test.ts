@@ -5,16 +5,10 @@ import { Accuracy, ConfusionMatrix, DataLoader, Ema, Events, getRuntime, readChe
 import { stepLR, toTensors, Trainer, TrainerEvents } from '@x/train';
 import { describe, expect, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
-import { points, Points, Recorder, toy, weightsOf } from './toy.ts';
+import { make, points, Points, toy, weightsOf } from './toy.ts';
 
 vi.spyOn(console, 'info').mockImplementation(() => {});
 const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
-
-async function make(options = {}) {
-  const [parts, log] = [await toy(), new Recorder()];
-  const more = typeof options === 'function' ? options(parts) : options;
-  return { ...parts, log, trainer: new Trainer({ ...parts, loggers: [log], ...more }) };
-}
 
 describe('fit', () => {
   test('learns, logs every step and epoch, and leaves no tensor behind', async () => {

@@ -36,6 +36,8 @@ export class DataFeed {
   #oneShot = false;
   /** A state was loaded, and no iterator has been opened since. */
   #restored = false;
+  /** The loaded state was from inside this pass. */
+  #resumedInside = false;
   readonly #advance = (): Fetched => (this.#iterator ?? this.#open()).next();
 
   constructor(state: State, scope: EngineScope | undefined) {
@@ -53,13 +55,20 @@ export class DataFeed {
     return this.#restored;
   }
 
+  /** Whether this pass may have started over after a resume, as data does that keeps no place of its own. */
+  get mayHaveRestarted(): boolean {
+    const keepsPlace = typeof (this.#state.dataloader as { loadStateDict?: unknown })?.loadStateDict === 'function';
+    return this.#resumedInside && !keepsPlace;
+  }
+
   next(): Fetched {
     if (this.#stale) return this.#nextOfNewData();
     if (this.exhausted) return DONE;
     return this.#scope ? this.#scope.fetch(this.#advance) : this.#advance();
   }
 
-  restore(passBatches: number, spent: boolean): void {
+  restore(passBatches: number, spent: boolean, isInsideEpoch: boolean): void {
+    this.#resumedInside = isInsideEpoch && !spent;
     this.passBatches = passBatches;
     this.exhausted = spent;
     this.#restored = true;
@@ -68,7 +77,7 @@ export class DataFeed {
   /** Forgets the position of an earlier run. */
   reset(): void {
     this.passBatches = 0;
-    this.exhausted = this.#stale = this.#restored = false;
+    this.exhausted = this.#stale = this.#restored = this.#resumedInside = false;
   }
 
   replace(data: EngineData): void {

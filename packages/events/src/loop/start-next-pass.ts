@@ -5,6 +5,11 @@ import type { EpochEnd, LoopContext, Obey } from './loop-context.ts';
 export async function startNextPass(context: LoopContext, obey: Obey): Promise<IteratorResult<unknown> | EpochEnd> {
   const { state, handlers, feed, progress, requests } = context;
   feed.exhausted = true;
+  if (state.epochLength === null && feed.mayHaveRestarted) {
+    // This pass says nothing about the length. The next one is whole.
+    await feed.endPass();
+    return 'full';
+  }
   if (state.epochLength === null) {
     state.epochLength = Math.max(progress.iterationsBegun, feed.passBatches) || null;
     if (progress.iterationsBegun > 0) return 'full';

@@ -108,7 +108,7 @@ export function restoreState({ state, progress, feed, handlers, userKeys }: Loop
   progress.iterationsBegun = epochIteration;
   progress.cutOnResume = position.cutEpoch;
   progress.unfinished = position.unfinished;
-  feed.restore(position.passBatches, position.passSpent);
+  feed.restore(position.passBatches, position.passSpent, epochIteration > 0);
   if (saved.eventCounts) handlers.loadTallies(saved.eventCounts);
 }
 

@@ -1,5 +1,5 @@
 import { arrayOf, integerFrom, readOptions, type Rule } from '../option-reader.ts';
-import type { Schedule } from './schedule.ts';
+import { spanning, type Schedule } from './schedule.ts';
 
 const SCHEDULES: Rule = [
   'a non-empty array of schedules, such as [linearLR(), stepLR({ stepSize: 10 })]',
@@ -26,10 +26,10 @@ export function sequentialLR(options: {
     throw new RangeError(`sequentialLR: milestones must be in rising order, but are ${milestones.join(', ')}.`);
   }
   const starts = [0, ...milestones];
-  return (step, baseLr) => {
+  return spanning(starts.at(-1)! + (schedulers.at(-1)!.span ?? 0), (step, baseLr) => {
     const index = starts.findLastIndex((start) => start <= step);
     return schedulers[index]!(step - starts[index]!, baseLr);
-  };
+  });
 }
 
 /** Several schedules at once: each takes the rate from the one before as its initial rate, so factors multiply. */
@@ -38,5 +38,7 @@ export function chainedScheduler(options: {
   schedulers: readonly Schedule[];
 }): Schedule {
   const { schedulers } = readOptions('chainedScheduler', options, { schedulers: [SCHEDULES] });
-  return (step, baseLr) => schedulers.reduce((lr, schedule) => schedule(step, lr), baseLr);
+  return spanning(Math.max(...schedulers.map(({ span = 0 }) => span)), (step, baseLr) =>
+    schedulers.reduce((lr, schedule) => schedule(step, lr), baseLr),
+  );
 }

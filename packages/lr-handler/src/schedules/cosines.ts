@@ -1,5 +1,5 @@
 import { FRACTION, integerFrom, NOT_NEGATIVE, POSITIVE, readOptions } from '../option-reader.ts';
-import { cosineBetween, linearBetween, type Schedule } from './schedule.ts';
+import { cosineBetween, linearBetween, spanning, type Schedule } from './schedule.ts';
 
 /** Follows a cosine from the initial rate down to `etaMin`. Past `tMax` it rises again, as in PyTorch. */
 export function cosineAnnealingLR(options: {
@@ -9,7 +9,7 @@ export function cosineAnnealingLR(options: {
   etaMin?: number;
 }): Schedule {
   const { tMax, etaMin } = readOptions('cosineAnnealingLR', options, { tMax: [POSITIVE], etaMin: [NOT_NEGATIVE, 0] });
-  return (step, baseLr) => cosineBetween(baseLr, etaMin, step / tMax);
+  return spanning(tMax, (step, baseLr) => cosineBetween(baseLr, etaMin, step / tMax));
 }
 
 /** Follows a cosine down towards `etaMin`, and jumps back to the initial rate at the end of each period. */
@@ -26,12 +26,12 @@ export function cosineAnnealingWarmRestarts(options: {
     tMult: [integerFrom(1), 1],
     etaMin: [NOT_NEGATIVE, 0],
   });
-  return (step, baseLr) => {
+  return spanning(t0, (step, baseLr) => {
     let [position, period] = [tMult === 1 ? step % t0 : step, t0];
     // Subtraction is exact where a logarithm would misplace some restarts.
     for (; position >= period; period *= tMult) position -= period;
     return cosineBetween(baseLr, etaMin, position / period);
-  };
+  });
 }
 
 /** MONAI's schedule: a linear warm-up, then a cosine. Past `tTotal` it holds its last rate. */
@@ -55,9 +55,9 @@ export function warmupCosineSchedule(options: {
     warmupMultiplier: [FRACTION, 0],
   });
   const warmup = Math.min(warmupSteps, tTotal);
-  return (step, baseLr) => {
+  return spanning(tTotal, (step, baseLr) => {
     if (step < warmup) return baseLr * linearBetween(warmupMultiplier, 1, step / Math.max(1, warmup));
     const progress = Math.min((step - warmup) / Math.max(1, tTotal - warmup), 1);
     return Math.max(endLr, cosineBetween(baseLr, 0, 2 * cycles * progress));
-  };
+  });
 }

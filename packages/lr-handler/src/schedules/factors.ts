@@ -1,5 +1,5 @@
 import { arrayOf, FRACTION, integerFrom, NOT_NEGATIVE, readOptions, show } from '../option-reader.ts';
-import { linearBetween, type Schedule } from './schedule.ts';
+import { linearBetween, spanning, type Schedule } from './schedule.ts';
 
 /** Multiplies the rate by `gamma` every `stepSize` steps. */
 export function stepLR(options: {
@@ -12,7 +12,7 @@ export function stepLR(options: {
     stepSize: [integerFrom(1)],
     gamma: [NOT_NEGATIVE, 0.1],
   });
-  return (step, baseLr) => baseLr * gamma ** Math.floor(step / stepSize);
+  return spanning(stepSize, (step, baseLr) => baseLr * gamma ** Math.floor(step / stepSize));
 }
 
 /** Multiplies the rate by `gamma` at each milestone. */
@@ -26,7 +26,10 @@ export function multiStepLR(options: {
     milestones: [arrayOf(integerFrom(0))],
     gamma: [NOT_NEGATIVE, 0.1],
   });
-  return (step, baseLr) => baseLr * gamma ** milestones.filter((milestone) => milestone <= step).length;
+  return spanning(
+    milestones.reduce((a, b) => Math.max(a, b), 0),
+    (step, baseLr) => baseLr * gamma ** milestones.filter((milestone) => milestone <= step).length,
+  );
 }
 
 /** Multiplies the rate by `gamma` at every step. */
@@ -54,7 +57,10 @@ export function linearLR(
     endFactor: [FRACTION, 1],
     totalIters: [integerFrom(1), 5],
   });
-  return (step, baseLr) => baseLr * linearBetween(startFactor, endFactor, Math.min(step / totalIters, 1));
+  return spanning(
+    totalIters,
+    (step, baseLr) => baseLr * linearBetween(startFactor, endFactor, Math.min(step / totalIters, 1)),
+  );
 }
 
 /** Multiplies the rate by `factor` until step `totalIters`. */
@@ -70,7 +76,7 @@ export function constantLR(
     factor: [FRACTION, 1 / 3],
     totalIters: [integerFrom(0), 5],
   });
-  return (step, baseLr) => (step < totalIters ? baseLr * factor : baseLr);
+  return spanning(totalIters, (step, baseLr) => (step < totalIters ? baseLr * factor : baseLr));
 }
 
 /** Takes the rate down to 0 along `(1 - step / totalIters) ** power`. */
@@ -86,7 +92,7 @@ export function polynomialLR(
     totalIters: [integerFrom(1), 5],
     power: [NOT_NEGATIVE, 1],
   });
-  return (step, baseLr) => baseLr * (1 - Math.min(step / totalIters, 1)) ** power;
+  return spanning(totalIters, (step, baseLr) => baseLr * (1 - Math.min(step / totalIters, 1)) ** power);
 }
 
 type Factor = (step: number) => number;

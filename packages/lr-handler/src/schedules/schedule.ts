@@ -1,5 +1,13 @@
 /** The rate after `step` steps, for an optimizer or parameter group whose initial rate is `baseLr`. Must be pure. */
-export type Schedule = (step: number, baseLr: number) => number;
+export interface Schedule {
+  (step: number, baseLr: number): number;
+  /** The number of steps that it was sized for, if it has one. It lets a Trainer notice a schedule in the wrong unit. */
+  readonly span?: number;
+}
+
+export function spanning(span: number, schedule: Schedule): Schedule {
+  return Object.assign(schedule, { span });
+}
 
 /** Half a cosine wave, from `start` at progress 0 to `end` at progress 1. */
 export function cosineBetween(start: number, end: number, progress: number): number {

@@ -17,5 +17,5 @@ export interface Accumulator<Result = number> {
 /** An accumulator that compares predictions with targets. */
 export interface Metric<Result = number> extends Accumulator<Result> {
   /** Adds a batch. An empty one changes nothing, nor does one that is refused. */
-  update(predictions: MetricInput, targets: MetricInput): void;
+  update(predictions: MetricInput, targets: MetricInput, sampleWeight?: MetricInput): void;
 }

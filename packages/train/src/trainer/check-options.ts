@@ -1,22 +1,34 @@
 import { inspect } from 'node:util';
 import { checkOptionsObject } from '@x/options';
-import type { AnyTrainerOptions, FitOptions } from './trainer-options.ts';
+import { listMetrics } from './metric-set.ts';
+import type { AnyTrainerOptions, EvaluateOptions, FitOptions } from './trainer-options.ts';
 
 const SHARED = `model optimizer ema compile metrics classNames evalStep validateEvery schedule scheduleBy plateau loggers
-  logEvery hyperparams checkpoint state earlyStopping timeLimit stopOnNonFinite stopOnSignal progress step`;
+  logEvery hyperparams checkpoint state earlyStopping timeLimit stopOnNonFinite stopOnSignal progress step trainMetrics
+  limitBatches`;
+const FIT = 'maxEpochs maxSteps epochLength val signal overfitBatches';
 const SUPERVISED = 'loss accumulate clipNorm clipValue withPredictions';
 
 /** Checks what the parts that a Trainer builds do not check themselves. */
 export function checkTrainerOptions(options: AnyTrainerOptions): void {
   if (options?.step) checkKeys('A Trainer with a step of its own', options, SHARED);
   else checkKeys('Trainer', options, `${SHARED} ${SUPERVISED}`);
-  const { metrics = {}, validateEvery = { epochs: 1 }, scheduleBy = 'epoch', logEvery = 1 } = options;
+  const {
+    metrics = {},
+    validateEvery = { epochs: 1 },
+    scheduleBy = 'epoch',
+    logEvery = 1,
+    limitBatches = {},
+  } = options;
 
   checkKeys('validateEvery', validateEvery, 'epochs iterations');
   if (validateEvery.epochs !== undefined && validateEvery.iterations !== undefined) {
     throw new TypeError('validateEvery takes epochs or iterations, not both.');
   }
-  checkCount('validateEvery', validateEvery.epochs ?? validateEvery.iterations);
+  if (validateEvery.epochs === undefined) checkCount('validateEvery', validateEvery.iterations);
+  else checkCountOrShare('validateEvery', validateEvery.epochs);
+  checkKeys('limitBatches', limitBatches, 'val test');
+  for (const [stage, limit] of Object.entries(limitBatches)) checkCountOrShare(`limitBatches.${stage}`, limit ?? 1);
   checkCount('logEvery', logEvery);
   if (scheduleBy !== 'epoch' && scheduleBy !== 'step') {
     throw new RangeError(`scheduleBy must be 'epoch' or 'step', not ${inspect(scheduleBy)}.`);
@@ -24,27 +36,58 @@ export function checkTrainerOptions(options: AnyTrainerOptions): void {
   if (options.schedule && options.plateau) {
     throw new TypeError('schedule and plateau would both set the learning rate. Leave one out.');
   }
-  if (Array.isArray(metrics)) throw new TypeError('metrics must be named, as in { accuracy: new Accuracy() }.');
-  for (const [name, metric] of Object.entries(metrics)) {
-    if (name === 'loss') throw new TypeError('The Trainer reports the loss itself. Give that metric another name.');
-    if (typeof metric?.update === 'function' && typeof metric.merge === 'function') continue;
-    throw new TypeError(`metrics.${name} must be a metric, such as new Accuracy(), not ${inspect(metric)}.`);
-  }
-  if (new Set(Object.values(metrics)).size < Object.keys(metrics).length) {
-    throw new TypeError('One metric is there under two names, and would count every batch twice. Make one for each.');
-  }
+  checkMetrics(options);
   if (options.step && !options.evalStep && Object.keys(metrics).length > 0) {
     throw new TypeError('With a step of your own, metrics need an evalStep, such as createEvalStep({ model, loss }).');
   }
 }
 
-export function checkFitOptions(options: FitOptions): void {
-  checkKeys('fit', options, 'maxEpochs epochLength val signal');
-  if (options.maxEpochs !== Infinity) checkCount('maxEpochs', options.maxEpochs);
+function checkMetrics({ metrics = {}, trainMetrics = {} }: AnyTrainerOptions): void {
+  const all = Object.entries({ metrics, trainMetrics }).flatMap(([option, named]) => {
+    if (Array.isArray(named) || typeof named !== 'object') {
+      throw new TypeError(`${option} must be named, as in { accuracy: new Accuracy() }.`);
+    }
+    return listMetrics(named).map(({ name, output, metric }) => {
+      if (name === 'loss' || name === `${output}/loss` || (named === trainMetrics && name === 'epoch_loss')) {
+        throw new TypeError('The Trainer reports the loss itself. Give that metric another name.');
+      }
+      if (typeof metric?.update === 'function' && typeof metric.merge === 'function') return metric;
+      throw new TypeError(`${option}.${name} must be a metric, such as new Accuracy(), not ${inspect(metric)}.`);
+    });
+  });
+  if (new Set(all).size < all.length) {
+    throw new TypeError('One metric is there under two names, and would count every batch twice. Make one for each.');
+  }
+}
+
+export function checkFitOptions(options: Partial<FitOptions>): void {
+  checkKeys('fit', options, FIT);
+  const { maxSteps, maxEpochs = maxSteps === undefined ? undefined : Infinity, overfitBatches = 1 } = options;
+  if (maxEpochs === undefined) throw new RangeError('fit needs to know when to stop. Give maxEpochs or maxSteps.');
+  if (maxEpochs !== Infinity) checkCount('maxEpochs', maxEpochs);
+  if (maxSteps !== undefined && maxSteps !== Infinity) checkCount('maxSteps', maxSteps);
+  checkCount('overfitBatches', overfitBatches);
+}
+
+/** It takes what the `fit` that it tries out is given. */
+export function checkDryRunOptions(options: object): void {
+  checkKeys('dryRun', options, FIT);
+}
+
+export function checkEvaluateOptions(method: string, options: EvaluateOptions): void {
+  checkKeys(method, options, 'checkpoint');
+  const { checkpoint = 'last' } = options;
+  if (typeof checkpoint === 'string' && checkpoint !== '') return;
+  throw new TypeError(`checkpoint must be 'best', 'last' or a path, not ${inspect(checkpoint, { depth: 0 })}.`);
 }
 
 function checkKeys(owner: string, options: object, known: string): void {
   checkOptionsObject(owner, options, known.split(/\s+/));
+}
+
+function checkCountOrShare(name: string, value: number): void {
+  if (typeof value === 'number' && value > 0 && (value < 1 || Number.isSafeInteger(value))) return;
+  throw new RangeError(`${name} must be a whole number of at least 1, or a share below 1, not ${inspect(value)}.`);
 }
 
 function checkCount(name: string, count: number | undefined): void {

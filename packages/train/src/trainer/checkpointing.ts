@@ -13,6 +13,25 @@ export function joinParts(own: Record<string, Stateful | undefined>, { state = {
   return { ...(Object.fromEntries(Object.entries(own).filter(([, part]) => part)) as Parts), ...state };
 }
 
+/** One part that also holds some others, each under its name. A saved state need not have those. */
+export function withExtras(
+  part: Stateful,
+  extras: Record<string, Stateful | undefined>,
+): Stateful<Record<string, unknown>> {
+  const present = Object.entries(extras).filter((entry): entry is [string, Stateful] => entry[1] !== undefined);
+  return {
+    stateDict: () => ({
+      ...(part.stateDict() as object),
+      ...Object.fromEntries(present.map(([name, extra]) => [name, extra.stateDict()])),
+    }),
+    checkStateDict: (state) => part.checkStateDict?.(state),
+    loadStateDict(state) {
+      part.loadStateDict(state);
+      for (const [name, extra] of present) if (name in state) extra.loadStateDict(state[name]);
+    },
+  };
+}
+
 export function createCheckpoint(state: Parts, options: AnyTrainerOptions): Checkpoint | undefined {
   if (!options.checkpoint) return undefined;
   const { resume: _resume, environment, ...settings } = options.checkpoint;

@@ -32,6 +32,18 @@ export function loadersOf(data: EvaluationData<unknown> | undefined, stage: 'val
   return loaders;
 }
 
+/** Sets a stage's data up, and gives its loaders. There must be one. */
+export async function openStage(
+  data: EvaluationData<unknown>,
+  stage: 'val' | 'test',
+  trainer: object,
+): Promise<readonly Batches[]> {
+  await setUp(data, stage === 'val' ? 'fit' : 'test', trainer);
+  const loaders = loadersOf(data, stage);
+  if (loaders.length > 0) return loaders;
+  throw new Error(`There is no ${stage} data. Pass batches, or a DataModule that overrides ${stage}Dataloader().`);
+}
+
 export function checkBatches(stage: string, data: unknown): void {
   if (typeof data === 'function') {
     throw new TypeError(`The ${stage} data is a class or a function. Pass what it makes, as in new ${data.name}().`);
@@ -44,13 +56,19 @@ export function checkBatches(stage: string, data: unknown): void {
   if ((data as { length?: number }).length === 0) throw new RangeError(`The ${stage} data has no batch.`);
 }
 
+const isColumn = (value: unknown): boolean => ArrayBuffer.isView(value) || 'shape' in Object(value);
+
 const isIterable = (value: unknown): boolean =>
   !ArrayBuffer.isView(value) && (Symbol.iterator in Object(value) || Symbol.asyncIterator in Object(value));
 
-/** An array is a loader if it holds batches, and a batch `[x, y]` if it holds arrays of numbers. */
+/** An array is a loader if it holds batches, and a batch `[x, y]` if it holds arrays of numbers, or records of them. */
 function isLoader(value: unknown): boolean {
   if (!Array.isArray(value)) return isIterable(value);
-  return !value.some((item) => ArrayBuffer.isView(item) || 'shape' in Object(item));
+  if (value.some(isColumn)) return false;
+  const isNamedPart = (item: object): boolean =>
+    item?.constructor === Object && !('x' in item || 'xs' in item) && Object.values(item).every(isColumn);
+  // Batches have the same fields as each other, and inputs and targets do not.
+  return !(value.length > 1 && value.every(isNamedPart) && Object.keys(value[0]).every((name) => !(name in value[1])));
 }
 
 /** A step that first passes its batch through the `transferBatchToDevice` of the DataModule in use, if any. */

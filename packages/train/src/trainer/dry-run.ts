@@ -2,8 +2,9 @@ import { Engine } from '@x/events';
 import type { Stateful } from '@x/handlers';
 import { tensorScope, weightState } from '@x/tfjs-backend';
 import { isStateful, loadersOf, moduleOf, withTransfer, type FitData } from './data.ts';
-import type { Evaluation, Results } from './evaluation.ts';
+import type { Evaluation } from './evaluation.ts';
 import { FitLoaders } from './fit-loaders.ts';
+import type { Results } from './results.ts';
 import type { AnyTrainerOptions, FitOptions } from './trainer-options.ts';
 import type { TrainingStep } from './training-step.ts';
 
@@ -16,7 +17,7 @@ export async function dryRun(
   { model, state = {} }: AnyTrainerOptions,
 ): Promise<Results> {
   const [module, loaders] = [moduleOf(data), new FitLoaders()];
-  loaders.use(data, val);
+  await loaders.use(data, val);
   const stages = evaluation.isPossible ? { val: loaders.val, test: loadersOf(module, 'test') } : {};
   const parts = [weightState(model), step, ...Object.values(state), loaders.train, ...Object.values(stages).flat()];
   return leavingUnchanged(parts.filter(isStateful), async () => {
@@ -24,7 +25,7 @@ export async function dryRun(
     const { output } = await new Engine(train, { scope: tensorScope() }).run(loaders.train, { epochLength: 1 });
     const results = { 'train/loss': output?.loss };
     for (const [stage, ofStage] of Object.entries(stages)) {
-      if (ofStage.length > 0) Object.assign(results, await evaluation.run(stage, ofStage, module, 1));
+      if (ofStage.length > 0) Object.assign(results, await evaluation.run(stage as 'val' | 'test', ofStage, module, 1));
     }
     return results;
   });

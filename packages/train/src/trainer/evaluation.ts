@@ -1,52 +1,52 @@
 import type { Batches, DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
 import { Engine, Events, type EngineStep } from '@x/events';
-import { computeAcrossRanks, Mean, type Accumulator } from '@x/metrics';
+import { computeAcrossRanks } from '@x/metrics';
 import { createEvalStep, tensorScope, type EvalStep } from '@x/tfjs-backend';
 import { withTransfer } from './data.ts';
-import type { AnyTrainerOptions, EvaluationOutput, MetricsByName } from './trainer-options.ts';
-
-/** The loss and each metric over all of a stage's data, and over each of several loaders, as in `val/0/loss`. */
-export type EvaluationResults<Stage extends string, Metrics extends MetricsByName> = {
-  [Name in (keyof Metrics & string) | 'loss' as `${Stage}/${Name}`]: ValueOf<Metrics, Name>;
-} & {
-  [Name in (keyof Metrics & string) | 'loss' as `${Stage}/${number}/${Name}`]?: ValueOf<Metrics, Name>;
-};
-
-type ValueOf<Metrics extends MetricsByName, Name> = Name extends 'loss'
-  ? number
-  : ReturnType<Metrics[Name & string]['compute']>;
-
-export type Results = Record<string, unknown>;
+import { Means } from './means.ts';
+import { MetricSet } from './metric-set.ts';
+import type { Results } from './results.ts';
+import type { AnyTrainerOptions, EvaluationOutput } from './trainer-options.ts';
 
 /** Computes the loss and the metrics of loaders, over all ranks. */
 export class Evaluation {
   readonly engine: Engine<unknown, EvaluationOutput>;
   /** False with a custom training step and no `evalStep`. */
   readonly isPossible: boolean;
-  readonly #accumulators: [name: string, Accumulator<unknown>][];
+  /** What adds up to the loss. Each output's term has a denominator of its own. */
+  readonly #terms = new Means();
+  readonly #values = new Means();
+  readonly #metrics: MetricSet;
+  readonly #limits: AnyTrainerOptions['limitBatches'];
   readonly #builtIn: EvalStep | undefined;
   #module: DataModule | undefined;
+  #maxBatches = Infinity;
 
   constructor(options: AnyTrainerOptions) {
-    const { metrics = {} } = options;
     if (options.step === undefined && !options.evalStep) {
       this.#builtIn = createEvalStep({ model: options.model, loss: options.loss, compile: options.compile });
     }
     const step = options.evalStep ?? this.#builtIn;
-    const meanLoss = new Mean();
     this.isPossible = step !== undefined;
-    this.#accumulators = [['loss', meanLoss], ...Object.entries(metrics)];
+    this.#metrics = new MetricSet(options.metrics);
+    this.#limits = options.limitBatches;
     const evaluate = withTransfer(step as EngineStep<unknown, EvaluationOutput>, () => this.#module);
     this.engine = new Engine(evaluate, { scope: tensorScope() });
-    this.engine.on(Events.ITERATION_COMPLETED, function updateMetrics({ state: { output } }) {
-      meanLoss.update(output.loss, output.weight);
-      for (const metric of Object.values(metrics)) metric.update(output.predictions!, output.targets!);
-    });
+    const updateMetrics = (): void => {
+      this.#update(this.engine.state.output!);
+      if (this.engine.state.iteration >= this.#maxBatches) this.engine.terminateEpoch();
+    };
+    this.engine.on(Events.ITERATION_COMPLETED, updateMetrics);
   }
 
-  /** `epochLength` limits how many batches of each loader are read. */
-  async run(stage: string, loaders: readonly Batches[], module?: DataModule, epochLength?: number): Promise<Results> {
+  /** `limit` is how many batches of each loader are read, or below 1 what share of them. */
+  async run(
+    stage: 'val' | 'test',
+    loaders: readonly Batches[],
+    module?: DataModule,
+    limit = this.#limits?.[stage],
+  ): Promise<Results> {
     if (!this.isPossible) {
       throw new Error(
         'With a step of your own, evaluating needs an evalStep, such as createEvalStep({ model, loss }).',
@@ -56,15 +56,20 @@ export class Evaluation {
     const byLoader: Results = {};
     const states = [];
     for (const [index, loader] of loaders.entries()) {
-      for (const [, accumulator] of this.#accumulators) accumulator.reset();
+      for (const part of [this.#terms, this.#values, this.#metrics]) part.reset();
+      this.#maxBatches = batchesWithin(limit, loader);
       this.engine.state.maxEpochs = null;
-      await this.engine.run(loader, { epochLength });
+      await this.engine.run(loader);
       if (loaders.length === 1) return this.#compute(stage);
       Object.assign(byLoader, this.#compute(`${stage}/${index}`));
-      states.push(this.#accumulators.map(([, accumulator]) => accumulator.stateDict()));
+      states.push([this.#terms.stateDict(), this.#values.stateDict(), this.#metrics.counts()] as const);
     }
     // The accumulators still hold the last loader's.
-    for (const state of states.slice(0, -1)) this.#accumulators.forEach(([, own], i) => own.merge(state[i]!));
+    for (const [terms, values, counts] of states.slice(0, -1)) {
+      this.#terms.merge(terms);
+      this.#values.merge(values);
+      this.#metrics.merge(counts);
+    }
     return { ...this.#compute(stage), ...byLoader };
   }
 
@@ -72,13 +77,34 @@ export class Evaluation {
     this.#builtIn?.dispose();
   }
 
-  #compute(prefix: string): Results {
-    const communicator = getCommunicator();
-    return Object.fromEntries(
-      this.#accumulators.map(([name, accumulator]) => [
-        `${prefix}/${name}`,
-        computeAcrossRanks(accumulator, communicator),
-      ]),
-    );
+  #update(step: EvaluationOutput): void {
+    const { loss, weight = 1, values = {}, outputs = {} } = step;
+    const withLosses = Object.entries(outputs).filter(([, output]) => output.loss !== undefined);
+    if (withLosses.length === 0) this.#terms.update('', loss, weight);
+    for (const [name, { loss = 0, lossWeight = 1, weight: ownWeight = weight }] of withLosses) {
+      this.#terms.update(name, lossWeight * loss, ownWeight);
+      this.#values.update(`${name}/loss`, loss, ownWeight);
+    }
+    for (const [name, value] of Object.entries(values)) this.#values.update(name, value, weight);
+    this.#metrics.update(step);
   }
+
+  #compute(prefix: string): Results {
+    const terms = Object.values(computeAcrossRanks(this.#terms, getCommunicator()));
+    const loss = terms.length > 0 ? terms.reduce((sum, term) => sum + term) : NaN;
+    const [values, metrics] = [computeAcrossRanks(this.#values, getCommunicator()), this.#metrics.compute()];
+    const twice = Object.keys(values).find((name) => name in metrics);
+    if (twice) throw new Error(`A metric and a logged value are both named "${twice}". Rename one.`);
+    const results = Object.entries({ loss, ...values, ...metrics });
+    return Object.fromEntries(results.map(([name, value]) => [`${prefix}/${name}`, value]));
+  }
+}
+
+function batchesWithin(limit: number | undefined, loader: Batches): number {
+  if (limit === undefined || limit >= 1) return limit ?? Infinity;
+  const { length } = loader as { length?: number };
+  if (length !== undefined) return Math.max(1, Math.floor(limit * length + 1e-9));
+  throw new RangeError(
+    `limitBatches is ${limit} of the batches, but the data has no length. Give a number of batches.`,
+  );
 }

@@ -1,3 +1,4 @@
+import { applyToCollection } from '@x/collections';
 import type { Batches, DataModule } from '@x/datamodule';
 import type { AnyEngine } from '@x/events';
 import type { Stateful } from '@x/handlers';
@@ -13,6 +14,9 @@ export interface FitLoadersState {
 export class FitLoaders implements Stateful<FitLoadersState> {
   train: Batches = [];
   val: readonly Batches[] = [];
+  /** What is left of `train`, if that has to skip batches to find its place. */
+  #caughtUp: Batches | undefined;
+  #overfit: { count: number; batches: unknown[] } | undefined;
   #data: FitData<unknown> | undefined;
   #givenVal: EvaluationData<unknown> | undefined;
 
@@ -20,11 +24,29 @@ export class FitLoaders implements Stateful<FitLoadersState> {
     return moduleOf(this.#data);
   }
 
+  /** The training batches from the run's place on. */
+  get remaining(): Batches {
+    return this.#caughtUp ?? this.train;
+  }
+
+  get length(): number | undefined {
+    return (this.train as { length?: number }).length;
+  }
+
+  get isOverfitting(): boolean {
+    return this.#overfit !== undefined;
+  }
+
   /** Opens the data, and says whether it is that of the last call. */
-  use(data: FitData<unknown>, val: EvaluationData<unknown> | undefined): boolean {
-    const isSame = data === this.#data;
+  async use(data: FitData<unknown>, val: EvaluationData<unknown> | undefined, overfit?: number): Promise<boolean> {
+    const isSame = data === this.#data && overfit === this.#overfit?.count;
     [this.#data, this.#givenVal] = [data, val];
+    if (!isSame) this.#overfit = undefined;
     this.#open();
+    if (overfit && !isSame) {
+      this.#overfit = { count: overfit, batches: await firstBatches(this.train, overfit) };
+      this.#open();
+    }
     return isSame;
   }
 
@@ -60,7 +82,9 @@ export class FitLoaders implements Stateful<FitLoadersState> {
         else yield batch;
       }
     }
-    this.train = Object.assign({ [Symbol.asyncIterator]: batches }, { length: (train as unknown[]).length });
+    // With a state, an engine trusts that it has kept its place, and so learns the length of an epoch from it.
+    const place: Stateful<number> = { stateDict: () => toSkip, loadStateDict: (saved) => (toSkip = saved) };
+    this.#caughtUp = Object.assign({ [Symbol.asyncIterator]: batches }, place, { length: this.length });
   }
 
   get #loaders(): Batches[] {
@@ -68,6 +92,8 @@ export class FitLoaders implements Stateful<FitLoadersState> {
   }
 
   #open(): void {
+    this.#caughtUp = undefined;
+    if (this.#overfit) return void ([this.train, this.val] = [this.#overfit.batches, [this.#overfit.batches]]);
     this.train = this.module ? this.module.trainDataloader() : (this.#data as Batches);
     checkBatches('training', this.train);
     this.val = loadersOf(this.#givenVal ?? this.module, 'val');
@@ -76,4 +102,16 @@ export class FitLoaders implements Stateful<FitLoadersState> {
   #pair(positions: unknown[]): [Stateful, unknown][] {
     return this.#loaders.flatMap((loader, i) => (isStateful(loader) && positions[i] ? [[loader, positions[i]]] : []));
   }
+}
+
+/** Copies, since a loader may write each batch over the last. The loader stays where it was. */
+async function firstBatches(loader: Batches, count: number): Promise<unknown[]> {
+  const place = isStateful(loader) ? loader.stateDict() : undefined;
+  const copy = (array: ArrayBufferView): unknown => Uint8Array.prototype.slice.call(array);
+  const batches = [];
+  for await (const batch of loader) {
+    if (batches.push(applyToCollection(batch, { is: ArrayBuffer.isView }, copy)) === count) break;
+  }
+  if (isStateful(loader)) loader.loadStateDict(place);
+  return batches;
 }

@@ -1,51 +1,109 @@
-import { Events, type Engine } from '@x/events';
-import type { Logger } from '@x/logger';
+import type { DataModule } from '@x/datamodule';
+import { getCommunicator } from '@x/distributed';
+import { Events, type AnyEngine, type Engine } from '@x/events';
+import type { Stateful } from '@x/handlers';
+import type { LoggedModel, Logger } from '@x/logger';
 import { ConfusionMatrix, Mean } from '@x/metrics';
-import type { Results } from './evaluation.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
-import type { StepResult, TrainingStep } from './training-step.ts';
+import type { LearningRates } from './learning-rate.ts';
+import { listMetrics, MetricSet } from './metric-set.ts';
+import type { Results } from './results.ts';
+import type { StepLimit } from './step-limit.ts';
+import type { AnyTrainerOptions, EvaluationOutput } from './trainer-options.ts';
+import type { StepResult } from './training-step.ts';
 
-/** Logs the step's numbers and each epoch's mean loss. Gives that mean, for checkpoints to hold. */
+/** Logs the step's numbers, and each epoch's mean loss and metrics. Gives those, for checkpoints to hold. */
 export function attachLogging(
   engine: Engine<unknown, StepResult>,
   logger: Logger,
-  { optimizer }: TrainingStep,
-  { logEvery = 1, loggers = [] }: AnyTrainerOptions,
-): Mean {
-  const epochLoss = new Mean();
+  rates: LearningRates,
+  limit: StepLimit,
+  options: AnyTrainerOptions,
+): { epochLoss: Mean; trainMetrics: Stateful | undefined } {
+  const { logEvery = 1, loggers = [] } = options;
+  const [epochLoss, metrics] = [new Mean(), options.trainMetrics && new MetricSet(options.trainMetrics)];
   const isHeard = loggers.length > 0;
+  const publishEpoch = (): Results => {
+    const own = Object.entries({ epoch_loss: epochLoss.compute(), ...metrics?.compute() });
+    const results = Object.fromEntries(own.map(([name, value]) => [`train/${name}`, value]));
+    Object.assign(engine.state.metrics, results);
+    return results;
+  };
   engine.on(Events.EPOCH_STARTED, function resetEpochLoss({ state }) {
-    if (state.epochIteration === 0) epochLoss.reset();
+    if (state.epochIteration === 0) for (const part of [epochLoss, metrics]) part?.reset();
   });
   engine.on(Events.ITERATION_COMPLETED, function logStep({ state: { output, iteration } }) {
     if (typeof output?.loss !== 'number') throw new TypeError('The step must return { loss }, with a number.');
     epochLoss.update(output.loss, output.weight);
+    metrics?.update(output as Partial<EvaluationOutput>);
     if (!isHeard || iteration % logEvery !== 0) return;
     const row: Record<string, number> = {};
     for (const [name, value] of Object.entries(output)) {
       if (typeof value === 'number' && name !== 'weight') row[`train/${name}`] = value;
     }
-    if (optimizer) row.lr = (optimizer as { learningRate: number }).learningRate;
+    const { values } = output as { values?: object };
+    for (const [name, value] of values?.constructor === Object ? Object.entries(values) : []) {
+      if (typeof value === 'number') row[`train/${name}`] = value;
+    }
+    rates.addTo(row);
     return logger.logMetrics(row, iteration);
   });
   engine.on(Events.EPOCH_COMPLETED, function logEpoch({ state }) {
-    const loss = (state.metrics['train/epoch_loss'] = epochLoss.compute());
-    return logger.logMetrics({ epoch: state.epoch, 'train/epoch_loss': loss }, state.iteration);
+    return logResults(logger, { epoch: state.epoch, ...publishEpoch() }, state.iteration, options);
   });
-  return epochLoss;
+  engine.on(Events.TERMINATE, function publishCutEpoch({ state }) {
+    if (limit.cutsEpoch && state.epochIteration > 0) publishEpoch();
+  });
+  return { epochLoss, trainMetrics: metrics && countsOfAllRanks(metrics) };
 }
 
-/** Logs an evaluation's numbers and confusion matrices. */
+/** The saved ranks' counts are dealt out among the ranks there are now. */
+function countsOfAllRanks(metrics: MetricSet): Stateful<ReturnType<MetricSet['counts']>[]> {
+  return {
+    stateDict: () => getCommunicator().allGather(metrics.counts()),
+    loadStateDict(saved) {
+      const { rank, worldSize } = getCommunicator();
+      metrics.reset();
+      for (const counts of saved.filter((_, savedRank) => savedRank % worldSize === rank)) metrics.merge(counts);
+    },
+  };
+}
+
+/** Logs an evaluation's or an epoch's numbers and confusion matrices. */
 export async function logResults(
   logger: Logger,
   results: Results,
   step: number,
-  { metrics = {}, classNames }: AnyTrainerOptions,
+  { metrics, trainMetrics, classNames }: AnyTrainerOptions,
 ): Promise<void> {
   const numbers = Object.entries(results).filter((entry): entry is [string, number] => typeof entry[1] === 'number');
   await logger.logMetrics(Object.fromEntries(numbers), step);
   for (const [name, value] of Object.entries(results)) {
-    if (!(metrics[name.replace(/^\w+\/(\d+\/)?/, '')] instanceof ConfusionMatrix)) continue;
-    await logger.logConfusionMatrix(name, value as number[][], { step, labels: classNames });
+    const own = name.replace(/^\w+\/(\d+\/)?/, '');
+    const found = listMetrics(name.startsWith('train/') ? trainMetrics : metrics).find((entry) => entry.name === own);
+    if (!(found?.metric instanceof ConfusionMatrix)) continue;
+    const labels = Array.isArray(classNames) ? classNames : (classNames as Record<string, string[]>)?.[found.output!];
+    await logger.logConfusionMatrix(name, value as number[][], { step, labels });
   }
+}
+
+export async function describeRun(
+  logger: Logger,
+  engine: AnyEngine,
+  module: DataModule | undefined,
+  { model, hyperparams }: AnyTrainerOptions,
+): Promise<void> {
+  const all = { ...module?.options, ...hyperparams };
+  if (Object.keys(all).length > 0) await logger.logHyperparams(all);
+  const describesItself = typeof (model as Partial<LoggedModel>).toJSON === 'function';
+  if (describesItself && engine.state.iteration === 0) await logger.logGraph(model as LoggedModel);
+}
+
+/** Throws `error`, since the run's own matters more than one from its loggers. */
+export async function failLoggers(logger: Logger, engine: AnyEngine, error: unknown): Promise<never> {
+  try {
+    await logger.finalize('failed');
+  } catch (loggerError) {
+    engine.logger.warn(`The loggers could not be finalized: ${loggerError}`);
+  }
+  throw error;
 }

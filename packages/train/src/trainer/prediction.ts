@@ -1,4 +1,4 @@
-import type { NdArray, TypedArray } from '@x/collections';
+import { isNdArray, type NdArray, type TypedArray } from '@x/collections';
 import { DataLoader, type Batches, type DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
 import { Engine, Events, type EngineStep } from '@x/events';
@@ -6,7 +6,10 @@ import { createPredictStep, tensorScope, type InputBatch, type Model, type Predi
 import { withTransfer } from './data.ts';
 import type { AnyTrainerOptions } from './trainer-options.ts';
 
-/** Gathers a model's predictions for loaders into one array. */
+/** One array, or one for each output. */
+type Outputs = NdArray | readonly Outputs[] | { readonly [name: string]: Outputs };
+
+/** Gathers a model's predictions for loaders into one array for each output. */
 export class Prediction {
   readonly engine: Engine<unknown, NdArray>;
   #step: PredictStep | undefined;
@@ -26,7 +29,7 @@ export class Prediction {
     this.#step?.dispose();
   }
 
-  async run(loaders: readonly Batches[], module?: DataModule): Promise<NdArray> {
+  async run(loaders: readonly Batches[], module?: DataModule): Promise<Outputs> {
     this.#module = module;
     const parts: NdArray[][] = [];
     for (const loader of loaders) {
@@ -36,7 +39,7 @@ export class Prediction {
       await this.engine.run(loader).finally(() => handle.remove());
       parts.push(loader instanceof DataLoader && loader.isSharded ? gatherSlices(own) : own);
     }
-    return concatenate(parts.flat().filter(({ shape }) => shape[0] !== 0));
+    return concatenateEach(parts.flat().filter((part) => !isNdArray(part) || part.shape[0] !== 0));
   }
 }
 
@@ -46,9 +49,20 @@ function gatherSlices(own: NdArray[]): NdArray[] {
   return communicator.worldSize === 1 ? own : own.flatMap((slice) => communicator.allGather(slice));
 }
 
+function concatenateEach(parts: readonly Outputs[]): Outputs {
+  const [first] = parts;
+  if (first === undefined || isNdArray(first)) return concatenate(parts as NdArray[]);
+  if (typeof first !== 'object' || first === null) {
+    throw new TypeError('predict needs outputs with a row for each sample, but one has none. Use createPredictStep.');
+  }
+  const each = Object.keys(first).map((key) => {
+    return [key, concatenateEach(parts.map((part) => (part as Record<string, Outputs>)[key]!))] as const;
+  });
+  return Array.isArray(first) ? each.map(([, output]) => output) : Object.fromEntries(each);
+}
+
 function concatenate(parts: NdArray[]): NdArray {
   const [first = { data: new Float32Array(), shape: [0] }] = parts;
-  if (Array.isArray(first)) throw new TypeError('predict needs a model with one output. Use createPredictStep.');
   const rowShape = first.shape.slice(1);
   const Values = first.data.constructor as new (length: number) => TypedArray;
   const data = new Values(parts.reduce((size, part) => size + part.data.length, 0));

@@ -14,33 +14,47 @@ import type { ReduceLROnPlateauOptions, SchedulableOptimizer, Schedule } from '@
 import type { Metric, MetricInput } from '@x/metrics';
 import type { Ema, StepOptions, SupervisedStepOptions, Weights } from '@x/tfjs-backend';
 
-/** Metrics by the names that they are reported under. */
-export type MetricsByName = Readonly<Record<string, Metric<unknown>>>;
+/** Metrics by the names that they are reported under. Those of one of several outputs go under that output's name. */
+export type MetricsByName = Readonly<Record<string, Metric<unknown> | Readonly<Record<string, Metric<unknown>>>>>;
 
-/** What an evaluation step gives for this rank's part of a batch. */
-export interface EvaluationOutput {
-  /** The mean loss. */
-  loss: number;
-  /** What the batch counts for in the mean of all losses, as a rule its rows. */
-  weight: number;
+/** What metrics are given. */
+export interface Compared {
   /** Needed if there are metrics. */
   predictions?: MetricInput;
   /** Needed if there are metrics. */
   targets?: MetricInput;
+  /** What each sample or position counts for. */
+  sampleWeight?: MetricInput;
+}
+
+/** What an evaluation step gives for this rank's part of a batch. */
+export interface EvaluationOutput extends Compared {
+  /** The mean loss. */
+  loss: number;
+  /** What the batch counts for in the mean of all losses, as a rule its rows. */
+  weight: number;
+  /** Further numbers, whose means are reported by their names. */
+  values?: Readonly<Record<string, number>>;
+  /** The same for each of several outputs, by name. Their losses, times `lossWeight`, add up to the loss. */
+  outputs?: Readonly<Record<string, Compared & { loss?: number; weight?: number; lossWeight?: number }>>;
 }
 
 /** The options that do not depend on what the step is. */
 export interface SharedTrainerOptions<Batch, Output, Metrics extends MetricsByName> {
   /** What validation and testing compute besides the loss. `accuracy` becomes `val/accuracy` and `test/accuracy`. */
   metrics?: Metrics;
-  /** Labels the rows and columns of logged confusion matrices. */
-  classNames?: readonly string[];
+  /** Metrics over each epoch's training batches. `accuracy` becomes `train/accuracy`. */
+  trainMetrics?: MetricsByName;
+  /** Labels the rows and columns of logged confusion matrices; with several outputs, by the output's name. */
+  classNames?: readonly string[] | Readonly<Record<string, readonly string[]>>;
   /** Evaluates one batch. Default: `createEvalStep({ model, loss })`, or none with a `step` of your own. */
   evalStep?: EngineStep<Batch, EvaluationOutput>;
-  /** How often `fit` validates. Default: `{ epochs: 1 }`. */
+  /** How often `fit` validates. `epochs` may be a share of one, such as 0.25. Default: `{ epochs: 1 }`. */
   validateEvery?: { epochs: number; iterations?: never } | { iterations: number; epochs?: never };
-  /** Sets the learning rate, such as `cosineAnnealingLR({ tMax: 10 })`. */
-  schedule?: Schedule;
+  /** The most batches to read of each validation or test loader, or below 1 the share of them. Default: all. */
+  limitBatches?: { val?: number; test?: number };
+  /** Sets the learning rate, such as `cosineAnnealingLR({ tMax: 10 })`; or one for each train step in `state`, by name. */
+  schedule?: Schedule | Readonly<Record<string, Schedule>>;
   /** What `schedule` counts: epochs (default) or optimizer steps. */
   scheduleBy?: 'epoch' | 'step';
   /** In place of `schedule`: lowers the rate when the monitored value stops improving. */
@@ -100,12 +114,25 @@ export type TrainerOptions<Batch, Output, Metrics extends MetricsByName> = Share
 export interface FitOptions<Batch = unknown> {
   /** The epoch to stop after, counted from the start of the run, over all resumes and calls. May be Infinity. */
   maxEpochs: number;
+  /** The optimizer step to stop after, counted likewise. With both limits, the first that is reached ends the run. */
+  maxSteps?: number;
+  /** A check that the model can learn: trains and validates on only this many of the first batches, again and again. */
+  overfitBatches?: number;
   /** Iterations in an epoch. Default: one pass over the data. */
   epochLength?: number;
   /** Validation batches: one loader or several. Default: the DataModule's. */
   val?: Batches<Batch> | readonly Batches<Batch>[];
-  /** Aborting, on any rank, ends the run after the current iteration, with a checkpoint. */
+  /** Aborting, on any rank, ends the run after the current iteration, with a checkpoint. See `status`. */
   signal?: AbortSignal;
+}
+
+/** With `maxSteps`, `fit` needs no `maxEpochs`. */
+export type FitByStepsOptions<Batch = unknown> = Partial<FitOptions<Batch>> & { maxSteps: number };
+
+/** What `validate`, `test` and `predict` take besides the data. */
+export interface EvaluateOptions {
+  /** Whose weights to use, for this call only: the `'best'` or `'last'` checkpoint's, or a file's or folder's. */
+  checkpoint?: 'best' | 'last' | (string & {});
 }
 
 /** The options as the parts of a Trainer see them. */

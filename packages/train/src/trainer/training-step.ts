@@ -83,6 +83,7 @@ export class TrainingStep implements Stateful<TrainingStepState> {
 }
 
 function supervisedStep(options: AnyTrainerOptions & { step?: undefined }): TrainStep {
-  const { model, optimizer, loss, accumulate, clipNorm, clipValue, ema, compile, withPredictions } = options;
+  const { model, optimizer, loss, accumulate, clipNorm, clipValue, ema, compile } = options;
+  const withPredictions = options.withPredictions || options.trainMetrics !== undefined;
   return createTrainStep({ model, optimizer, loss, accumulate, clipNorm, clipValue, ema, compile, withPredictions });
 }
