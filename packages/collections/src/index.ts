@@ -3,4 +3,4 @@ export { applyToCollections, type ApplyToCollectionsOptions } from './apply-to-c
 export { collectionFields } from './containers.ts';
 export type { MappedCollection } from './mapped-collection.ts';
 export type { CollectionMatcher, MatchedBy } from './matcher.ts';
-export { isNdArray, type NdArray, type TypedArray } from './nd-array.ts';
+export { isNdArray, type BigIntArray, type NdArray, type TypedArray } from './nd-array.ts';

@@ -10,8 +10,11 @@ export type TypedArray =
   | Uint16Array
   | Uint32Array;
 
+/** 64-bit integers, in which other programs often store labels. */
+export type BigIntArray = BigInt64Array | BigUint64Array;
+
 /** A dense, row-major array as a plain object. */
-export interface NdArray<Data extends TypedArray = TypedArray> {
+export interface NdArray<Data extends TypedArray | BigIntArray = TypedArray> {
   data: Data;
   shape: readonly number[];
 }

@@ -3,11 +3,12 @@ export { inMemory, type InMemoryDataset } from './datasets/in-memory.ts';
 export { randomSplit, splitIndices, type SplitOptions, type SplitSizes } from './datasets/split.ts';
 export { subset, type Subset } from './datasets/subset.ts';
 export { collate, padCollate, type Collated, type PaddingOptions } from './batches/collate.ts';
+export { cutMix, mixup, type Mix, type MixOptions } from './batches/mix.ts';
 export { DataLoader, type DataLoaderState } from './loader/data-loader.ts';
 export type { DataLoaderOptions } from './loader/loader-options.ts';
 export { SampleError } from './batches/sample-error.ts';
 export { weightedSampler, type Sampler, type WeightedSamplerOptions } from './loader/sampler.ts';
-export type { SampleContext, Transform } from './datasets/transform.ts';
+export type { BatchContext, SampleContext, Transform } from './datasets/transform.ts';
 export {
   DataModule,
   type Batches,

@@ -2,7 +2,16 @@ import type { NdArray } from '@x/collections';
 import { expectTypeOf, test } from 'vitest';
 import { download } from '../src/download/index.ts';
 import { imageFolder, imageTransform } from '../src/images/index.ts';
-import { DataLoader, DataModule, inMemory, padCollate, portable, randomSplit, type Stage } from '../src/index.ts';
+import {
+  DataLoader,
+  DataModule,
+  inMemory,
+  mixup,
+  padCollate,
+  portable,
+  randomSplit,
+  type Stage,
+} from '../src/index.ts';
 
 class Rows extends DataModule.withOptions({
   batchSize: { type: 'int', default: 32 },
@@ -81,4 +90,13 @@ test('pictures are bytes until they are transformed', async () => {
   expectTypeOf(batch).toEqualTypeOf<{ x: NdArray<Float32Array>; y: NdArray<Float32Array> }>();
   // @ts-expect-error A checksum names its algorithm.
   void download('', 'file', { checksum: 'abc' });
+});
+
+test('nested fields and batch transforms keep their types', () => {
+  const [floats, labels] = [new Float32Array(), new BigInt64Array()];
+  const [named] = new DataLoader(inMemory({ x: { a: floats }, y: [labels, floats] }));
+  expectTypeOf(named!.x.a).toExtend<NdArray<Float32Array>>();
+  expectTypeOf(named!.y[0]).toExtend<NdArray<BigInt64Array>>();
+  const [mixed] = new DataLoader(inMemory({ x: floats, y: labels }), { batchTransform: mixup({ numClasses: 2 }) });
+  expectTypeOf(mixed!.y).toEqualTypeOf<NdArray<Float32Array>>();
 });

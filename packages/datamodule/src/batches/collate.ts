@@ -1,4 +1,4 @@
-import { isNdArray, type NdArray, type TypedArray } from '@x/collections';
+import { isNdArray, type BigIntArray, type NdArray, type TypedArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '../check.ts';
 import { allocate, sizeOf } from '../datasets/allocate.ts';
@@ -12,11 +12,15 @@ type CollatedField<Field> = unknown extends Field
     ? NdArray<Float32Array>
     : [Field] extends [string]
       ? string[]
-      : Field extends TypedArray
-        ? NdArray<Field>
-        : Field extends NdArray<infer Data>
-          ? NdArray<Data>
-          : { -readonly [Key in keyof Field]: CollatedField<Field[Key]> };
+      : [Field] extends [bigint]
+        ? NdArray<BigInt64Array>
+        : Field extends TypedArray | BigIntArray
+          ? NdArray<Field>
+          : Field extends NdArray<infer Data>
+            ? NdArray<Data>
+            : [Field] extends [readonly bigint[]]
+              ? NdArray<BigInt64Array>
+              : { -readonly [Key in keyof Field]: CollatedField<Field[Key]> };
 
 /** The batch that `collate` makes of samples of this type. */
 export type Collated<Sample> = [Sample] extends [readonly unknown[]]
@@ -47,6 +51,11 @@ export class CollateError extends TypeError {
 
 const isNumber = (value: unknown): value is number => typeof value === 'number' || typeof value === 'boolean';
 
+const isBigInts = (value: unknown): value is bigint[] =>
+  Array.isArray(value) &&
+  value.length > 0 &&
+  value.every((item) => typeof item === 'bigint' && BigInt.asIntN(64, item) === item);
+
 /** Unlike the constructor, this is the same for a Buffer and a Uint8Array. */
 const typeOf = ({ data }: NdArray): string => data[Symbol.toStringTag];
 
@@ -60,6 +69,12 @@ function shapeOfNumbers(value: unknown): number[] | undefined {
   return isNumber(value) ? shape : undefined;
 }
 
+/** Whether an array is a vector or matrix, as against a tuple of fields of several kinds, such as `[label, box]`. */
+function isNumbers(value: unknown): boolean {
+  const rank = shapeOfNumbers(value)?.length;
+  return rank !== undefined && (value as unknown[]).every((item) => shapeOfNumbers(item)?.length === rank - 1);
+}
+
 function hasShape(value: unknown, shape: readonly number[], axis = 0): boolean {
   if (axis === shape.length) return isNumber(value);
   return Array.isArray(value) && value.length === shape[axis] && value.every((item) => hasShape(item, shape, axis + 1));
@@ -68,6 +83,7 @@ function hasShape(value: unknown, shape: readonly number[], axis = 0): boolean {
 function toNdArray(value: unknown): NdArray | undefined {
   if (isNdArray(value)) return value;
   if (ArrayBuffer.isView(value)) return { data: value as TypedArray, shape: [(value as TypedArray).length] };
+  if (isBigInts(value)) return { data: BigInt64Array.from(value) as never, shape: [value.length] };
   const shape = shapeOfNumbers(value);
   if (!shape || !hasShape(value, shape)) return undefined;
   return { data: new Float32Array([value].flat(MAX_DEPTH) as number[]), shape };
@@ -104,11 +120,11 @@ function stack(values: readonly unknown[], path: readonly string[], padding?: Pa
   }
   const width = sizeOf(shape);
   const data = allocate(first.data, rows.length * width);
-  if (isPadded) data.fill(value);
-  if (isPadded && data.length > 0 && ![value, Math.fround(value)].includes(data[0]!)) {
+  if (isPadded) data.fill(typeOf(first).startsWith('Big') ? (BigInt(Math.trunc(value)) as never) : value);
+  if (isPadded && data.length > 0 && ![value, Math.fround(value)].includes(Number(data[0]))) {
     throw new CollateError(0, path, `is a ${data.constructor.name}, which cannot hold the padding value ${value}.`);
   }
-  rows.forEach((array, row) => data.set(array.data, row * width));
+  rows.forEach((array, row) => array.data.length > 0 && data.set(array.data, row * width));
   return { data, shape: [rows.length, ...shape] };
 }
 
@@ -122,12 +138,16 @@ function collateField(values: readonly unknown[], path: readonly string[], paddi
     checkAll(isNumber, 'a number');
     return { data: new Float32Array(values as number[]), shape: [values.length] };
   }
+  if (typeof first === 'bigint') {
+    checkAll((value) => isBigInts([value]), 'a bigint of 64 bits');
+    return { data: BigInt64Array.from(values as bigint[]), shape: [values.length] };
+  }
   if (typeof first === 'string') {
     checkAll((value) => typeof value === 'string', 'a string');
     return [...values];
   }
   // A sample that is itself an array is a tuple of fields, such as [x, y]. Deeper down, numbers make a vector.
-  if (isNdArray(first) || ArrayBuffer.isView(first) || (path.length > 0 && shapeOfNumbers(first))) {
+  if (isNdArray(first) || ArrayBuffer.isView(first) || (path.length > 0 && (isNumbers(first) || isBigInts(first)))) {
     return stack(values, path, padding);
   }
   if (typeof first !== 'object' || first === null || Object.keys(first).length === 0) {

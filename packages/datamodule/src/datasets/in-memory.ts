@@ -1,18 +1,22 @@
-import { isNdArray, type NdArray, type TypedArray } from '@x/collections';
+import { isNdArray, type BigIntArray, type NdArray, type TypedArray } from '@x/collections';
 import { show } from '../check.ts';
 import { allocate, sizeOf } from './allocate.ts';
 import type { IndexedDataset } from './dataset.ts';
 
-type Column = NdArray | TypedArray;
+type Values = TypedArray | BigIntArray;
+type Column = NdArray<Values> | Values;
+type Field = Column | readonly Field[] | { readonly [name: string]: Field };
 
-/** Arrays with one row for each sample, by name or in order. */
-export type Columns = Readonly<Record<string, Column>> | readonly [Column, ...Column[]];
+/** Arrays with one row for each sample, by name or in order. A field may itself hold several. */
+export type Columns = Readonly<Record<string, Field>> | readonly [Field, ...Field[]];
 
 /** The same arrangement as `Source`, with an NdArray in each place. */
 export type Rows<Source> = {
-  -readonly [Key in keyof Source]: Source[Key] extends NdArray<infer Data>
-    ? NdArray<Data>
-    : NdArray<Extract<Source[Key], TypedArray>>;
+  -readonly [Key in keyof Source]: Source[Key] extends Column
+    ? Source[Key] extends NdArray<infer Data>
+      ? NdArray<Data>
+      : NdArray<Extract<Source[Key], Values>>
+    : Rows<Source[Key]>;
 };
 
 /** A dataset over arrays in memory. */
@@ -23,8 +27,9 @@ export interface InMemoryDataset<Sample> extends IndexedDataset<Sample> {
 
 /** Below this width a loop beats making a view to copy from. */
 const MIN_BULK_COPY = 32;
+const MAX_DEPTH = 32;
 
-function toNdArray(name: string, column: Column): NdArray {
+function toNdArray(name: string, column: NdArray | TypedArray): NdArray {
   if (ArrayBuffer.isView(column)) return { data: column, shape: [column.length] };
   if (!isNdArray(column) || column.shape.length === 0) {
     throw new TypeError(
@@ -48,42 +53,49 @@ function gather(source: TypedArray, width: number, indices: readonly number[], s
   return target;
 }
 
+/** Takes some rows of a field: a batch of them, or one sample. */
+type Take = (indices: readonly number[], isBatch: boolean, spare?: unknown) => unknown;
+
+/** Notes each array's number of rows in `counts`. */
+function takerOf(field: Field, path: readonly string[], counts: [name: string, rows: number][]): Take {
+  const isGroup =
+    !isNdArray(field) &&
+    (Array.isArray(field) || (field?.constructor === Object && !('shape' in field && 'data' in field)));
+  const parts = path.length === 0 || isGroup ? Object.entries<Field>(field as Record<string, Field>) : [];
+  if (path.length === 0 || (parts.length > 0 && path.length < MAX_DEPTH && typeof parts[0]![1] === 'object')) {
+    const takers = parts.map(([name, part]) => [name, takerOf(part, [...path, name], counts)] as const);
+    return (indices, isBatch, spare) => {
+      const result = (Array.isArray(field) ? [] : {}) as Record<string, unknown>;
+      for (const [name, take] of takers) result[name] = take(indices, isBatch, (spare as typeof result)?.[name]);
+      return result;
+    };
+  }
+  const { data, shape } = toNdArray(path.join('.'), field as NdArray);
+  const rowShape = shape.slice(1);
+  const width = sizeOf(rowShape);
+  counts.push([path.join('.'), shape[0]!]);
+  return (indices, isBatch, spare) => ({
+    data: gather(data, width, indices, (spare as NdArray | undefined)?.data),
+    shape: isBatch ? [indices.length, ...rowShape] : [...rowShape],
+  });
+}
+
 /** A dataset whose sample `i` is row `i` of each array. A loader copies whole batches out of it in one go. */
 export function inMemory<const Source extends Columns>(source: Source): InMemoryDataset<Rows<Source>> {
-  const columns = Object.entries<Column>(source).map(([name, column]) => {
-    const { data, shape } = toNdArray(name, column);
-    const rowShape = shape.slice(1);
-    return { name, data, rows: shape[0]!, rowShape, width: sizeOf(rowShape) };
-  });
-  const length = columns[0]?.rows;
+  const counts: [name: string, rows: number][] = [];
+  const take = takerOf(source, [], counts);
+  const length = counts[0]?.[1];
   if (length === undefined) throw new TypeError('inMemory needs at least one array, as in inMemory({ x, y }).');
-  if (columns.some(({ rows }) => rows !== length)) {
-    const counts = columns.map(({ name, rows }) => `"${name}" has ${rows}`).join(', ');
-    throw new RangeError(`inMemory: every array needs the same number of rows, but ${counts}.`);
+  if (counts.some(([, rows]) => rows !== length)) {
+    const found = counts.map(([name, rows]) => `"${name}" has ${rows}`).join(', ');
+    throw new RangeError(`inMemory: every array needs the same number of rows, but ${found}.`);
   }
   const checkIndex = (index: number): void => {
     if (index >>> 0 !== index || index >= length) throw new RangeError(`There is no row ${index} in ${length} rows.`);
   };
-  const assemble = (take: (column: (typeof columns)[number]) => NdArray): Rows<Source> => {
-    const result = (Array.isArray(source) ? [] : {}) as Record<string, NdArray>;
-    for (const column of columns) result[column.name] = take(column);
-    return result as Rows<Source>;
-  };
   return {
     length,
-    get(index) {
-      checkIndex(index);
-      return assemble(({ data, width, rowShape }) => ({
-        data: gather(data, width, [index]),
-        shape: [...rowShape],
-      }));
-    },
-    getBatch(indices, spare) {
-      indices.forEach(checkIndex);
-      return assemble(({ name, data, width, rowShape }) => ({
-        data: gather(data, width, indices, (spare as Record<string, NdArray> | undefined)?.[name]?.data),
-        shape: [indices.length, ...rowShape],
-      }));
-    },
+    get: (index) => (checkIndex(index), take([index], false) as Rows<Source>),
+    getBatch: (indices, spare) => (indices.forEach(checkIndex), take(indices, true, spare) as Rows<Source>),
   };
 }

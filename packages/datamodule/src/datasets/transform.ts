@@ -12,3 +12,11 @@ export interface SampleContext {
 
 /** Makes a new sample from a sample, leaving that one as it is. It may be an `async` function. */
 export type Transform<Input, Output = Input> = (sample: Input, context: SampleContext) => Output;
+
+/** What a batch transform is told. */
+export interface BatchContext {
+  /** The number of passes before this one. */
+  readonly epoch: number;
+  /** Draws that depend only on the loader's seed, the epoch and the batch's place in the pass. */
+  readonly random: Random;
+}

@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import { getCommunicator } from '@x/distributed';
-import { checkInteger, show } from '../check.ts';
+import { checkInteger, isThenable, show } from '../check.ts';
 import {
   asIndexedDataset,
   isIndexed,
@@ -9,6 +9,8 @@ import {
   type SampleOf,
   type StreamingDataset,
 } from '../datasets/dataset.ts';
+import { Purpose } from '../random/hash.ts';
+import { KeyedRandom } from '../random/random.ts';
 import { WorkerPool } from '../workers/worker-pool.ts';
 import type { Collated } from '../batches/collate.ts';
 import { indexedSource, streamSource, type JobSource } from './job-source.ts';
@@ -38,6 +40,7 @@ export class DataLoader<
   Source extends Dataset = Dataset,
   Output = SampleOf<Source>,
   Batch = Collated<Awaited<Output>>,
+  Final = Batch,
 > {
   readonly dataset: Source;
   /** Samples in a batch, over all ranks. */
@@ -53,7 +56,7 @@ export class DataLoader<
   readonly #pool: WorkerPool | undefined;
   readonly #prefetch: number;
 
-  constructor(dataset: Source, options: DataLoaderOptions<SampleOf<Source>, Output, Batch> = {}) {
+  constructor(dataset: Source, options: DataLoaderOptions<SampleOf<Source>, Output, Batch, Final> = {}) {
     const indexed = isIndexed(dataset) ? asIndexedDataset(dataset) : undefined;
     this.#options = { ...options } as UntypedOptions;
     checkLoaderOptions(this.#options, !indexed);
@@ -85,11 +88,11 @@ export class DataLoader<
   }
 
   /** Present only when nothing has to be awaited: no workers, no prefetch, no async dataset or transform. */
-  [Symbol.iterator](): Generator<Batch, void, undefined> {
+  [Symbol.iterator](): Generator<Final, void, undefined> {
     return this.#position.watchUnstarted(this.#passSync());
   }
 
-  [Symbol.asyncIterator](): AsyncGenerator<Batch, void, undefined> {
+  [Symbol.asyncIterator](): AsyncGenerator<Final, void, undefined> {
     return this.#position.watchUnstarted(this.#passAsync());
   }
 
@@ -135,15 +138,17 @@ export class DataLoader<
     await this.#pool?.close();
   }
 
-  *#passSync(): Generator<Batch, void, undefined> {
+  *#passSync(): Generator<Final, void, undefined> {
     const pass = this.#position.beginPass();
     let spare: Batch | undefined;
+    let place = pass.batch;
     try {
       for (const job of this.#source.jobs(this.#plan(pass))) {
         const batch = makeBatchSync(this.#pipeline, job, spare) as Batch;
         if (this.#options.reuseBuffers) spare = batch;
+        const final = this.#finish(batch, pass, place++);
         pass.advance();
-        yield batch;
+        yield final;
         if (!pass.hasMore()) return;
       }
     } finally {
@@ -151,21 +156,34 @@ export class DataLoader<
     }
   }
 
-  async *#passAsync(): AsyncGenerator<Batch, void, undefined> {
+  async *#passAsync(): AsyncGenerator<Final, void, undefined> {
     const pass = this.#position.beginPass();
     let spare: unknown;
+    let place = pass.batch;
     const make = (job: Job): Promise<unknown> => this.#pool?.makeBatch(job) ?? makeBatch(this.#pipeline, job, spare);
     try {
       const batches = prefetch((signal) => this.#source.asyncJobs(this.#plan(pass), signal), make, this.#prefetch);
       for await (const batch of batches) {
         if (this.#options.reuseBuffers) spare = batch;
+        const final = this.#finish(batch, pass, place++);
         pass.advance();
-        yield batch as Batch;
+        yield final;
         if (!pass.hasMore()) return;
       }
     } finally {
       pass.end();
     }
+  }
+
+  #finish(batch: unknown, { epoch }: Pass, place: number): Final {
+    const { batchTransform } = this.#options;
+    if (!batchTransform) return batch as Final;
+    const final = batchTransform(batch, {
+      epoch,
+      random: new KeyedRandom(Purpose.batch, this.#pipeline.seed, epoch, place),
+    });
+    if (isThenable(final)) throw new TypeError('batchTransform must give a batch, not a promise. Await in transform.');
+    return final as Final;
   }
 
   #plan({ epoch, batch }: Pass): PassPlan {

@@ -2,10 +2,10 @@ import { checkOptionNames } from '@x/options';
 import type { Shard } from '../batches/job.ts';
 import { checkInteger, show } from '../check.ts';
 import type { Sampler } from './sampler.ts';
-import type { Transform } from '../datasets/transform.ts';
+import type { BatchContext, Transform } from '../datasets/transform.ts';
 
 /** How a DataLoader orders, makes and shares out its batches. */
-export interface DataLoaderOptions<Sample = unknown, Output = Sample, Batch = unknown> {
+export interface DataLoaderOptions<Sample = unknown, Output = Sample, Batch = unknown, Final = Batch> {
   /** Samples in a batch, over all ranks. The default is 32. */
   batchSize?: number;
   /** Reads indexed data in a new order on each pass. The default is false. */
@@ -22,6 +22,8 @@ export interface DataLoaderOptions<Sample = unknown, Output = Sample, Batch = un
   transform?: Transform<Sample, Output>;
   /** Makes a batch of samples. The default is `collate`. */
   collate?: (samples: Awaited<Output>[]) => Batch;
+  /** Applied to each batch, in this thread, such as `mixup()`. It must not be `async`. */
+  batchTransform?: (batch: Batch, context: BatchContext) => Final;
   /** Threads that load and transform. The default, 0, does so in this thread. */
   workers?: number;
   /** Batches made ahead. The default is 0 for synchronous data, else 2 for each worker and at least 2. */
@@ -41,6 +43,7 @@ const types = {
   reuseBuffers: 'boolean',
   transform: 'function',
   collate: 'function',
+  batchTransform: 'function',
 };
 
 export function checkLoaderOptions(options: UntypedOptions, isStream: boolean): void {

@@ -13,4 +13,4 @@ export function hash(salt: number, parts: readonly number[]): number {
 }
 
 /** Keeps the draws of one seed independent from one use to another. */
-export const Purpose = { order: 1, sample: 2, split: 3, source: 4, transform: 5 } as const;
+export const Purpose = { order: 1, sample: 2, split: 3, source: 4, transform: 5, batch: 6 } as const;

@@ -21,14 +21,15 @@ abstract class HitRate extends BaseAccumulator<Hits, number> implements Metric {
   /** Gives a function that scores a sample: 1 for a hit, 0 for a miss, NaN if its prediction holds NaN. */
   protected abstract judge(batch: ClassBatch): (sample: number, label: number) => number;
 
-  update(predictions: MetricInput, targets: MetricInput): void {
-    const batch = readClassBatch(this.label, predictions, targets, this.options);
+  update(predictions: MetricInput, targets: MetricInput, sampleWeight?: MetricInput): void {
+    const batch = readClassBatch(this.label, predictions, targets, this.options, sampleWeight);
     if (!batch) return;
     const scoreOf = this.judge(batch);
     batch.labels.forEach((label, sample) => {
       if (label === IGNORED) return;
-      this.state.hits += scoreOf(sample, label);
-      this.state.count++;
+      const weight = batch.weights?.[sample] ?? 1;
+      this.state.hits += weight * scoreOf(sample, label);
+      this.state.count += weight;
     });
   }
 

@@ -1,3 +1,4 @@
+import { readWeights } from '../inputs/read-weights.ts';
 import {
   matchesElementwise,
   sameShape,
@@ -8,7 +9,7 @@ import {
 } from '../inputs/to-array.ts';
 import type { ClassMetricOptions } from './class-options.ts';
 
-/** The label of a sample that `ignoreIndex` leaves out. */
+/** The label of a sample that `ignoreIndex`, or a weight of 0, leaves out. */
 export const IGNORED = -1;
 /** The class predicted by scores that hold NaN. */
 export const UNDECIDED = -1;
@@ -20,6 +21,7 @@ export interface ClassBatch {
   scores: ArrayLike<number>;
   width: number;
   labels: Int32Array;
+  weights: Float64Array | undefined;
 }
 
 export const classesOf = (width: number): number => (width === 1 ? 2 : width);
@@ -29,6 +31,7 @@ export function readClassBatch(
   predictions: MetricInput,
   targets: MetricInput,
   options: ClassMetricOptions,
+  sampleWeight: MetricInput | undefined,
 ): ClassBatch | undefined {
   const arrays = toArrays(who, predictions, targets);
   if (!arrays) return undefined;
@@ -40,7 +43,7 @@ export function readClassBatch(
   let width = last;
   let values: ArrayLike<number> = t.data;
   if (mayHoldClasses && sameShape(p.shape, t.shape)) {
-    values = decodeOneHot(who, t);
+    values = decodeOneHot(who, t, readWeights(who, sampleWeight, samples));
   } else if (!mayHoldClasses || !(sameShape(samples, t.shape) || sameShape([...samples, 1], t.shape))) {
     if (!matchesElementwise(p.shape, t.shape)) {
       const cure = 'Give scores [..., classes] with labels [...] or one-hot rows, or a probability for each label.';
@@ -51,7 +54,8 @@ export function readClassBatch(
   if (options.numClasses !== undefined && options.numClasses !== classesOf(width)) {
     throw new RangeError(`${who}: numClasses is ${options.numClasses}, but the batch has ${describeWidth(width)}.`);
   }
-  return { scores: p.data, width, labels: readLabels(who, values, width, options.ignoreIndex) };
+  const weights = readWeights(who, sampleWeight, width === 1 ? p.shape : samples);
+  return { scores: p.data, width, weights, labels: readLabels(who, values, width, options.ignoreIndex, weights) };
 }
 
 /** Throws if a metric that has seen `seen` scores per sample (0 before any data) now gets another number. */
@@ -64,26 +68,34 @@ export function checkSameWidth(who: string, seen: number, width: number): void {
 
 const describeWidth = (width: number): string => (width === 1 ? 'binary predictions' : `scores for ${width} classes`);
 
-function readLabels(who: string, values: ArrayLike<number>, width: number, ignoreIndex?: number): Int32Array {
+function readLabels(
+  who: string,
+  values: ArrayLike<number>,
+  width: number,
+  ignoreIndex?: number,
+  weights?: Float64Array,
+): Int32Array {
   const classes = classesOf(width);
   const labels = new Int32Array(values.length);
   for (let sample = 0; sample < values.length; sample++) {
     const label = values[sample]!;
-    if (label !== ignoreIndex && !(Number.isInteger(label) && label >= 0 && label < classes)) {
+    const isIgnored = label === ignoreIndex || weights?.[sample] === 0;
+    if (!isIgnored && !(Number.isInteger(label) && label >= 0 && label < classes)) {
       throw new RangeError(
         `${who}: target ${sample} is ${label}, but ${describeWidth(width)} need whole labels from 0 to ` +
           `${classes - 1}. Predictions must have one score per class; to skip padding, set ignoreIndex.`,
       );
     }
-    labels[sample] = label === ignoreIndex ? IGNORED : label;
+    labels[sample] = isIgnored ? IGNORED : label;
   }
   return labels;
 }
 
 /** Smoothed and mixed rows count as their largest class. */
-function decodeOneHot(who: string, { data, shape }: MetricArray): Int32Array {
+function decodeOneHot(who: string, { data, shape }: MetricArray, weights?: Float64Array): Int32Array {
   const width = shape.at(-1)!;
   return new Int32Array(data.length / width).map((_, row) => {
+    if (weights?.[row] === 0) return 0;
     let sum = 0;
     for (let at = row * width; at < (row + 1) * width; at++) sum += data[at]! < 0 ? NaN : data[at]!;
     if (Math.abs(sum - 1) < 1e-3) return argMax(data, row, width);

@@ -22,9 +22,9 @@ export class ConfusionMatrix extends CountTable<number[][]> {
     );
   }
 
-  protected tally(counts: Float64Array, target: number, predicted: number): void {
+  protected tally(counts: Float64Array, target: number, predicted: number, weight: number): void {
     const row = target * this.classes;
     if (predicted === UNDECIDED) counts.fill(NaN, row, row + this.classes);
-    else counts[row + predicted]!++;
+    else counts[row + predicted]! += weight;
   }
 }

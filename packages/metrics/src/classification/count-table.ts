@@ -21,19 +21,19 @@ export abstract class CountTable<Result> extends BaseAccumulator<State, Result> 
 
   protected abstract columns(classes: number): number;
 
-  protected abstract tally(counts: Float64Array, target: number, predicted: number): void;
+  protected abstract tally(counts: Float64Array, target: number, predicted: number, weight: number): void;
 
   protected get classes(): number {
     return classesOf(this.state.width) || (this.options.numClasses ?? 0);
   }
 
-  update(predictions: MetricInput, targets: MetricInput): void {
-    const batch = readClassBatch(this.label, predictions, targets, this.options);
+  update(predictions: MetricInput, targets: MetricInput, sampleWeight?: MetricInput): void {
+    const batch = readClassBatch(this.label, predictions, targets, this.options, sampleWeight);
     if (!batch) return;
     const predicted = predictClasses(this.label, batch, this.options);
     const counts = this.#countsFor(batch.width);
     batch.labels.forEach((label, sample) => {
-      if (label !== IGNORED) this.tally(counts, label, predicted[sample]!);
+      if (label !== IGNORED) this.tally(counts, label, predicted[sample]!, batch.weights?.[sample] ?? 1);
     });
   }
 

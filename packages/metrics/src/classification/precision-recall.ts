@@ -56,10 +56,10 @@ abstract class PerClassScore<Average extends ClassAverage> extends CountTable<Av
     return 3;
   }
 
-  protected tally(counts: Float64Array, target: number, predicted: number): void {
-    if (predicted === target) counts[3 * target]!++;
-    if (predicted !== UNDECIDED) counts[3 * predicted + 1]!++;
-    counts[3 * target + 2]! += predicted === UNDECIDED ? NaN : 1;
+  protected tally(counts: Float64Array, target: number, predicted: number, weight: number): void {
+    if (predicted === target) counts[3 * target]! += weight;
+    if (predicted !== UNDECIDED) counts[3 * predicted + 1]! += weight;
+    counts[3 * target + 2]! += predicted === UNDECIDED ? NaN : weight;
   }
 
   #combine(tallies: Tally[], average: OneFigure): number {

@@ -14,6 +14,8 @@ interface State {
   count: number;
   scores: Float64Array;
   labels: Int32Array;
+  /** Only once a batch has had weights. */
+  weights?: Float64Array;
 }
 
 /** With two classes, one score orders the samples. */
@@ -29,8 +31,8 @@ export class RocAuc extends BaseAccumulator<State, number> implements Metric {
     this.#options = checked;
   }
 
-  update(predictions: MetricInput, targets: MetricInput): void {
-    const batch = readClassBatch(this.label, predictions, targets, this.#options);
+  update(predictions: MetricInput, targets: MetricInput, sampleWeight?: MetricInput): void {
+    const batch = readClassBatch(this.label, predictions, targets, this.#options, sampleWeight);
     if (!batch) return;
     const labels = batch.labels.filter((label) => label !== IGNORED);
     const kept = keptPerSample(batch.width);
@@ -39,28 +41,29 @@ export class RocAuc extends BaseAccumulator<State, number> implements Metric {
     batch.labels.forEach((label, sample) => {
       if (label !== IGNORED) scores.set(this.#comparableScores(batch, sample), kept * count++);
     });
-    this.add({ width: batch.width, count, scores, labels });
+    const weights = batch.weights?.filter((_, sample) => batch.labels[sample] !== IGNORED);
+    this.add({ width: batch.width, count, scores, labels, weights });
   }
 
   compute(): number {
-    const { width, scores, labels } = this.#used();
+    const { width, scores, labels, weights } = this.#used();
     if (scores.some(Number.isNaN)) return NaN;
     const kept = keptPerSample(width);
     const classes = kept === 1 ? [1] : [...new Set(labels)].sort((a, b) => a - b);
     let total = 0;
     for (const positive of classes) {
       const column = kept === 1 ? scores : Float64Array.from(labels, (_, sample) => scores[sample * kept + positive]!);
-      total += shareOfOrderedPairs(
-        column.filter((_, sample) => labels[sample] === positive).sort(),
-        column.filter((_, sample) => labels[sample] !== positive).sort(),
-      );
+      const side = (isPositive: boolean): Side =>
+        sortedSide(column, weights, (sample) => (labels[sample] === positive) === isPositive);
+      total += shareOfOrderedPairs(side(true), side(false));
     }
     return total / classes.length;
   }
 
   override stateDict(): MetricStateDict {
     const used = this.#used();
-    return { metric: this.label, state: { ...used, scores: used.scores.slice(), labels: used.labels.slice() } };
+    const state = { ...used, scores: used.scores.slice(), labels: used.labels.slice() };
+    return { metric: this.label, state: used.weights ? { ...state, weights: used.weights.slice() } : state };
   }
 
   protected add(other: State): void {
@@ -79,18 +82,25 @@ export class RocAuc extends BaseAccumulator<State, number> implements Metric {
       grown.labels.set(this.state.labels);
       Object.assign(this.state, grown);
     }
+    const { weights, labels } = this.state;
+    if ((other.weights || weights) && weights?.length !== labels.length) {
+      this.state.weights = new Float64Array(labels.length).fill(1);
+      if (weights) this.state.weights.set(weights);
+    }
+    if (other.weights) this.state.weights!.set(other.weights, start);
     this.state.scores.set(other.scores, start * kept);
     this.state.labels.set(other.labels, start);
     Object.assign(this.state, { width: other.width, count });
   }
 
   #used(): State {
-    const { width, count, scores, labels } = this.state;
+    const { width, count, scores, labels, weights } = this.state;
     return {
       width,
       count,
       scores: scores.subarray(0, count * keptPerSample(width)),
       labels: labels.subarray(0, count),
+      ...(weights && { weights: weights.subarray(0, count) }),
     };
   }
 
@@ -112,15 +122,29 @@ function softmax(logits: number[]): number[] {
   return weights.map((weight) => weight / total);
 }
 
+/** The scores of the positives or of the negatives, in rising order. */
+interface Side {
+  scores: Float64Array;
+  weights?: Float64Array;
+}
+
+function sortedSide(scores: Float64Array, weights: Float64Array | undefined, has: (sample: number) => boolean): Side {
+  if (!weights) return { scores: scores.filter((_, sample) => has(sample)).sort() };
+  const order = Uint32Array.from(scores.keys()).filter(has);
+  order.sort((a, b) => scores[a]! - scores[b]! || a - b);
+  const sorted = (values: Float64Array): Float64Array => Float64Array.from(order, (sample) => values[sample]!);
+  return { scores: sorted(scores), weights: sorted(weights) };
+}
+
 /** Of all pairs of a positive and a negative, the share in which the positive scores higher. A tie counts half. */
-function shareOfOrderedPairs(positives: Float64Array, negatives: Float64Array): number {
-  let below = 0;
-  let notAbove = 0;
-  let pairs = 0;
-  for (const score of positives) {
-    while (below < negatives.length && negatives[below]! < score) below++;
-    while (notAbove < negatives.length && negatives[notAbove]! <= score) notAbove++;
-    pairs += (below + notAbove) / 2;
-  }
-  return pairs / (positives.length * negatives.length);
+function shareOfOrderedPairs(positives: Side, { scores, weights }: Side): number {
+  let [below, notAbove, weightBelow, weightNotAbove, pairs] = [0, 0, 0, 0, 0];
+  positives.scores.forEach((score, index) => {
+    for (; below < scores.length && scores[below]! < score; below++) weightBelow += weights?.[below] ?? 1;
+    for (; notAbove < scores.length && scores[notAbove]! <= score; notAbove++)
+      weightNotAbove += weights?.[notAbove] ?? 1;
+    pairs += ((positives.weights?.[index] ?? 1) * (weightBelow + weightNotAbove)) / 2;
+  });
+  const total = (side: Side): number => side.weights?.reduce((a, b) => a + b, 0) ?? side.scores.length;
+  return pairs / (total(positives) * total({ scores, weights }));
 }

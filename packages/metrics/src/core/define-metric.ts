@@ -1,12 +1,12 @@
-import { toArrays, type MetricArray, type MetricInput } from '../inputs/to-array.ts';
+import { toArray, toArrays, type MetricArray, type MetricInput } from '../inputs/to-array.ts';
 import { BaseAccumulator } from './base-accumulator.ts';
 import type { Metric } from './metric.ts';
 
 export interface MetricDefinition<Totals extends Record<string, number>, Result> {
   /** The totals before any data. */
   empty: Totals;
-  /** The totals of one batch, which is never empty. */
-  measure(predictions: MetricArray, targets: MetricArray): NoInfer<Totals>;
+  /** The totals of one batch, which is never empty. To honour sample weights, take the third parameter. */
+  measure(predictions: MetricArray, targets: MetricArray, sampleWeight?: MetricArray): NoInfer<Totals>;
   /** Joins the totals of two batches or ranks. The default adds them field by field. */
   combine?(a: NoInfer<Totals>, b: NoInfer<Totals>): NoInfer<Totals>;
   /** The figure, from the totals of all data. */
@@ -22,6 +22,7 @@ export function defineMetric<Totals extends Record<string, number>, Result>(
 
 class DefinedMetric<Totals extends Record<string, number>, Result> extends BaseAccumulator<Totals, Result> {
   readonly #definition: MetricDefinition<Totals, Result>;
+  #hasWarned = false;
 
   constructor(definition: MetricDefinition<Totals, Result>) {
     super('defineMetric', { totals: Object.keys(definition.empty).sort().join(' ') }, definition.empty);
@@ -29,9 +30,15 @@ class DefinedMetric<Totals extends Record<string, number>, Result> extends BaseA
     this.#checked('empty', definition.empty);
   }
 
-  update(predictions: MetricInput, targets: MetricInput): void {
+  update(predictions: MetricInput, targets: MetricInput, sampleWeight?: MetricInput): void {
     const batch = toArrays(this.label, predictions, targets);
-    if (batch) this.add(this.#checked('measure', this.#definition.measure(...batch)));
+    if (!batch) return;
+    const weights = sampleWeight && toArray(sampleWeight, `${this.label}: sample weights`);
+    if (weights && this.#definition.measure.length < 3 && !this.#hasWarned) {
+      this.#hasWarned = true;
+      console.warn(`${this.label} ignores sampleWeight. Give its measure() the weights as a third parameter.`);
+    }
+    this.add(this.#checked('measure', this.#definition.measure(...batch, weights)));
   }
 
   compute(): Result {

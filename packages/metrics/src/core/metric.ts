@@ -16,6 +16,6 @@ export interface Accumulator<Result = number> {
 
 /** An accumulator that compares predictions with targets. */
 export interface Metric<Result = number> extends Accumulator<Result> {
-  /** Adds a batch. An empty one changes nothing, nor does one that is refused. */
+  /** Adds a batch. An empty one changes nothing, nor does one that is refused. A sample of weight 2 counts twice. */
   update(predictions: MetricInput, targets: MetricInput, sampleWeight?: MetricInput): void;
 }

@@ -44,7 +44,7 @@ export function toArrays(
   throw shapeMismatch(who, p, t, 'Only one of them is empty.');
 }
 
-function toArray(input: unknown, what: string): MetricArray {
+export function toArray(input: unknown, what: string): MetricArray {
   if (isList(input)) return flatten(input, what);
   const { data, shape } = (input ?? {}) as { data?: unknown; shape?: unknown };
   if (!isList(data) || !Array.isArray(shape)) {

@@ -1,6 +1,7 @@
 import { addSums, EMPTY_SUM, meanOf, type WeightedSum } from '../averages/weighted-sum.ts';
 import { BaseAccumulator } from '../core/base-accumulator.ts';
 import type { Metric } from '../core/metric.ts';
+import { readWeights } from '../inputs/read-weights.ts';
 import type { MetricInput } from '../inputs/to-array.ts';
 import { readPairs } from './read-pairs.ts';
 
@@ -14,13 +15,18 @@ abstract class MeanError extends BaseAccumulator<WeightedSum, number> implements
     this.#cost = cost;
   }
 
-  update(predictions: MetricInput, targets: MetricInput): void {
+  update(predictions: MetricInput, targets: MetricInput, sampleWeight?: MetricInput): void {
     const batch = readPairs(this.label, predictions, targets);
     if (!batch) return;
-    const [{ data: predicted }, { data: actual }] = batch;
-    let sum = 0;
-    for (let i = 0; i < actual.length; i++) sum += this.#cost(predicted[i]! - actual[i]!);
-    this.add({ sum, error: 0, weight: actual.length });
+    const [{ data: predicted }, { data: actual, shape }] = batch;
+    const weights = readWeights(this.label, sampleWeight, shape);
+    const total = { sum: 0, error: 0, weight: 0 };
+    for (let i = 0; i < actual.length; i++) {
+      const weight = weights?.[i] ?? 1;
+      if (weight > 0) total.sum += weight * this.#cost(predicted[i]! - actual[i]!);
+      total.weight += weight;
+    }
+    this.add(total);
   }
 
   compute(): number {

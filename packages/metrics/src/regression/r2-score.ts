@@ -1,5 +1,6 @@
 import { BaseAccumulator } from '../core/base-accumulator.ts';
 import type { Metric } from '../core/metric.ts';
+import { readWeights } from '../inputs/read-weights.ts';
 import type { MetricInput } from '../inputs/to-array.ts';
 import { readPairs } from './read-pairs.ts';
 
@@ -9,6 +10,8 @@ interface State {
   means: Float64Array;
   spreads: Float64Array;
   residuals: Float64Array;
+  /** The total weight of the `count` samples, if it is not their number. */
+  weight?: number;
 }
 
 const emptyState = (outputs: number): State => ({
@@ -24,22 +27,28 @@ export class R2Score extends BaseAccumulator<State, number> implements Metric {
     super('R2Score', {}, emptyState(0));
   }
 
-  update(predictions: MetricInput, targets: MetricInput): void {
+  update(predictions: MetricInput, targets: MetricInput, sampleWeight?: MetricInput): void {
     const pairs = readPairs(this.label, predictions, targets);
     if (!pairs) return;
     const [predicted, actual] = pairs;
     const shape = predicted.shape.length > actual.shape.length ? predicted.shape : actual.shape;
     const outputs = shape.length > 1 ? shape.at(-1)! : 1;
-    const batch = emptyState(outputs);
+    const weights = readWeights(this.label, sampleWeight, shape);
+    if (weights?.some((weight, i) => weight !== weights[i - (i % outputs)])) {
+      throw new RangeError('R2Score takes one weight for all outputs of a sample or position, not one for each.');
+    }
+    const batch = { ...emptyState(outputs), weight: 0 };
     // Welford's update: a sum of squares would cancel to nothing for targets far from zero.
     for (let i = 0; i < actual.data.length; i++) {
       const output = i % outputs;
-      if (output === 0) batch.count++;
+      const weight = weights?.[i] ?? 1;
+      if (weight === 0) continue;
+      if (output === 0) [batch.count, batch.weight] = [batch.count + 1, batch.weight + weight];
       const target = actual.data[i]!;
       const gap = target - batch.means[output]!;
-      batch.means[output]! += gap / batch.count;
-      batch.spreads[output]! += gap * (target - batch.means[output]!);
-      batch.residuals[output]! += (predicted.data[i]! - target) ** 2;
+      batch.means[output]! += gap / (batch.weight / weight);
+      batch.spreads[output]! += weight * gap * (target - batch.means[output]!);
+      batch.residuals[output]! += weight * (predicted.data[i]! - target) ** 2;
     }
     this.add(batch);
   }
@@ -56,20 +65,22 @@ export class R2Score extends BaseAccumulator<State, number> implements Metric {
   protected add(other: State): void {
     if (other.count === 0) return;
     if (this.state.count === 0) this.state = emptyState(other.means.length);
-    const { count, means, spreads, residuals } = this.state;
+    const { count, means, spreads, residuals, weight = count } = this.state;
     if (means.length !== other.means.length) {
       throw new RangeError(
         `R2Score has seen ${means.length} outputs, and now got ${other.means.length}. The last axis holds the ` +
           'outputs: for sequences of one value, use the shape [batch, time, 1].',
       );
     }
-    const share = other.count / (count + other.count);
+    const otherWeight = other.weight ?? other.count;
+    const share = otherWeight / (weight + otherWeight);
     other.means.forEach((mean, output) => {
       const gap = mean - means[output]!;
       means[output]! += gap * share;
-      spreads[output]! += other.spreads[output]! + count * share * gap * gap;
+      spreads[output]! += other.spreads[output]! + weight * share * gap * gap;
       residuals[output]! += other.residuals[output]!;
     });
     this.state.count += other.count;
+    if (this.state.weight !== undefined || otherWeight !== other.count) this.state.weight = weight + otherWeight;
   }
 }
