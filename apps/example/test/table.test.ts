@@ -68,6 +68,24 @@ test('a classification predicts labels into a file that is safe in a spreadsheet
   expect(Math.min(...output.numbers('probability'))).toBeGreaterThan(0.9);
 });
 
+test('prediction remembers that the file had no header, and refuses columns that have moved', () => {
+  const dir = scratchDir();
+  const rows = Array.from(
+    { length: 100 },
+    (_, i) => `${`${i + 0.5}`.padStart(6)}  ${i < 50 ? 'low ' : 'high'}  ${i % 7}`,
+  );
+  writeFileSync(join(dir, 'flats.csv'), rows.join('\n'));
+  const training = run(dir, ...TRAINING, '--header', 'false', '--target', 'column 2', '--types', 'column 3=ignore');
+  expect(training.status, training.stderr).toBe(0);
+  const predict = (text) => {
+    writeFileSync(join(dir, 'new.data'), text);
+    return run(dir, 'predict', '--run', 'run', '--file', 'new.data');
+  };
+  expect(predict(' 2.5  ?  1\n97.5  ?  1\n').stdout).toMatch(/\n2.5,\?,1,low,.*\n97.5,\?,1,high,/);
+  expect(predict('column 1\n97.5\n').stdout).toMatch(/\n97.5,high,/);
+  expect(predict(' 2.5  1\n97.5  1\n').stderr).toContain('has 2 columns, but the training file had 3');
+});
+
 test('flags override the task and the types, and wrong ones say what is right', async () => {
   const file = join(flats(), 'flats.csv');
   const setUp = async (...args: string[]): Promise<TableData> => {

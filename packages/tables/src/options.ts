@@ -9,7 +9,7 @@ export interface ReadTableOptions {
   types?: Readonly<Record<string, ColumnType>>;
   /** The texts that stand for no value, in place of `NA`, `null` and the like. An empty cell always does. */
   missing?: readonly string[];
-  /** What separates cells. By default a tab, semicolon, bar or comma, whichever fits the file. */
+  /** What separates cells. By default a tab, semicolon, bar, comma or `' '` for runs of blanks, whichever fits. */
   delimiter?: string;
   /** The decimal mark. By default the one that the file's numbers show. */
   decimal?: '.' | ',';

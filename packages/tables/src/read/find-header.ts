@@ -1,6 +1,6 @@
 import { isNumber, Kind, parseCell } from '../columns/parse-cell.ts';
 import { lineError, quote, quoteAll } from '../wording.ts';
-import { usualWidth } from './find-delimiter.ts';
+import { usualWidth } from './find-separator.ts';
 import type { Row } from './read-rows.ts';
 
 /** Where a table starts among the first rows of its file, and how wide it is. */

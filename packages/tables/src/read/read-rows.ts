@@ -2,7 +2,8 @@ import Papa from 'papaparse';
 import { MAX_COLUMNS, MAX_FIELD_LENGTH, MAX_ROW_LENGTH } from '../limits.ts';
 import type { ReadTableOptions } from '../options.ts';
 import { counted, lineError, quote } from '../wording.ts';
-import { findDelimiter } from './find-delimiter.ts';
+import { closeUp } from './aligned.ts';
+import { findSeparator } from './find-separator.ts';
 import { encodingError, readText } from './read-text.ts';
 
 /** A row's trimmed cells, and the line that it starts on. */
@@ -25,6 +26,7 @@ class RowSplitter {
   readonly delimiter: string;
   readonly #file: string;
   readonly #quotes: boolean;
+  readonly #isAligned: boolean;
   readonly #onRow: (row: Row) => void;
   #rest: string;
   /** An incomplete row is parsed again only once it has doubled, so that a long one costs no more than its length. */
@@ -40,13 +42,15 @@ class RowSplitter {
     this.#quotes = options.quotes ?? true;
     this.#rest = declared ? head.slice(declared[0].length - 1) : head;
     const sample = lines.slice(options.header ? Math.min(options.header, lines.length) - 1 : 0).join('\n');
-    this.delimiter = options.delimiter ?? declared?.[1] ?? findDelimiter(sample, this.#quotes);
+    const { delimiter, isAligned } = findSeparator(sample, this.#quotes, options.delimiter ?? declared?.[1]);
+    this.delimiter = delimiter;
+    this.#isAligned = isAligned;
   }
 
   push(piece: string, isLast: boolean): void {
-    const text = this.#rest + piece;
-    this.#rest = text;
-    if (!isLast && text.length < this.#nextAttempt) return;
+    this.#rest += piece;
+    if (!isLast && this.#rest.length < this.#nextAttempt) return;
+    const text = this.#isAligned ? closeUp(isLast ? `${this.#rest}\n` : this.#rest, this.#quotes) : this.#rest;
     const hasQuotes = this.#quotes && text.includes('"');
     const parser = new Papa.Parser({ delimiter: this.delimiter, newline: '\n', fastMode: !hasQuotes });
     const { data, errors, meta } = parser.parse(text, 0, !isLast) as Papa.ParseResult<string[]>;

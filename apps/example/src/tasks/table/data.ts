@@ -5,6 +5,9 @@ import { parseTypes, TableFile } from './read-flags.ts';
 
 type Loader = DataLoader<TableSplit['train']>;
 
+/** `width` counts the file's columns. Older checkpoints lack it. */
+export type TableState = TableEncoderState & { width?: number };
+
 /** A user's table, split 80/10/10, with its scaling and categories in the checkpoint. */
 export class TableData extends TableFile.withOptions({
   target: { type: 'string', required: true, help: 'the column to predict' },
@@ -15,6 +18,7 @@ export class TableData extends TableFile.withOptions({
   seed: { type: 'int', default: 0 },
 }) {
   #split?: TableSplit;
+  #width = 0;
 
   get encoder(): TableEncoder {
     return this.#split!.encoder;
@@ -28,6 +32,7 @@ export class TableData extends TableFile.withOptions({
       exactCategories,
       types: types ? parseTypes(types) : {},
     });
+    this.#width = table.columns.length;
     this.#split = splitTable(table, { target, task, seed });
     if (getRank() === 0) console.log(`${table.describe()}\n${describeSplit(table, this.#split)}`);
   }
@@ -45,8 +50,8 @@ export class TableData extends TableFile.withOptions({
     return new DataLoader(this.#split!.test, { batchSize: this.options.batchSize });
   }
 
-  override stateDict(): TableEncoderState {
-    return this.encoder.stateDict();
+  override stateDict(): TableState {
+    return { ...this.encoder.stateDict(), width: this.#width };
   }
 
   checkStateDict(dict: TableEncoderState): void {

@@ -6,6 +6,7 @@ import type { Tensor } from '@x/train';
 import { formatCsv, TableEncoder, type Table, type TableEncoderState } from '@x/train/table';
 import type { FinishedRun, Task } from '../../task.ts';
 import { TableFile } from './read-flags.ts';
+import { readNewRows } from './read-new-rows.ts';
 
 const BATCH_ROWS = 1024;
 /** Without it, Excel does not take a file for UTF-8. */
@@ -53,7 +54,7 @@ export const predictRows: Task['predict'] = {
     if (output !== undefined && existsSync(output)) throw new Error(`${output} exists. Choose another --output.`);
     const source = TableFile.fromArgs(flags);
     const encoder = new TableEncoder(run.dataState as TableEncoderState);
-    const table = await encoder.read(source.options.file, { ...source.readOptions, keepCells: true });
+    const table = await readNewRows(run, encoder, source);
     for (const note of [...table.notes, ...encoder.unknowns(table)]) console.error(note);
 
     const pieces = predictions(run, encoder, table);

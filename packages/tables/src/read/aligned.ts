@@ -1,0 +1,15 @@
+/** Quoted text, or a stretch without blanks. */
+const QUOTED_OR_BARE = /"[^"]*(?:""[^"]*)*"(?![^ \t])|[^ \t]+/g;
+const BARE = /[^ \t]+/g;
+
+/** A line's cells, with their quotes, where any run of spaces and tabs separates them. */
+export function alignedCells(line: string, quotes: boolean): string[] {
+  return line.match(quotes ? QUOTED_OR_BARE : BARE) ?? [];
+}
+
+/** Leaves one space between the cells of each whole line. What follows the last line break stays as it is. */
+export function closeUp(text: string, quotes: boolean): string {
+  const lines = text.split('\n');
+  const rest = lines.pop()!;
+  return [...lines.map((line) => alignedCells(line, quotes).join(' ')), rest].join('\n');
+}
