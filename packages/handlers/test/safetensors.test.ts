@@ -50,7 +50,7 @@ test.each([
   [/is F32 \[1000000000000\] but has 4 bytes/, { a: entry('F32', [1e12], 0, 4) }, [0, 0, 0, 0]],
   [/no valid dtype, shape/, { a: entry('U8', [-1], 0, 1) }, [0]],
   [/overlaps/, { a: entry('U8', [1], 0, 1), b: entry('U8', [1], 0, 1) }, [0]],
-  [/"a" is F8_E4M3, not one of/, { a: entry('F8_E4M3', [1], 0, 1) }, [0]],
+  [/"a" is F4, not one of/, { a: entry('F4', [2], 0, 1) }, [0]],
   [/"a" holds 9007199254740992/, { a: entry('I64', [1], 0, 8) }, [0, 0, 0, 0, 0, 0, 0x20, 0]],
 ])('refuses to load a file: %s', async (message, ...file) => {
   await expect(loadSafetensors(rawFile(...file))).rejects.toThrow(message);
@@ -59,6 +59,17 @@ test.each([
 test('widens BF16', async () => {
   const { tensors } = await loadSafetensors(rawFile({ a: entry('BF16', [2], 0, 4) }, [0xc0, 0x3f, 0x80, 0xff]));
   expect(tensors.a).toEqual(nd([1.5, -Infinity]));
+});
+
+test.each([
+  ['F8_E4M3', [0, 2 ** -9, 1.5, 352, 448, NaN, -0, NaN]],
+  ['F8_E5M2', [0, 2 ** -16, 1, 57344, NaN, NaN, -0, NaN]],
+  ['F8_E4M3FNUZ', [0, 2 ** -10, 0.75, 176, 224, 240, NaN, -240]],
+  ['F8_E5M2FNUZ', [0, 2 ** -17, 0.5, 28672, 49152, 57344, NaN, -57344]],
+  ['F8_E8M0', [2 ** -127, 2 ** -126, 2 ** -67, 2 ** -4, 0.5, 1, 2, NaN]],
+])('widens %s', async (dtype, values) => {
+  const bytes = [0, 1, 0x3c, 0x7b, 0x7e, 0x7f, 0x80, 0xff];
+  expect((await loadSafetensors(rawFile({ a: entry(dtype, [8], 0, 8) }, bytes))).tensors.a).toEqual(nd(values));
 });
 
 describe.skipIf(!findTool('python'))("Python's safetensors", () => {

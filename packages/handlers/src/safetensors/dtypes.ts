@@ -33,6 +33,24 @@ const view = (Type: { new (bytes: ArrayBuffer): TypedArray; BYTES_PER_ELEMENT: n
   decode: (bytes) => new Type(bytes),
 });
 
+/** An 8-bit float has so few values that a table holds them all. */
+function float8(toNumber: (bits: number) => number): Dtype {
+  return {
+    size: 1,
+    decode(bytes) {
+      const values = Float32Array.from({ length: 256 }, (_, bits) => toNumber(bits));
+      return convert(new Uint8Array(bytes), new Float32Array(bytes.byteLength), (bits) => values[bits]!);
+    },
+  };
+}
+
+/** The value of a sign, an exponent and a fraction, in a format of one byte that has no infinities. */
+function finiteByte(bits: number, fractionBits: number, bias: number): number {
+  const exponent = (bits & 0x7f) >> fractionBits;
+  const fraction = (bits % 2 ** fractionBits) / 2 ** fractionBits;
+  return (bits & 0x80 ? -1 : 1) * (Math.sign(exponent) + fraction) * 2 ** (Math.max(exponent, 1) - bias);
+}
+
 /** The safetensors element types that can be read. */
 export const dtypes: ReadonlyMap<string, Dtype> = new Map(
   Object.entries<Dtype>({
@@ -56,6 +74,11 @@ export const dtypes: ReadonlyMap<string, Dtype> = new Map(
           convert(new Uint16Array(bytes), new Uint32Array(bytes.byteLength / 2), (bits) => bits << 16).buffer,
         ),
     },
+    F8_E4M3: float8((bits) => ((bits & 0x7f) === 0x7f ? NaN : finiteByte(bits, 3, 7))),
+    F8_E5M2: float8((bits) => halfToFloat(bits << 8)),
+    F8_E4M3FNUZ: float8((bits) => (bits === 0x80 ? NaN : finiteByte(bits, 3, 8))),
+    F8_E5M2FNUZ: float8((bits) => (bits === 0x80 ? NaN : finiteByte(bits, 2, 16))),
+    F8_E8M0: float8((bits) => (bits === 0xff ? NaN : 2 ** (bits - 127))),
     I64: { size: 8, decode: (bytes, name) => decodeInt64(new BigInt64Array(bytes), name) },
     U64: { size: 8, decode: (bytes, name) => decodeInt64(new BigUint64Array(bytes), name) },
   }),

@@ -6,7 +6,7 @@ import { readBytes, readHeader } from './header.ts';
 
 /** The contents of a safetensors file. */
 export interface Safetensors {
-  /** The arrays by name. F16 and BF16 come as Float32Array, I64 and U64 as Float64Array, BOOL as Uint8Array. */
+  /** The arrays by name. Smaller floats come as Float32Array, I64 and U64 as Float64Array, BOOL as Uint8Array. */
   tensors: Record<string, NdArray>;
   /** The file's free-form text fields. */
   metadata: Record<string, string>;
