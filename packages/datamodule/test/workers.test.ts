@@ -1,11 +1,11 @@
-import { execFile, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { execFile } from 'node:child_process';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { installedNodes, scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { DataLoader, padCollate, portable, subset } from '../src/index.ts';
 import { failAt, jitter, meet, misnamed, noisyRows } from './fixtures/portables.js';
 import { collect, passOf, range } from './support.ts';
@@ -87,13 +87,7 @@ describe('a program that decodes pictures in workers', () => {
     expect(expected).toEqual([expect.stringMatching(/^\w{64}$/), expected[0]]);
   });
 
-  const installed = process.env.PATH.split(delimiter).map((place) => join(place, 'node'));
-  const nodes = new Map(
-    [process.execPath, ...installed.filter(existsSync)]
-      .map((node) => [parseInt(spawnSync(node, ['--version'], { encoding: 'utf8' }).stdout?.slice(1)), node])
-      .filter(([major]) => major >= 20),
-  );
-  test.each([...nodes])('gives the same from the built package, on Node %i', async (_, node) => {
+  test.each(installedNodes())('gives the same from the built package, on Node %i', async (_, node) => {
     expect(await digests(node)).toEqual(expected);
   });
 });

@@ -1,3 +1,5 @@
+import { isInSlurmShell } from './slurm-shell.ts';
+
 /** The variables by which one kind of launcher tells a process where it stands. */
 interface Launcher {
   rank: string;
@@ -25,18 +27,22 @@ const SLURM: Launcher = {
   localSize: 'SLURM_STEP_TASKS_PER_NODE',
 };
 
+const OPEN_MPI: Launcher = {
+  rank: 'OMPI_COMM_WORLD_RANK',
+  size: 'OMPI_COMM_WORLD_SIZE',
+  localRank: 'OMPI_COMM_WORLD_LOCAL_RANK',
+  localSize: 'OMPI_COMM_WORLD_LOCAL_SIZE',
+};
+const MPICH: Launcher = {
+  rank: 'PMI_RANK',
+  size: 'PMI_SIZE',
+  localRank: 'MPI_LOCALRANKID',
+  localSize: 'MPI_LOCALNRANKS',
+};
+const ANY: Launcher = { rank: 'RANK', size: 'WORLD_SIZE', localRank: 'LOCAL_RANK', localSize: 'LOCAL_WORLD_SIZE' };
+
 // Innermost first: mpiexec passes on the variables of the allocation or container that it runs in.
-const LAUNCHERS: Launcher[] = [
-  {
-    rank: 'OMPI_COMM_WORLD_RANK',
-    size: 'OMPI_COMM_WORLD_SIZE',
-    localRank: 'OMPI_COMM_WORLD_LOCAL_RANK',
-    localSize: 'OMPI_COMM_WORLD_LOCAL_SIZE',
-  },
-  { rank: 'PMI_RANK', size: 'PMI_SIZE', localRank: 'MPI_LOCALRANKID', localSize: 'MPI_LOCALNRANKS' },
-  { rank: 'RANK', size: 'WORLD_SIZE', localRank: 'LOCAL_RANK', localSize: 'LOCAL_WORLD_SIZE' },
-  SLURM,
-];
+const LAUNCHERS = [OPEN_MPI, MPICH, ANY, SLURM];
 
 // Set by bare PMIx launchers and by `mpiexec -pmi-port`, which do not say how many ranks there are.
 const SIGNS_OF_OTHER_LAUNCHERS = ['PMIX_RANK', 'PMI_ID'];
@@ -64,10 +70,22 @@ function readSlurmLocalSize(): number | undefined {
   throw new Error(`${SLURM.localSize} is "${text}", which gives no task count for this node. Correct it or unset it.`);
 }
 
+function chooseLauncher(isInShell: boolean): Launcher | undefined {
+  return LAUNCHERS.find((launcher) => {
+    if (!process.env[launcher.rank]?.trim()) return false;
+    // Containers and shell profiles leave these behind, and they must not hide a real launcher.
+    if (launcher === ANY) return readInteger(ANY.rank, 0) !== 0 || (readInteger(ANY.size, 1) ?? 1) > 1;
+    // Where Slurm speaks PMI, its shell has MPICH's rank too, but never MPICH's local rank.
+    const isSlurms = launcher === SLURM || (launcher === MPICH && !process.env[MPICH.localRank]);
+    return !(isInShell && isSlurms);
+  });
+}
+
 export function readPlacement(): Placement {
-  const launcher = LAUNCHERS.find(({ rank }) => process.env[rank]?.trim());
+  const isInShell = isInSlurmShell();
+  const launcher = chooseLauncher(isInShell);
   if (!launcher) {
-    const stray = SIGNS_OF_OTHER_LAUNCHERS.find((name) => process.env[name]);
+    const stray = SIGNS_OF_OTHER_LAUNCHERS.find((name) => process.env[name] && !(isInShell && name === 'PMIX_RANK'));
     const evidence = stray ? `${stray} is set, but none of the variables that give the rank and size` : 'no launcher';
     return { rank: 0, worldSize: 1, localRank: 0, localWorldSize: 1, isParallel: stray !== undefined, evidence };
   }
@@ -83,7 +101,8 @@ export function readPlacement(): Placement {
   }
 
   // `srun --mpi=pmi2` sets MPICH's rank and size, but only Slurm's own local ones.
-  const local = process.env[launcher.localRank] || readInteger(SLURM.size, 1) !== worldSize ? launcher : SLURM;
+  const local =
+    isInShell || process.env[launcher.localRank] || readInteger(SLURM.size, 1) !== worldSize ? launcher : SLURM;
   const localRank = readInteger(local.localRank, 0) ?? rank;
   const localWorldSize = (local === SLURM ? readSlurmLocalSize() : readInteger(local.localSize, 1)) ?? worldSize;
   if (localRank >= localWorldSize) {

@@ -1,4 +1,5 @@
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { spawn } from 'node:child_process';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect, getCommunicator, getLocalRank, getLocalWorldSize, getRank, getWorldSize } from '../src/index.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -10,6 +11,7 @@ function placementWith(variables) {
 
 const srun = 'SLURM_PROCID=5 SLURM_STEP_NUM_TASKS=8 SLURM_LOCALID=1 SLURM_NODEID=2 SLURM_STEP_TASKS_PER_NODE=2(x2),3,1';
 const sbatch = 'SLURM_PROCID=0 SLURM_NTASKS=8 SLURM_LOCALID=0 SLURM_TASKS_PER_NODE=4(x2)';
+const shell = 'SLURM_PROCID=0 SLURM_LOCALID=0 SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=40001';
 const openMpi = 'RANK=3 SIZE=4 LOCAL_RANK=1 LOCAL_SIZE=2'.replace(/\S+/g, 'OMPI_COMM_WORLD_$&');
 const mpich = 'PMI_RANK=3 PMI_SIZE=4 MPI_LOCALRANKID=1 MPI_LOCALNRANKS=2';
 
@@ -24,6 +26,14 @@ test.each([
   ['a batch script', sbatch, [0, 1, 0, 1]],
   ['mpiexec in a batch script', `${sbatch} ${mpich}`, [3, 4, 1, 2]],
   ['mpiexec with a leftover RANK', `RANK=0 WORLD_SIZE=1 ${openMpi}`, [3, 4, 1, 2]],
+  ['srun with a leftover RANK', `RANK=0 WORLD_SIZE=1 ${srun}`, [5, 8, 1, 3]],
+  ['srun with a leftover RANK alone', `RANK=0 ${srun}`, [5, 8, 1, 3]],
+  ['the shell of srun --pty', shell, [0, 1, 0, 1]],
+  ['that shell, where Slurm speaks PMI', `${shell} PMI_RANK=0 PMI_SIZE=4`, [0, 1, 0, 1]],
+  ['mpiexec in that shell', `${shell} ${mpich}`, [3, 4, 1, 2]],
+  ['RANK in that shell', `${shell} RANK=2 WORLD_SIZE=4`, [2, 4, 2, 4]],
+  ['srun in that shell', `${shell} ${srun}`, [5, 8, 1, 3]],
+  ['srun --pty node', `${shell} SLURM_TASK_PID=${process.pid}`, [0, 4, 0, 4]],
 ])('rank, size, local rank and local size: %s', (_, variables, expected) => {
   expect(placementWith(variables)).toEqual(expected);
 });
@@ -40,9 +50,15 @@ test.each([
   expect(() => placementWith(variables)).toThrow(message);
 });
 
+test.skipIf(process.platform !== 'linux')('task 0 of an srun in the shell of srun --pty is a rank', () => {
+  const task = spawn('cat');
+  onTestFinished(() => void task.kill());
+  expect(placementWith(`${shell} SLURM_TASK_PID=${task.pid}`)).toEqual([0, 4, 0, 4]);
+});
+
 describe('a single process', () => {
-  test('is its own job, also in a batch script', () => {
-    placementWith(sbatch);
+  test.each([sbatch, `${shell} PMIX_RANK=0`])('is its own job, also with %s', (variables) => {
+    placementWith(variables);
     const communicator = connect();
     const values = Float32Array.of(1, 2);
     communicator.allReduce(values);
@@ -65,7 +81,10 @@ describe('a single process', () => {
   });
 });
 
-test.each(['RANK=0 WORLD_SIZE=2', srun, 'PMIX_RANK=0'])('with %s and no MPI, connect refuses', (variables) => {
-  placementWith(`${variables} X_TRAIN_MPI_LIBRARY=/nowhere/libmpi.so`);
-  expect(connect).toThrow(/cannot join its job.*Install MPICH or Open MPI[^]*\/nowhere\/libmpi.so/);
-});
+test.each(['RANK=0 WORLD_SIZE=2', srun, 'PMIX_RANK=0', 'RANK=0 WORLD_SIZE=1 PMIX_RANK=0'])(
+  'with %s and no MPI, connect refuses',
+  (variables) => {
+    placementWith(`${variables} X_TRAIN_MPI_LIBRARY=/nowhere/libmpi.so`);
+    expect(connect).toThrow(/cannot join its job.*Install MPICH or Open MPI[^]*\/nowhere\/libmpi.so/);
+  },
+);

@@ -1,9 +1,9 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'tsup';
 import { describe, expect, test } from 'vitest';
-import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { installedNodes, scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { launch, mpiexec, run, script } from './launch.ts';
 
 describe.skipIf(!mpiexec || process.platform !== 'linux')('under mpiexec', () => {
@@ -41,17 +41,27 @@ describe.skipIf(!mpiexec || process.platform !== 'linux')('under mpiexec', () =>
     expect(code).toBe(0);
   });
 
-  test('a bundle works, and without koffi says what to install', async () => {
+  test('a bundle works on every Node, through symbolic links too, and says why koffi does not load', async () => {
     const outDir = scratchDir();
     const entry = { job: script('collectives') };
     await build({ entry, outDir, format: 'esm', config: false, silent: true, outExtension: () => ({ js: '.mjs' }) });
-    const bundle = [join(outDir, 'job.mjs')];
-    expect((await launch(2, bundle, { NODE_PATH: '' })).output).toContain('npm install koffi');
+    const start = (node) => run(mpiexec, ['-n', '2', node, join(outDir, 'job.mjs')], { NODE_PATH: '' });
+    expect((await start(process.execPath)).output).toContain('npm install koffi');
 
-    symlinkSync(fileURLToPath(new URL('../node_modules', import.meta.url)), join(outDir, 'node_modules'));
-    const { code, output } = await launch(2, bundle, { NODE_PATH: '' });
-    expect(output.match(/rank \d of 2 is right/g), output).toHaveLength(2);
-    expect(code).toBe(0);
+    const modules = join(outDir, 'node_modules');
+    mkdirSync(modules);
+    writeFileSync(join(modules, 'koffi.js'), "throw new Error('wrong ELF class');");
+    const { output } = await start(process.execPath);
+    expect(output).toContain('did not load (wrong ELF class)');
+    expect(output).not.toContain('npm install');
+
+    rmSync(modules, { recursive: true });
+    symlinkSync(fileURLToPath(new URL('../node_modules', import.meta.url)), modules);
+    for (const [major, node] of installedNodes()) {
+      const { code, output } = await start(node);
+      expect(output.match(/rank \d of 2 is right/g), `Node ${major}: ${output}`).toHaveLength(2);
+      expect(code).toBe(0);
+    }
   });
 
   test('a library that sees a job of one is refused', async () => {

@@ -1,3 +1,4 @@
 export { findTool } from './find-tool.ts';
 export { scratchDir } from './scratch-dir.ts';
 export { startProxy } from './start-proxy.ts';
+export { installedNodes } from './installed-nodes.ts';

@@ -4,7 +4,8 @@ import { fstatSync, writeSync } from 'node:fs';
 function launcherSocket(): number | undefined {
   const descriptor = Number(process.env.PMI_FD);
   try {
-    return fstatSync(descriptor).isSocket() ? descriptor : undefined;
+    // Node 20 keeps the result of a plain stat, and while that is a socket's, it stops resolving symbolic links.
+    return fstatSync(descriptor, { bigint: true }).isSocket() ? descriptor : undefined;
   } catch {
     return undefined;
   }

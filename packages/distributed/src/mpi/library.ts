@@ -54,9 +54,9 @@ function loadKoffi(): typeof Koffi {
   try {
     return createRequire(import.meta.url)('koffi');
   } catch (cause) {
-    throw new Error('the package koffi, which calls MPI, did not load. Install it with `npm install koffi`.', {
-      cause,
-    });
+    const [problem = ''] = (cause as Error).message.split('\n');
+    const cure = problem.startsWith("Cannot find module 'koffi'") ? ' Install it with `npm install koffi`.' : '';
+    throw new Error(`the package koffi, which calls MPI, did not load (${problem}).${cure}`, { cause });
   }
 }
 
