@@ -3,10 +3,12 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { useRuntime } from '@x/train';
 import sharp from 'sharp';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { Images } from '../src/tasks/images/data.ts';
+import { predictPictures } from '../src/tasks/images/predict.ts';
 import { finishRun, runExample } from './run-example.ts';
 
 const SIDE = 8;
@@ -130,4 +132,42 @@ test('with no folder it downloads, and keeps nothing that fails its checksum', a
   expect([code, requests]).toEqual([1, ['/sets/train-images-idx3-ubyte.gz']]);
   expect(stderr).toMatch(/error: Cannot download .* its sha256 is \w+, not 3aede38d/);
   expect(readdirSync(join(cwd, '.cache/fashion-mnist'))).toEqual([]);
+});
+
+test('a run of the first release goes on, and predicts, with the greys that it was trained on', async () => {
+  const flat = (background) =>
+    sharp({ create: { width: SIDE, height: SIDE, channels: 3, background } })
+      .png()
+      .toBuffer();
+  const files = range(6).flatMap((i) => ['red', 'lime'].map((name) => [`${name}/${i}.png`, flat(name)]));
+  const dataDir = await folderOf(Object.fromEntries(files));
+  const toGrey = (value) => Math.round((value * 0.25 + 0.5) * 255);
+  const greysAfter = async (state) => {
+    const data = new Images({ dataDir, imageSize: SIDE, grey: true });
+    await data.setup();
+    if (state) data.loadStateDict(state);
+    for await (const { x } of data.trainDataloader()) return new Set(x.data.map(toGrey));
+  };
+  // What the first release saved for these pictures.
+  const saved = {
+    classes: ['lime', 'red'],
+    dims: [SIDE, SIDE, 1],
+    background: 255,
+    digest: 'ed68fae1a08cb3bb1d70e040c21ed5caf3ff0cec664c7bb1258770e08755bc1b',
+  };
+  expect([await greysAfter(), await greysAfter(saved)]).toEqual([new Set([76, 150]), new Set([127, 220])]);
+  await expect(greysAfter({ ...saved, digest: 'other' })).rejects.toThrow('not those that the run began with');
+
+  const { tf } = await useRuntime({ device: 'cpu' });
+  const seen = [];
+  const apply = (x) => (seen.push(toGrey(x.dataSync()[0])), tf.zeros([1, 2]));
+  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+  onTestFinished(() => write.mockRestore());
+  for (const dataState of [saved, { ...saved, colours: 'plain' }]) {
+    await predictPictures.run(
+      { tf, model: { apply }, dataState },
+      { opts: () => ({}), args: [join(dataDir, 'red/0.png')] },
+    );
+  }
+  expect(seen).toEqual([127, 76]);
 });

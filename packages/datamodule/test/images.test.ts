@@ -5,6 +5,7 @@ import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import pillow from '../../../tooling/reference/images.json' with { type: 'json' };
 import { imageFolder, imageTransform, readImage } from '../src/images/index.ts';
 import { DataLoader, inMemory } from '../src/index.ts';
 import { collect, range } from './support.ts';
@@ -57,10 +58,41 @@ describe('readImage', () => {
     }
   });
 
-  test('keeps the order of colours, and converts CMYK', async () => {
-    expect([...(await read(raw([200, 100, 50], 1, 1).png())).data]).toEqual([200, 100, 50]);
-    const { data } = await read(raw([180, 100, 70], 1, 1).toColourspace('cmyk').jpeg({ quality: 100 }));
-    expect(distance(data, [180, 100, 70])).toBeLessThan(20);
+  const recorded = (cases, name) => Buffer.from(cases.find((one) => one.name === name).file, 'base64');
+
+  test.each(pillow.colours)("gives Pillow's colours and greys: $name", async ({ file, rgb, grey }) => {
+    expect([...(await read(Buffer.from(file, 'base64'))).data]).toEqual(rgb);
+    expect([...(await read(Buffer.from(file, 'base64'), { channels: 1 })).data]).toEqual(grey);
+  });
+
+  test('resizes CMYK, with margins', async () => {
+    const { data } = await read(recorded(pillow.colours, 'CMYK black'), { size: 6, fit: 'contain', channels: 1 });
+    expect([...data]).toEqual(range(36).map((at) => (at < 6 || at >= 30 ? 255 : 0)));
+  });
+
+  test('managed colours keep the values of the first release', async () => {
+    const first = async (name, channels) => [
+      ...(await read(recorded(pillow.colours, name), { colours: 'managed', channels })).data.subarray(0, 3),
+    ];
+    expect(await first('RGB', 1)).toEqual([127, 220, 76]);
+    expect(await first('RGB with a profile', 3)).toEqual([0, 0, 255]);
+    expect(await first('CMYK black', 3)).toEqual([18, 4, 23]);
+  });
+
+  test.each(pillow.masks)('gives the labels of a mask, and blends none: $name', async ({ file, labels }) => {
+    const bytes = Buffer.from(file, 'base64');
+    expect(await read(bytes, { mask: true })).toEqual({ data: Uint8Array.from(labels), shape: [4, 6, 1] });
+    for (const size of [1, 3, 17]) {
+      const { data } = await read(bytes, { mask: true, size });
+      expect(labels).toEqual(expect.arrayContaining([...data]));
+    }
+  });
+
+  test('refuses a mask whose pixels are no labels', async () => {
+    await expect(read(grey().png(), { mask: true })).rejects.toThrow(/several channels. A mask must be/);
+    await expect(read(grey().jpeg(), { mask: true })).rejects.toThrow(/no PNG file/);
+    await expect(read(grey().toColourspace('grey16').png(), { mask: true })).rejects.toThrow(/16 bits/);
+    await expect(read(recorded(pillow.masks, 'grey').subarray(0, 50), { mask: true })).rejects.toThrow(/damaged/);
   });
 
   test.each(['srgb', 'b-w', 'rgb16', 'grey16'])('puts transparent %s pixels on the background', async (space) => {

@@ -12,6 +12,13 @@ export interface ImageOptions {
   fit?: 'cover' | 'contain' | 'fill';
   /** 1 for grey, or 3 for RGB, which is the default. */
   channels?: 1 | 3;
+  /**
+   * `'plain'`, the default, converts as Pillow and torchvision do, by simple formulas on the stored values.
+   * `'managed'` applies the file's colour profile, and makes grey by the brightness that the eye sees.
+   */
+  colours?: 'plain' | 'managed';
+  /** Reads a PNG file's palette indices or grey levels as labels, in one channel, and never blends them. */
+  mask?: boolean;
   /** The grey level behind transparent pixels and in margins, from 0 to 255. The default is 255, white. */
   background?: number;
   /** A larger picture is refused by its header, before any decoding. The default is 250 million. */
@@ -37,11 +44,24 @@ export function checkChoice(name: string, value: unknown, choices: readonly unkn
 }
 
 export function checkImageOptions(owner: string, options: ImageOptions, otherKeys: string[] = []): void {
-  checkOptionNames(owner, options, ['size', 'fit', 'channels', 'background', 'maxPixels', 'lenient', ...otherKeys]);
-  const { size, fit, channels, background = 0, maxPixels = 1, lenient } = options;
+  checkOptionNames(owner, options, [
+    'size',
+    'fit',
+    'channels',
+    'colours',
+    'mask',
+    'background',
+    'maxPixels',
+    'lenient',
+    ...otherKeys,
+  ]);
+  const { size, fit, channels, colours, mask, background = 0, maxPixels = 1, lenient } = options;
   if (size !== undefined) heightAndWidth('size', size);
   checkChoice('fit', fit, ['cover', 'contain', 'fill']);
   checkChoice('channels', channels, [1, 3]);
+  checkChoice('colours', colours, ['plain', 'managed']);
+  checkChoice('mask', mask, [true, false]);
+  if (mask && channels === 3) throw new RangeError('A mask has one channel. Leave out channels.');
   checkChoice('lenient', lenient, [true, false]);
   checkInteger('maxPixels', maxPixels, 1);
   if (!Number.isInteger(background) || background < 0 || background > 255) {

@@ -1,33 +1,53 @@
 import { readFile } from 'node:fs/promises';
 import type { NdArray } from '@x/collections';
+import type { Sharp } from 'sharp';
 import { messageOf } from '../check.ts';
 import { checkImageOptions, heightAndWidth, MAX_PIXELS, type ImageOptions } from './image-options.ts';
+import { labelsAsGrey, NoMaskError } from './labels-as-grey.ts';
 import { loadSharp } from './load-sharp.ts';
+import { cmykToRgb, rgbToGrey } from './plain-colours.ts';
 
-async function decode(bytes: Buffer, options: ImageOptions): Promise<NdArray<Uint8Array>> {
-  const { size, fit = 'cover', channels = 3, background: grey = 255, maxPixels = MAX_PIXELS, lenient } = options;
-  const background = { r: grey, g: grey, b: grey };
-  const image = loadSharp()(bytes, {
+async function open(bytes: Buffer, { colours, mask, maxPixels = MAX_PIXELS, lenient }: ImageOptions): Promise<Sharp> {
+  const sharp = loadSharp();
+  const isPlain = colours !== 'managed';
+  const image = sharp(mask ? labelsAsGrey(bytes) : bytes, {
     autoOrient: true,
+    ignoreIcc: isPlain,
     limitInputPixels: maxPixels,
     failOn: lenient ? 'error' : 'warning',
   });
+  if (!isPlain || (await image.metadata()).space !== 'cmyk') return image;
+  // Left to itself, sharp converts inks by a printer's profile, even for a file that has none.
+  const inks = image.pipelineColourspace('cmyk').toColourspace('cmyk').removeAlpha();
+  const { data, info } = await inks.raw().toBuffer({ resolveWithObject: true });
+  return sharp(cmykToRgb(data), {
+    raw: { width: info.width, height: info.height, channels: 3 },
+    limitInputPixels: false,
+  });
+}
+
+async function decode(bytes: Buffer, options: ImageOptions): Promise<NdArray<Uint8Array>> {
+  const { size, fit = 'cover', colours, mask, channels = mask ? 1 : 3, background: grey = 255 } = options;
+  const background = { r: grey, g: grey, b: grey };
+  const image = await open(bytes, options);
   if (size !== undefined) {
     const [height, width] = heightAndWidth('size', size);
-    image.resize({ height, width, fit, background });
+    image.resize({ height, width, fit, background, kernel: mask ? 'nearest' : 'lanczos3' });
   }
   const { data, info } = await image
     .flatten({ background })
-    .toColourspace(channels === 1 ? 'b-w' : 'srgb')
+    .toColourspace(channels === 1 && colours === 'managed' && !mask ? 'b-w' : 'srgb')
     .raw()
     .toBuffer({ resolveWithObject: true });
-  return { data: new Uint8Array(data), shape: [info.height, info.width, info.channels] };
+  const pixels = info.channels === channels ? new Uint8Array(data) : rgbToGrey(data);
+  return { data: pixels, shape: [info.height, info.width, channels] };
 }
 
 async function explain(error: unknown, bytes: Buffer | undefined, options: ImageOptions): Promise<string> {
   const problem = messageOf(error).trim().split('\n')[0]!;
   if (!bytes) return `${problem}. Check the path.`;
   if (bytes.length === 0) return 'the file is empty. Replace it or remove it.';
+  if (error instanceof NoMaskError) return `${problem}. A mask must be a PNG file with a palette or with 8-bit grey.`;
   const header = loadSharp()(bytes, { limitInputPixels: false }).metadata();
   const { width = 0, height = 0 } = await header.catch(() => ({ width: 0, height: 0 }));
   const { maxPixels = MAX_PIXELS } = options;

@@ -1,18 +1,29 @@
 import { createHash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
-import { DataLoader, DataModule, getRank, inMemory, randomSplit, type Indexed, type NdArray } from '@x/train';
-import { imageTransform } from '@x/train/images';
+import { DataLoader, DataModule, getRank, inMemory, randomSplit, type IndexedDataset, type NdArray } from '@x/train';
+import { imageTransform, type ImageOptions } from '@x/train/images';
 import { downloadFashionMnist, FASHION_ADDRESS, FASHION_FOLDER } from './fashion-mnist.ts';
 import { fromFolders } from './from-folders.ts';
 import { fromIdx, isIdxName } from './from-idx.ts';
 import type { Collection } from './pictures.ts';
 
-type Samples = Indexed<{ x: NdArray; y: NdArray }>;
+type Sample = { x: NdArray; y: NdArray };
+type Samples = IndexedDataset<Sample | Promise<Sample>>;
 type Splits = Record<'train' | 'val' | 'test', Samples>;
 
 /** What prediction needs, to read a picture as training did. */
-export type ImagesState = { classes: readonly string[]; dims: readonly number[]; background: number; digest: string };
+export type ImagesState = {
+  classes: readonly string[];
+  dims: readonly number[];
+  background: number;
+  digest: string;
+  /** Older checkpoints lack it. */
+  colours?: ImageOptions['colours'];
+};
 
+export const coloursOf = ({ colours = 'managed' }: ImagesState): ImageOptions['colours'] => colours;
+
+const OTHER_PICTURES = 'The pictures are not those that the run began with. Use the same ones, or another --out.';
 const HELD_OUT_SHARE = 0.1;
 const MAX_HELD_OUT = 5000;
 
@@ -43,10 +54,10 @@ export class Images extends DataModule.withOptions({
 
   override async setup(): Promise<void> {
     if (this.#splits) return;
-    const collection = await this.#read();
+    const collection = await this.#read('plain');
     const { classes, background, notes } = collection;
     this.dims = collection.train.x.shape.slice(1);
-    this.#state = { classes, dims: this.dims, background, digest: digestOf(collection) };
+    this.#state = { classes, dims: this.dims, background, digest: digestOf(collection), colours: 'plain' };
     const { train, val, test } = (this.#splits = split(collection, this.options.seed));
     if (getRank() > 0) return;
     const counts = `${train.length}, ${val.length}, ${test.length}`;
@@ -74,23 +85,47 @@ export class Images extends DataModule.withOptions({
     return this.#state!;
   }
 
-  checkStateDict({ digest }: ImagesState): void {
-    if (digest === this.#state!.digest) return;
-    throw new Error('The pictures are not those that the run began with. Use the same ones, or another --out.');
+  checkStateDict(saved: ImagesState): void {
+    const own = this.#state!;
+    // With other colours, the pictures can be compared only once they are read again.
+    const mayBeSame = coloursOf(saved) !== coloursOf(own) && String(saved.classes) === String(own.classes);
+    if (saved.digest !== own.digest && !mayBeSame) throw new Error(OTHER_PICTURES);
+  }
+
+  /** A run goes on with the colours that it began with. */
+  override loadStateDict(saved: ImagesState): void {
+    this.checkStateDict(saved);
+    const isSame = saved.digest === this.#state!.digest;
+    this.#state = saved;
+    if (isSame) return;
+    let reread: Promise<Splits> | undefined;
+    const later = (part: keyof Splits): Samples => ({
+      length: this.#splits![part].length,
+      get: async (index, context) => (await (reread ??= this.#reread(saved)))[part].get(index, context),
+    });
+    this.#splits = { train: later('train'), val: later('val'), test: later('test') };
+  }
+
+  async #reread(saved: ImagesState): Promise<Splits> {
+    const collection = await this.#read(coloursOf(saved));
+    if (digestOf(collection) !== saved.digest) throw new Error(OTHER_PICTURES);
+    return split(collection, this.options.seed);
   }
 
   #evaluationLoader(samples: Samples): DataLoader<Samples> {
     return new DataLoader(samples, { batchSize: this.options.batchSize, transform: imageTransform(SCALING) });
   }
 
-  async #read(): Promise<Collection> {
+  async #read(colours: ImageOptions['colours']): Promise<Collection> {
     const { dataDir: dir = FASHION_FOLDER, imageSize: size, grey, lenient } = this.options;
     const names = await readdir(dir).catch((cause: NodeJS.ErrnoException) => {
       throw new Error(`Cannot read the folder "${dir}" (${cause.code}). Check --data-dir.`, { cause });
     });
     const idxNames = names.filter(isIdxName);
     const channels = grey ? 1 : 3;
-    const found = await (idxNames.length > 0 ? fromIdx(dir, idxNames) : fromFolders(dir, { size, channels, lenient }));
+    const found = await (idxNames.length > 0
+      ? fromIdx(dir, idxNames)
+      : fromFolders(dir, { size, channels, colours, lenient }));
     if (found.classes.length > 1) return found;
     throw new Error(`${dir} has only the class "${found.classes[0]}". Give --data-dir a folder with two or more.`);
   }

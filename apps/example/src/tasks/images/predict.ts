@@ -3,7 +3,7 @@ import { DataLoader, type Tensor } from '@x/train';
 import { imageFiles, imageTransform, listImages } from '@x/train/images';
 import { formatCsv } from '@x/train/table';
 import type { Task } from '../../task.ts';
-import { SCALING, type ImagesState } from './data.ts';
+import { coloursOf, SCALING, type ImagesState } from './data.ts';
 import { ignoredNote } from './pictures.ts';
 
 async function picturesAt(path: string): Promise<string[]> {
@@ -32,6 +32,7 @@ export const predictPictures: Task['predict'] = {
     const pictures = imageFiles(files, new Int32Array(files.length), {
       size: [height, width],
       channels,
+      colours: coloursOf(dataState as ImagesState),
       background: invert ? 255 - background : background,
       lenient,
     });
