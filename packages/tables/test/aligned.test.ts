@@ -7,6 +7,7 @@ test.each([
   ['right-aligned', ' size  rooms\n  0.5  18.00\n12.25   0.00\n    3   7.50'],
   ['left-aligned, with trailing blanks', 'size   rooms \r\n0.5    18    \r\n12.25  0     \r\n3      7.5   \r\n'],
   ['single spaces', 'size rooms\n0.5 18\n12.25 0\n3 7.5\n'],
+  ['no-break spaces', ' size  rooms\n  0.5  18\n12.25   0\n    3   7.5\n'.replaceAll(' ', '\u00a0')],
   ['an even gap', 'size  rooms\n0.5  18\n12.25  0\n3  7.5\n'],
   ['decimal commas', 'size   rooms\n 0,5   18,0\n12,25   0,0\n 3,0    7,5\n'],
   ['a title, a rule and an empty line', 'Flats\n\nsize   rooms\n----   -----\n 0.5    18\n12.25    0\n 3       7.5\n'],

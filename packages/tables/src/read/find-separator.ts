@@ -26,7 +26,7 @@ function splitAt(head: string, delimiter: string, quotes: boolean): Rows {
 
 const mostly = <Item>(items: Item[], test: (item: Item) => boolean): boolean =>
   items.filter(test).length > items.length / 2;
-const hasGap = (text: string): boolean => text.trim().includes('  ');
+const hasGap = (text: string): boolean => /\s\s/.test(text.trim());
 const widthOf = (rows: Rows): number => usualWidth(rows.map(({ length }) => length).filter((cells) => cells > 1));
 
 /** Higher if more rows have one width, and if they begin earlier. */
