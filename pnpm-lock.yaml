@@ -90,6 +90,9 @@ importers:
       sharp:
         specifier: ^0.35.6
         version: 0.35.6(@types/node@20.19.43)
+      yaml:
+        specifier: ^2.8.0
+        version: 2.9.1
 
   packages/collections:
     devDependencies:

@@ -1,3 +1,3 @@
 import { library } from '../../tooling/presets/tsup.ts';
 
-export default library({ main: 'src/main.ts' }, { dts: false });
+export default library({ main: 'src/main.ts', trial: 'src/trial.ts' }, { dts: false });

@@ -40,6 +40,7 @@ export function deviceOption(): Option {
 
 export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' | 'lr' | 'dropout'>): void {
   command
+    .option('--config <file>', 'a JSON or YAML file of flags, such as the config.json of a run; flags given here win')
     .option('--epochs <int>', 'passes over the training data', count, defaults.epochs)
     .option('--lr <number>', 'the highest learning rate', positive, defaults.lr)
     .option('--dropout <number>', 'the share of units to drop', fraction, defaults.dropout)
@@ -56,4 +57,27 @@ export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' 
     .option('--out <dir>', `the run's folder (default: a new one in runs/${command.name()})`, folder)
     .option('--resume', 'go on from the last checkpoint in --out, or start if there is none', false)
     .option('--checkpoint-every <iterations>', 'how often to save (default: after each epoch)', count);
+}
+
+/** The option that a file or a sweep names, as `batchSize`, `batch-size` or `batch_size`. */
+export function optionNamed(command: Command, name: string, source: string): Option {
+  const simplify = (text: string): string => text.toLowerCase().replace(/[-_]/g, '');
+  const option = command.options.find((candidate) => simplify(candidate.attributeName()) === simplify(name));
+  if (option) return option;
+  const names = new Set(command.options.map((candidate) => candidate.attributeName()));
+  throw new Error(`${source} names "${name}", which ${command.name()} does not have. It has ${[...names].join(', ')}.`);
+}
+
+/** Reads and checks a value as the command line would. */
+export function parseValue(option: Option, text: unknown, source: string): unknown {
+  try {
+    if (typeof text !== 'string') throw new Error('It must be one value.');
+    if (option.parseArg) return option.parseArg(text, undefined);
+    if (option.required || option.optional) return text;
+    if (/^(true|yes|on|false|no|off)$/i.test(text)) return /^(true|yes|on)$/i.test(text);
+    throw new Error('It must be true or false.');
+  } catch (cause) {
+    const found = `${source} gives ${option.attributeName()} the value ${JSON.stringify(text)}.`;
+    throw new Error(`${found} ${(cause as Error).message}`, { cause });
+  }
 }

@@ -1,6 +1,8 @@
 import { Command } from 'commander';
-import { addRunFlags, deviceOption, folder } from './flags.ts';
+import { applyConfig, readConfig } from './config.ts';
+import { addRunFlags, deviceOption, folder, type RunFlags } from './flags.ts';
 import { openFinishedRun } from './run-folder.ts';
+import { addSweepFlags, isSweep, runSweep, type SweepFlags } from './sweep.ts';
 import type { Task } from './task.ts';
 import { tasks } from './tasks/index.ts';
 import { train } from './train.ts';
@@ -12,7 +14,11 @@ function addTask(program: Command, task: Task, isDefault: boolean): Command {
   addRunFlags(command, task.defaults);
   task.Data.addArgs(command);
   task.addFlags?.(command);
-  command.action(() => train(task, command.opts()));
+  addSweepFlags(command);
+  command.action(async () => {
+    const { config: _file, ...flags } = command.opts<RunFlags & SweepFlags & { config?: string }>();
+    await (isSweep(flags) ? runSweep(task, command, flags) : train(task, flags));
+  });
 
   const { predict } = task;
   if (predict) {
@@ -37,12 +43,17 @@ const [defaultTask] = tasks.map((task, index) => addTask(program, task, index ==
 program.addHelpText('after', () => `\nThe default task:\n\n${defaultTask!.helpInformation()}`);
 
 try {
-  const [word = '-'] = process.argv.slice(2);
+  const args = process.argv.slice(2);
+  const config = readConfig(args);
+  if (config?.values.task && args[0]!.startsWith('-')) args.unshift(String(config.values.task));
+  const [word = '-'] = args;
   const names = tasks.map(({ name }) => name);
   if (!word.startsWith('-') && !names.includes(word)) {
     throw new Error(`There is no task "${word}". The tasks are: ${names.join(', ')}.`);
   }
-  await program.parseAsync();
+  const command = program.commands.find((candidate) => candidate.name() === word) ?? defaultTask!;
+  if (config) applyConfig(command, config, args);
+  await program.parseAsync(args, { from: 'user' });
 } catch (error) {
   if (process.env.SHOW_STACK) throw error;
   process.stderr.write(oneLine(`error: ${(error as Error).message}`));

@@ -7,14 +7,22 @@ import type { RunFlags } from './flags.ts';
 import type { Settings } from './settings.ts';
 import type { FinishedRun, Task } from './task.ts';
 
-const OUTPUTS = ['checkpoints', 'metrics.csv', 'model', 'model.safetensors', 'report.html', 'summary.json'];
+const OUTPUTS = [
+  'checkpoints',
+  'metrics.csv',
+  'model',
+  'model.safetensors',
+  'report.html',
+  'summary.json',
+  'sweep.json',
+];
 
 /** The folder that all ranks use. Without `--resume`, it is never that of an earlier run. */
-export function chooseFolder(task: Task, { out, resume }: RunFlags): string {
+export function chooseFolder(name: string, { out, resume }: RunFlags): string {
   const job = connect();
   const rankZeros = <Value>(get: () => Value): Value => job.allGather(job.rank === 0 ? get() : undefined)[0]!;
-  if (out === undefined) return rankZeros(() => numberedFolder(join('runs', task.name), resume));
-  if (!resume && rankZeros(() => OUTPUTS.some((name) => existsSync(join(out, name))))) {
+  if (out === undefined) return rankZeros(() => numberedFolder(join('runs', name), resume));
+  if (!resume && rankZeros(() => OUTPUTS.some((file) => existsSync(join(out, file))))) {
     throw new Error(`${out} holds an earlier run. Add --resume to go on with it, or choose another --out.`);
   }
   return out;

@@ -1,18 +1,19 @@
 import { join } from 'node:path';
 import { connect, CsvLogger, Ema, Events, ReportLogger, TensorBoardLogger, Trainer, useRuntime } from '@x/train';
-import type { DataModule, NdArray } from '@x/train';
+import type { DataModule, NdArray, Trial, TrialOutcome } from '@x/train';
+import { writeConfig } from './config.ts';
 import type { RunFlags } from './flags.ts';
 import { chooseFolder, writeOutputs } from './run-folder.ts';
 import { settingsGuard } from './settings.ts';
 import type { Task } from './task.ts';
 
-/** Fits a task's model, tests it, and fills the run's folder. */
-export async function train(task: Task, flags: RunFlags): Promise<void> {
+/** Fits a task's model, tests it, and fills the run's folder. A sweep's trial may stop short of that. */
+export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise<TrialOutcome> {
   const job = connect();
   const data: DataModule = task.Data.fromArgs({ ...flags });
   await data.prepareData();
   await data.setup('fit');
-  const out = chooseFolder(task, flags);
+  const out = chooseFolder(task.name, flags);
 
   const { tf, backend } = await useRuntime({ device: flags.device, seed: flags.seed, threads: flags.threads });
   const recipe = task.build({ tf, data, flags });
@@ -23,7 +24,7 @@ export async function train(task: Task, flags: RunFlags): Promise<void> {
     accumulate,
     compile,
     ema: ema === undefined ? undefined : new Ema(model, { decay: ema }),
-    hyperparams: { task: task.name, epochs, lr, dropout, accumulate, ema, seed },
+    hyperparams: { task: task.name, epochs, lr, dropout, accumulate, ema, seed, ...trial?.params },
     loggers: [
       new CsvLogger({ saveDir: out, name: '', version: '', overwrite: true }),
       new TensorBoardLogger({ saveDir: out, name: '', version: 'tensorboard', overwrite: true }),
@@ -32,7 +33,10 @@ export async function train(task: Task, flags: RunFlags): Promise<void> {
     checkpoint: { dir: join(out, 'checkpoints'), everyIterations: flags.checkpointEvery, resume: flags.resume },
     state: { settings: settingsGuard(task, flags) },
   });
-  const { iteration } = await trainer.fit(data, { maxEpochs: epochs });
+  if (job.rank === 0) trainer.on(Events.STARTED, () => writeConfig(out, task.name, flags));
+  const maxEpochs = trial?.epochs ?? epochs;
+  const { iteration, ...outcome } = await trainer.fit(data, { maxEpochs, signal: trial?.signal });
+  if (maxEpochs < epochs) return outcome;
 
   let tested = 0;
   trainer.evaluator.on(
@@ -41,7 +45,7 @@ export async function train(task: Task, flags: RunFlags): Promise<void> {
   );
   const results = await trainer.test(data);
   const test = job.allGather(tested).reduce((sum, count) => sum + count);
-  if (job.rank > 0) return;
+  if (job.rank > 0) return outcome;
 
   const metrics = Object.fromEntries(Object.entries(results).filter(([, value]) => typeof value === 'number'));
   await writeOutputs(out, model, {
@@ -55,6 +59,7 @@ export async function train(task: Task, flags: RunFlags): Promise<void> {
   for (const [name, value] of Object.entries(metrics)) console.log(`${name}: ${Number(value).toFixed(4)}`);
   console.log(`Backend: ${backend}, ${trainer.isCompiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`);
   await task.afterTraining?.({ tf, data, flags, model });
+  return outcome;
 }
 
 function samplesIn(loader: object = { numSamples: 0 }): number | null {

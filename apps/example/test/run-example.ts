@@ -12,10 +12,10 @@ const main = fileURLToPath(new URL('../src/main.ts', import.meta.url));
 export const mpiexec = process.env.X_TRAIN_TEST_MPIEXEC ?? findTool('mpiexec');
 
 /** Starts the example from its sources. `ended` gives its exit code, or the signal that ended it, and its output. */
-export function startExample(args, { ranks = 1, cwd } = {}) {
+export function startExample(args, { ranks = 1, ...options } = {}) {
   const node = [process.execPath, '--conditions=@x/source', main, ...args.map(String)];
   const [program, ...rest] = ranks === 1 ? node : [mpiexec, '-n', String(ranks), ...node];
-  const child = spawn(program, rest, { cwd, timeout: 110_000, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(program, rest, { timeout: 110_000, stdio: ['ignore', 'pipe', 'pipe'], ...options });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   return { child, output, ended: once(child, 'close').then(([code, signal]) => ({ code: code ?? signal, ...output })) };
