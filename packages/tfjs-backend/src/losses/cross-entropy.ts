@@ -1,12 +1,14 @@
 import * as tf from '@tensorflow/tfjs';
-import { requireKnownOptions } from '../known-options.ts';
 import { untaped } from '../layers/ops/fused.ts';
 import { asFloat, withShape } from '../layers/ops/shapes.ts';
+import { areSoftTargets, asDistributions, expectation, logSoftmax } from './class-targets.ts';
+import { checkLossOptions, defineLoss, LEAST_WEIGHT, reduce } from './define-loss.ts';
 import { labelLoss, logProbabilities } from './label-loss.ts';
-import type { Loss } from './loss.ts';
-import { classIndices, sameLayout } from './targets.ts';
+import type { Loss, LossOf, LossOptions, Reduction } from './loss.ts';
+import { alignedWeights } from './sample-weights.ts';
+import { classIndices } from './targets.ts';
 
-export interface CrossEntropyOptions {
+export interface CrossEntropyOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
   /** A label that counts for nothing, such as padding. None by default. */
   ignoreIndex?: number;
   /** One weight for each class. The mean is over the weights of the batch's labels. */
@@ -15,55 +17,95 @@ export interface CrossEntropyOptions {
   labelSmoothing?: number;
 }
 
-/** Stands for the total weight of a batch in which nothing counts, so that its loss is 0. */
-const LEAST_WEIGHT = 1e-30;
+const NAME = 'crossEntropy';
 
-/** Cross-entropy of logits `[..., classes]` and integer labels `[...]` or `[..., 1]`. */
-export function crossEntropy(options: CrossEntropyOptions = {}): Loss {
-  requireKnownOptions('crossEntropy', options, ['ignoreIndex', 'classWeights', 'labelSmoothing']);
+/** Cross-entropy of logits `[..., classes]` and integer labels `[...]` or `[..., 1]`, or probabilities `[..., classes]`. */
+export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntropyOptions<Kind> = {}): LossOf<Kind> {
+  checkLossOptions(NAME, options, ['ignoreIndex', 'classWeights', 'labelSmoothing']);
   checkOptions(options);
   const { ignoreIndex, labelSmoothing = 0 } = options;
   const classWeights = options.classWeights && [...options.classWeights];
-  const weighted = ignoreIndex !== undefined || classWeights !== undefined;
 
-  const counted = (labels: tf.Tensor): tf.Tensor | undefined =>
-    ignoreIndex === undefined ? undefined : tf.cast(tf.notEqual(asFloat(labels), ignoreIndex), 'float32');
-
-  /** Flat labels, with ignored ones turned into class 0; whether each row counts; and how much. */
-  const read = (targets: tf.Tensor, classes: number): { labels: tf.Tensor; kept?: tf.Tensor; weights?: tf.Tensor } =>
-    untaped(() => {
-      const flat = withShape(targets, [targets.size]);
-      const kept = counted(flat);
-      const labels = classIndices('crossEntropy', kept ? tf.mul(asFloat(flat), kept) : flat, classes);
-      if (!classWeights) return { labels, kept, weights: kept };
-      const weights = tf.gather(tf.tensor1d(classWeights), labels);
-      return { labels, kept, weights: kept ? tf.mul(weights, kept) : weights };
-    });
-
-  const loss: Loss = (predictions, targets) =>
-    tf.tidy(() => {
-      const classes = countClasses(predictions, targets, classWeights);
-      const logits = withShape(predictions, [targets.size, classes]);
-      const { labels, kept, weights } = read(targets, classes);
-      const total = weights && tf.maximum(tf.sum(weights), LEAST_WEIGHT);
-      const hard = labelLoss(logits, labels, weights && tf.div(weights, total!));
-      if (labelSmoothing === 0) return hard as tf.Scalar;
-
-      const logs = logProbabilities(logits);
-      const perRow = tf.sum(classWeights ? tf.mul(logs, tf.tensor1d(classWeights)) : logs, 1);
-      const sum = tf.sum(kept ? tf.mul(perRow, kept) : perRow);
-      const spread = total ? tf.mul(sum, tf.div(tf.step(tf.sum(weights)), total)) : tf.div(sum, targets.size);
-      return tf.sub(tf.mul(hard, 1 - labelSmoothing), tf.mul(spread, labelSmoothing / classes)) as tf.Scalar;
-    });
-
-  if (weighted) {
-    loss.weight = (targets) =>
-      untaped(() => tf.sum<tf.Scalar>((classWeights ? read(targets, classWeights.length).weights : counted(targets))!));
+  /** How much each label counts before its class's weight, in the labels' shape. Undefined if all count alike. */
+  function counted(labels: tf.Tensor, sampleWeight: tf.Tensor | undefined): tf.Tensor | undefined {
+    const kept = ignoreIndex === undefined ? undefined : tf.cast(tf.notEqual(asFloat(labels), ignoreIndex), 'float32');
+    return sampleWeight ? tf.mul(alignedWeights(sampleWeight, labels.shape), kept ?? tf.ones(labels.shape)) : kept;
   }
-  return loss;
+
+  /** Flat labels, with ignored ones turned into class 0; how much each row counts; and that times its class's weight. */
+  function read(targets: tf.Tensor, classes: number, sampleWeight: tf.Tensor | undefined): Labels {
+    const [flat, shaped] = [withShape(targets, [targets.size]), counted(targets, sampleWeight)];
+    const kept = shaped && withShape(shaped, [targets.size]);
+    const labels = untaped(() =>
+      classIndices(NAME, kept ? tf.where(tf.greater(kept, 0), asFloat(flat), tf.zerosLike(kept)) : flat, classes),
+    );
+    if (!classWeights) return { labels, kept, weights: kept };
+    const weights = untaped(() => tf.gather(tf.tensor1d(classWeights), labels));
+    return { labels, kept, weights: kept ? tf.mul(weights, kept) : weights };
+  }
+
+  /** The mean for labels, which needs no one-hot rows. */
+  function meanOfLabels(predictions: tf.Tensor, targets: tf.Tensor, sampleWeight: tf.Tensor | undefined): tf.Tensor {
+    const classes = predictions.shape.at(-1)!;
+    const logits = withShape(predictions, [targets.size, classes]);
+    const { labels, kept, weights } = read(targets, classes, sampleWeight);
+    const total = weights && tf.maximum(tf.sum(weights), LEAST_WEIGHT);
+    const hard = labelLoss(logits, labels, weights && tf.div(weights, total!));
+    if (labelSmoothing === 0) return hard;
+
+    const logs = logProbabilities(logits);
+    const perRow = tf.sum(classWeights ? tf.mul(logs, tf.tensor1d(classWeights)) : logs, 1);
+    const sum = tf.sum(kept ? tf.mul(perRow, kept) : perRow);
+    const spread = total ? tf.mul(sum, tf.div(tf.step(tf.sum(weights)), total)) : tf.div(sum, targets.size);
+    return tf.sub(tf.mul(hard, 1 - labelSmoothing), tf.mul(spread, labelSmoothing / classes));
+  }
+
+  function compute(
+    logits: tf.Tensor,
+    targets: tf.Tensor,
+    sampleWeight: tf.Tensor | undefined,
+    reduction: Reduction,
+  ): tf.Tensor {
+    const [isSoft, classes, shape] = [
+      areSoftTargets(NAME, logits, targets),
+      logits.shape.at(-1)!,
+      logits.shape.slice(0, -1),
+    ];
+    if (classWeights && classWeights.length !== classes) {
+      throw new Error(`${NAME} has ${classWeights.length} classWeights, but the logits have ${classes} classes.`);
+    }
+    if (!isSoft && reduction === 'mean') return meanOfLabels(logits, targets, sampleWeight);
+    const weights = isSoft
+      ? sampleWeight && alignedWeights(sampleWeight, shape)
+      : counted(withShape(targets, shape), sampleWeight);
+    let shares = asDistributions(NAME, logits, targets, weights);
+    if (labelSmoothing > 0) shares = tf.add(tf.mul(shares, 1 - labelSmoothing), labelSmoothing / classes);
+    if (classWeights) shares = tf.mul(shares, tf.tensor1d(classWeights));
+    return reduce(tf.neg(expectation(shares, logSoftmax(logits))), weights, reduction);
+  }
+
+  // As in PyTorch, the mean for probabilities is over the rows, whatever the classes' weights.
+  const weight: Loss['weight'] = (targets, sampleWeight, logits) =>
+    untaped(() => {
+      if (logits && areSoftTargets(NAME, logits, targets)) {
+        const rows = tf.ones(targets.shape.slice(0, -1));
+        return tf.sum(sampleWeight ? tf.mul(rows, alignedWeights(sampleWeight, rows.shape)) : rows);
+      }
+      return tf.sum<tf.Scalar>(
+        (classWeights ? read(targets, classWeights.length, sampleWeight).weights : counted(targets, sampleWeight))!,
+      );
+    });
+  const isWeighted = ignoreIndex !== undefined || classWeights !== undefined;
+  return defineLoss(options, { name: NAME, takesLogits: true, compute, weight: isWeighted ? weight : undefined });
 }
 
-function checkOptions({ ignoreIndex, classWeights, labelSmoothing = 0 }: CrossEntropyOptions): void {
+interface Labels {
+  labels: tf.Tensor;
+  kept?: tf.Tensor;
+  weights?: tf.Tensor;
+}
+
+function checkOptions({ ignoreIndex, classWeights, labelSmoothing = 0 }: CrossEntropyOptions<Reduction>): void {
   if (ignoreIndex !== undefined && !Number.isInteger(ignoreIndex)) {
     throw new RangeError(`crossEntropy: ignoreIndex must be an integer, not ${ignoreIndex}.`);
   }
@@ -73,28 +115,4 @@ function checkOptions({ ignoreIndex, classWeights, labelSmoothing = 0 }: CrossEn
   if (classWeights && !(classWeights.every((w) => Number.isFinite(w) && w >= 0) && classWeights.some((w) => w > 0))) {
     throw new RangeError('crossEntropy: classWeights must be finite and not negative, and one must be above 0.');
   }
-}
-
-function countClasses(logits: tf.Tensor, labels: tf.Tensor, classWeights?: number[]): number {
-  const classes = logits.shape.at(-1) ?? 0;
-  if (classes < 2) {
-    throw new Error(
-      `crossEntropy needs two or more classes on the last axis, but the logits have shape [${logits.shape}]. ` +
-        'For a single output use binaryCrossEntropy.',
-    );
-  }
-  const expected = logits.shape.slice(0, -1);
-  if (!sameLayout(expected, labels.shape)) {
-    const oneHot = tf.util.arraysEqual(logits.shape, labels.shape)
-      ? ' Turn one-hot labels into indices with argMax.'
-      : '';
-    throw new Error(
-      `crossEntropy(logits, labels) needs class indices of shape [${expected}] for logits of shape [${logits.shape}], ` +
-        `but got [${labels.shape}].${oneHot}`,
-    );
-  }
-  if (classWeights && classWeights.length !== classes) {
-    throw new Error(`crossEntropy has ${classWeights.length} classWeights, but the logits have ${classes} classes.`);
-  }
-  return classes;
 }

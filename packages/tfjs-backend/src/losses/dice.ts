@@ -1,11 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
-import { requireKnownOptions } from '../known-options.ts';
 import { checked } from '../layers/ops/checked.ts';
 import { untaped } from '../layers/ops/fused.ts';
-import type { Loss } from './loss.ts';
+import { checkLossOptions, defineLoss, reduce } from './define-loss.ts';
+import type { LossOf, LossOptions, Reduction } from './loss.ts';
+import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
 import { alignedTargets, classIndices, probabilities, sameLayout } from './targets.ts';
 
-export interface DiceOptions {
+export interface DiceOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
   /** What turns logits into probabilities. By default a sigmoid for one channel and a softmax for several. */
   activation?: 'sigmoid' | 'softmax';
   /** Whether the first of several channels counts. True by default. */
@@ -22,8 +23,8 @@ export interface DiceOptions {
  * One minus the Dice overlap, averaged over samples and channels. Logits are `[batch, ...space, channels]`;
  * targets are masks of that shape, or a map of integer labels without the channels.
  */
-export function dice(options: DiceOptions = {}): Loss {
-  requireKnownOptions('dice', options, ['activation', 'includeBackground', 'squaredPred', 'smoothNr', 'smoothDr']);
+export function dice<Kind extends Reduction = 'mean'>(options: DiceOptions<Kind> = {}): LossOf<Kind> {
+  checkLossOptions('dice', options, ['activation', 'includeBackground', 'squaredPred', 'smoothNr', 'smoothDr']);
   const { activation, includeBackground = true, squaredPred = false, smoothNr = 1e-5, smoothDr = 1e-5 } = options;
   if (activation !== undefined && activation !== 'sigmoid' && activation !== 'softmax') {
     throw new RangeError(`dice: activation must be 'sigmoid' or 'softmax', not '${activation}'.`);
@@ -33,8 +34,10 @@ export function dice(options: DiceOptions = {}): Loss {
       `dice: smoothNr and smoothDr must be finite and not negative, not ${smoothNr} and ${smoothDr}.`,
     );
   }
-  return (logits, targets) =>
-    tf.tidy(() => {
+  return defineLoss(options, {
+    name: 'dice',
+    takesLogits: true,
+    compute(logits, targets, sampleWeight, reduction) {
       if (logits.rank < 3) {
         throw new Error(`dice needs logits of shape [batch, ...space, channels], but got [${logits.shape}].`);
       }
@@ -42,16 +45,26 @@ export function dice(options: DiceOptions = {}): Loss {
       if (channels === 1 && (activation === 'softmax' || !includeBackground)) {
         throw new Error('dice needs two or more channels for a softmax or to leave the background out, but got one.');
       }
+      if (sampleWeight && sampleWeight.size !== logits.shape[0]) {
+        throw new Error(
+          `dice scores whole samples, so it takes one sampleWeight for each, not [${sampleWeight.shape}].`,
+        );
+      }
+      const weights = sampleWeight && alignedWeights(sampleWeight, [logits.shape[0]!, channels]);
       const exclusive = channels > 1 && activation !== 'sigmoid';
       const shape = [logits.shape[0]!, tf.util.sizeFromShape(logits.shape.slice(1, -1)), channels];
       const predicted = tf.reshape(exclusive ? tf.softmax(logits) : tf.sigmoid(logits), shape);
-      const truth = tf.reshape(masks(logits, targets, exclusive), shape);
+      const truth = tf.reshape(masks(logits, withoutUnweighted(targets, weights), exclusive), shape);
 
       const area = (mask: tf.Tensor): tf.Tensor => tf.sum(squaredPred ? tf.square(mask) : mask, 1);
       const overlap = tf.add(tf.mul(tf.sum(tf.mul(predicted, truth), 1), 2), smoothNr);
       const scores = tf.div(overlap, tf.add(tf.add(area(predicted), area(truth)), smoothDr));
-      return tf.sub(1, tf.mean(includeBackground ? scores : tf.slice(scores, [0, 1])));
-    });
+      const counted = includeBackground ? scores : tf.slice(scores, [0, 1]);
+      return reduction === 'mean' && !weights
+        ? tf.sub(1, tf.mean(counted))
+        : reduce(tf.sub(1, counted), weights, reduction);
+    },
+  });
 }
 
 /** One mask for each channel. */

@@ -1,8 +1,21 @@
 import type * as tf from '@tensorflow/tfjs';
 
-/** The mean loss of a batch. */
+/** The mean loss of a batch. One that declares `sampleWeight` is given it, and gives sum(w × loss) / sum(w). */
 export interface Loss {
-  (predictions: tf.Tensor, targets: tf.Tensor): tf.Scalar;
+  (predictions: tf.Tensor, targets: tf.Tensor, sampleWeight?: tf.Tensor): tf.Scalar;
   /** The denominator of that mean, where it is not in proportion to the number of rows. It weights parts of a batch. */
-  weight?: (targets: tf.Tensor) => tf.Scalar;
+  weight?: (targets: tf.Tensor, sampleWeight?: tf.Tensor, predictions?: tf.Tensor) => tf.Scalar;
 }
+
+/** The loss of each sample, position or element of a batch. A step takes the mean, by the batch's sample weights. */
+export type UnreducedLoss = (predictions: tf.Tensor, targets: tf.Tensor, sampleWeight?: tf.Tensor) => tf.Tensor;
+
+export type Reduction = 'mean' | 'sum' | 'none';
+
+export interface LossOptions<Kind extends Reduction = Reduction> {
+  /** Whether to give the mean (the default), the sum, or each loss by itself. */
+  reduction?: Kind;
+}
+
+/** What a factory gives for a `reduction`. */
+export type LossOf<Kind extends Reduction> = Kind extends 'none' ? UnreducedLoss : Loss;

@@ -22,8 +22,13 @@ export function alignedTargets(loss: string, predictions: tf.Tensor, targets: tf
 /** The targets, which must lie between 0 and 1. Their gradient is kept, for targets that a model made. */
 export function probabilities(loss: string, targets: tf.Tensor): tf.Tensor {
   const message = `${loss} got a target outside 0 to 1. Use 0 and 1 as labels; divide a mask of 0 and 255 by 255`;
-  const zero = untaped(() => tf.mul(tf.sum(checked(targets, tf.clipByValue(targets, 0, 1), message)), 0));
-  return tf.add(targets, zero);
+  return within(targets, 1, message);
+}
+
+/** The values, with their gradient. Throws `message` unless all lie from 0 to `most`. */
+export function within(values: tf.Tensor, most: number, message: string): tf.Tensor {
+  const zero = untaped(() => tf.mul(tf.sum(checked(values, tf.clipByValue(values, 0, most), message)), 0));
+  return tf.add(values, zero);
 }
 
 /** The labels as int32. They must be whole numbers below `classes`. */

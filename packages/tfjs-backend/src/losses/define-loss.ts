@@ -1,0 +1,83 @@
+import * as tf from '@tensorflow/tfjs';
+import { requireKnownOptions } from '../known-options.ts';
+import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss.ts';
+import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
+import { alignedTargets } from './targets.ts';
+
+/** Stands for the total weight of a batch in which nothing counts, so that its loss is 0. */
+export const LEAST_WEIGHT = 1e-30;
+
+/** What a step knows about one of our losses. */
+export interface LossFacts {
+  name: string;
+  takesLogits: boolean;
+  /** The same loss as one number. */
+  reduced: Loss;
+}
+
+const facts = new WeakMap<object, LossFacts>();
+
+export const factsOf = (loss: Loss | UnreducedLoss): LossFacts | undefined => facts.get(loss);
+
+interface Definition {
+  name: string;
+  takesLogits: boolean;
+  compute(predictions: tf.Tensor, targets: tf.Tensor, weights: tf.Tensor | undefined, reduction: Reduction): tf.Tensor;
+  weight?: Loss['weight'];
+}
+
+export function checkLossOptions(name: string, options: LossOptions, known: readonly string[] = []): void {
+  requireKnownOptions(name, options, [...known, 'reduction']);
+  if (['mean', 'sum', 'none'].includes(options.reduction ?? 'mean')) return;
+  throw new RangeError(`${name}: reduction must be 'mean', 'sum' or 'none', not '${options.reduction}'.`);
+}
+
+export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, definition: Definition): LossOf<Kind> {
+  const { name, takesLogits, compute, weight } = definition;
+  const reducedBy = (reduction: Reduction): Loss => {
+    const loss: Loss = (predictions, targets, sampleWeight) => {
+      if (!(predictions instanceof tf.Tensor && targets instanceof tf.Tensor)) {
+        throw new TypeError(
+          `${name} takes one tensor of predictions and one of targets. ` +
+            `For a model with several outputs, give each a loss, as in loss: { NAME: ${name}(), ... }.`,
+        );
+      }
+      // A callback of Array's methods is given an index there.
+      const weights = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
+      if (!weights && typeof sampleWeight === 'object') throw new TypeError(`${name}: sampleWeight must be a tensor.`);
+      return tf.tidy(() => compute(predictions, targets, weights, reduction) as tf.Scalar);
+    };
+    return weight ? Object.assign(loss, { weight }) : loss;
+  };
+  const loss = reducedBy(options.reduction ?? 'mean');
+  facts.set(loss, { name, takesLogits, reduced: options.reduction === 'none' ? reducedBy('mean') : loss });
+  return loss as LossOf<Kind>;
+}
+
+/** A loss that compares each prediction with its own target. */
+export function elementwiseLoss<Kind extends Reduction>(
+  options: LossOptions<Kind>,
+  { name, takesLogits }: Pick<Definition, 'name' | 'takesLogits'>,
+  cost: (predictions: tf.Tensor, targets: tf.Tensor) => tf.Tensor,
+): LossOf<Kind> {
+  const compute: Definition['compute'] = (predictions, targets, sampleWeight, reduction) => {
+    const aligned = alignedTargets(name, predictions, targets);
+    const weights = sampleWeight && alignedWeights(sampleWeight, predictions.shape);
+    return reduce(cost(predictions, withoutUnweighted(aligned, weights)), weights, reduction);
+  };
+  return defineLoss(options, { name, takesLogits, compute });
+}
+
+/** `weights` come from `alignedWeights`. */
+export function reduce(losses: tf.Tensor, weights: tf.Tensor | undefined, reduction: Reduction): tf.Tensor {
+  const weighted = weights ? tf.mul(withoutUnweighted(losses, weights), weights) : losses;
+  if (reduction === 'none') return weighted;
+  if (reduction === 'sum') return tf.sum(weighted);
+  if (!weights) return tf.mean(losses);
+  return divideByWeight(tf.sum(weighted), tf.mul(tf.sum(weights), losses.size / weights.size));
+}
+
+/** Gives 0, with a gradient of 0, where nothing counts. */
+export function divideByWeight(sum: tf.Tensor, total: tf.Tensor): tf.Tensor {
+  return tf.div(sum, tf.where(tf.greater(total, 0), total, tf.scalar(1)));
+}

@@ -1,0 +1,60 @@
+import * as tf from '@tensorflow/tfjs';
+import { asDistributions, expectation, logSoftmax } from './class-targets.ts';
+import { checkLossOptions, defineLoss, elementwiseLoss, reduce } from './define-loss.ts';
+import type { LossOf, LossOptions, Reduction } from './loss.ts';
+import { alignedWeights } from './sample-weights.ts';
+import { probabilities } from './targets.ts';
+
+export interface FocalLossOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
+  /** How strongly easy samples are discounted. 2 by default; 0 gives cross-entropy. */
+  gamma?: number;
+}
+
+export interface BinaryFocalLossOptions<Kind extends Reduction = 'mean'> extends FocalLossOptions<Kind> {
+  /** What positives count for, from 0 to 1. Negatives count for the rest. By default both count in full. */
+  alpha?: number;
+}
+
+/** With a gamma below 1, the power's slope at 0 is infinite. */
+const LEAST_DOUBT = 1e-12;
+
+/** Cross-entropy times (1 - p) to the power of gamma, where p is the probability of the target. Shapes are crossEntropy's. */
+export function focalLoss<Kind extends Reduction = 'mean'>(options: FocalLossOptions<Kind> = {}): LossOf<Kind> {
+  const name = 'focalLoss';
+  checkLossOptions(name, options, ['gamma']);
+  const discount = discountOf(name, options);
+  return defineLoss(options, {
+    name,
+    takesLogits: true,
+    compute(logits, targets, sampleWeight, reduction) {
+      const weights = sampleWeight && alignedWeights(sampleWeight, logits.shape.slice(0, -1));
+      const [shares, logs] = [asDistributions(name, logits, targets, weights), logSoftmax(logits)];
+      return reduce(tf.neg(expectation(tf.mul(shares, discount(tf.sub(1, tf.exp(logs)))), logs)), weights, reduction);
+    },
+  });
+}
+
+/** The same for logits that are each a choice of their own, as with binaryCrossEntropy. */
+export function binaryFocalLoss<Kind extends Reduction = 'mean'>(
+  options: BinaryFocalLossOptions<Kind> = {},
+): LossOf<Kind> {
+  const name = 'binaryFocalLoss';
+  checkLossOptions(name, options, ['gamma', 'alpha']);
+  const [discount, { alpha }] = [discountOf(name, options), options];
+  if (alpha !== undefined && !(alpha >= 0 && alpha <= 1)) {
+    throw new RangeError(`${name}: alpha must be from 0 to 1, not ${alpha}.`);
+  }
+  return elementwiseLoss(options, { name, takesLogits: true }, (logits, targets) => {
+    const positive = probabilities(name, targets);
+    const blend = (ifPositive: tf.Tensor | number, ifNegative: tf.Tensor | number): tf.Tensor =>
+      tf.add(tf.mul(positive, ifPositive), tf.mul(tf.sub(1, positive), ifNegative));
+    const entropy = blend(tf.softplus(tf.neg(logits)), tf.softplus(logits));
+    const losses = tf.mul(entropy, discount(blend(tf.sigmoid(tf.neg(logits)), tf.sigmoid(logits))));
+    return alpha === undefined ? losses : tf.mul(losses, blend(alpha, 1 - alpha));
+  });
+}
+
+function discountOf(name: string, { gamma = 2 }: FocalLossOptions<Reduction>): (doubt: tf.Tensor) => tf.Tensor {
+  if (!(gamma >= 0 && gamma < Infinity)) throw new RangeError(`${name}: gamma must be 0 or more, not ${gamma}.`);
+  return (doubt) => tf.exp(tf.mul(tf.log(tf.maximum(doubt, LEAST_DOUBT)), gamma));
+}

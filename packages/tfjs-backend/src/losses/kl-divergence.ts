@@ -1,0 +1,33 @@
+import * as tf from '@tensorflow/tfjs';
+import { asFloat } from '../layers/ops/shapes.ts';
+import { areSoftTargets, distributions, expectation, logSoftmax } from './class-targets.ts';
+import { checkLossOptions, defineLoss, reduce } from './define-loss.ts';
+import type { LossOf, LossOptions, Reduction } from './loss.ts';
+import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
+
+export interface KlDivergenceOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
+  /** Whether the targets are logits or log-probabilities, such as a teacher's output. False by default. */
+  logTarget?: boolean;
+}
+
+const NAME = 'klDivergence';
+
+/** How far the softmax of logits `[..., classes]` is from target probabilities: summed over the classes, averaged over the rest. */
+export function klDivergence<Kind extends Reduction = 'mean'>(options: KlDivergenceOptions<Kind> = {}): LossOf<Kind> {
+  checkLossOptions(NAME, options, ['logTarget']);
+  return defineLoss(options, {
+    name: NAME,
+    takesLogits: true,
+    compute(logits, given, sampleWeight, reduction) {
+      if (!areSoftTargets(NAME, logits, given)) {
+        throw new Error(`${NAME} needs targets of the logits' shape, [${logits.shape}]. For labels, use crossEntropy.`);
+      }
+      const weights = sampleWeight && alignedWeights(sampleWeight, logits.shape.slice(0, -1));
+      const targets = withoutUnweighted(asFloat(given), weights);
+      const logTargets = options.logTarget ? logSoftmax(targets) : undefined;
+      const shares = logTargets ? tf.exp(logTargets) : distributions(NAME, targets);
+      const logShares = logTargets ?? tf.log(tf.where(tf.greater(shares, 0), shares, tf.onesLike(shares)));
+      return reduce(expectation(shares, tf.sub(logShares, logSoftmax(logits))), weights, reduction);
+    },
+  });
+}
