@@ -137,8 +137,8 @@ importers:
   packages/distributed:
     dependencies:
       fs-native-extensions:
-        specifier: ^1.6.0
-        version: 1.6.0
+        specifier: 1.5.1
+        version: 1.5.1
     devDependencies:
       koffi:
         specifier: ^3.3.6
@@ -149,6 +149,45 @@ importers:
       '@x/options':
         specifier: workspace:^
         version: link:../options
+
+  packages/executor-tensorflow:
+    dependencies:
+      '@x/graph':
+        specifier: workspace:^
+        version: link:../graph
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      env-paths:
+        specifier: ^3.0.0
+        version: 3.0.0
+      koffi:
+        specifier: ^3.3.6
+        version: 3.3.6
+      node-api-headers:
+        specifier: ^1.9.0
+        version: 1.9.0
+      pbf:
+        specifier: ^5.2.1
+        version: 5.2.1
+      proper-lockfile:
+        specifier: ^4.1.2
+        version: 4.1.2
+      write-file-atomic:
+        specifier: ^5.0.1
+        version: 5.0.1
+    devDependencies:
+      '@tensorflow/tfjs-node-gpu':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@types/proper-lockfile':
+        specifier: ^4.1.4
+        version: 4.1.4
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
+
+  packages/graph: {}
 
   packages/handlers:
     dependencies:
@@ -285,40 +324,34 @@ importers:
       '@x/events':
         specifier: workspace:^
         version: link:../events
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
-      env-paths:
-        specifier: ^3.0.0
-        version: 3.0.0
-      koffi:
-        specifier: ^3.3.6
-        version: 3.3.6
-      node-api-headers:
-        specifier: ^1.9.0
-        version: 1.9.0
-      proper-lockfile:
-        specifier: ^4.1.2
-        version: 4.1.2
-      protobufjs:
-        specifier: ^8.8.1
-        version: 8.8.1
-      write-file-atomic:
-        specifier: ^5.0.1
-        version: 5.0.1
+      '@x/executor-tensorflow':
+        specifier: workspace:^
+        version: link:../executor-tensorflow
+      '@x/graph':
+        specifier: workspace:^
+        version: link:../graph
+      '@x/tfjs-patches':
+        specifier: workspace:^
+        version: link:../tfjs-patches
     devDependencies:
-      '@tensorflow/tfjs-node-gpu':
-        specifier: 4.22.0
-        version: 4.22.0(seedrandom@3.0.5)
-      '@types/proper-lockfile':
-        specifier: ^4.1.4
-        version: 4.1.4
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
       '@x/lr-handler':
         specifier: workspace:^
         version: link:../lr-handler
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
+
+  packages/tfjs-patches:
+    dependencies:
+      '@tensorflow/tfjs':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@tensorflow/tfjs-core':
+        specifier: 4.22.0
+        version: 4.22.0
+      '@x/graph':
+        specifier: workspace:^
+        version: link:../graph
 
   packages/train:
     dependencies:
@@ -2391,8 +2424,8 @@ packages:
     resolution: {integrity: sha512-V/JgOLFCS+R6Vcq0slCuaeWEdNC3ouDlJMNIsacH2VtALiu9mV4LPrHc5cDl8k5aw6J8jwgWWpiTo5RYhmIzvg==}
     engines: {node: '>= 8'}
 
-  fs-native-extensions@1.6.0:
-    resolution: {integrity: sha512-dBS7ZlniT1kbkXQl3xn30X0ukUXGTn7sExgPI474lGkGr+sfB3rcIOgaFKibQwTqbrjekj46cnCGo9U+BXhODA==}
+  fs-native-extensions@1.5.1:
+    resolution: {integrity: sha512-abjiHKkYdcH5M9ikBEJb0MKb/fEpPtZx/yfLHzTptvUAoiFayX0tIe0BTLBU4SAoRyjZLzA0dP1Rn2p0+QRyVg==}
 
   fs.realpath@1.0.0:
     resolution: {integrity: sha512-OO0pH2lK6a0hZnAdau5ItzHPI6pUlvI7jMVnxUQRtw4owF2wk8lOSabtGDCTP4Ggrg2MbGnWO9X8K1t4+fGMDw==}
@@ -2724,9 +2757,6 @@ packages:
   long@4.0.0:
     resolution: {integrity: sha512-XsP+KhQif4bjX1kbuSiySJFNAehNxgLb6hPRGJ9QsUr8ajHkuXGdrHmFUTUUXhDwVX2R5bY4JNZEwbUiMhV+MA==}
 
-  long@5.3.2:
-    resolution: {integrity: sha512-mNAgZ1GmyNhD7AuqnTG3/VQ26o760+ZYBPKjPvugO8+nLbYfX6TVpJPseBvopbdY+qpZ/lKUnmEc1LeZYS3QAA==}
-
   lru-cache@11.6.6:
     resolution: {integrity: sha512-Heyr7jU6mBSH7OHibrSrq9YqnGbWmIoYpJgGwhht+5bKBRHK1yPNf/OFk+1MnWTewID1IoALBqctcte5zvu/Kw==}
     engines: {node: 20 || >=22}
@@ -3017,10 +3047,6 @@ packages:
 
   proper-lockfile@4.1.2:
     resolution: {integrity: sha512-TjNPblN4BwAWMXU8s9AEz4JmQxnD1NNL7bNOY/AKUzyamc379FWASUhc/K1pL2noVb+XmZKLL68cjzLsiOAMaA==}
-
-  protobufjs@8.8.1:
-    resolution: {integrity: sha512-d9e9179bjXSJdpJ3+R9fP8hzXsnKLyxTjHLG1dUzje8a27pPyXCe6PrcRtgx2rjoM3IZzHd2vAs+6J/BsO1k7Q==}
-    engines: {node: '>=12.0.0'}
 
   protocol-buffers-schema@3.6.1:
     resolution: {integrity: sha512-VG2K63Igkiv9p76tk1lilczEK1cT+kCjKtkdhw1dQZV3k3IXJbd3o6Ho8b9zJZaHSnT2hKe4I+ObmX9w6m5SmQ==}
@@ -5293,7 +5319,7 @@ snapshots:
     dependencies:
       minipass: 3.3.6
 
-  fs-native-extensions@1.6.0:
+  fs-native-extensions@1.5.1:
     dependencies:
       require-addon: 1.3.0
       which-runtime: 1.4.0
@@ -5613,8 +5639,6 @@ snapshots:
 
   long@4.0.0: {}
 
-  long@5.3.2: {}
-
   lru-cache@11.6.6: {}
 
   lunr@2.3.9: {}
@@ -5909,10 +5933,6 @@ snapshots:
       graceful-fs: 4.2.12
       retry: 0.12.0
       signal-exit: 3.0.7
-
-  protobufjs@8.8.1:
-    dependencies:
-      long: 5.3.2
 
   protocol-buffers-schema@3.6.1: {}
 

@@ -15,7 +15,10 @@ const arrows = {
   'packages/lr-handler': ['events'],
   'packages/sweep': ['datamodule', 'distributed', 'logger'],
   'packages/handlers': ['events', 'collections', 'distributed'],
-  'packages/tfjs-backend': ['events', 'collections', 'distributed'],
+  'packages/graph': [],
+  'packages/executor-tensorflow': ['graph'],
+  'packages/tfjs-patches': ['graph'],
+  'packages/tfjs-backend': ['events', 'collections', 'distributed', 'graph', 'executor-tensorflow', 'tfjs-patches'],
   'packages/train': ['*'],
   'apps/example': ['train'],
 };
@@ -31,9 +34,11 @@ const boundaries = Object.entries(arrows).map(([folder, allowed]) => ({
             group: ['@x/*', '!@x/options', ...allowed.map((name) => `!@x/${name}`)],
             message: `${folder} may import only: ${allowed.join(', ') || 'no other package of ours'}.`,
           },
-          ...(folder === 'packages/tfjs-backend'
+          ...(folder.startsWith('packages/tfjs-')
             ? []
-            : [{ group: ['@tensorflow/*'], message: 'Only @x/tfjs-backend imports TensorFlow.' }]),
+            : [
+                { group: ['@tensorflow/*'], message: 'Only @x/tfjs-backend and @x/tfjs-patches import TensorFlow.js.' },
+              ]),
         ],
       },
     ],

@@ -27,7 +27,7 @@ export default {
     '{packages,apps}/*': { entry: tests },
     // These dependencies are found by path, and not imported.
     'packages/logger': { entry: tests, ignoreDependencies: ['uplot'] },
-    'packages/tfjs-backend': {
+    'packages/executor-tensorflow': {
       entry: [tests[0]!, 'src/setup/command.ts'],
       ignoreDependencies: ['node-api-headers', '@tensorflow/tfjs-node-gpu'],
     },

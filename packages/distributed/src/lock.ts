@@ -61,6 +61,7 @@ export function tryLockFile(file: string, { reentrant, temporary }: FileLockOpti
 
 function lockDescriptor(fd: number, file: string): boolean {
   try {
+    // Its version is pinned, since 1.6 crashes Node 20 as it loads.
     const native = createRequire(import.meta.url)('fs-native-extensions');
     return native.tryLock(fd, LOCKED_BYTE, 1) as boolean;
   } catch (error) {

@@ -1,8 +1,9 @@
 export { compile, type Compiled } from './compile/compile.ts';
 export type { CompileOptions, CompilerState } from './compile/step-compiler.ts';
-export { liveNumber } from './compile/tracing/hints.ts';
+export { liveNumber } from './compile/recording/live.ts';
 export { toArrays, toTensors, type ArraysOf, type TensorsOf } from './data/convert.ts';
 export { fromDataset } from './data/from-dataset.ts';
+export { tensorScope } from './data/tensor-scope.ts';
 export {
   freeze,
   unfreeze,
@@ -50,5 +51,4 @@ export {
 export { createStep, type Step } from './steps/create-step.ts';
 export { createTrainStep, type TrainOutput, type TrainStep, type TrainStepState } from './steps/create-train-step.ts';
 export type { StepControls, StepEngine, StepOptions } from './steps/step-graphs.ts';
-export { tensorScope } from './steps/tensor-scope.ts';
 export type { ObjectiveStepOptions, SupervisedStepOptions, UpdateOptions } from './steps/train-step-options.ts';

@@ -5,7 +5,7 @@ import { root, stateDir, usersNode } from './paths.js';
 import { runStep } from './processes.js';
 import { build, getPnpm, install } from './steps.js';
 
-export const nativeSetup = join(root, 'packages', 'tfjs-backend', 'bin', 'x-train-setup.js');
+export const nativeSetup = join(root, 'packages', 'executor-tensorflow', 'bin', 'x-train-setup.js');
 const nativeFailure = join(stateDir, 'native-failed');
 const steps = [getPnpm, install, build];
 

@@ -4,7 +4,6 @@ import { findCycles } from './find-cycles.ts';
 
 const folders = ['packages', 'apps', 'tooling']
   .flatMap((parent) => readdirSync(parent).map((name) => `${parent}/${name}/src`))
-  .filter((folder) => folder !== 'packages/tfjs-backend/src') // Exempt until it is split.
   .filter((folder) => existsSync(folder));
 
 // Two public types name each other: an engine takes events, and an event's filter is handed the engine.

@@ -1,15 +1,17 @@
 import { StepCompiler, type CompileOptions, type CompilerState } from './step-compiler.ts';
 
-/** A step that runs as one TensorFlow graph where it can. */
+/** A step that runs as one graph where it can. */
 export interface Compiled<Args extends unknown[], Result> {
   (...args: Args): Result;
   /** Whether there has been a call, and every call ran as a graph. */
   readonly isCompiled: boolean;
   /** Why calls run eagerly, if some do. */
   readonly fallbackReason: string | undefined;
-  /** Makes the next call of each graph check that the step still does the same. */
+  /** The graph that ran last, as text, after the passes. */
+  readonly graphText: string | undefined;
+  /** It has no effect, as every call is checked. */
   recheck(): void;
-  /** Which calls run eagerly. A graph rounds differently, so exact resume needs this. */
+  /** Whether calls run eagerly. A graph rounds differently, so exact resume needs this. */
   stateDict(): CompilerState;
   loadStateDict(state: CompilerState): void;
   /** Frees the graphs. The step can still be called. */
@@ -17,7 +19,7 @@ export interface Compiled<Args extends unknown[], Result> {
 }
 
 /**
- * Traces `step` into a TensorFlow graph, once for each set of argument shapes, and runs that graph in its place.
+ * Runs `step` on tensors without values, on every call, and then runs the graph of what it did.
  * Arguments and results are tensors, nested as you like; all other tensors that the step makes are freed.
  */
 export function compile<Args extends unknown[], Result>(
@@ -26,12 +28,13 @@ export function compile<Args extends unknown[], Result>(
 ): Compiled<Args, Result> {
   const compiler = new StepCompiler(step as (...args: unknown[]) => unknown, options);
   const compiled = Object.assign((...args: Args) => compiler.call(args) as Result, {
-    recheck: () => compiler.recheck(),
+    recheck() {},
     stateDict: () => compiler.stateDict(),
     loadStateDict: (state: CompilerState) => compiler.loadStateDict(state),
     dispose: () => compiler.dispose(),
   });
   return Object.defineProperties(compiled, {
+    graphText: { get: () => compiler.graphText },
     isCompiled: { get: () => compiler.isCompiled },
     fallbackReason: { get: () => compiler.fallbackReason },
   }) as Compiled<Args, Result>;

@@ -22,25 +22,3 @@ export function splitTensors(tree: unknown): { tensors: tf.Tensor[]; frame: unkn
 export function joinTensors(frame: unknown, tensors: tf.Tensor[]): unknown {
   return applyToCollection(frame, Slot, ({ position }) => tensors[position]);
 }
-
-/** The same text for arguments that one graph can serve: equal but for the numbers in their tensors. */
-export function signatureOf(frame: unknown, tensors: tf.Tensor[]): string {
-  return JSON.stringify(frame, function (this: Record<string, unknown>, key: string): unknown {
-    const value = this[key];
-    if (value instanceof Slot) return `${tensors[value.position]!.dtype}[${tensors[value.position]!.shape}]`;
-    if (typeof value === 'string') return `'${value}`;
-    if (value instanceof Map) return [...value];
-    if (typeof value !== 'object' && typeof value !== 'function' && typeof value !== 'symbol') return String(value);
-    if (value === null || Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value)))
-      return value;
-    return `#${identityOf(value as object)}`;
-  });
-}
-
-const identities = new WeakMap<object, number>();
-let nextIdentity = 0;
-
-function identityOf(value: object): number {
-  if (!identities.has(value)) identities.set(value, nextIdentity++);
-  return identities.get(value)!;
-}

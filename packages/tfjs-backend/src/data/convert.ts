@@ -1,7 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import { applyToCollection, isNdArray, type NdArray, type TypedArray } from '@x/collections';
+import { recording } from '../compile/recording/recording.ts';
+import { newerElements } from '../compile/running/residence.ts';
 import { tensorMatcher } from '../compile/tensor-tree.ts';
-import { isNative, nativeBackend } from '../native/binding.ts';
+import type { NativeBackend } from './native-backend.ts';
 
 /** A batch with tensors where it had arrays. */
 export type TensorsOf<Batch> = Batch extends NdArray | TypedArray | tf.Tensor
@@ -47,15 +49,21 @@ export function toTensor({ data, shape }: NdArray): tf.Tensor {
   }
   const isFloat = data instanceof Float32Array || data instanceof Float64Array;
   const Values = isFloat ? Float32Array : Int32Array;
-  const values = isNative() && data instanceof Values ? data : new Values(data);
-  const tensor = tf.engine().makeTensor(values as tf.TypedArray, [...shape], isFloat ? 'float32' : 'int32');
-  if (isNative()) nativeBackend().getInputTensorIds([tensor]);
+  const type = { shape: [...shape], dtype: isFloat ? 'float32' : 'int32' } as const;
+  const values = data instanceof Values ? data : new Values(data);
+  const call = recording();
+  if (call) return call.argument(type, values);
+  const upload = (tf.backend() as Partial<NativeBackend>).getInputTensorIds?.bind(tf.backend());
+  const tensor = tf.engine().makeTensor(upload || values !== data ? values : values.slice(), [...shape], type.dtype);
+  upload?.([tensor]);
   return tensor;
 }
 
 /** The array has its own copy of the data. */
 export function toNdArray(tensor: tf.Tensor): NdArray {
-  const data = tensor.dataSync();
-  const shared = !isNative() || nativeBackend().tensorMap.get(tensor.dataId).values === data;
-  return { data: shared ? data.slice() : data, shape: [...tensor.shape] };
+  const newer = tensor instanceof tf.Variable && !recording() ? newerElements(tensor) : undefined;
+  const data = newer ?? tensor.dataSync();
+  // The addon gives a copy of what it has uploaded.
+  const isCopy = newer || (tf.backend() as Partial<NativeBackend>).tensorMap?.get(tensor.dataId).values === null;
+  return { data: isCopy ? data : data.slice(), shape: [...tensor.shape] };
 }

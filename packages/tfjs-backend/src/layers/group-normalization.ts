@@ -1,8 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { inputShapes, lastSize, onlyInput } from './layer-inputs.ts';
+import { asFloat, inputShapes, lastSize, normalizeChannels, onlyInput } from '@x/tfjs-patches';
 import { requireCount, requireEpsilon, requireLayerOptions, type LayerOptions } from './layer-options.ts';
-import { normalizeChannels } from './ops/normalize-channels.ts';
-import { asFloat } from './ops/shapes.ts';
 
 export interface GroupNormalizationOptions extends LayerOptions {
   /** The number of groups. It must divide the number of channels; one for each channel gives instance norm. */
@@ -45,7 +43,10 @@ export class GroupNormalization extends tf.layers.Layer {
       const x = asFloat(onlyInput(this, inputs));
       const flat = tf.reshape(x, [x.shape[0]!, tf.util.sizeFromShape(x.shape.slice(1, -1)), x.shape.at(-1)!]);
       const weights = { gamma: this.#gamma.read(), beta: this.#beta.read() };
-      return tf.reshape(normalizeChannels(flat, { groups: this.#groups, epsilon: this.#epsilon, ...weights }), x.shape);
+      return tf.reshape(
+        normalizeChannels(flat, { groups: this.#groups, epsilon: this.#epsilon, ...weights })[0],
+        x.shape,
+      );
     });
   }
 

@@ -1,5 +1,5 @@
 import type * as tf from '@tensorflow/tfjs';
-import { requireKnownOptions } from '../known-options.ts';
+import { checkOptionNames } from '@x/options';
 
 /** What every layer takes: `name`, `inputShape`, `trainable` and so on. */
 export type LayerOptions = NonNullable<ConstructorParameters<typeof tf.layers.Layer>[0]>;
@@ -9,7 +9,7 @@ const SHARED = ['name', 'trainable', 'inputShape', 'batchInputShape', 'batchSize
 export function requireLayerOptions(layer: string, options: object, own: string[]): void {
   // tfjs adds `customObjects` when it loads a model.
   const { customObjects: _, ...given } = options as Record<string, unknown>;
-  requireKnownOptions(layer, given, [...own, ...SHARED]);
+  checkOptionNames(layer, given, [...own, ...SHARED]);
 }
 
 export function requireCount(layer: string, option: string, value: number): number {

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { inputShapes, lastSize } from './layer-inputs.ts';
+import { inputShapes, lastSize } from '@x/tfjs-patches';
 import { requireCount, requireLayerOptions, type LayerOptions } from './layer-options.ts';
-import { attend } from './ops/attend.ts';
+import { attend } from './attend.ts';
 
 export interface MultiHeadAttentionOptions extends LayerOptions {
   /** The number of heads. It must divide the input's width. */

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { inputShapes, lastSize, onlyInput } from './layer-inputs.ts';
+import { inputShapes, lastSize, onlyInput } from '@x/tfjs-patches';
 import { requireCount, requireLayerOptions, type LayerOptions } from './layer-options.ts';
 
 export interface PositionEmbeddingOptions extends LayerOptions {

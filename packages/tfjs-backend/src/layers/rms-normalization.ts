@@ -1,8 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { inputShapes, lastSize, onlyInput } from './layer-inputs.ts';
+import { asMatrix, inputShapes, lastSize, normalizeRows, onlyInput } from '@x/tfjs-patches';
 import { requireEpsilon, requireLayerOptions, type LayerOptions } from './layer-options.ts';
-import { normalizeRows } from './ops/normalize-rows.ts';
-import { asMatrix } from './ops/shapes.ts';
 
 export interface RmsNormalizationOptions extends LayerOptions {
   /** Added to the mean square. 1e-6 by default. */

@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { onlyInput } from './layer-inputs.ts';
+import { onlyInput, untaped } from '@x/tfjs-patches';
 import type { LayerOptions } from './layer-options.ts';
-import { untaped } from './ops/fused.ts';
 
 /** The same values, as a constant: no gradient flows back through the result. */
 export function stopGradient<T extends tf.Tensor>(x: T): T {

@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { checked } from '../layers/ops/checked.ts';
-import { untaped } from '../layers/ops/fused.ts';
-import { asFloat, withShape } from '../layers/ops/shapes.ts';
+import { asFloat, reshaped, untaped } from '@x/tfjs-patches';
+import { checked } from './checked.ts';
 import { logProbabilities } from './label-loss.ts';
 import { withoutUnweighted } from './sample-weights.ts';
 import { classIndices, sameLayout, within } from './targets.ts';
@@ -40,16 +39,16 @@ export function asDistributions(loss: string, logits: tf.Tensor, targets: tf.Ten
   if (areSoftTargets(loss, logits, targets)) return distributions(loss, withoutUnweighted(asFloat(targets), weights));
   const classes = logits.shape.at(-1)!;
   return untaped(() => {
-    const labels = withoutUnweighted(withShape(asFloat(targets), logits.shape.slice(0, -1)), weights);
-    const indices = classIndices(loss, withShape(labels, [labels.size]), classes);
-    return withShape(tf.oneHot(indices, classes, 1, 0, 'float32'), logits.shape);
+    const labels = withoutUnweighted(reshaped(asFloat(targets), logits.shape.slice(0, -1)), weights);
+    const indices = classIndices(loss, reshaped(labels, [labels.size]), classes);
+    return reshaped(tf.oneHot(indices, classes, 1, 0, 'float32'), logits.shape);
   });
 }
 
 /** Log-softmax over the last axis. */
 export function logSoftmax(logits: tf.Tensor): tf.Tensor {
   const classes = logits.shape.at(-1)!;
-  return withShape(logProbabilities(withShape(logits, [logits.size / classes, classes])), logits.shape);
+  return reshaped(logProbabilities(reshaped(logits, [logits.size / classes, classes])), logits.shape);
 }
 
 /** The sum of `shares` times `values` over the last axis. A class masked with -Infinity may have a share of 0. */

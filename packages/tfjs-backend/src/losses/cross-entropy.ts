@@ -1,6 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { untaped } from '../layers/ops/fused.ts';
-import { asFloat, withShape } from '../layers/ops/shapes.ts';
+import { asFloat, reshaped, untaped } from '@x/tfjs-patches';
 import { areSoftTargets, asDistributions, expectation, logSoftmax } from './class-targets.ts';
 import { checkLossOptions, defineLoss, LEAST_WEIGHT, reduce } from './define-loss.ts';
 import { labelLoss, logProbabilities } from './label-loss.ts';
@@ -34,8 +33,8 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
 
   /** Flat labels, with ignored ones turned into class 0; how much each row counts; and that times its class's weight. */
   function read(targets: tf.Tensor, classes: number, sampleWeight: tf.Tensor | undefined): Labels {
-    const [flat, shaped] = [withShape(targets, [targets.size]), counted(targets, sampleWeight)];
-    const kept = shaped && withShape(shaped, [targets.size]);
+    const [flat, shaped] = [reshaped(targets, [targets.size]), counted(targets, sampleWeight)];
+    const kept = shaped && reshaped(shaped, [targets.size]);
     const labels = untaped(() =>
       classIndices(NAME, kept ? tf.where(tf.greater(kept, 0), asFloat(flat), tf.zerosLike(kept)) : flat, classes),
     );
@@ -47,7 +46,7 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
   /** The mean for labels, which needs no one-hot rows. */
   function meanOfLabels(predictions: tf.Tensor, targets: tf.Tensor, sampleWeight: tf.Tensor | undefined): tf.Tensor {
     const classes = predictions.shape.at(-1)!;
-    const logits = withShape(predictions, [targets.size, classes]);
+    const logits = reshaped(predictions, [targets.size, classes]);
     const { labels, kept, weights } = read(targets, classes, sampleWeight);
     const total = weights && tf.maximum(tf.sum(weights), LEAST_WEIGHT);
     const hard = labelLoss(logits, labels, weights && tf.div(weights, total!));
@@ -77,7 +76,7 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
     if (!isSoft && reduction === 'mean') return meanOfLabels(logits, targets, sampleWeight);
     const weights = isSoft
       ? sampleWeight && alignedWeights(sampleWeight, shape)
-      : counted(withShape(targets, shape), sampleWeight);
+      : counted(reshaped(targets, shape), sampleWeight);
     let shares = asDistributions(NAME, logits, targets, weights);
     if (labelSmoothing > 0) shares = tf.add(tf.mul(shares, 1 - labelSmoothing), labelSmoothing / classes);
     if (classWeights) shares = tf.mul(shares, tf.tensor1d(classWeights));

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { requireKnownOptions } from '../known-options.ts';
+import { requireKnownOptions } from './loss-options.ts';
 import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss.ts';
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
 import { alignedTargets } from './targets.ts';

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { checked } from '../layers/ops/checked.ts';
-import { untaped } from '../layers/ops/fused.ts';
+import { untaped } from '@x/tfjs-patches';
+import { checked } from './checked.ts';
 import { checkLossOptions, defineLoss, reduce } from './define-loss.ts';
 import type { LossOf, LossOptions, Reduction } from './loss.ts';
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, withShape } from '../layers/ops/shapes.ts';
+import { asFloat, reshaped } from '@x/tfjs-patches';
 import { within } from './targets.ts';
 
 const LARGEST_FLOAT = 3e38;
@@ -14,7 +14,7 @@ export function alignedWeights(weights: tf.Tensor, shape: readonly number[]): tf
     );
   }
   const checked = within(asFloat(weights), LARGEST_FLOAT, 'sampleWeight must be finite and not negative');
-  return withShape(
+  return reshaped(
     checked,
     shape.map((_, axis) => axes[axis] ?? 1),
   );
@@ -23,7 +23,7 @@ export function alignedWeights(weights: tf.Tensor, shape: readonly number[]): tf
 /** Zeros where the weight is 0, so that a target there may be padding or NaN. */
 export function withoutUnweighted(values: tf.Tensor, weights: tf.Tensor | undefined): tf.Tensor {
   if (!weights) return values;
-  const aligned = withShape(
+  const aligned = reshaped(
     weights,
     values.shape.map((_, axis) => weights.shape[axis] ?? 1),
   );

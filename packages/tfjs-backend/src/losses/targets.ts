@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { checked } from '../layers/ops/checked.ts';
-import { untaped } from '../layers/ops/fused.ts';
-import { asFloat, withShape } from '../layers/ops/shapes.ts';
+import { asFloat, reshaped, untaped } from '@x/tfjs-patches';
+import { checked } from './checked.ts';
 
 /** Whether two shapes are equal, but for a last axis of size 1 on either. */
 export function sameLayout(a: number[], b: number[]): boolean {
@@ -16,7 +15,7 @@ export function alignedTargets(loss: string, predictions: tf.Tensor, targets: tf
         `and targets [${targets.shape}]. Change the model's last layer or reshape the targets.`,
     );
   }
-  return withShape(asFloat(targets), predictions.shape);
+  return reshaped(asFloat(targets), predictions.shape);
 }
 
 /** The targets, which must lie between 0 and 1. Their gradient is kept, for targets that a model made. */

@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { isNdArray, type NdArray } from '@x/collections';
 import { toNdArray, toTensor } from '../data/convert.ts';
 import type { Weights } from './model.ts';
-import { namedVariables } from './named-variables.ts';
+import { partsOf } from './model-parts.ts';
 
 const MAX_LISTED = 20;
 
@@ -15,10 +15,17 @@ export interface WeightState {
 }
 
 export function weightState(weights: Weights): WeightState {
-  return variableState(namedVariables(weights));
+  // A layer may be replaced after this call.
+  const now = (): WeightState => variableState(partsOf(weights).variables);
+  now();
+  return {
+    stateDict: () => now().stateDict(),
+    checkStateDict: (state) => now().checkStateDict(state),
+    loadStateDict: (state) => now().loadStateDict(state),
+  };
 }
 
-export function variableState(variables: Map<string, tf.Variable>): WeightState {
+export function variableState(variables: ReadonlyMap<string, tf.Variable>): WeightState {
   function checkStateDict(state: Record<string, NdArray>): void {
     const problems = Object.keys(state)
       .filter((name) => !variables.has(name))

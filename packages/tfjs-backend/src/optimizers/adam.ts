@@ -1,7 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
-import { fuseUpdate } from '../compile/tracing/hints.ts';
+import { checkOptionNames } from '@x/options';
 import { checkRange } from './check-range.ts';
-import { moveAverage, Optimizer, withL2, type OptimizerOptions, type WeightUpdate } from './optimizer.ts';
+import {
+  Optimizer,
+  OPTIONS,
+  trustRule,
+  updateInPlace,
+  withL2,
+  type OptimizerOptions,
+  type WeightUpdate,
+} from './optimizer.ts';
 
 export interface AdamOptions extends OptimizerOptions {
   /** The decay of the gradient's average and of its square's. Default `[0.9, 0.999]`. */
@@ -10,13 +18,20 @@ export interface AdamOptions extends OptimizerOptions {
   eps?: number;
 }
 
+const ADAM_OPTIONS = [...OPTIONS, 'betas', 'eps'];
+
 type AdamSettings = Required<Pick<AdamOptions, 'betas' | 'eps'>>;
 
 /** Adam, by PyTorch's rule. The default rate is 0.001. */
 export class Adam extends Optimizer {
+  static {
+    trustRule(this);
+  }
+
   readonly #settings: AdamSettings;
 
   constructor({ betas, eps, ...options }: AdamOptions = {}) {
+    checkOptionNames('Adam', options, ADAM_OPTIONS);
     super('Adam', options);
     this.#settings = adamSettings(betas, eps);
   }
@@ -28,9 +43,14 @@ export class Adam extends Optimizer {
 
 /** Adam with decoupled weight decay, by PyTorch's rule. The default rate is 0.001, and the default decay 0.01. */
 export class AdamW extends Optimizer {
+  static {
+    trustRule(this);
+  }
+
   readonly #settings: AdamSettings;
 
   constructor({ betas, eps, weightDecay = 0.01, ...options }: AdamOptions = {}) {
+    checkOptionNames('AdamW', options, ADAM_OPTIONS);
     super('AdamW', { ...options, weightDecay });
     this.#settings = adamSettings(betas, eps);
   }
@@ -45,26 +65,20 @@ export class AdamW extends Optimizer {
 function adamSettings(betas: AdamSettings['betas'] = [0.9, 0.999], eps = 1e-8): AdamSettings {
   checkRange({ 'betas[0]': betas[0], 'betas[1]': betas[1] }, 1);
   checkRange({ eps });
-  return { betas, eps };
+  return { betas: [...betas], eps };
 }
 
 export function adamRule({ weight, gradient, slot, scalars }: WeightUpdate, { betas, eps }: AdamSettings): void {
-  // As TensorFlow's kernel sees them. The bias corrections must use the very same numbers.
+  // As the kernels see them. The bias corrections must use the very same numbers.
   const [beta1, beta2] = [Math.fround(betas[0]), Math.fround(betas[1])];
-  const [mean, square] = [slot('mean'), slot('square')];
   // Both corrections are folded into the rate and eps, in double precision.
   const [rate, epsilon] = scalars((lr, step) => {
     const correction = Math.sqrt(1 - beta2 ** step);
     return [(lr * correction) / (1 - beta1 ** step), eps * correction];
   });
-  const inputs = (): tf.Tensor[] => {
-    const noCorrection = tf.scalar(0);
-    return [noCorrection, noCorrection, rate, tf.scalar(beta1), tf.scalar(beta2), epsilon, gradient];
-  };
-  const attributes = { T: { type: 'float32' } } as const;
-  fuseUpdate({ op: 'ResourceApplyAdam', attributes, variables: [weight, mean, square], inputs }, () => {
-    moveAverage(mean, gradient, beta1);
-    moveAverage(square, tf.square(gradient), beta2);
-    weight.assign(tf.sub(weight, tf.div(tf.mul(mean, rate), tf.add(tf.sqrt(square), epsilon))));
-  });
+  updateInPlace(
+    'adam',
+    [weight, slot('mean'), slot('square')],
+    [gradient, rate, tf.scalar(beta1), tf.scalar(beta2), epsilon],
+  );
 }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { adamRule } from './adam.ts';
-import { moveAverage, Optimizer, type WeightUpdate } from './optimizer.ts';
+import { moveAverage, Optimizer, trustRule, type WeightUpdate } from './optimizer.ts';
 import { runningVariance } from './rmsprop.ts';
 import { sgdRule } from './sgd.ts';
 
@@ -16,7 +16,7 @@ function descend({ weight, scalars }: WeightUpdate, direction: tf.Tensor, factor
   weight.assign(tf.sub(weight, tf.mul(direction, scalars((lr, step) => [lr * factor(step)])[0])));
 }
 
-/** tfjs's own update rules. Its code cannot serve: it keeps state by position, and the rate would freeze in a graph. */
+/** tfjs's own update rules. Its code cannot serve: it keeps state by position. */
 const RULES = new Map<unknown, Rule>([
   [tf.SGDOptimizer, (update) => sgdRule(update, { momentum: 0, dampening: 0, nesterov: false })],
   [
@@ -71,6 +71,14 @@ const RULES = new Map<unknown, Rule>([
 ]);
 
 class StockOptimizer extends Optimizer {
+  static {
+    trustRule(this, (own) =>
+      Object.entries(own.#stock).flatMap(([name, value]) =>
+        name === 'learningRate' || typeof value === 'object' ? [] : value,
+      ),
+    );
+  }
+
   readonly #stock: Settings;
   readonly #rule: Rule;
 

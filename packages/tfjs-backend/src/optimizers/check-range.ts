@@ -6,9 +6,3 @@ export function checkRange(options: Record<string, unknown>, below = Infinity): 
     throw new RangeError(`${name} must be ${range}, not ${String(value)}.`);
   }
 }
-
-/** Throws if any option is left after the known ones were taken, as a misspelt one would silently do nothing. */
-export function refuseUnknown(owner: string, rest: object): void {
-  const [name] = Object.keys(rest);
-  if (name) throw new TypeError(`${owner} has no option "${name}"${name === 'learningRate' ? '. Use lr' : ''}.`);
-}

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
+import { skippable } from '../compile/skipping/shortcut.ts';
 import type { Weights } from '../models/model.ts';
 import { namedVariables } from '../models/named-variables.ts';
 import { variableState, type WeightState } from '../models/variable-state.ts';
@@ -25,7 +26,10 @@ export class Ema implements WeightState {
 
   /** Moves the averages towards the weights. A train step that is given this object calls it after each update. */
   update(): void {
-    for (const [weight, average] of this.#pairs) tf.tidy(() => moveAverage(average, weight, this.decay));
+    skippable([this, this.decay], [], () => {
+      for (const [weight, average] of this.#pairs) tf.tidy(() => moveAverage(average, weight, this.decay));
+      return [];
+    });
   }
 
   /** Starts the averages afresh from the weights, as after loading other weights. */

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
-import { untraced } from '../compile/tracing/active.ts';
+import { unrecorded } from '../compile/recording/recording.ts';
 import { toNdArray } from '../data/convert.ts';
 import { assignArray } from '../models/variable-state.ts';
 
@@ -14,12 +14,14 @@ export interface WeightMoments {
   weight?: tf.Variable;
 }
 
-/** A variable of zeros, which a traced step makes only once. */
+/** A variable of zeros, which a recorded step makes only once. */
 export function zerosVariable(shape: readonly number[]): tf.Variable {
-  return untraced(() => tf.tidy(() => tf.variable(tf.fill([...shape], 0, 'float32'), false)));
+  return unrecorded(() => tf.tidy(() => tf.variable(tf.fill([...shape], 0, 'float32'), false)));
 }
 
 export class Moments {
+  /** Counts the times that moments were freed, after which an update cannot be skipped. */
+  version = 0;
   readonly #byName = new Map<string, WeightMoments>();
 
   of(name: string, weight: tf.Variable): WeightMoments {
@@ -66,7 +68,22 @@ export class Moments {
     }
   }
 
+  /** After layers were replaced: the weights that stay keep their moments under their new names, and the others' go. */
+  follow(before: ReadonlyMap<string, tf.Variable>, after: ReadonlyMap<string, tf.Variable>): void {
+    const names = new Map([...after].map(([name, variable]) => [variable, name]));
+    const moved = [...this.#byName].filter(
+      ([name, { weight }]) => weight && weight === before.get(name) && weight !== after.get(name),
+    );
+    for (const [name] of moved) this.#byName.delete(name);
+    for (const [, moments] of moved) {
+      if (names.has(moments.weight!)) this.#byName.set(names.get(moments.weight!)!, moments);
+      else tf.dispose([...moments.slots.values()]);
+      this.version++;
+    }
+  }
+
   dispose(): void {
+    this.version++;
     for (const { slots } of this.#byName.values()) tf.dispose([...slots.values()]);
     this.#byName.clear();
   }

@@ -1,10 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
 import { getCommunicator } from '@x/distributed';
-import { assume, liveNumbers } from '../compile/tracing/hints.ts';
+import { checkOptionNames } from '@x/options';
+import { graphOps } from '@x/tfjs-patches';
+import { countCall, liveNumbers } from '../compile/recording/live.ts';
+import { skippable } from '../compile/skipping/shortcut.ts';
+import { partsOf } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
-import { namedVariables } from '../models/named-variables.ts';
 import { applyConstraints, gradientsOf } from '../models/objective.ts';
-import { checkRange, refuseUnknown } from './check-range.ts';
+import { checkRange } from './check-range.ts';
 import { Moments, slotOf, type MomentsState } from './moments.ts';
 
 export interface ParamGroupOptions {
@@ -49,6 +52,22 @@ export interface OptimizerState {
   moments: MomentsState;
 }
 
+export const OPTIONS = ['lr', 'weightDecay', 'groups'];
+
+/** The `update` methods that are ours, each with what gives the settings that it reads and that can change. */
+const ownRules = new Map<unknown, (optimizer: never) => unknown[]>();
+
+/** Lets a compiled step skip the rule of this class. That of a user's subclass runs on every call. */
+export function trustRule<Own extends Optimizer>(
+  { prototype }: { prototype: Own },
+  settingsOf: (optimizer: Own) => unknown[] = () => [],
+): void {
+  ownRules.set((prototype as unknown as { update: unknown }).update, settingsOf);
+}
+
+/** The moments of an optimizer, for a step whose model has changed. */
+export let momentsOf: (optimizer: Optimizer) => Moments;
+
 /** An optimizer whose state goes by the weights' names. A subclass gives the rule for one weight. */
 export abstract class Optimizer {
   /** The weights that no group matches, then each group. */
@@ -58,11 +77,15 @@ export abstract class Optimizer {
   readonly #relativeRates: number[];
   readonly #moments = new Moments();
 
+  static {
+    momentsOf = (optimizer) => optimizer.#moments;
+  }
+
   /** `kind` names the rule in saved state. */
   constructor(kind: string, { lr = 1e-3, weightDecay = 0, groups = [], ...rest }: OptimizerOptions) {
-    refuseUnknown(kind, rest);
+    checkOptionNames(kind, rest, OPTIONS);
     for (const { match, lr: _lr, weightDecay: _decay, ...unknown } of groups) {
-      refuseUnknown('A parameter group', unknown);
+      checkOptionNames('A parameter group', unknown, ['match', 'lr', 'weightDecay']);
       if (!(match instanceof RegExp) && typeof match !== 'function') {
         throw new TypeError("A parameter group needs match: a RegExp or a function that is given a weight's name.");
       }
@@ -103,31 +126,46 @@ export abstract class Optimizer {
       throw new Error('minimize does not combine the gradients of several ranks. Use createTrainStep({ objective }).');
     }
     return tf.tidy(() => {
-      const variables = namedVariables(weights);
-      const { value, gradients } = gradientsOf(loss, weights, variables);
-      this.applyGradients(gradients, variables);
-      applyConstraints(weights);
+      const parts = partsOf(weights);
+      const { value, gradients } = gradientsOf(loss, parts);
+      this.applyGradients(gradients, parts.variables);
+      applyConstraints(parts);
       return value;
     });
   }
 
   /** Updates each variable that has a gradient of its name. */
   applyGradients(gradients: ReadonlyMap<string, tf.Tensor>, variables: ReadonlyMap<string, tf.Variable>): void {
-    const updates = [...gradients].map(([name, gradient]) => {
+    const names = [...gradients.keys()];
+    const apply = (values: tf.Tensor[]): [] => (this.#apply(names, values, variables), []);
+    const settings = ownRules.get(this.update)?.(this as never);
+    if (!settings) return void apply([...gradients.values()]);
+    const decays = this.paramGroups.map(({ weightDecay }) => weightDecay);
+    const weights = names.map((name) => variables.get(name));
+    skippable([this, this.#moments.version, settings, decays, names, weights], [...gradients.values()], apply);
+  }
+
+  #apply(names: string[], gradients: tf.Tensor[], variables: ReadonlyMap<string, tf.Variable>): void {
+    const updates = names.map((name, place) => {
       const weight = variables.get(name);
       if (!weight) throw new Error(`There is a gradient for ${name}, but no such variable.`);
-      return { weight, gradient, moments: this.#moments.of(name, weight), index: this.groupOf(name, weight) };
+      return {
+        weight,
+        gradient: gradients[place]!,
+        moments: this.#moments.of(name, weight),
+        index: this.groupOf(name, weight),
+      };
     });
     for (const { weight, gradient, moments, index } of updates) {
       const group = this.paramGroups[index]!;
       tf.tidy(() => {
-        liveNumbers(() => (moments.step++, []));
+        countCall((by) => (moments.step += by));
         this.update({
           weight,
           gradient,
-          weightDecay: assume(() => group.weightDecay),
+          weightDecay: group.weightDecay,
           slot: (name) => slotOf(moments, name, weight.shape),
-          scalars: (compute) => liveNumbers(() => [...compute(group.learningRate, moments.step)]) as never,
+          scalars: (compute) => liveNumbers(() => compute(group.learningRate, moments.step)) as never,
         });
       });
     }
@@ -158,6 +196,16 @@ export abstract class Optimizer {
   dispose(): void {
     this.#moments.dispose();
   }
+}
+
+/** Runs an update that graphs have as one op, which takes the variables and then the other inputs. */
+export function updateInPlace(
+  op: 'sgd' | 'momentum' | 'adam',
+  variables: tf.Variable[],
+  inputs: tf.Tensor[],
+  attrs?: object,
+): void {
+  graphOps(op, [...variables, ...inputs], attrs).forEach((value, index) => variables[index]!.assign(value));
 }
 
 /** The gradient with the L2 penalty's added. */

@@ -1,6 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
+import { checkOptionNames } from '@x/options';
 import { checkRange } from './check-range.ts';
-import { moveAverage, Optimizer, withL2, type OptimizerOptions, type WeightUpdate } from './optimizer.ts';
+import {
+  moveAverage,
+  Optimizer,
+  OPTIONS,
+  trustRule,
+  withL2,
+  type OptimizerOptions,
+  type WeightUpdate,
+} from './optimizer.ts';
 
 export interface RMSpropOptions extends OptimizerOptions {
   /** The decay of the squared gradient's average. Default 0.99. */
@@ -15,6 +24,10 @@ export interface RMSpropOptions extends OptimizerOptions {
 
 /** RMSprop, by PyTorch's rule. The default rate is 0.01. */
 export class RMSprop extends Optimizer {
+  static {
+    trustRule(this);
+  }
+
   readonly #settings: Required<Pick<RMSpropOptions, 'alpha' | 'eps' | 'momentum' | 'centered'>>;
 
   constructor({
@@ -25,6 +38,7 @@ export class RMSprop extends Optimizer {
     centered = false,
     ...options
   }: RMSpropOptions = {}) {
+    checkOptionNames('RMSprop', options, [...OPTIONS, 'alpha', 'eps', 'momentum', 'centered']);
     super('RMSprop', { ...options, lr });
     checkRange({ alpha }, 1);
     checkRange({ eps, momentum });

@@ -1,7 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
-import { fuseUpdate } from '../compile/tracing/hints.ts';
+import { checkOptionNames } from '@x/options';
 import { checkRange } from './check-range.ts';
-import { Optimizer, withL2, type OptimizerOptions, type WeightUpdate } from './optimizer.ts';
+import {
+  Optimizer,
+  OPTIONS,
+  trustRule,
+  updateInPlace,
+  withL2,
+  type OptimizerOptions,
+  type WeightUpdate,
+} from './optimizer.ts';
 
 export interface SGDOptions extends OptimizerOptions {
   /** Default 0. */
@@ -16,9 +24,14 @@ type SGDSettings = Required<Pick<SGDOptions, 'momentum' | 'dampening' | 'nestero
 
 /** Stochastic gradient descent, by PyTorch's rule. The default rate is 0.001. */
 export class SGD extends Optimizer {
+  static {
+    trustRule(this);
+  }
+
   readonly #settings: SGDSettings;
 
   constructor({ momentum = 0, dampening = 0, nesterov = false, ...options }: SGDOptions = {}) {
+    checkOptionNames('SGD', options, [...OPTIONS, 'momentum', 'dampening', 'nesterov']);
     super('SGD', options);
     checkRange({ momentum, dampening });
     if (nesterov && (momentum === 0 || dampening > 0))
@@ -34,20 +47,7 @@ export class SGD extends Optimizer {
 export function sgdRule({ weight, gradient, slot, scalars }: WeightUpdate, settings: SGDSettings): void {
   const { momentum, dampening, nesterov } = settings;
   const [rate] = scalars((lr) => [lr]);
-  const T = { type: 'float32' } as const;
-  if (momentum === 0) {
-    const inputs = (): tf.Tensor[] => [rate, gradient];
-    return fuseUpdate({ op: 'ResourceApplyGradientDescent', attributes: { T }, variables: [weight], inputs }, () =>
-      weight.assign(tf.sub(weight, tf.mul(gradient, rate))),
-    );
-  }
-  const velocity = slot('velocity');
+  if (momentum === 0) return updateInPlace('sgd', [weight], [gradient, rate]);
   const push = dampening === 0 ? gradient : tf.mul(gradient, scalars((_, step) => [step === 1 ? 1 : 1 - dampening])[0]);
-  const inputs = (): tf.Tensor[] => [rate, push, tf.scalar(momentum)];
-  const attributes = { T, use_nesterov: nesterov };
-  fuseUpdate({ op: 'ResourceApplyMomentum', attributes, variables: [weight, velocity], inputs }, () => {
-    velocity.assign(tf.add(tf.mul(velocity, momentum), push));
-    const direction = nesterov ? tf.add(push, tf.mul(velocity, momentum)) : velocity;
-    weight.assign(tf.sub(weight, tf.mul(direction, rate)));
-  });
+  updateInPlace('momentum', [weight, slot('velocity')], [push, rate, tf.scalar(momentum)], { nesterov });
 }

@@ -1,36 +1,70 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { getCommunicator } from '@x/distributed';
 
-/** A seed for one draw: two 31-bit integers. */
-export type DrawSeed = [number, number];
+/** The key of one draw: two 31-bit integers. */
+export type DrawKey = [number, number];
 
-let runSeed = 0;
-/** Where draws now stand: in which step, and how many that step has made. Outside any step, the key is empty. */
-let position = { key: [] as readonly number[], place: 0 };
-
-export function setSeed(seed: number): void {
-  runSeed = seed;
-  position = { key: [], place: 0 };
+/** A run of draws: what sets it apart from all others, and how many it has made. */
+export interface Stream {
+  key: readonly number[];
+  draws: { count: number };
+  /** The calls of steps that it has seen. */
+  tally?: Tally;
 }
 
-/** Runs `body` so that its random draws depend only on the run's seed, on `step`, on the rank and on their order. */
-export function withRandomStep<Result>(step: number | readonly number[], body: () => Result): Result {
-  const outer = position;
-  position = { key: [getCommunicator().rank, ...[step].flat()], place: 0 };
+/** How many steps have been called in an iteration. */
+export interface Tally {
+  iteration: number;
+  calls: number;
+}
+
+/** All that starts afresh with a seed. */
+export const run = {
+  seed: 0,
+  outside: { key: [], draws: { count: 0 } } as Stream,
+  steps: 0,
+  tally: undefined as Tally | undefined,
+};
+
+/** The stream of a step, which is synchronous, comes before that of a scope, which may span awaits. */
+let ofStep: Stream | undefined;
+const ofScope = new AsyncLocalStorage<Stream>();
+
+export function setSeed(seed: number): void {
+  Object.assign(run, { seed, outside: { key: [], draws: { count: 0 } }, steps: 0, tally: undefined });
+}
+
+export const currentScope = (): Stream | undefined => ofStep ?? ofScope.getStore();
+
+export function drawingFrom<Result>(stream: Stream | undefined, body: () => Result): Result {
+  const outer = ofStep;
+  ofStep = stream;
   try {
     return body();
   } finally {
-    position = outer;
+    ofStep = outer;
   }
 }
 
-/** The seed of the next draw. `salt` is a layer's or an op's own seed. */
-export function nextSeed(salt = 0): DrawSeed {
-  return hashSeed([runSeed, salt, position.place++, ...position.key]);
+export const newStream = (...key: number[]): Stream => ({ key: [getCommunicator().rank, ...key], draws: { count: 0 } });
+
+/**
+ * Runs `body` so that its random draws depend only on the run's seed, on `step`, on the rank and on their order.
+ * That holds across its awaits too.
+ */
+export function withRandomStep<Result>(step: number | readonly number[], body: () => Result): Result {
+  return drawingFrom(undefined, () => ofScope.run(newStream(...[step].flat()), body));
+}
+
+/** The key of the next draw. `salt` is a layer's or an op's own seed. */
+export function nextKey(salt = 0): DrawKey {
+  const { key, draws } = currentScope() ?? run.outside;
+  return hash([run.seed, salt, draws.count++, ...key]);
 }
 
 const bits = new DataView(new ArrayBuffer(8));
 
-export function hashSeed(parts: readonly number[]): DrawSeed {
+export function hash(parts: Iterable<number>): DrawKey {
   let low = 0x243f6a88;
   let high = 0x13198a2e;
   for (const part of parts) {

@@ -1,17 +1,18 @@
 import { readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { availableParallelism, cpus } from 'node:os';
 import * as tf from '@tensorflow/tfjs';
 import { getLocalRank, getLocalWorldSize } from '@x/distributed';
-import { installCompiler } from '../compile/install.ts';
-import { installNativeKernels } from '../gradients/index.ts';
-import { nativeBackend } from '../native/binding.ts';
-import { installCopyingUploads } from '../native/copy-uploads.ts';
-import { loadAddon } from '../native/load-addon.ts';
-import { missingForGpu } from '../setup/missing-for-gpu.ts';
+import { loadAddon, mendBinding, missingForGpu, runOnAddon, TensorFlowExecutor } from '@x/executor-tensorflow';
+import type { Type } from '@x/graph';
+import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches';
+import { executors } from '../compile/step-compiler.ts';
+import type { NativeBackend } from '../data/native-backend.ts';
 
 export interface NativeSettings {
   device: 'gpu' | 'cpu';
   threads: number;
+  version: string;
 }
 
 /** TensorFlow reads its settings once in a process. */
@@ -41,12 +42,26 @@ async function load(device: 'auto' | 'gpu' | 'cpu', asked?: number): Promise<Nat
   if (device === 'cpu') env.CUDA_VISIBLE_DEVICES = '-1';
   else if (getLocalWorldSize() > 1) chooseOwnGpu();
 
-  loadAddon();
+  loadAddon(createRequire(import.meta.url));
   await tf.setBackend('tensorflow');
-  installCopyingUploads();
-  installNativeKernels();
-  installCompiler();
-  return { device: nativeBackend().isUsingGpuDevice ? 'gpu' : 'cpu', threads };
+  const backend = tf.backend() as NativeBackend;
+  backend.binding = mendBinding(backend.binding);
+  registerGraphOp(backend);
+  repairKernelsOf('tensorflow');
+  executors.set('tensorflow', new TensorFlowExecutor());
+  return { device: backend.isUsingGpuDevice ? 'gpu' : 'cpu', threads, version: backend.binding.TF_Version };
+}
+
+/** Eager ops of a graph take the executor's way to TensorFlow's kernels, so both paths compute alike. */
+function registerGraphOp(backend: NativeBackend): void {
+  const kernelFunc: tf.KernelFunc = (call) => {
+    const [inputs, { op, attrs }] = [call.inputs as unknown as tf.Tensor[], call.attrs as unknown as GraphOpAttrs];
+    const handles = backend
+      .getInputTensorIds(inputs)
+      .map((id, index) => ({ id, dtype: inputs[index]!.dtype as Type['dtype'], shape: inputs[index]!.shape }));
+    return runOnAddon(backend.binding, op, handles, attrs).map((output) => backend.createOutputTensor(output));
+  };
+  tf.registerKernel({ kernelName: GRAPH_OP, backendName: 'tensorflow', kernelFunc });
 }
 
 /** `threads` share one op, and decide its bits. How many ops run at once does not. */

@@ -1,8 +1,7 @@
 import * as tfjs from '@tensorflow/tfjs';
 import { connect } from '@x/distributed';
-import { nativeBackend } from '../native/binding.ts';
 import { setSeed } from '../random/stream.ts';
-import { installRepairs } from './install-repairs.ts';
+import { patchTfjs } from './patch-tfjs.ts';
 import { startNative, type NativeSettings } from './start-native.ts';
 
 const DEVICES = ['auto', 'gpu', 'cpu', 'js'] as const;
@@ -41,6 +40,7 @@ export async function useRuntime(options: RuntimeOptions = {}): Promise<Runtime>
     throw new RangeError(`threads must be a positive integer, not ${threads}.`);
   }
   const { rank } = connect();
+  const tf = patchTfjs();
 
   let native: NativeSettings | undefined;
   let problem = '';
@@ -53,10 +53,9 @@ export async function useRuntime(options: RuntimeOptions = {}): Promise<Runtime>
   }
   if (!native) await startJavaScript();
 
-  const tf = installRepairs();
   setSeed(seed);
   current = native
-    ? { tf, seed, backend: 'tensorflow', ...native, version: nativeBackend().binding.TF_Version }
+    ? { tf, seed, backend: 'tensorflow', ...native }
     : { tf, seed, backend: 'cpu', device: 'js', threads: 1, version: tfjs.version_core };
   if (device === 'auto' && rank === 0) log(describe(current, problem));
   return current;

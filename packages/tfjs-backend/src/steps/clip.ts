@@ -1,25 +1,24 @@
 import * as tf from '@tensorflow/tfjs';
-import { isNative } from '../native/binding.ts';
-import { nativeOp } from '../native/native-op.ts';
+import { graphOp } from '@x/tfjs-patches';
+import { skippable } from '../compile/skipping/shortcut.ts';
 
 type Gradients = Map<string, tf.Tensor>;
 
 /** Scales all gradients by one factor so that their global L2 norm is at most `limit`, as PyTorch does. */
 export function clipByNorm(gradients: Gradients, limit: number): { gradients: Gradients; norm: tf.Scalar } {
-  const norm = tf.sqrt<tf.Scalar>(tf.mul<tf.Scalar>(tf.addN([...gradients.values()].map(halfSumOfSquares)), 2));
-  if (limit === Infinity) return { gradients, norm };
-  const factor = tf.minimum(tf.div(limit, tf.add(norm, 1e-6)), 1);
-  return { gradients: mapGradients(gradients, (gradient) => tf.mul(gradient, factor)), norm };
+  const [norm, ...clipped] = skippable([clipByNorm, limit], [...gradients.values()], (all) => {
+    const total = tf.sqrt(tf.addN(all.map((gradient) => graphOp('sumOfSquares', [gradient]))));
+    if (limit === Infinity) return [total, ...all];
+    const factor = tf.minimum(tf.div(limit, tf.add(total, 1e-6)), 1);
+    return [total, ...all.map((gradient) => tf.mul(gradient, factor))];
+  });
+  return { gradients: renamed(gradients, clipped), norm: norm as tf.Scalar };
 }
 
 export function clipByValue(gradients: Gradients, limit: number): Gradients {
-  return mapGradients(gradients, (gradient) => tf.clipByValue(gradient, -limit, limit));
+  const clip = (all: tf.Tensor[]): tf.Tensor[] => all.map((gradient) => tf.clipByValue(gradient, -limit, limit));
+  return renamed(gradients, skippable([clipByValue, limit], [...gradients.values()], clip));
 }
 
-function mapGradients(gradients: Gradients, change: (gradient: tf.Tensor) => tf.Tensor): Gradients {
-  return new Map([...gradients].map(([name, gradient]) => [name, change(gradient)]));
-}
-
-function halfSumOfSquares(x: tf.Tensor): tf.Tensor {
-  return isNative() ? nativeOp('L2Loss', [x], { T: { type: 'float32' } })[0]! : tf.mul(tf.sum(tf.square(x)), 0.5);
-}
+const renamed = (gradients: Gradients, values: tf.Tensor[]): Gradients =>
+  new Map([...gradients.keys()].map((name, index) => [name, values[index]!]));

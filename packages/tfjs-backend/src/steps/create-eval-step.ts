@@ -1,13 +1,13 @@
 import type * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
+import { toTensors } from '../data/convert.ts';
 import type { Loss } from '../losses/loss.ts';
 import { checkModel, forward, type Model } from '../models/model.ts';
+import { evaluationStream, predictionStream } from '../random/step-streams.ts';
 import { inputsAndTargetsOf, inputsOf, rowsOf, type InputBatch, type SupervisedBatch } from './batch.ts';
 import { runOnArrays } from './create-step.ts';
 import { StepGraphs, type StepControls, type StepEngine, type StepOptions } from './step-graphs.ts';
 
-/** Keeps evaluation's random draws apart from training's. */
-const EVALUATION = -1;
 const NO_ROWS: NdArray = { data: new Float32Array(), shape: [0] };
 
 export interface EvalStepOptions extends StepOptions {
@@ -37,15 +37,14 @@ export function createEvalStep({ model, loss, ...options }: EvalStepOptions): Ev
   checkModel(model);
   const graphs = new StepGraphs(options);
   const evaluate = graphs.add('evaluation', (batch: unknown) => {
-    const { x, y } = batch as Record<'x' | 'y', tf.Tensor>;
+    const { x, y } = toTensors(batch) as Record<'x' | 'y', tf.Tensor>;
     const predictions = forward(model, x, false);
     return { loss: loss?.(predictions, y) ?? 0, weight: loss?.weight?.(y) ?? rowsOf(x), predictions, targets: y };
   });
   return graphs.equip((engine: StepEngine, batch: SupervisedBatch): EvalOutput => {
     const parts = inputsAndTargetsOf(batch);
     if (rowsOf(parts) === 0) return { loss: 0, weight: 0, predictions: NO_ROWS, targets: NO_ROWS };
-    graphs.recheckAtEpochStart(engine);
-    return runOnArrays(evaluate, parts, [EVALUATION, engine.state.iteration]) as EvalOutput;
+    return runOnArrays(evaluate, parts, evaluationStream(engine)) as EvalOutput;
   }, {});
 }
 
@@ -53,11 +52,10 @@ export function createEvalStep({ model, loss, ...options }: EvalStepOptions): Ev
 export function createPredictStep({ model, ...options }: Omit<EvalStepOptions, 'loss'>): PredictStep {
   checkModel(model);
   const graphs = new StepGraphs(options);
-  const predict = graphs.add('prediction', (x: unknown) => forward(model, x as tf.Tensor, false));
-  return graphs.equip((engine: StepEngine, batch: InputBatch): NdArray => {
+  const predict = graphs.add('prediction', (x: unknown) => forward(model, toTensors(x) as tf.Tensor, false));
+  return graphs.equip((_engine: StepEngine, batch: InputBatch): NdArray => {
     const x = inputsOf(batch);
     if (rowsOf(x) === 0) return NO_ROWS;
-    graphs.recheckAtEpochStart(engine);
-    return runOnArrays(predict, x, [EVALUATION, engine.state.iteration]) as NdArray;
+    return runOnArrays(predict, x, predictionStream()) as NdArray;
   }, {});
 }

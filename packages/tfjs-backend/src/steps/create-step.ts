@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { toArrays, toTensors, type ArraysOf, type TensorsOf } from '../data/convert.ts';
-import { withRandomStep } from '../random/stream.ts';
+import { nextStepName, outsideDraws, trainingStream } from '../random/step-streams.ts';
+import { drawingFrom, type Stream } from '../random/stream.ts';
 import {
   StepGraphs,
   type StepControls,
@@ -25,22 +26,25 @@ export function createStep<Batch, Result>(
   options: StepOptions = {},
 ): Step<Batch, ArraysOf<Result>> {
   const graphs = new StepGraphs(options);
-  const run = graphs.add('custom', body);
-  return graphs.equip(
-    (engine: StepEngine, batch: Batch) => {
-      graphs.recheckAtEpochStart(engine);
-      return runOnArrays(run, batch, engine.state.iteration);
+  const run = graphs.add('custom', (batch: Batch) => body(toTensors(batch)));
+  let stream = nextStepName();
+  return graphs.equip((engine: StepEngine, batch: Batch) => runOnArrays(run, batch, trainingStream(engine, stream)), {
+    stateDict: () => ({ custom: { signatures: [], obstacle: null, ...graphs.stateDict().custom, stream } }),
+    loadStateDict(state: StepGraphsState): void {
+      graphs.loadStateDict(state);
+      stream = state.custom?.stream ?? stream;
+      outsideDraws.restore(undefined);
     },
-    { stateDict: () => graphs.stateDict(), loadStateDict: (state: StepGraphsState) => graphs.loadStateDict(state) },
-  );
+  });
 }
 
+/** `run` makes tensors of the batch itself, so that in a compiled step its arrays go straight to the executor. */
 export function runOnArrays<Batch, Result>(
-  run: (batch: TensorsOf<Batch>) => Result,
+  run: (batch: Batch) => Result,
   batch: Batch,
-  randomStep: number | number[],
+  stream: Stream,
 ): ArraysOf<Result> {
   let output: ArraysOf<Result>;
-  tf.tidy(() => void (output = toArrays(withRandomStep(randomStep, () => run(toTensors(batch))))));
+  tf.tidy(() => void (output = toArrays(drawingFrom(stream, () => run(batch)))));
   return output!;
 }

@@ -1,13 +1,14 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
-import { toArrays } from '../data/convert.ts';
+import { toArrays, toNdArray } from '../data/convert.ts';
 import { broadcastWeights } from '../models/broadcast-weights.ts';
+import { partsOf } from '../models/model-parts.ts';
 import { checkModel, forward } from '../models/model.ts';
-import { namedVariables } from '../models/named-variables.ts';
+import { assignArray } from '../models/variable-state.ts';
 import { toOptimizer } from '../optimizers/adapt-stock.ts';
 import type { Optimizer, OptimizerState } from '../optimizers/optimizer.ts';
-import { hashSeed } from '../random/stream.ts';
+import { nameOfWeights, outsideDraws, trainingStream } from '../random/step-streams.ts';
 import { inputsAndTargetsOf, rowsOf, type SupervisedBatch } from './batch.ts';
 import { runOnArrays } from './create-step.ts';
 import type { GradientSumsState } from './gradient-sums.ts';
@@ -41,6 +42,8 @@ export interface TrainStepState {
   pending: { batches: number; gradients: GradientSumsState };
   /** Each rank's. */
   graphs: StepGraphsState[];
+  /** Each rank's: where its random draws stand, and the states of its stateful recurrent layers. */
+  ranks?: { stream: number; outsideDraws: number; states: NdArray[] }[];
 }
 
 export interface TrainStep<Batch = SupervisedBatch> extends StepControls {
@@ -63,31 +66,31 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
   const task = 'objective' in options ? customTask(options) : supervisedTask(options);
   const graphs = new StepGraphs(options);
   const optimizer = toOptimizer(options.optimizer);
-  const variables = namedVariables(weights);
+  const { variables } = partsOf(weights);
   checkGroups(optimizer, variables);
-  const updater = new Updater({ ...task, weights, variables, optimizer, clipNorm, clipValue, ema }, graphs);
-  // Two steps that share an iteration, as in a GAN, must not draw the same noise.
-  const [stream] = hashSeed([...variables.values()].flatMap(({ shape }) => shape));
+  const updater = new Updater({ ...task, weights, optimizer, clipNorm, clipValue, ema }, graphs);
+  let streamName = nameOfWeights(variables.values());
   const communicator = getCommunicator();
   let pending = 0;
   let ranksAgree = communicator.worldSize === 1;
 
   function step(engine: StepEngine, given: SupervisedBatch): TrainOutput {
     const batch = task.select(given);
-    const { iteration, epochIteration, epochLength } = engine.state;
+    const { epochIteration, epochLength } = engine.state;
     const rows = rowsOf(batch);
-    graphs.recheckAtEpochStart(engine);
+    const stream = trainingStream(engine, streamName);
+    if (updater.followModel()) ranksAgree = communicator.worldSize === 1;
     const isWhole = accumulate === 1 && pending === 0 && rows > 0;
     if (isWhole && communicator.worldSize === 1) {
-      return { ...runOnArrays(updater.train, batch, [iteration, stream]), updated: true };
+      return { ...runOnArrays(updater.train, batch, stream), updated: true };
     }
     if (!ranksAgree) broadcastWeights({ weights, ema: ema?.variables ?? {} });
     ranksAgree = true;
     if (isWhole) {
-      const { buckets, ...own } = runOnArrays(updater.share, batch, [iteration, stream]);
+      const { buckets, ...own } = runOnArrays(updater.share, batch, stream);
       return { ...own, ...meanAcrossRanks(own), ...update(buckets as NdArray[]), updated: true };
     }
-    const own = rows > 0 ? runOnArrays(updater.accumulate, batch, [iteration, stream]) : { loss: 0, weight: 0 };
+    const own = rows > 0 ? runOnArrays(updater.accumulate, batch, stream) : { loss: 0, weight: 0 };
     const isDue = ++pending >= accumulate || (epochIteration !== undefined && epochIteration === epochLength);
     return { ...own, ...meanAcrossRanks(own), ...(isDue && update()), updated: isDue };
   }
@@ -98,6 +101,7 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
   }
 
   function checkStateDict(state: TrainStepState): void {
+    updater.followModel();
     optimizer.checkStateDict(state.optimizer);
     if (!ema !== !state.ema) throw new Error(`The saved run has ${ema ? 'no' : 'an'} EMA, unlike this one.`);
     if (state.ema) ema?.checkStateDict(state.ema);
@@ -107,10 +111,15 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
     optimizer,
     flush: () => pending > 0 && Boolean(update()),
     stateDict: (): TrainStepState => ({
-      optimizer: optimizer.stateDict(),
+      optimizer: (updater.followModel(), optimizer.stateDict()),
       ema: ema?.stateDict() ?? null,
       pending: { batches: pending, gradients: pending > 0 ? updater.sums.stateDict() : [] },
       graphs: communicator.allGather(graphs.stateDict()),
+      ranks: communicator.allGather({
+        stream: streamName,
+        outsideDraws: outsideDraws.save(),
+        states: partsOf(weights).states.map(toNdArray),
+      }),
     }),
     checkStateDict,
     loadStateDict(state: TrainStepState): void {
@@ -120,6 +129,12 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
       pending = state.pending.batches;
       updater.sums.loadStateDict(state.pending.gradients);
       if (state.graphs.length === communicator.worldSize) graphs.loadStateDict(state.graphs[communicator.rank]!);
+      const own = state.ranks?.[communicator.rank % state.ranks.length];
+      streamName = own?.stream ?? streamName;
+      outsideDraws.restore(own?.outsideDraws);
+      // With another number of ranks, the rows of a state belong to other sequences.
+      if (state.ranks?.length === communicator.worldSize)
+        partsOf(weights).states.forEach((variable, i) => own!.states[i] && assignArray(variable, own!.states[i]));
     },
     dispose(): void {
       graphs.dispose();

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
+import { skippable } from '../compile/skipping/shortcut.ts';
 import { toNdArray } from '../data/convert.ts';
 import { trainableOf } from '../models/objective.ts';
 import { assignArray } from '../models/variable-state.ts';
@@ -14,64 +15,88 @@ export type GradientSumsState = { weight: NdArray; sums: Record<string, NdArray>
 
 /** Weighted sums of the gradients of several batches, from which an update takes the mean. */
 export class GradientSums {
-  readonly #variables: ReadonlyMap<string, tf.Variable>;
-  readonly #sums = new Map<string, tf.Variable>();
+  readonly #variables: () => ReadonlyMap<string, tf.Variable>;
+  /** By their weights. */
+  readonly #sums = new Map<tf.Variable, tf.Variable>();
   readonly #weight = zerosVariable([]);
 
-  constructor(variables: ReadonlyMap<string, tf.Variable>) {
+  constructor(variables: () => ReadonlyMap<string, tf.Variable>) {
     this.#variables = variables;
   }
 
   add(gradients: ReadonlyMap<string, tf.Tensor>, weight: tf.Tensor | number): void {
-    for (const [name, gradient] of gradients) this.#sum(name).assign(tf.add(this.#sum(name), tf.mul(gradient, weight)));
-    this.#weight.assign(tf.add(this.#weight, weight));
+    this.#skippable('add', this.ofOneBatch(gradients, weight), (terms) => {
+      this.#own().forEach((sum, index) => sum.assign(tf.add(sum, terms[index]!)));
+      return [];
+    });
   }
 
   /** Gives the total weight and then each trainable variable's sum, and starts again from zero. */
   take(): tf.Tensor[] {
-    const taken = [this.#weight, ...trainableOf(this.#variables).map(([name]) => this.#sum(name))].map((sum) =>
-      sum.clone(),
-    );
-    for (const sum of [this.#weight, ...this.#sums.values()]) sum.assign(tf.zerosLike(sum));
-    return taken;
+    const own = this.#own();
+    return skippable([this, own, [...this.#sums.values()]], [], () => {
+      const taken = own.map((sum) => sum.clone());
+      for (const sum of [this.#weight, ...this.#sums.values()]) sum.assign(tf.zerosLike(sum));
+      return taken;
+    });
   }
 
   /** What `take` would give after `add` of one batch, without the passes over the sums. */
   ofOneBatch(gradients: ReadonlyMap<string, tf.Tensor>, weight: tf.Tensor | number): tf.Tensor[] {
-    const weighted = trainableOf(this.#variables).map(([name]) => tf.mul(gradients.get(name)!, weight));
-    return [tf.mul(tf.scalar(1), weight), ...weighted];
+    const given = [tf.mul(tf.scalar(1), weight), ...this.#trainable().map(([name]) => gradients.get(name)!)];
+    return this.#skippable('weigh', given, ([factor, ...all]) => [
+      factor!,
+      ...all.map((gradient) => tf.mul(gradient, factor!)),
+    ]);
   }
 
   /** The mean gradients from what `take` gave. */
-  mean([weight, ...sums]: tf.Tensor[]): Map<string, tf.Tensor> {
-    const factor = tf.where(tf.greater(weight!, 0), tf.reciprocal(weight!), tf.scalar(0));
-    return new Map(trainableOf(this.#variables).map(([name], index) => [name, tf.mul(sums[index]!, factor)]));
+  mean(taken: tf.Tensor[]): Map<string, tf.Tensor> {
+    const means = this.#skippable('mean', taken, ([weight, ...sums]) => {
+      const factor = tf.where(tf.greater(weight!, 0), tf.reciprocal(weight!), tf.scalar(0));
+      return sums.map((sum) => tf.mul(sum, factor));
+    });
+    return new Map(this.#trainable().map(([name], index) => [name, means[index]!]));
   }
 
   /** Joins what `take` gave into a few long vectors. */
   pack(taken: tf.Tensor[]): tf.Tensor[] {
-    const buckets: tf.Tensor[][] = [];
-    let size = Infinity;
-    for (const tensor of taken) {
-      if (size + tensor.size > BUCKET_SIZE) size = (buckets.push([]), 0);
-      buckets.at(-1)!.push(tf.reshape(tensor, [tensor.size]));
-      size += tensor.size;
-    }
-    return buckets.map((bucket) => tf.concat(bucket));
+    return this.#skippable('pack', taken, (tensors) => {
+      const buckets: tf.Tensor[][] = [];
+      let size = Infinity;
+      for (const tensor of tensors) {
+        if (size + tensor.size > BUCKET_SIZE) size = (buckets.push([]), 0);
+        buckets.at(-1)!.push(tf.reshape(tensor, [tensor.size]));
+        size += tensor.size;
+      }
+      return buckets.map((bucket) => tf.concat(bucket));
+    });
   }
 
-  unpack(buckets: tf.Tensor[]): tf.Tensor[] {
-    let [bucket, offset] = [0, 0];
-    return [this.#weight, ...trainableOf(this.#variables).map(([, variable]) => variable)].map(({ shape, size }) => {
-      if (offset + size > buckets[bucket]!.size) [bucket, offset] = [bucket + 1, 0];
-      offset += size;
-      return tf.reshape(tf.slice(buckets[bucket]!, offset - size, size), shape);
+  unpack(packed: tf.Tensor[]): tf.Tensor[] {
+    return this.#skippable('unpack', packed, (buckets) => {
+      let [bucket, offset] = [0, 0];
+      return [this.#weight, ...this.#trainable().map(([, variable]) => variable)].map(({ shape, size }) => {
+        if (offset + size > buckets[bucket]!.size) [bucket, offset] = [bucket + 1, 0];
+        offset += size;
+        return tf.reshape(tf.slice(buckets[bucket]!, offset - size, size), shape);
+      });
     });
+  }
+
+  /** Frees the sums of weights that the model no longer has. */
+  forgetOthers(): void {
+    const present = new Set(this.#variables().values());
+    for (const [variable, sum] of this.#sums) if (!present.has(variable) && this.#sums.delete(variable)) sum.dispose();
   }
 
   /** Every rank must call this. */
   stateDict(): GradientSumsState {
-    const sums = Object.fromEntries([...this.#sums].map(([name, sum]) => [name, toNdArray(sum)]));
+    const sums = Object.fromEntries(
+      [...this.#variables()].flatMap(([name, variable]) =>
+        this.#sums.has(variable) ? [[name, toNdArray(this.#sum(variable))]] : [],
+      ),
+    );
     return getCommunicator().allGather({ weight: toNdArray(this.#weight), sums });
   }
 
@@ -86,14 +111,9 @@ export class GradientSums {
         this.#weight,
       ),
     );
-    for (const name of new Set([...this.#sums.keys(), ...own.flatMap(({ sums }) => Object.keys(sums))])) {
-      assignArray(
-        this.#sum(name),
-        addArrays(
-          own.flatMap(({ sums }) => sums[name] ?? []),
-          this.#sum(name),
-        ),
-      );
+    for (const [name, variable] of this.#variables()) {
+      const saved = own.flatMap(({ sums }) => sums[name] ?? []);
+      if (saved.length > 0 || this.#sums.has(variable)) assignArray(this.#sum(variable), addArrays(saved, variable));
     }
   }
 
@@ -101,9 +121,21 @@ export class GradientSums {
     tf.dispose([this.#weight, ...this.#sums.values()]);
   }
 
-  #sum(name: string): tf.Variable {
-    if (!this.#sums.has(name)) this.#sums.set(name, zerosVariable(this.#variables.get(name)!.shape));
-    return this.#sums.get(name)!;
+  #trainable(): [string, tf.Variable][] {
+    return trainableOf(this.#variables());
+  }
+
+  #own(): tf.Variable[] {
+    return [this.#weight, ...this.#trainable().map(([, variable]) => this.#sum(variable))];
+  }
+
+  #sum(variable: tf.Variable): tf.Variable {
+    if (!this.#sums.has(variable)) this.#sums.set(variable, zerosVariable(variable.shape));
+    return this.#sums.get(variable)!;
+  }
+
+  #skippable(name: string, inputs: tf.Tensor[], run: (inputs: tf.Tensor[]) => tf.Tensor[]): tf.Tensor[] {
+    return skippable([this, name, this.#trainable(), this.#sums.size], inputs, run);
   }
 }
 

@@ -18,6 +18,8 @@ export interface StepControls {
   readonly isCompiled: boolean;
   /** Why calls run eagerly though `compile` is on, if some do. */
   readonly fallbackReason: string | undefined;
+  /** The graph that ran last, as text, after the passes. */
+  readonly graphText?: string | undefined;
   /** Frees what the step made for itself. */
   dispose(): void;
 }
@@ -28,6 +30,7 @@ export type StepGraphsState = Record<string, CompilerState>;
 export class StepGraphs implements StepControls {
   readonly #options: CompileOptions | undefined;
   readonly #compiled = new Map<string, Compiled<never, unknown>>();
+  #last: Compiled<never, unknown> | undefined;
 
   constructor({ compile: options = true }: StepOptions) {
     getRuntime();
@@ -39,12 +42,7 @@ export class StepGraphs implements StepControls {
     const named = Object.defineProperty((...args: Args) => body(...args), 'name', { value: name });
     const compiled = compile(named, this.#options);
     this.#compiled.set(name, compiled);
-    return compiled;
-  }
-
-  /** Handlers change settings between epochs more often than within them. */
-  recheckAtEpochStart({ state }: StepEngine): void {
-    if (state.epochIteration === 1) for (const compiled of this.#compiled.values()) compiled.recheck();
+    return (...args) => (this.#last = compiled)(...args);
   }
 
   get isCompiled(): boolean {
@@ -70,6 +68,7 @@ export class StepGraphs implements StepControls {
   /** Gives `step` this object's controls, and `members` on top. */
   equip<Step extends object, Members extends object>(step: Step, members: Members): Step & StepControls & Members {
     return Object.defineProperties(Object.assign(step, { dispose: () => this.dispose() }, members), {
+      graphText: { get: () => this.#last?.graphText },
       isCompiled: { get: () => this.isCompiled },
       fallbackReason: { get: () => this.fallbackReason },
     }) as Step & StepControls & Members;

@@ -1,18 +1,19 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
-import { toNdArray, toTensor } from '../data/convert.ts';
+import { same } from '../compile/recording/trail.ts';
+import { toNdArray, toTensors } from '../data/convert.ts';
+import { partsOf, type ModelParts } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
 import { applyConstraints, gradientsOf, trainableOf } from '../models/objective.ts';
 import type { Ema } from '../optimizers/ema.ts';
-import type { Optimizer } from '../optimizers/optimizer.ts';
+import { momentsOf, type Optimizer } from '../optimizers/optimizer.ts';
 import { clipByNorm, clipByValue } from './clip.ts';
 import { GradientSums } from './gradient-sums.ts';
 import type { StepGraphs } from './step-graphs.ts';
 
 export interface UpdaterParts {
   weights: Weights;
-  variables: ReadonlyMap<string, tf.Variable>;
   optimizer: Optimizer;
   /** The loss of a batch of tensors, and whatever else the step reports. */
   objective(batch: unknown): { loss: tf.Scalar; extras?: Record<string, tf.Tensor> };
@@ -35,13 +36,15 @@ export class Updater {
   /** Gives a batch's weighted gradients, ready to be summed across ranks. */
   readonly share: (batch: unknown) => Measured & { buckets: tf.Tensor[] };
   readonly #parts: UpdaterParts;
+  #model: ModelParts;
   readonly #applyOwnSums: () => Updated;
   readonly #packSums: () => tf.Tensor[];
-  readonly #applyPackedSums: (buckets: tf.Tensor[]) => Updated;
+  readonly #applyPackedSums: (buckets: NdArray[]) => Updated;
 
   constructor(parts: UpdaterParts, graphs: StepGraphs) {
     this.#parts = parts;
-    const sums = (this.sums = new GradientSums(parts.variables));
+    this.#model = partsOf(parts.weights);
+    const sums = (this.sums = new GradientSums(() => this.#model.variables));
     this.train = graphs.add('training', (batch: unknown) => {
       const { gradients, ...measured } = this.#differentiate(batch);
       return { ...measured, ...this.#apply(gradients) };
@@ -57,9 +60,18 @@ export class Updater {
     });
     this.#applyOwnSums = graphs.add('update', () => this.#apply(sums.mean(sums.take())));
     this.#packSums = graphs.add('packing', () => sums.pack(sums.take()));
-    this.#applyPackedSums = graphs.add('sharedUpdate', (buckets: tf.Tensor[]) =>
-      this.#apply(sums.mean(sums.unpack(buckets))),
+    this.#applyPackedSums = graphs.add('sharedUpdate', (buckets: NdArray[]) =>
+      this.#apply(sums.mean(sums.unpack(toTensors(buckets)))),
     );
+  }
+
+  /** Takes up layers that were added or replaced since the last call. Says whether there were any. */
+  followModel(): boolean {
+    const [before, after] = [this.#model.variables, (this.#model = partsOf(this.#parts.weights)).variables];
+    if (before === after || same([...before], [...after])) return false;
+    momentsOf(this.#parts.optimizer).follow(before, after);
+    this.sums.forgetOthers();
+    return true;
   }
 
   /** Updates the weights with the mean gradient of all batches that all ranks have accumulated, or `shared`. */
@@ -68,11 +80,12 @@ export class Updater {
     if (communicator.worldSize === 1) return this.#applyOwnSums();
     const buckets = shared ?? this.#packSums().map(toNdArray);
     for (const { data } of buckets) communicator.allReduce(data as Float32Array);
-    return this.#applyPackedSums(buckets.map(toTensor));
+    return this.#applyPackedSums(buckets);
   }
 
-  #differentiate(batch: unknown): Measured & { gradients: Map<string, tf.Tensor> } {
-    const { objective, weightOf, weights, variables } = this.#parts;
+  #differentiate(arrays: unknown): Measured & { gradients: Map<string, tf.Tensor> } {
+    const { objective, weightOf } = this.#parts;
+    const batch = toTensors(arrays);
     const kept: Record<string, tf.Tensor> = {};
     function loss(): tf.Scalar {
       const { loss, extras = {} } = objective(batch);
@@ -81,9 +94,9 @@ export class Updater {
       return loss;
     }
     try {
-      const { value, gradients } = gradientsOf(loss, weights, variables);
+      const { value, gradients } = gradientsOf(loss, this.#model);
       // As ranks and accumulated batches must agree on what is updated, a weight that the loss does not use gets zeros.
-      for (const [name, variable] of trainableOf(variables))
+      for (const [name, variable] of trainableOf(this.#model.variables))
         if (!gradients.has(name)) gradients.set(name, tf.zerosLike(variable));
       const extras = Object.fromEntries(Object.entries(kept).map(([name, tensor]) => [name, tensor.clone()]));
       return { ...extras, loss: value, weight: weightOf(batch), gradients };
@@ -93,11 +106,11 @@ export class Updater {
   }
 
   #apply(raw: Map<string, tf.Tensor>): Updated {
-    const { weights, variables, optimizer, clipNorm, clipValue, ema } = this.#parts;
+    const { optimizer, clipNorm, clipValue, ema } = this.#parts;
     const bounded = clipValue === undefined ? raw : clipByValue(raw, clipValue);
     const clipped = clipNorm === undefined ? undefined : clipByNorm(bounded, clipNorm);
-    optimizer.applyGradients(clipped?.gradients ?? bounded, variables);
-    applyConstraints(weights);
+    optimizer.applyGradients(clipped?.gradients ?? bounded, this.#model.variables);
+    applyConstraints(this.#model);
     ema?.update();
     return clipped ? { gradNorm: clipped.norm } : {};
   }

@@ -139,12 +139,10 @@ describe('where a naive tracer is silently wrong', () => {
 });
 
 describe('a step that no graph can stand for', () => {
-  let kept;
   const obstacles = [
-    ['Math.random', (x) => x.add(Math.random() * 0), /Math\.random/],
     ['an async read', (x) => (void x.data(), x), /reads a tensor/],
-    ['a kept tensor', (x) => (kept?.dispose(), (kept = tf.keep(x.add(0))), x), /keeps a computed tensor/],
-    ['a shape from values', (x) => (tf.unique(x.reshape([1])), x), /reads|shape/],
+    ['a shape from values', (x) => (tf.unique(x.reshape([1])), x), /shape that Unique gives/],
+    ['a string', (x) => (tf.tensor(['a', 'b']).reshape([2, 1]), x), /string/],
   ];
 
   test.each(obstacles)('%s runs eagerly, or throws in strict mode', (_, body, reason) => {
@@ -157,43 +155,9 @@ describe('a step that no graph can stand for', () => {
     expect(warn.mock.calls).toEqual([[expect.stringMatching(reason)]]);
   });
 
-  test('a number that changes from the start never gives a stale result', () => {
-    let calls = 0;
-    const [warn, total] = [vi.fn(), tf.variable(tf.scalar(0))];
-    const step = compile((x) => (total.assign(total.add(x)), total.mul(++calls)), { warn });
-    expect(times(6, () => step(tf.scalar(1)).arraySync())).toEqual([1, 4, 9, 16, 25, 36]);
-    expect(warn.mock.calls).toEqual([[expect.stringMatching(/changed from 1 to 2.*liveNumber/)]]);
-  });
-
-  test.each([
-    ['by checkEvery: 1', { checkEvery: 1 }, () => {}],
-    ['by recheck', {}, (step) => step.recheck()],
-  ])('a late change is caught at once %s', (_, options, prompt) => {
-    let factor = 2;
-    const step = compile((x) => x.exp().log().mul(factor), { ...options, warn() {} });
-    times(20, () => step(tf.scalar(1)));
-    factor = 3;
-    prompt(step);
-    expect(step(tf.scalar(1)).arraySync()).toBeCloseTo(3);
-  });
-
-  test('otherwise it is caught at the next check, which says how many calls were stale', () => {
-    let factor = 2;
-    const warn = vi.fn();
-    const step = compile((x) => x.mul(factor), { warn, checkEvery: 10 });
-    times(7, () => step(tf.scalar(1)));
-    factor = 3;
-    expect(times(10, () => step(tf.scalar(1)).arraySync()).at(-1)).toBe(3);
-    expect(warn.mock.calls).toEqual([[expect.stringMatching(/Up to 9 calls/)]]);
-  });
-
-  test('a captured tensor that is replaced is caught at once', () => {
-    let factor = tf.scalar(2);
-    const step = compile((x) => x.mul(factor), { warn() {} });
-    times(10, () => step(tf.scalar(1)));
-    factor.dispose();
-    factor = tf.scalar(3);
-    expect(step(tf.scalar(1)).arraySync()).toBe(3);
+  test('reading what depends on no argument and no variable is no obstacle', () => {
+    const step = compile((x) => x.mul(tf.range(1, 4).square().sum().arraySync()), strict);
+    expect(times(3, (i) => step(tf.scalar(i)).arraySync())).toEqual([0, 14, 28]);
   });
 
   test('liveNumber and variables may change', () => {
@@ -216,12 +180,14 @@ describe('a step that no graph can stand for', () => {
 });
 
 describe('the cache of graphs', () => {
-  test('shapes that keep changing warn once, and stay right', () => {
+  test('keeps the graphs that ran last, and warns once if none serves twice', () => {
     const warn = vi.fn();
-    const step = compile((x) => x.mean(), { warn, maxGraphs: 3 });
+    const step = compile((x) => x.mean(), { warn, maxGraphs: 3, checkEvery: 7 });
     times(12, (i) => expect(step(tf.range(0, 1 + (i % 6))).arraySync()).toBe((i % 6) / 2));
-    expect(warn.mock.calls).toEqual([[expect.stringMatching(/keep changing/)]]);
-    expect(step.stateDict().signatures).toHaveLength(3);
+    expect([step.isCompiled, warn.mock.calls]).toEqual([true, []]);
+    step.recheck();
+    times(220, (i) => step(tf.range(0, 1 + (i % 6))));
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/new graph on every call/)]]);
   });
 
   test('types and plain arguments pick the graph, and results keep their structure', () => {

@@ -1,6 +1,5 @@
-import { readdirSync } from 'node:fs';
+import { TensorFlowExecutor } from '@x/executor-tensorflow';
 import { expect, test, vi } from 'vitest';
-import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
 import { Adam, createEvalStep, createTrainStep, crossEntropy, Ema, useRuntime, weightState } from '../../src/index.ts';
 import { at, expectClose, labels, typicalGrowth, wave, weightsOf } from '../support.ts';
 
@@ -59,14 +58,15 @@ test('a tensor taken from a weight is not changed by later in-place updates', as
   expect(model.weights[0].read().dataSync()).not.toEqual(before);
 });
 
-test('between steps of different graphs, the state stays in the session', async () => {
+test('between steps of different graphs, the state stays in the executor', async () => {
   const { train } = await setUp({ accumulate: 2 });
   train(0, 40);
-  const run = vi.fn(binding.runSavedModel);
-  tf.backend().binding = Object.create(binding, { runSavedModel: { value: run } });
+  const stored = new TensorFlowExecutor().store({ dtype: 'int32', shape: [] }, Int32Array.of(1));
+  const copies = ['read', 'write'].map((method) => vi.spyOn(Object.getPrototypeOf(stored), method));
   train(40, 60);
-  tf.backend().binding = binding;
-  expect(run).toHaveBeenCalledTimes(20 + 10);
+  stored.read();
+  expect(copies.map(({ mock }) => mock.calls.length)).toEqual([1, 0]);
+  vi.restoreAllMocks();
 });
 
 test.each([1, 3])('restoring at any iteration gives the same bits, accumulating %i', async (accumulate) => {
@@ -98,9 +98,7 @@ test('a step that fails leaves the weights usable, and training goes on', async 
 });
 
 test('memory is flat over 20,000 steps, and all is freed in the end', async () => {
-  const folder = scratchDir();
-  vi.stubEnv('TMPDIR', folder);
-  const counts = () => [tf.memory().numTensors, binding.getNumOfTensors(), binding.getNumOfSavedModels()];
+  const counts = () => [tf.memory().numTensors, binding.getNumOfTensors()];
   const before = counts();
   const { model, optimizer, ema, step, train } = await setUp();
   const measure = () => (gc(), { counts: counts(), ...process.memoryUsage() });
@@ -109,10 +107,8 @@ test('memory is flat over 20,000 steps, and all is freed in the end', async () =
   expect(late.counts).toEqual(early.counts);
   expect(late.heapUsed - early.heapUsed).toBeLessThan(2e6);
   expect(typicalGrowth(samples, 'rss') / 2500).toBeLessThan(500);
-  expect(readdirSync(folder)).toEqual([]);
   for (const part of [model, optimizer, ema, step]) part.dispose();
   expect(counts()).toEqual(before);
-  vi.unstubAllEnvs();
 });
 
 test('a convolution whose output shrinks to nothing is an error', () => {

@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
-import { nativeOp } from '../../src/native/native-op.ts';
 import { onBothBackends, tf } from './backends.ts';
 
 const ones = (...shape) => tf.ones(shape);
 
-onBothBackends((device) => {
+onBothBackends(() => {
   // A window of 3 leaves size 0, and one of 4 less than that.
   test.each([3, 4])('a window of %i on an input of 2 is an error in every convolution and pooling', (n) => {
     const [line, image, volume] = [ones(1, 2, 1), ones(1, 2, 2, 1), ones(1, 2, 2, 2, 1)];
@@ -80,17 +79,4 @@ onBothBackends((device) => {
     const wrong = tf.customGrad((x) => ({ value: x.sum(), gradFunc: (dy) => dy }));
     expect(() => tf.grad(wrong)(ones(2))).toThrow(/is float32 \[\], but must be float32 \[2\]/);
   });
-
-  if (device === 'cpu') {
-    test('a second derivative through a bare TensorFlow op throws instead of dropping a term', () => {
-      const tanh = tf.customGrad((x, save) => {
-        const value = x.tanh();
-        save([value]);
-        return { value, gradFunc: (dy, [y]) => nativeOp('TanhGrad', [y, dy], { T: { type: 'float32' } }) };
-      });
-      const first = tf.grad((x) => tanh(x).mul(x));
-      expect(first(tf.scalar(1)).arraySync()).toBeCloseTo(1.1816, 3);
-      expect(() => tf.grad(first)(tf.scalar(1))).toThrow(/second derivative through the fused op TanhGrad/);
-    });
-  }
 });

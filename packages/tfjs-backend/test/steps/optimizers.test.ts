@@ -206,7 +206,7 @@ test('the averages stand in for the weights only for a while, even on a throw', 
 });
 
 test.each([
-  [() => new Adam({ learningRate: 0.1 }), /no option "learningRate". Use lr/],
+  [() => new Adam({ learningRate: 0.1 }), /no option "learningRate". Did you mean "lr"/],
   [() => new Adam({ betas: [1, 0.9] }), /betas\[0\]/],
   [() => new RMSprop({ lr: NaN }), /lr must be/],
   [() => new SGD({ nesterov: true }), /needs a momentum/],

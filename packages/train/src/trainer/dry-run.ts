@@ -1,7 +1,7 @@
 import { Engine } from '@x/events';
 import type { Stateful } from '@x/handlers';
 import { tensorScope, weightState } from '@x/tfjs-backend';
-import { isStateful, loadersOf, moduleOf, withTransfer, type FitData } from './data.ts';
+import { drawingByIteration, isStateful, loadersOf, moduleOf, withTransfer, type FitData } from './data.ts';
 import type { Evaluation } from './evaluation.ts';
 import { FitLoaders } from './fit-loaders.ts';
 import type { Results } from './results.ts';
@@ -21,7 +21,10 @@ export async function dryRun(
   const stages = evaluation.isPossible ? { val: loaders.val, test: loadersOf(module, 'test') } : {};
   const parts = [weightState(model), step, ...Object.values(state), loaders.train, ...Object.values(stages).flat()];
   return leavingUnchanged(parts.filter(isStateful), async () => {
-    const train = withTransfer(step.run, () => module);
+    const train = drawingByIteration(
+      'train',
+      withTransfer(step.run, () => module),
+    );
     const { output } = await new Engine(train, { scope: tensorScope() }).run(loaders.train, { epochLength: 1 });
     const results = { 'train/loss': output?.loss };
     for (const [stage, ofStage] of Object.entries(stages)) {

@@ -3,7 +3,7 @@ import { getCommunicator } from '@x/distributed';
 import { Engine, Events, type EngineStep } from '@x/events';
 import { computeAcrossRanks } from '@x/metrics';
 import { createEvalStep, tensorScope, type EvalStep } from '@x/tfjs-backend';
-import { withTransfer } from './data.ts';
+import { drawingByIteration, withTransfer } from './data.ts';
 import { Means } from './means.ts';
 import { MetricSet } from './metric-set.ts';
 import type { Results } from './results.ts';
@@ -32,7 +32,7 @@ export class Evaluation {
     this.#metrics = new MetricSet(options.metrics);
     this.#limits = options.limitBatches;
     const evaluate = withTransfer(step as EngineStep<unknown, EvaluationOutput>, () => this.#module);
-    this.engine = new Engine(evaluate, { scope: tensorScope() });
+    this.engine = new Engine(drawingByIteration('evaluate', evaluate), { scope: tensorScope() });
     const updateMetrics = (): void => {
       this.#update(this.engine.state.output!);
       if (this.engine.state.iteration >= this.#maxBatches) this.engine.terminateEpoch();

@@ -3,7 +3,7 @@ import { getStopReason, ProgressBar, type Checkpoint, type ProgressBarOptions, t
 import type { Logger } from '@x/logger';
 import { broadcastWeights, tensorScope, weightState } from '@x/tfjs-backend';
 import { createCheckpoint, joinParts, withExtras } from './checkpointing.ts';
-import { withTransfer, type FitData } from './data.ts';
+import { drawingByIteration, withTransfer, type FitData } from './data.ts';
 import { withEvaluatedWeights } from './evaluated-weights.ts';
 import type { Evaluation } from './evaluation.ts';
 import { FitLoaders, type FitLoadersState } from './fit-loaders.ts';
@@ -46,7 +46,10 @@ export class Fitting {
   constructor(options: AnyTrainerOptions, logger: Logger, evaluation: Evaluation) {
     const { plateau, progress = true } = options;
     const step = (this.step = new TrainingStep(options));
-    const run = withTransfer(step.run, () => this.#loaders.module);
+    const run = drawingByIteration(
+      'train',
+      withTransfer(step.run, () => this.#loaders.module),
+    );
     const engine = (this.engine = new Engine(run, { scope: tensorScope() }));
     const rates = (this.#rates = new LearningRates(step, options));
     const limit = (this.#limit = new StepLimit(engine));

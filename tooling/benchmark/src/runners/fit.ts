@@ -1,6 +1,7 @@
+import { createRequire } from 'node:module';
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/train';
-import { loadAddon } from '../../../../packages/tfjs-backend/src/native/load-addon.ts';
+import { loadAddon } from '../../../../packages/executor-tensorflow/src/addon/load-addon.ts';
 import { timePasses, type Timing } from '../timing.ts';
 import type { Workload } from '../workloads.ts';
 
@@ -10,7 +11,7 @@ function toTensor({ data, shape }: NdArray): tf.Tensor {
 
 /** Stock `model.fit`. The addon is loaded, but `useRuntime` is not called, so nothing is repaired or tuned. */
 export async function timeFit({ makeModel, makeBatch, steps }: Workload): Promise<Timing> {
-  loadAddon();
+  loadAddon(createRequire(import.meta.resolve('@tensorflow/tfjs')));
   await tf.setBackend('tensorflow');
   const model = makeModel();
   const batches = Array.from({ length: steps }, makeBatch);

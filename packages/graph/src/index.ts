@@ -1,0 +1,28 @@
+export { Builder, type Operand, type ScanBody, type Turn, type Value } from './core/builder.ts';
+export {
+  allocate,
+  NodeError,
+  type Elements,
+  type Executor,
+  type Outcome,
+  type Program,
+  type Stored,
+} from './core/executor.ts';
+export type { Attrs, DType, Graph, GraphNode, Type } from './core/graph.ts';
+export { printGraph } from './core/print.ts';
+export { broadcastShapes, sameShape, sizeOf, type Shape } from './core/shapes.ts';
+export { dropoutThreshold } from './ops/composites/random.ts';
+export type { Recurrence } from './ops/composites/recurrent.ts';
+export type { Resize } from './ops/composites/resize.ts';
+export { cellActivations } from './ops/composites/cells.ts';
+export type { Convolution, Pooling } from './ops/primitives.ts';
+export {
+  compositeNames,
+  expand,
+  inferTypes,
+  primitiveNames,
+  type CompositeName,
+  type PrimitiveName,
+} from './ops/table.ts';
+export { GraphBuilder } from './passes/graph-builder.ts';
+export { optimize, type Takes } from './passes/optimize.ts';

@@ -1,0 +1,39 @@
+import type { Hooks } from '@x/tfjs-patches';
+import { recording, unrecorded } from './recording/recording.ts';
+import { evict, freeCopy, noteNewer, pull } from './running/residence.ts';
+import { backward } from './skipping/skip-backward.ts';
+import { applyLayer } from './skipping/skip-layer.ts';
+
+/** Lets a recording see layers, gradients and variables, and makes variables follow their values into the executor. */
+export const compilerHooks: Omit<Hooks, 'drawKey' | 'onLooseTensor'> = {
+  applyLayer,
+  backward,
+  onDataFreed: freeCopy,
+
+  readVariable(variable) {
+    const call = variable.dtype === 'string' ? undefined : recording();
+    return call ? call.held(variable).data : void pull(variable);
+  },
+
+  assignVariable(variable, value, assign) {
+    const call = recording();
+    if (call) return call.assign(variable, value);
+    noteNewer(variable, 'tfjs');
+    assign();
+  },
+
+  makeVariable(initial, make) {
+    const call = recording();
+    if (!call) return make(initial);
+    const [value] = call.compute([call.traced(initial)]);
+    return unrecorded(() => make(value!));
+  },
+
+  disposeVariable(variable, dispose) {
+    const call = recording();
+    const free = (): void => (evict(variable), dispose());
+    // The graph has yet to read it.
+    if (call?.variables.has(variable)) call.afterwards.push(free);
+    else unrecorded(free);
+  },
+};

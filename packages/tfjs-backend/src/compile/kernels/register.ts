@@ -1,0 +1,86 @@
+import * as tf from '@tensorflow/tfjs';
+import type { Elements, Value } from '@x/graph';
+import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches';
+import { GRAPH_BACKEND, graphBackend, isPlaceholder } from '../recording/graph-backend.ts';
+import { Obstacles } from '../recording/obstacles.ts';
+import { recording, type Recording } from '../recording/recording.ts';
+import { arithmetic } from './arithmetic.ts';
+import { layout } from './layout.ts';
+import { pictures } from './pictures.ts';
+import type { Translation } from './translation.ts';
+import { windows } from './windows.ts';
+
+type Inputs = Record<string, tf.TensorInfo | undefined> | tf.TensorInfo[];
+
+const translations: Record<string, Translation | undefined> = {
+  ...{ ...arithmetic, ...layout, ...windows, ...pictures },
+  [GRAPH_OP]: (b, inputs: Value[], { op, attrs }: GraphOpAttrs) => b.apply(op, inputs, attrs),
+};
+
+function mapInputs<Result>(
+  inputs: Inputs,
+  change: (input: tf.TensorInfo) => Result,
+): Record<string, Result> | Result[] {
+  if (Array.isArray(inputs)) return inputs.map(change);
+  const changed: Record<string, Result> = {};
+  for (const name in inputs) if (inputs[name]) changed[name] = change(inputs[name]);
+  return changed;
+}
+
+/** Gives the recording backend a kernel for each of tfjs's. */
+export function registerGraphKernels(): void {
+  const names = new Set([
+    ...tf.getKernelsForBackend('cpu').map(({ kernelName }) => kernelName),
+    ...Object.keys(translations),
+  ]);
+  for (const kernelName of names) {
+    tf.registerKernel({
+      kernelName,
+      backendName: GRAPH_BACKEND,
+      kernelFunc: ({ inputs, attrs }) => record(kernelName, inputs, attrs),
+    });
+  }
+  repairKernelsOf(GRAPH_BACKEND);
+}
+
+function record(name: string, inputs: Inputs, attrs: tf.NamedAttrMap | undefined): tf.TensorInfo | tf.TensorInfo[] {
+  const call = recording()!;
+  const translate = translations[name];
+  if (!translate) return runEagerly(call, name, inputs, attrs);
+  let outputs: Value | Value[];
+  try {
+    if (attrs?.dtype === 'string' || typeof attrs?.value === 'string') throw new TypeError('A graph has no strings.');
+    outputs = translate(call, mapInputs(inputs, (input) => call.traced(input)) as never, attrs as never);
+  } catch {
+    // The real kernel either can do it, or fails in its own words.
+    return runEagerly(call, name, inputs, attrs);
+  }
+  return Array.isArray(outputs) ? outputs.map((output) => call.tensor(output)) : call.tensor(outputs);
+}
+
+/** Computes a kernel's inputs, runs it on the real backend, and feeds its outputs. */
+function runEagerly(
+  call: Recording,
+  name: string,
+  inputs: Inputs,
+  attrs: tf.NamedAttrMap | undefined,
+): tf.TensorInfo | tf.TensorInfo[] {
+  const real = mapInputs(inputs, (input) => {
+    if (input.dtype === 'string') {
+      call.obstacle ??= Obstacles.strings;
+      const { dataId, shape } = input;
+      return isPlaceholder(dataId)
+        ? call.suspend(() => tf.engine().makeTensor(dataId.elements as never, shape, 'string'))
+        : input;
+    }
+    const value = call.traced(input);
+    if (value.mark.varies) call.obstacle ??= Obstacles.kernel(name);
+    return call.compute([value])[0]!;
+  });
+  const outputs = call.suspend(() => tf.engine().runKernel(name, real as tf.NamedTensorMap, attrs));
+  const feed = ({ dataId, shape, dtype }: tf.Tensor): tf.TensorInfo => {
+    if (dtype === 'string') call.obstacle ??= Obstacles.strings;
+    return { dataId: graphBackend.write(tf.engine().readSync(dataId) as Elements, shape, dtype), shape, dtype };
+  };
+  return Array.isArray(outputs) ? outputs.map(feed) : feed(outputs);
+}

@@ -1,0 +1,182 @@
+import * as tf from '@tensorflow/tfjs';
+import { Builder, sizeOf, type Attrs, type DType, type Elements, type Type, type Value } from '@x/graph';
+import { offTape } from '@x/tfjs-patches';
+import { Evaluation } from './evaluation.ts';
+import {
+  GRAPH_BACKEND,
+  graphBackend,
+  isPlaceholder,
+  onBackend,
+  type Backend,
+  type Listener,
+  Placeholder,
+} from './graph-backend.ts';
+import { Obstacles } from './obstacles.ts';
+import { Source, type Mark, type Traced } from './trail.ts';
+
+/** A captured tensor of up to this size is fed on each call. A larger one is kept in the executor. */
+const MAX_FED_CAPTURE = 4096;
+
+/** The elements of one feed, or a function that gives those of several afresh. */
+export type Supply = Elements | (() => Elements[]);
+
+/** A variable's value when the call began, and now. */
+export interface Held {
+  first: Traced;
+  now: Traced;
+  data: Placeholder;
+}
+
+let current: Recording | undefined;
+
+/** The call that is being recorded now, if any. */
+export const recording = (): Recording | undefined => current;
+
+/** One call of a step, run on tensors without values. It changes no variable. */
+export class Recording extends Builder implements Listener {
+  /** Where the call has got to. */
+  mark: Mark;
+  /** The elements of the feeds so far, and where they came from. */
+  readonly feeds: Elements[] = [];
+  readonly supplies: Supply[] = [];
+  /** Each tensor from outside that the call has used, by its data. */
+  readonly captures = new Map<object, Traced>();
+  /** The large ones among them. */
+  readonly captured: tf.Tensor[] = [];
+  readonly variables = new Map<tf.Variable, Held>();
+  readonly alive = new Set<Placeholder>();
+  /** What to do if the call fails, and what to do after it in any case. */
+  readonly undo: (() => void)[] = [];
+  readonly afterwards: (() => void)[] = [];
+  /** Why no graph can stand for this call. */
+  obstacle: string | undefined;
+  /** Whether code that may be skipped is running, which skips nothing itself. */
+  isInShortcut = false;
+  readonly real: Backend = { backendName: tf.engine().backendName, backendInstance: tf.backend() };
+  #evaluation: Evaluation | undefined;
+
+  constructor(root: Mark) {
+    super();
+    this.mark = root;
+  }
+
+  record<Result>(body: () => Result): Result {
+    return this.#switch(this, { backendName: GRAPH_BACKEND, backendInstance: graphBackend }, body);
+  }
+
+  /** Runs `body` on the real backend, unrecorded. */
+  suspend<Result>(body: () => Result): Result {
+    return this.#switch(undefined, this.real, () => offTape(body));
+  }
+
+  apply(op: string, inputs: readonly Value[], attrs: Attrs = {}): Traced[] {
+    this.mark = this.mark.next(op, inputs as Traced[], attrs, this.origin);
+    return this.mark.outputs as Traced[];
+  }
+
+  /** A number of an op's settings that may change from call to call, and so is fed. */
+  number(value: number, dtype: DType = 'float32'): Traced {
+    const Values = dtype === 'int32' ? Int32Array : dtype === 'bool' ? Uint8Array : Float32Array;
+    return this.feed({ dtype, shape: [] }, Values.of(value));
+  }
+
+  feed({ dtype, shape }: Type, elements: Elements, varies = false): Traced {
+    this.feeds.push(elements);
+    this.supplies.push(elements);
+    return this.apply(Source.feed, [], { dtype, shape, varies })[0]!;
+  }
+
+  /** Feeds whose elements are asked for on every call, also where the code around them is skipped. */
+  live({ dtype, shape }: Type, supply: () => Elements[]): tf.Tensor[] {
+    this.supplies.push(supply);
+    return supply().map((elements) => {
+      this.feeds.push(elements);
+      return this.tensor(this.apply(Source.feed, [], { dtype, shape, varies: false })[0]!, elements);
+    });
+  }
+
+  /** The elements are not copied, and must stay as they are until the call is over. */
+  argument(type: Type, elements: Elements): tf.Tensor {
+    return this.tensor(this.feed(type, elements, true), elements);
+  }
+
+  tensor(value: Value, elements?: Elements): tf.Tensor {
+    const dataId = graphBackend.hold(value as Traced, elements);
+    return tf
+      .engine()
+      .makeTensorFromTensorInfo({ dataId, shape: value.shape as number[], dtype: value.dtype }, graphBackend);
+  }
+
+  traced({ dataId, dtype, shape }: tf.TensorInfo): Traced {
+    if (dtype === 'string') throw new TypeError('A graph has no strings.');
+    if (isPlaceholder(dataId)) return dataId.value!;
+    let value = this.captures.get(dataId);
+    if (value) return value;
+    const data = tf.engine().state.tensorInfo.get(dataId);
+    if (!data) throw new Error('Tensor is disposed.');
+    if (sizeOf(shape) <= MAX_FED_CAPTURE)
+      value = this.feed({ dtype, shape }, (data.backend.readSync(dataId) as Elements).slice());
+    else {
+      value = this.apply(Source.captured, [], { dtype, shape })[0]!;
+      // The step may dispose of it before the graph has run.
+      data.backend.incRef(dataId);
+      const kept = tf.keep(tf.engine().makeTensorFromTensorInfo({ dataId, dtype, shape }, data.backend));
+      this.captured.push(kept);
+    }
+    this.captures.set(dataId, value);
+    return value;
+  }
+
+  held(variable: tf.Variable): Held {
+    let held = this.variables.get(variable);
+    if (!held) {
+      variable.throwIfDisposed();
+      const [first] = this.apply(Source.variable, [], {
+        dtype: variable.dtype,
+        shape: variable.shape,
+        variable,
+        varies: true,
+      });
+      this.variables.set(variable, (held = { first: first!, now: first!, data: new Placeholder(first) }));
+    }
+    return held;
+  }
+
+  assign(variable: tf.Variable, tensor: tf.Tensor): void {
+    const [now, { first }] = [this.traced(tensor), this.held(variable)];
+    this.apply(Source.assign, [first, now]);
+    this.variables.set(variable, { first, now, data: new Placeholder(now) });
+  }
+
+  /** The step wants a value's numbers in JavaScript. */
+  read(value: Traced): Elements {
+    if (value.mark.varies) this.obstacle ??= Obstacles.read();
+    return this.compute([value])[0]!.dataSync().slice() as Elements;
+  }
+
+  /** Computes values eagerly. The tensors last until `close`. */
+  compute(values: readonly Traced[]): tf.Tensor[] {
+    return this.suspend(() => (this.#evaluation ??= new Evaluation(this)).compute(values));
+  }
+
+  close(): void {
+    this.#evaluation?.dispose();
+    tf.dispose(this.captured);
+    for (const action of this.afterwards) action();
+  }
+
+  #switch<Result>(to: Recording | undefined, backend: Backend, body: () => Result): Result {
+    const [outer, listener] = [current, graphBackend.listener];
+    [current, graphBackend.listener] = [to, to ?? listener];
+    try {
+      return onBackend(backend, body);
+    } finally {
+      [current, graphBackend.listener] = [outer, listener];
+    }
+  }
+}
+
+/** Runs `body` eagerly even inside a recorded step: for set-up that must happen once and not on every call. */
+export function unrecorded<Result>(body: () => Result): Result {
+  return current ? current.suspend(body) : body();
+}

@@ -1,0 +1,92 @@
+import { inferTypes, type Attrs, type Type } from '@x/graph';
+
+/** One output of a mark. It is the same object on every call that comes this way. */
+export class Traced implements Type {
+  readonly dtype: Type['dtype'];
+  readonly shape: Type['shape'];
+  readonly mark: Mark;
+
+  constructor({ dtype, shape }: Type, mark: Mark) {
+    [this.dtype, this.shape, this.mark] = [dtype, [...shape], mark];
+  }
+}
+
+/** The marks that are not ops of the graph. */
+export const Source = {
+  /** Numbers from JavaScript: an argument, a constant, or a small captured tensor. */
+  feed: '#feed',
+  /** A large captured tensor. */
+  captured: '#captured',
+  variable: '#variable',
+  /** Takes a variable's first value and its new one. */
+  assign: '#assign',
+  /** Takes the values that outlive the call. */
+  end: '#end',
+} as const;
+
+/** Deep for arrays and plain objects, and by identity for all else. */
+export function same(a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, index) => same(item, b[index]));
+  if (a?.constructor !== Object || b?.constructor !== Object) return false;
+  return same(Object.keys(a), Object.keys(b)) && same(Object.values(a), Object.values(b));
+}
+
+function copy<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(copy) as Value;
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, copy(item)])) as Value;
+}
+
+/**
+ * One thing that a call did. The marks of all calls of a step form a tree: a call walks down it, and where it does
+ * something new it starts a branch. The way from the root to an end is the key of a graph.
+ */
+export class Mark {
+  readonly parent: Mark | undefined;
+  readonly op: string;
+  readonly inputs: readonly Traced[];
+  readonly attrs: Attrs;
+  readonly outputs: readonly Traced[];
+  readonly origin: string | undefined;
+  /** Whether it depends on an argument or a variable. */
+  readonly varies: boolean;
+  /** False once its branch has been cut. */
+  isKept = true;
+  #children: Mark[] = [];
+
+  constructor(parent?: Mark, op = '#root', inputs: readonly Traced[] = [], attrs: Attrs = {}, origin?: string) {
+    const types = op[0] !== '#' ? inferTypes(op, inputs, attrs) : attrs.dtype ? [attrs as unknown as Type] : [];
+    [this.parent, this.op, this.inputs, this.attrs, this.origin] = [parent, op, [...inputs], copy(attrs), origin];
+    this.outputs = types.map((type) => new Traced(type, this));
+    this.varies = attrs.varies === true || inputs.some(({ mark }) => mark.varies);
+  }
+
+  /** The mark that follows this one when the call does this. */
+  next(op: string, inputs: readonly Traced[], attrs: Attrs, origin: string | undefined): Mark {
+    for (const child of this.#children) {
+      if (child.op === op && same(child.inputs, inputs) && same(child.attrs, attrs)) return child;
+    }
+    const child = new Mark(this, op, inputs, attrs, origin);
+    this.#children.push(child);
+    return child;
+  }
+
+  /** The marks from the root, which is left out, to this one. */
+  way(): Mark[] {
+    const marks: Mark[] = [];
+    for (let mark = this as Mark; mark.parent; mark = mark.parent) marks.push(mark);
+    return marks.reverse();
+  }
+
+  /** Removes this mark, if nothing follows it, and those before it that lead nowhere else. Gives the last one left. */
+  cut(): Mark {
+    let mark = this as Mark;
+    for (; mark.parent && mark.#children.length === 0; mark = mark.parent) {
+      mark.parent.#children = mark.parent.#children.filter((child) => child !== mark);
+      mark.isKept = false;
+    }
+    return mark;
+  }
+}

@@ -1,0 +1,35 @@
+import type * as tf from '@tensorflow/tfjs';
+import { engine, hasStockGradient, type Hooks } from '@x/tfjs-patches';
+import { recording } from '../recording/recording.ts';
+import { skippable, unfold } from './shortcut.ts';
+
+/** Skips a backward pass whose tape is as it was, unless a gradient on it is the user's own code. */
+export const backward: Hooks['backward'] = (tape, ends, run) => {
+  const call = recording();
+  if (!call) return run(tape);
+  const runInFull = (): (tf.Tensor | undefined)[] => run(unfold(tape));
+  if (engine().isTapeOn() || call.obstacle || !tape.every(({ kernelName }) => hasStockGradient(kernelName)))
+    return runInFull();
+
+  // Tensors have new ids on each call, so the key numbers them as they come.
+  const key: unknown[] = [];
+  const numbers = new Map<number, number>();
+  function name(tensor: tf.Tensor | undefined): void {
+    if (tensor && !numbers.has(tensor.id)) numbers.set(tensor.id, numbers.size);
+    key.push(tensor && numbers.get(tensor.id));
+    if (tensor && 'assign' in tensor) key.push(tensor);
+  }
+  for (const node of tape) {
+    key.push(node.kernelName, node.attrs);
+    for (const input in node.inputs) name(node.inputs[input]);
+    for (const output of node.outputs) {
+      name(output);
+      key.push(output && call.traced(output));
+    }
+  }
+  for (const end of ends) {
+    name(end);
+    if (!('assign' in end)) key.push(call.traced(end));
+  }
+  return skippable(key, [], runInFull);
+};

@@ -1,0 +1,108 @@
+import * as tf from '@tensorflow/tfjs';
+import { NodeError } from '@x/graph';
+import { isStockCode, type Hooks } from '@x/tfjs-patches';
+import { recording } from '../recording/recording.ts';
+import { skippable } from './shortcut.ts';
+import { Watch, type Fields } from './watch.ts';
+
+type Layer = tf.layers.Layer;
+type Tensors = tf.Tensor | tf.Tensor[];
+
+/** The settings of a layer and of all inside it. */
+class Settings extends Watch {
+  /** Whether a call runs none of the user's code. */
+  readonly isStock: boolean;
+
+  constructor(layer: Layer) {
+    let isStock = true;
+    super(
+      layer,
+      settingsOf(() => (isStock = false)),
+    );
+    this.isStock = isStock;
+  }
+}
+
+/** The fields that are no settings: wiring, and what only building and penalties read. */
+const NOT_READ =
+  /^(inboundNodes|outboundNodes|inputSpec|stateSpec|batchInputShape|initialWeights|keptStates|_updates|_losses|_addedWeightNames|_(nonT|t)rainableWeights|.*(Initializer|Constraint)|(kernel|bias|recurrent|gamma|beta|alpha|embeddings|depthwise|pointwise)Regularizer)$/;
+
+function settingsOf(onUserCode: () => void): Fields {
+  const unread = new Set<unknown>();
+  return (object) => {
+    if (unread.has(object) || object instanceof tf.Tensor) return undefined;
+    if (Array.isArray(object)) return () => object;
+    if (object instanceof tf.LayerVariable) return () => [(object as unknown as { val: tf.Variable }).val];
+    if (!(object instanceof tf.serialization.Serializable))
+      return object.constructor === Object ? () => Object.values(object) : undefined;
+    if (!isStockCode(object)) return void onUserCode();
+
+    const fields = object as unknown as Record<string, unknown>;
+    if (object instanceof tf.LayersModel) {
+      if (fields._callHook) onUserCode();
+      return () => [
+        object.layers,
+        object.built,
+        object.outputs[0],
+        fields._refCount,
+        fields._callHook,
+        fields.call,
+        fields.apply,
+      ];
+    }
+    for (const [name, value] of Object.entries(fields)) {
+      if (NOT_READ.test(name)) unread.add(value);
+      else if (typeof value === 'function') onUserCode();
+    }
+    // Each call with an initial state replaces the layer's `stateSpec`.
+    return 'stateSpec' in fields
+      ? () => [...Object.values(fields).filter((value) => value !== fields.stateSpec || !value), fields.call]
+      : () => [...Object.values(fields), fields.call];
+  };
+}
+
+const known = new WeakMap<Layer, Settings>();
+
+function currentSettings(layer: Layer): Settings {
+  if (!known.get(layer)?.holds) known.set(layer, new Settings(layer));
+  return known.get(layer)!;
+}
+
+/** Skips a layer or a model that has only stock code in it, while its settings are as they were. */
+function skipIfStock(
+  layer: Layer,
+  inputs: Tensors,
+  kwargs: object | undefined,
+  apply: (inputs: Tensors, kwargs?: object) => Tensors,
+): Tensors {
+  const settings = isStockCode(layer) && currentSettings(layer);
+  if (!settings || !settings.isStock) return apply(inputs, kwargs);
+  // In the key, each tensor is its place in this list. No setting is a bigint.
+  const tensors: tf.Tensor[] = [];
+  const take = (value: unknown): unknown =>
+    value instanceof tf.Tensor ? BigInt(tensors.push(value) - 1) : Array.isArray(value) ? value.map(take) : value;
+  const frame = [inputs, ...Object.values(kwargs ?? {})].map(take);
+  const names = Object.keys(kwargs ?? {});
+  if (tensors.some(({ dtype }) => dtype === 'string')) return apply(inputs, kwargs);
+  return skippable([settings, names, frame], tensors, (own) => {
+    const put = (value: unknown): unknown =>
+      typeof value === 'bigint' ? own[Number(value)] : Array.isArray(value) ? value.map(put) : value;
+    const [given, ...values] = frame.map(put);
+    return apply(given as Tensors, Object.fromEntries(names.map((name, index) => [name, values[index]])));
+  });
+}
+
+/** Names the layer in the errors of its ops, and in a recording skips what it can. */
+export const applyLayer: Hooks['applyLayer'] = (layer, inputs, kwargs, apply) => {
+  const call = recording();
+  const outer = call?.origin;
+  try {
+    if (!call) return apply(inputs, kwargs);
+    call.origin = `layer ${layer.name}`;
+    return call.isInShortcut ? apply(inputs, kwargs) : skipIfStock(layer, inputs, kwargs, apply);
+  } catch (error) {
+    throw error instanceof NodeError && !error.origin ? new NodeError(error.message, `layer ${layer.name}`) : error;
+  } finally {
+    if (call) call.origin = outer;
+  }
+};

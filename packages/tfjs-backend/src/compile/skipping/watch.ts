@@ -1,0 +1,31 @@
+/** The values to watch in an object, if any. Those that are objects are watched in their turn. */
+export type Fields = (object: object) => (() => readonly unknown[]) | undefined;
+
+/** Remembers what a web of objects held, and tells quickly whether any of it has changed. */
+export class Watch {
+  readonly #reads: (() => readonly unknown[])[] = [];
+  readonly #values: (readonly unknown[])[] = [];
+
+  constructor(root: object, fields: Fields) {
+    // A Set's iterator also visits what is added on the way.
+    const found = new Set([root]);
+    for (const object of found) {
+      const read = fields(object);
+      if (!read) continue;
+      const values = [...read()];
+      this.#reads.push(read);
+      this.#values.push(values);
+      for (const value of values) if (typeof value === 'object' && value !== null) found.add(value);
+    }
+  }
+
+  get holds(): boolean {
+    for (let index = 0; index < this.#reads.length; index++) {
+      const now = this.#reads[index]!();
+      const then = this.#values[index]!;
+      if (now.length !== then.length) return false;
+      for (let place = 0; place < then.length; place++) if (!Object.is(now[place], then[place])) return false;
+    }
+    return true;
+  }
+}

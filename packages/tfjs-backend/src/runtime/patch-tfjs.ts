@@ -1,0 +1,19 @@
+import type * as tfjs from '@tensorflow/tfjs';
+import { installPatches } from '@x/tfjs-patches';
+import { compilerHooks } from '../compile/hooks.ts';
+import { registerGraphKernels } from '../compile/kernels/register.ts';
+import { liveKey } from '../compile/recording/live.ts';
+import { onLooseTensor } from '../data/tensor-scope.ts';
+import { installLayers } from '../layers/index.ts';
+import { nextKey } from '../random/stream.ts';
+
+let patched: typeof tfjs | undefined;
+
+/** Changes tfjs's global state, once, and gives the namespace with our versions of its functions. */
+export function patchTfjs(): typeof tfjs {
+  if (patched) return patched;
+  patched = installPatches({ ...compilerHooks, onLooseTensor, drawKey: (salt) => liveKey(() => nextKey(salt)) });
+  installLayers();
+  registerGraphKernels();
+  return patched;
+}

@@ -1,0 +1,15 @@
+export type { Hooks } from './base/hooks.ts';
+export { installPatches } from './install.ts';
+export { patches } from './patches.ts';
+
+// What a runtime needs to build on the patches.
+export { engine, offTape, untaped, type TapeNode } from './base/engine.ts';
+export { asFloat, asMatrix, reshaped } from './base/shapes.ts';
+export { eagerBuilder } from './graph-ops/eager-builder.ts';
+export { GRAPH_OP, graphOp, graphOps, withGradient, type GraphOpAttrs } from './graph-ops/graph-op.ts';
+export { normalizeChannels, normalizeRows } from './graph-ops/layer-ops.ts';
+export { hasStockGradient, repairKernelsOf } from './kernels/registry.ts';
+export { onlyInput, inputShapes, lastSize } from './layers/layer-inputs.ts';
+export { recurrentStates } from './layers/stateful.ts';
+export { isStockCode, trustClasses } from './layers/stock-code.ts';
+export { dropoutMask } from './random/dropout.ts';

@@ -1,0 +1,18 @@
+import * as tfjs from '@tensorflow/tfjs';
+import { hooks, type Hooks } from './base/hooks.ts';
+import { replaced } from './base/replace-functions.ts';
+import { trustGradients } from './kernels/registry.ts';
+import { trustStockClasses } from './layers/stock-code.ts';
+import { patches } from './patches.ts';
+
+let patched: typeof tfjs | undefined;
+
+/** Changes the global state of TensorFlow.js, once, and gives its namespace with our versions of its functions. */
+export function installPatches(ownHooks: Partial<Hooks> = {}): typeof tfjs {
+  Object.assign(hooks, ownHooks);
+  if (patched) return patched;
+  for (const { install } of patches) install();
+  trustStockClasses();
+  trustGradients();
+  return (patched = { ...tfjs, ...replaced });
+}
