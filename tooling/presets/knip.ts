@@ -25,8 +25,8 @@ export default {
       ],
     },
     '{packages,apps}/*': { entry: tests },
+    'packages/logger': { entry: [...tests, 'src/report/page/main.tsx'] },
     // These dependencies are found by path, and not imported.
-    'packages/logger': { entry: tests, ignoreDependencies: ['uplot'] },
     'packages/executor-tensorflow': {
       entry: [tests[0]!, 'src/setup/command.ts'],
       ignoreDependencies: ['node-api-headers', '@tensorflow/tfjs-node-gpu'],

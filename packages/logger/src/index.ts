@@ -1,10 +1,12 @@
 export {
   Logger,
+  type BestResult,
   type ConfusionMatrixLogOptions,
   type LoggedImage,
   type LoggedMetrics,
   type LoggedModel,
   type LoggerState,
+  type RunEnding,
   type RunStatus,
   type LogStepOptions,
 } from './core/logger.ts';

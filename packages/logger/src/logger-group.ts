@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import {
   Logger,
+  type BestResult,
   type ConfusionMatrixLogOptions,
   type LoggedImage,
   type LoggedMetrics,
   type LoggedModel,
   type LoggerState,
+  type RunEnding,
   type RunStatus,
   type LogStepOptions,
 } from './core/logger.ts';
@@ -89,14 +91,18 @@ export class LoggerGroup extends Logger {
     return this.#each((logger) => logger.logConfusionMatrix(name, matrix, options));
   }
 
+  override logBest(best: BestResult): void | Promise<void> {
+    return this.#each((logger) => logger.logBest?.(best));
+  }
+
   override save(): void | Promise<void> {
     return this.#each((logger) => logger.save());
   }
 
-  override finalize(status: RunStatus): void | Promise<void> {
+  override finalize(status: RunStatus, ending?: RunEnding): void | Promise<void> {
     const report = this.loggers.find((logger) => logger instanceof ReportLogger);
     const end = (logger: Logger): void | Promise<void> => {
-      const ended = logger.finalize(status);
+      const ended = logger.finalize(status, ending);
       return report && logger === report && existsSync(report.file)
         ? this.logArtifact('report.html', report.file)
         : ended;

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export type ToolName = 'python' | 'mlflow' | 'mpiexec' | 'chromium';
+export type ToolName = 'python' | 'mlflow' | 'mpiexec' | 'chromium' | 'firefox-esr';
 
 const environments = fileURLToPath(new URL('../../../.cache', import.meta.url));
 

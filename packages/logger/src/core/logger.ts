@@ -4,6 +4,25 @@ export type LoggedMetrics = Readonly<Record<string, number>>;
 /** How a run ended; `pruned` is for a trial that a search cut short. Any other word counts as a failure. */
 export type RunStatus = 'success' | 'failed' | 'aborted' | 'pruned' | (string & {});
 
+/** Why and where a run ended. */
+export interface RunEnding {
+  /** A sentence, or an error's message. */
+  reason?: string;
+  /** Defaults to the highest step of the metrics. */
+  step?: number;
+}
+
+/** The best result of a run so far. */
+export interface BestResult {
+  /** The metric that is judged, such as `val/loss`. */
+  metric: string;
+  value: number;
+  step: number;
+  epoch?: number;
+  /** The path of the checkpoint that holds this state. */
+  checkpoint?: string;
+}
+
 /** A logger's position, as `stateDict()` gives it. */
 export type LoggerState = Record<string, unknown>;
 
@@ -87,11 +106,14 @@ export abstract class Logger {
     _options?: ConfusionMatrixLogOptions,
   ): void | Promise<void> {}
 
+  /** Records the run's best result, in place of an earlier one. */
+  logBest(_best: BestResult): void | Promise<void> {}
+
   /** Writes out what is buffered. */
   save(): void | Promise<void> {}
 
   /** Ends a stage of the run. More logging, and another `finalize`, may follow. */
-  finalize(_status: RunStatus): void | Promise<void> {
+  finalize(_status: RunStatus, _ending?: RunEnding): void | Promise<void> {
     return this.save();
   }
 

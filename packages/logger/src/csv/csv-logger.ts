@@ -1,11 +1,12 @@
 import type { MetricRow } from '../core/buffered-logger.ts';
 import { toConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import { flattenHyperparams } from '../core/flatten-hyperparams.ts';
-import type { ConfusionMatrixLogOptions } from '../core/logger.ts';
+import type { BestResult, ConfusionMatrixLogOptions, RunEnding, RunStatus } from '../core/logger.ts';
+import { checkBest, checkEnding } from '../core/run-progress.ts';
 import { FileLogger } from '../files/file-logger.ts';
 import { CsvFiles } from './csv-files.ts';
 
-/** Writes `saveDir/name/version_N/metrics.csv`, with hyperparameters and confusion matrices beside it as JSON. */
+/** Writes `saveDir/name/version_N/metrics.csv`, with hyperparameters, matrices and the status beside it as JSON. */
 export class CsvLogger extends FileLogger<CsvFiles> {
   override get kind(): string {
     return 'csv';
@@ -25,12 +26,27 @@ export class CsvLogger extends FileLogger<CsvFiles> {
     if (this.isRankZero) this.files.addMatrix(record);
   }
 
+  override logBest(best: BestResult): void {
+    const checked = checkBest(best);
+    if (this.isRankZero) this.files.progress.setBest(checked);
+  }
+
+  override finalize(status: RunStatus, ending?: RunEnding): void {
+    this.flushRows();
+    const checked = checkEnding(ending);
+    if (this.isOpen) this.files.progress.end(status, checked);
+    super.finalize(status);
+  }
+
   protected override openFiles(dir: string): CsvFiles {
     return new CsvFiles(dir);
   }
 
-  protected override writeRows(rows: readonly MetricRow[]): void {
-    this.files.table.append(rows);
+  protected override writeRows(rows: MetricRow[]): void {
+    const { table, progress } = this.files;
+    table.append(rows);
+    // Taken out of the buffer: if the progress cannot be written, they must not be appended again.
+    progress.addRows(rows.splice(0));
   }
 
   protected override lastStoredStep(): number {

@@ -1,20 +1,25 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkStep } from '../core/checks.ts';
 import { toConfusionMatrixRecord, type ConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import { flattenHyperparams } from '../core/flatten-hyperparams.ts';
 import { RunDetails } from '../core/run-details.ts';
 import { replaceFile } from '../files/safe-writes.ts';
+import { readJsonFile } from './read-json-file.ts';
 
 const HYPERPARAMS_FILE = 'hparams.json';
 const MATRICES_FILE = 'confusion-matrices.json';
 
 export function readDetails(dir: string): RunDetails {
   return new RunDetails({
-    hyperparams: readEntries(join(dir, HYPERPARAMS_FILE), (params: object) => [...flattenHyperparams(params, '/')]),
-    matrices: readEntries(join(dir, MATRICES_FILE), (matrices: ConfusionMatrixRecord[]) =>
-      matrices.map(({ name, counts, step, labels }) => toConfusionMatrixRecord(name, counts, checkStep(step), labels)),
-    ),
+    hyperparams:
+      readJsonFile(join(dir, HYPERPARAMS_FILE), (params: object) => [...flattenHyperparams(params, '/')]) ?? [],
+    matrices:
+      readJsonFile(join(dir, MATRICES_FILE), (matrices: ConfusionMatrixRecord[]) =>
+        matrices.map(({ name, counts, step, labels }) =>
+          toConfusionMatrixRecord(name, counts, checkStep(step), labels),
+        ),
+      ) ?? [],
   });
 }
 
@@ -28,13 +33,4 @@ export function writeMatrices(dir: string, { matrices }: RunDetails): void {
   const file = join(dir, MATRICES_FILE);
   if (matrices.size === 0) rmSync(file, { force: true });
   else replaceFile(file, JSON.stringify([...matrices.values()]) + '\n');
-}
-
-function readEntries<Json, Entry>(file: string, toEntries: (json: Json) => Entry[]): Entry[] {
-  if (!existsSync(file)) return [];
-  try {
-    return toEntries(JSON.parse(new TextDecoder().decode(readFileSync(file))));
-  } catch (cause) {
-    throw new Error(`Cannot read ${file}; mend or remove it. ${(cause as Error).message}`, { cause });
-  }
 }

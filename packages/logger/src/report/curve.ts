@@ -1,39 +1,45 @@
-const MAX_BUCKETS = 1024;
+import { merge, mergePairs, single, type Bucket } from './bucket.ts';
+import type { Point } from './page-data.ts';
 
-/** Consecutive values, summed up. */
-export interface Bucket {
-  count: number;
-  step: number;
-  mean: number;
-  min: number;
-  max: number;
+export const MAX_BUCKETS = 1024;
+
+/** What is known of all values, however they were merged. */
+export interface CurveSummary {
+  nonFinite: { count: number; firstStep: number };
+  /** How many values a log scale cannot show. */
+  nonPositive: number;
+  lowest: Point | null;
+  highest: Point | null;
 }
 
-export interface CurveState {
-  /** Five numbers a bucket. */
+export interface CurveState extends Partial<CurveSummary> {
+  /** The count, step, mean, min and max of each bucket. */
   buckets: Float64Array;
+  /** The first and last step of each. The first release kept neither these nor more of the summary than `nonFinite`. */
+  spans?: Float64Array;
   bucketSize: number;
-  last: { step: number; value: number } | null;
-  nonFinite: { count: number; firstStep: number };
+  last: Point | null;
 }
 
 /** One metric's history in bounded memory: when the buckets run out, neighbours merge. Extremes are never lost. */
 export class Curve {
   /** Held apart from the buckets, because a second value at the same step replaces it. */
-  last: { step: number; value: number } | null = null;
+  last: Point | null = null;
   #buckets: Bucket[] = [];
   #bucketSize = 1;
-  #nonFinite = { count: 0, firstStep: 0 };
+  #summary: CurveSummary = { nonFinite: { count: 0, firstStep: 0 }, nonPositive: 0, lowest: null, highest: null };
 
-  static fromStateDict({ buckets, bucketSize, last, nonFinite }: CurveState): Curve {
+  static fromStateDict({ buckets, spans, bucketSize, last, ...summary }: CurveState): Curve {
     const curve = new Curve();
-    for (let i = 0; i < buckets.length; i += 5) {
-      const [count = 0, step = 0, mean = 0, min = 0, max = 0] = buckets.slice(i, i + 5);
-      curve.#buckets.push({ count, step, mean, min, max });
+    for (let i = 0; i < buckets.length / 5; i++) {
+      const [count = 0, step = 0, mean = 0, min = 0, max = 0] = buckets.slice(5 * i, 5 * i + 5);
+      const [firstStep = 0, lastStep = 0] = spans?.slice(2 * i, 2 * i + 2) ?? evenSpan(buckets, i);
+      curve.#buckets.push({ count, step, mean, min, max, firstStep, lastStep });
+      if (!spans) for (const value of new Set([min, max])) summarize(curve.#summary, Math.round(step), value);
     }
     curve.#bucketSize = bucketSize;
     curve.last = last && { ...last };
-    curve.#nonFinite = { ...nonFinite };
+    Object.assign(curve.#summary, structuredClone(summary));
     return curve;
   }
 
@@ -42,55 +48,67 @@ export class Curve {
     this.last = { step, value };
   }
 
-  /** The finite values in the order of their steps, with the latest as a bucket of its own. */
-  buckets(): Bucket[] {
+  /** The finite values in the order of their steps: at most `limit` buckets, and the latest as one of its own. */
+  buckets(limit = MAX_BUCKETS): Bucket[] {
+    let buckets = this.#buckets;
+    while (buckets.length > limit) buckets = mergePairs(buckets);
     const { step = 0, value = NaN } = this.last ?? {};
     const latest = Number.isFinite(value) ? [single(step, value)] : [];
-    return [...this.#buckets, ...latest].sort((a, b) => a.step - b.step);
+    return [...buckets, ...latest].sort((a, b) => a.step - b.step);
   }
 
-  nonFinite(): { count: number; firstStep: number } {
-    const { count, firstStep } = this.#nonFinite;
-    if (!this.last || Number.isFinite(this.last.value)) return { count, firstStep };
-    return { count: count + 1, firstStep: count > 0 ? firstStep : this.last.step };
+  get length(): number {
+    return this.#buckets.length + 1;
+  }
+
+  summary(): CurveSummary {
+    const summary = structuredClone(this.#summary);
+    if (this.last) summarize(summary, this.last.step, this.last.value);
+    return summary;
   }
 
   stateDict(): CurveState {
-    const buckets = new Float64Array(this.#buckets.length * 5);
-    this.#buckets.forEach(({ count, step, mean, min, max }, i) => buckets.set([count, step, mean, min, max], i * 5));
     return {
-      buckets,
+      buckets: new Float64Array(
+        this.#buckets.flatMap(({ count, step, mean, min, max }) => [count, step, mean, min, max]),
+      ),
+      spans: new Float64Array(this.#buckets.flatMap(({ firstStep, lastStep }) => [firstStep, lastStep])),
       bucketSize: this.#bucketSize,
       last: this.last && { ...this.last },
-      nonFinite: { ...this.#nonFinite },
+      ...structuredClone(this.#summary),
     };
   }
 
   #store(step: number, value: number): void {
-    if (!Number.isFinite(value)) {
-      if (this.#nonFinite.count++ === 0) this.#nonFinite.firstStep = step;
+    summarize(this.#summary, step, value);
+    if (!Number.isFinite(value)) return;
+    const open = this.#buckets.at(-1);
+    if (open && open.count < this.#bucketSize) {
+      this.#buckets[this.#buckets.length - 1] = merge(open, single(step, value));
       return;
     }
-    const open = this.#buckets.at(-1);
-    if (open && open.count < this.#bucketSize) return void merge(open, single(step, value));
     if (this.#buckets.length === MAX_BUCKETS) {
-      this.#buckets = this.#buckets.flatMap((bucket, i, all) => (i % 2 ? [] : [merge(bucket, all[i + 1]!)]));
+      this.#buckets = mergePairs(this.#buckets);
       this.#bucketSize *= 2;
     }
     this.#buckets.push(single(step, value));
   }
 }
 
-function single(step: number, value: number): Bucket {
-  return { count: 1, step, mean: value, min: value, max: value };
+function summarize(summary: CurveSummary, step: number, value: number): void {
+  if (!Number.isFinite(value)) {
+    if (summary.nonFinite.count++ === 0) summary.nonFinite.firstStep = step;
+    return;
+  }
+  if (value <= 0) summary.nonPositive++;
+  if (value < (summary.lowest?.value ?? Infinity)) summary.lowest = { step, value };
+  if (value > (summary.highest?.value ?? -Infinity)) summary.highest = { step, value };
 }
 
-function merge(into: Bucket, other: Bucket): Bucket {
-  into.count += other.count;
-  const weight = other.count / into.count;
-  into.step += (other.step - into.step) * weight;
-  into.mean = into.mean * (1 - weight) + other.mean * weight;
-  into.min = Math.min(into.min, other.min);
-  into.max = Math.max(into.max, other.max);
-  return into;
+/** A stored bucket's first and last step, if it and its neighbour were logged at even intervals. */
+function evenSpan(buckets: Float64Array, index: number): number[] {
+  const [count = 1, step = 0] = buckets.slice(5 * index);
+  const [otherCount = 1, otherStep = step] = buckets.slice(5 * (index > 0 ? index - 1 : 1));
+  const reach = (Math.abs(step - otherStep) / (count + otherCount)) * (count - 1);
+  return [Math.max(0, Math.round(step - reach)), Math.round(step + reach)];
 }

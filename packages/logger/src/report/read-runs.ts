@@ -2,33 +2,44 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { METRICS_FILE } from '../csv/csv-files.ts';
 import { readDetails } from '../csv/details-files.ts';
+import { PROGRESS_FILE, readProgress } from '../csv/progress-file.ts';
 import { readMetricsCsv, warnOfCutLine } from '../csv/read-metrics-csv.ts';
 import { Curve } from './curve.ts';
 import type { ReportRun } from './report-run.ts';
 
 const MAX_RUNS = 200;
 
+/** The curves of each file that has been read, with its size and time then. */
+export type CurveCache = Map<string, { stamp: string; curves: Map<string, Curve> }>;
+
 /** Reads every run that a CsvLogger left in the folders, at any depth. */
-export function readRuns(paths: readonly string[]): ReportRun[] {
-  const files = [...new Map(paths.flatMap(findRuns).map((file) => [realpathSync(file), file])).values()];
+export function readRuns(paths: readonly string[], cache: CurveCache): ReportRun[] {
+  const identify = (file: string): string => join(realpathSync(dirname(file)), basename(file));
+  const files = [...new Map(paths.flatMap(findRuns).map((file) => [identify(file), resolve(file)])).values()];
   if (files.length > MAX_RUNS) {
     throw new RangeError(`Found ${files.length} runs, but a report holds at most ${MAX_RUNS}. Name fewer folders.`);
   }
-  const names = distinctNames(files.map((file) => dirname(resolve(file))));
-  return files.map((file, i) => ({ name: names[i]!, curves: readCurves(file), details: readDetails(dirname(file)) }));
+  const names = distinctNames(files.map((file) => (basename(file) === METRICS_FILE ? dirname(file) : file)));
+  return files.map((file, i) => {
+    const dir = dirname(file);
+    // First, so that a run which ends meanwhile is not shown as ended with its last rows missing.
+    const progress = readProgress(dir);
+    return { name: names[i]!, dir, curves: readChangedCurves(file, cache), details: readDetails(dir), progress };
+  });
 }
 
 function findRuns(path: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`There is no folder ${path}.`);
-  const files = stats.isFile() ? [path] : [...walk(path)];
+  const files = stats.isFile() ? [path] : [...new Set(walk(path))];
   if (files.length === 0) throw new Error(`There is no ${METRICS_FILE} in ${path}. Was the run logged by a CsvLogger?`);
   return files.sort(new Intl.Collator('en', { numeric: true }).compare);
 }
 
+/** A run that failed before its first step has a status and no metrics. */
 function* walk(dir: string): Generator<string> {
   for (const entry of readdirSync(dir, { withFileTypes: true })) {
-    if (entry.name === METRICS_FILE && !entry.isDirectory()) yield join(dir, entry.name);
+    if ([METRICS_FILE, PROGRESS_FILE].includes(entry.name) && !entry.isDirectory()) yield join(dir, METRICS_FILE);
     else if (entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name)) yield* walk(join(dir, entry.name));
   }
 }
@@ -42,6 +53,14 @@ function distinctNames(dirs: string[]): string[] {
   while (shared(0)) for (const parts of paths) parts.shift();
   while (shared(-1)) for (const parts of paths) parts.pop();
   return paths.map((parts) => parts.join('/'));
+}
+
+function readChangedCurves(file: string, cache: CurveCache): Map<string, Curve> {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) return new Map();
+  const stamp = `${stats.size} ${stats.mtimeMs}`;
+  if (cache.get(file)?.stamp !== stamp) cache.set(file, { stamp, curves: readCurves(file) });
+  return cache.get(file)!.curves;
 }
 
 function readCurves(file: string): Map<string, Curve> {

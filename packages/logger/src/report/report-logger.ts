@@ -1,22 +1,22 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { BufferedLogger, type MetricRow } from '../core/buffered-logger.ts';
 import { toMilliseconds } from '../core/checks.ts';
 import { toConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import { flattenHyperparams } from '../core/flatten-hyperparams.ts';
-import type { ConfusionMatrixLogOptions, LoggerState, RunStatus } from '../core/logger.ts';
+import type { BestResult, ConfusionMatrixLogOptions, LoggerState, RunEnding, RunStatus } from '../core/logger.ts';
 import { RunDetails, type RunDetailsState } from '../core/run-details.ts';
-import { Throttle } from '../core/throttle.ts';
-import { replaceFile } from '../files/safe-writes.ts';
+import { checkBest, checkEnding, RunProgress, type ProgressRecord, type ProgressState } from '../core/run-progress.ts';
 import { checkPageFile } from './check-page-file.ts';
 import { Curve, type CurveState } from './curve.ts';
-import { renderReport } from './render-report.ts';
+import { writePage } from './write-page.ts';
 
 export interface ReportLoggerOptions {
   /** The page to write, such as 'runs/report.html'. */
   file: string;
   /** The page's heading. Defaults to the name of the file's folder. */
   title?: string;
-  /** The shortest time between two refreshes while the run goes on. Defaults to 5. */
+  /** The time between two refreshes while the run goes on. Defaults to 5. */
   refreshSeconds?: number;
 }
 
@@ -26,11 +26,9 @@ export class ReportLogger extends BufferedLogger {
   readonly version = undefined;
   readonly #file: string;
   readonly #refreshMs: number;
-  readonly #refresh: Throttle;
+  readonly #progress: RunProgress;
   #curves = new Map<string, Curve>();
   #details = new RunDetails();
-  #endStatus: RunStatus | undefined;
-  #isStale = false;
   #isBlank = true;
 
   constructor(options: ReportLoggerOptions) {
@@ -38,7 +36,11 @@ export class ReportLogger extends BufferedLogger {
     this.#file = resolve(checkPageFile(options?.file));
     this.name = options.title ?? basename(dirname(this.#file));
     this.#refreshMs = toMilliseconds('refreshSeconds', options.refreshSeconds ?? 5);
-    this.#refresh = new Throttle(this.#refreshMs, () => this.#writePage());
+    this.#progress = new RunProgress({
+      file: this.#file,
+      periodMs: this.#refreshMs,
+      write: (record) => this.#writePage(record),
+    });
   }
 
   /** The page's absolute path. */
@@ -64,23 +66,29 @@ export class ReportLogger extends BufferedLogger {
     this.#changed();
   }
 
+  override logBest(best: BestResult): void {
+    const checked = checkBest(best);
+    if (this.isRankZero) this.#progress.setBest(checked);
+  }
+
   override save(): void {
     this.flushRows();
-    this.#refresh.run();
+    this.#progress.flush();
   }
 
-  override finalize(status: RunStatus): void {
+  override finalize(status: RunStatus, ending?: RunEnding): void {
     this.flushRows();
-    this.#endStatus = status;
-    this.#isStale = !this.#isBlank;
-    this.#refresh.run();
+    const checked = checkEnding(ending);
+    // A run that fails before it logs anything gets a page, but never in place of an earlier run's.
+    const isWorthAPage = !this.#isBlank || (checked.reason !== undefined && !existsSync(this.#file));
+    if (this.isRankZero && isWorthAPage) this.#progress.end(status, checked);
   }
 
-  /** Holds the curves themselves, at most 40 kB each, so a resumed page needs no other file. */
+  /** Holds the curves themselves, at most 57 kB each, so a resumed page needs no other file. */
   override stateDict(): LoggerState {
     const state = super.stateDict();
     const curves = [...this.#curves].map(([name, curve]) => [name, curve.stateDict()]);
-    return { ...state, curves, details: this.#details.stateDict() };
+    return { ...state, curves, details: this.#details.stateDict(), progress: this.#progress.stateDict() };
   }
 
   override loadStateDict(state: LoggerState): void {
@@ -88,34 +96,30 @@ export class ReportLogger extends BufferedLogger {
     const curves = state.curves as [string, CurveState][];
     this.#curves = new Map(curves.map(([name, curve]) => [name, Curve.fromStateDict(curve)]));
     this.#details = new RunDetails(state.details as RunDetailsState);
+    this.#progress.loadStateDict(state.progress as ProgressState | undefined);
     this.#changed();
-    this.#refresh.run();
+    this.#progress.flush();
   }
 
   protected override writeRows(rows: MetricRow[]): void {
     // Taken out of the buffer: if the page cannot be written, they must not come again and count twice.
-    for (const { step, names, values } of rows.splice(0)) {
+    const taken = rows.splice(0);
+    for (const { step, names, values } of taken) {
       names.forEach((name, i) => {
         if (!this.#curves.has(name)) this.#curves.set(name, new Curve());
         this.#curves.get(name)!.add(step, values[i]!);
       });
     }
-    this.#changed();
+    this.#progress.addRows(taken);
   }
 
   #changed(): void {
-    if (!this.isRankZero) return;
-    this.#isStale = true;
-    this.#isBlank = false;
-    this.#endStatus = undefined;
-    this.#refresh.request();
+    if (this.isRankZero) this.#progress.touch();
   }
 
-  #writePage(): void {
-    if (!this.#isStale) return;
-    const run = { name: this.name, curves: this.#curves, details: this.#details };
-    const progress = this.#endStatus ? { status: this.#endStatus } : { status: 'running', reloadMs: this.#refreshMs };
-    replaceFile(this.#file, renderReport([run], { title: this.name, ...progress }));
-    this.#isStale = false;
+  #writePage(progress: ProgressRecord): void {
+    this.#isBlank = false;
+    const run = { name: this.name, dir: dirname(this.#file), curves: this.#curves, details: this.#details, progress };
+    writePage(this.#file, [run], { title: this.name, refreshMs: this.#refreshMs });
   }
 }

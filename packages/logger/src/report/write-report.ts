@@ -1,12 +1,26 @@
-import { replaceFile } from '../files/safe-writes.ts';
+import { resolve } from 'node:path';
 import { checkPageFile } from './check-page-file.ts';
-import { readRuns } from './read-runs.ts';
-import { renderReport } from './render-report.ts';
+import { readRuns, type CurveCache } from './read-runs.ts';
+import { writePage } from './write-page.ts';
 
 /** Writes one HTML page of every `metrics.csv` in the folders, as `x-train-report` does. Gives the number of runs. */
 export function writeReport(folders: readonly string[], file: string, { title }: { title?: string } = {}): number {
-  const page = checkPageFile(file);
-  const runs = readRuns(folders);
-  replaceFile(page, renderReport(runs, { title: title ?? (runs.length === 1 ? folders[0]! : `${runs.length} runs`) }));
-  return runs.length;
+  return reportBuilder(folders, file, title)();
+}
+
+/** Each call of the result writes the page, and reads only the metrics that have changed since the last. */
+export function reportBuilder(
+  folders: readonly string[],
+  file: string,
+  title?: string,
+  refreshMs?: number,
+): () => number {
+  const page = resolve(checkPageFile(file));
+  const heading = title ?? (folders.length > 3 ? `${folders[0]} to ${folders.at(-1)}` : folders.join(', '));
+  const cache: CurveCache = new Map();
+  return () => {
+    const runs = readRuns(folders, cache);
+    writePage(page, runs, { title: heading, refreshMs });
+    return runs.length;
+  };
 }

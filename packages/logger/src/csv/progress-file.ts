@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { checkBest, checkEnding, type ProgressRecord } from '../core/run-progress.ts';
+import { replaceFile } from '../files/safe-writes.ts';
+import { readJsonFile } from './read-json-file.ts';
+
+export const PROGRESS_FILE = 'run-progress.json';
+
+export function readProgress(dir: string): ProgressRecord | undefined {
+  return readJsonFile(join(dir, PROGRESS_FILE), (record: ProgressRecord) => {
+    const { status, ending, heardAt, nextWithinMs, best, timeline } = record;
+    const numbers = [heardAt, nextWithinMs, timeline.stride, timeline.count, ...timeline.steps, ...timeline.seconds];
+    if (typeof status !== 'string' || !numbers.every(Number.isFinite)) throw new TypeError('A field is missing.');
+    return { ...record, ending: checkEnding(ending), best: best ? checkBest(best) : null };
+  });
+}
+
+export function writeProgress(dir: string, record: ProgressRecord): void {
+  replaceFile(join(dir, PROGRESS_FILE), JSON.stringify(record) + '\n');
+}

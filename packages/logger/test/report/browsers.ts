@@ -1,0 +1,37 @@
+import puppeteer from 'puppeteer-core';
+
+const PROGRAMS = { Chromium: 'chromium', Firefox: 'firefox-esr' };
+
+/** Neither browser may look up a name, so nothing that they do in the background leaves the machine. */
+const SETTINGS = {
+  Chromium: {
+    browser: 'chrome',
+    args: [
+      ...['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      '--no-proxy-server',
+      '--disable-gpu',
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ],
+  },
+  Firefox: {
+    browser: 'firefox',
+    extraPrefsFirefox: {
+      'network.dns.disabled': true,
+      'network.proxy.type': 0,
+      'network.trr.mode': 5,
+      'network.captive-portal-service.enabled': false,
+      'network.connectivity-service.enabled': false,
+      'dom.push.connection.enabled': false,
+      // The driver turns this off, but a user's Firefox keeps each file to itself.
+      'security.fileuri.strict_origin_policy': true,
+      'ui.systemUsesDarkTheme': 0,
+    },
+  },
+};
+
+export const programOf = (name) => PROGRAMS[name];
+
+export function launchBrowser(name, executablePath) {
+  return puppeteer.launch({ ...SETTINGS[name], executablePath });
+}
