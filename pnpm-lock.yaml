@@ -60,6 +60,9 @@ importers:
       publint:
         specifier: ^0.3.25
         version: 0.3.25
+      puppeteer-core:
+        specifier: ^26.3.0
+        version: 26.3.0
       tsup:
         specifier: ^9.0.0
         version: 9.0.0(@microsoft/api-extractor@7.61.0(@types/node@20.19.43))(jiti@2.7.0)(postcss@8.5.35)(typescript@5.9.3)(yaml@2.9.1)
@@ -247,9 +250,6 @@ importers:
       preact:
         specifier: ^11.3.0
         version: 11.3.0
-      puppeteer-core:
-        specifier: ^26.3.0
-        version: 26.3.0
 
   packages/lr-handler:
     dependencies:

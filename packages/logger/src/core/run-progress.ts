@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { inspect } from 'node:util';
 import type { MetricRow } from './buffered-logger.ts';
@@ -54,16 +55,17 @@ interface RunProgressOptions {
 
 /** Follows a run's status, best result and clock, and has them written once a period until the run ends. */
 export class RunProgress {
-  readonly #dir: string;
+  readonly #file: string;
   readonly #heartbeat: Heartbeat;
   #timeline = new Timeline();
   #best: BestResult | null = null;
   /** When the run would have begun if it had never paused. Undefined while it is not running. */
   #origin: number | undefined;
   #end: { status: RunStatus; ending: RunEnding } | undefined;
+  #isBlank = true;
 
   constructor({ file, periodMs, write }: RunProgressOptions) {
-    this.#dir = dirname(file);
+    this.#file = file;
     this.#heartbeat = new Heartbeat({
       file,
       periodMs,
@@ -74,6 +76,7 @@ export class RunProgress {
 
   /** Notes that something was logged, so that the run is going on. */
   touch(): void {
+    this.#isBlank = false;
     this.#startClock(Date.now());
     this.#heartbeat.start();
   }
@@ -88,7 +91,7 @@ export class RunProgress {
 
   /** JSON has no Infinity, and a run that never did better has no best result to show. */
   setBest(best: BestResult): void {
-    const checkpoint = best.checkpoint && relative(this.#dir, resolve(best.checkpoint));
+    const checkpoint = best.checkpoint && relative(dirname(this.#file), resolve(best.checkpoint));
     this.#best = Number.isFinite(best.value) ? { ...best, checkpoint } : null;
     this.touch();
   }
@@ -97,8 +100,11 @@ export class RunProgress {
     this.#heartbeat.flush();
   }
 
-  /** A test after training ends the run a second time, at the same step, and must not erase why it stopped. */
   end(status: RunStatus, { reason, step }: RunEnding): void {
+    // A run that fails before it logs anything is recorded, but never in place of an earlier one.
+    if (this.#isBlank && (reason === undefined || existsSync(this.#file))) return;
+    this.#isBlank = false;
+    // A test after training ends the run a second time, at the same step, and must not erase why it stopped.
     const earlier = this.#end?.status === status ? this.#end.ending : {};
     const ending = { reason: reason ?? earlier.reason, step: step ?? earlier.step ?? this.#timeline.lastStep };
     this.#end = { status, ending };

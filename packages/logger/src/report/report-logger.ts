@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { BufferedLogger, type MetricRow } from '../core/buffered-logger.ts';
 import { toMilliseconds } from '../core/checks.ts';
@@ -29,7 +28,6 @@ export class ReportLogger extends BufferedLogger {
   readonly #progress: RunProgress;
   #curves = new Map<string, Curve>();
   #details = new RunDetails();
-  #isBlank = true;
 
   constructor(options: ReportLoggerOptions) {
     super();
@@ -79,9 +77,7 @@ export class ReportLogger extends BufferedLogger {
   override finalize(status: RunStatus, ending?: RunEnding): void {
     this.flushRows();
     const checked = checkEnding(ending);
-    // A run that fails before it logs anything gets a page, but never in place of an earlier run's.
-    const isWorthAPage = !this.#isBlank || (checked.reason !== undefined && !existsSync(this.#file));
-    if (this.isRankZero && isWorthAPage) this.#progress.end(status, checked);
+    if (this.isRankZero) this.#progress.end(status, checked);
   }
 
   /** Holds the curves themselves, at most 57 kB each, so a resumed page needs no other file. */
@@ -118,7 +114,6 @@ export class ReportLogger extends BufferedLogger {
   }
 
   #writePage(progress: ProgressRecord): void {
-    this.#isBlank = false;
     const run = { name: this.name, dir: dirname(this.#file), curves: this.#curves, details: this.#details, progress };
     writePage(this.#file, [run], { title: this.name, refreshMs: this.#refreshMs });
   }

@@ -142,7 +142,7 @@ inBrowsers("one run's page", (tab) => {
       'nan: 400 NaN or infinite, the first at step 0',
     ]);
     expect(await tab.texts(`${LOSS} :is(.rule, .legend small)`)).toEqual(['not finite', 'Infinity']);
-    for (const _ of ['first scale', 'other scale']) {
+    for (let scale = 0; scale < 2; scale++) {
       expect(await tab.page.$eval(`${LOSS} .line`, (line) => line.getBBox().height)).toBeCloseTo(194, 0);
       expect(
         await tab.page.$$eval('svg', (all) => all.filter((svg) => /NaN|Infinity/.test(svg.innerHTML)).length),

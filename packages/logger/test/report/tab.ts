@@ -2,19 +2,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect } from 'vitest';
-import { findTool } from '../../../../tooling/test-tools/src/index.ts';
-import { launchBrowser, programOf } from './browsers.ts';
+import { findBrowser } from '../../../../tooling/test-tools/src/browsers.ts';
 
 export const PHONE = { width: 360, height: 740, hasTouch: true };
 
 /** Runs tests in each browser, in a new tab each. A page's error, or a request for anything else, fails the test. */
 export function inBrowsers(title, defineTests, names = ['Chromium', 'Firefox']) {
   for (const name of names) {
-    const path = findTool(programOf(name));
-    describe.skipIf(!path)(`${title}, in ${name}`, () => {
+    const launch = findBrowser(name);
+    describe.skipIf(!launch)(`${title}, in ${name}`, () => {
       const tab = new Tab(name);
       let browser;
-      beforeAll(async () => void (browser = await launchBrowser(name, path)));
+      beforeAll(async () => void (browser = await launch()));
       afterAll(() => browser?.close());
       beforeEach(async () => tab.attach(await browser.newPage()));
       afterEach(async () => {

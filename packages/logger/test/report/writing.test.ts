@@ -59,12 +59,6 @@ describe('ReportLogger', () => {
     expect(runsOf(file)[0].seconds.steps).toEqual([...range(0, 391).map((i) => 256 * i), 99_999]);
   });
 
-  test('gives a run that fails at once a page, but not that of an earlier run', () => {
-    const file = newFile();
-    for (const reason of ['first', 'second']) new ReportLogger({ file }).finalize('failed', { reason });
-    expect(runsOf(file)[0].progress).toMatchObject({ status: 'failed', reason: 'first' });
-  });
-
   test('writes only to an .html file', () => {
     expect(() => new ReportLogger({ file: 'runs/metrics.csv' })).toThrow(/ends in \.html/);
   });
@@ -166,6 +160,16 @@ describe.each(['csv', 'report'])('the progress of a run in the %s logger', (kind
     logSteps(logger, 3, 5);
     logger.finalize('success');
     expect([read(dir).progress.reason, read(dir).progress.endStep]).toEqual([undefined, 4]);
+  });
+
+  test("records a run that fails at once, but not in an earlier run's place", () => {
+    const dir = scratchDir();
+    for (const reason of ['first', 'second']) {
+      const logger = open(dir);
+      logger.stateDict();
+      logger.finalize('failed', { reason });
+    }
+    expect(read(dir).progress).toMatchObject({ status: 'failed', reason: 'first' });
   });
 
   test('refuses a bad reason or best result', () => {

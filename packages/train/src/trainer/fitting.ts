@@ -2,10 +2,12 @@ import { anyOf, Engine, Events, type EngineStateDict } from '@x/events';
 import { getStopReason, ProgressBar, type Checkpoint, type ProgressBarOptions, type StopReason } from '@x/handlers';
 import type { Logger } from '@x/logger';
 import { broadcastWeights, tensorScope, weightState } from '@x/tfjs-backend';
+import { attachBestLog } from './best-log.ts';
 import { createCheckpoint, joinParts, withExtras } from './checkpointing.ts';
 import { drawingByIteration, withTransfer, type FitData } from './data.ts';
 import { withEvaluatedWeights } from './evaluated-weights.ts';
 import type { Evaluation } from './evaluation.ts';
+import { explainStop } from './explain-stop.ts';
 import { FitLoaders, type FitLoadersState } from './fit-loaders.ts';
 import { LearningRates } from './learning-rate.ts';
 import { logWeights } from './log-weights.ts';
@@ -37,6 +39,7 @@ export class Fitting {
   readonly #limit: StepLimit;
   readonly #best: BestWeights;
   readonly #resumer: Resumer;
+  readonly #logBest: () => void | Promise<void>;
   /** Attached only in `run`, so that they come after the user's handlers and can watch what those publish. */
   readonly #watchers: Attachable[];
   #abort: StopOnAbort | undefined;
@@ -73,12 +76,14 @@ export class Fitting {
     };
     this.checkpoint = createCheckpoint(joinParts(parts, options), options);
     this.checkpoint?.attach(engine);
+    const judges = { checkpoint: this.checkpoint, earlyStopping: best.earlyStopping };
+    this.#logBest = attachBestLog(engine, logger, judges, options);
 
     this.#watchers = [
       plateau && { attach: () => rates.watchPlateau(engine) },
       best.earlyStopping,
       limit,
-      ...createStoppers(options, logger),
+      ...createStoppers(engine, options, logger),
       progress && new ProgressBar(progress === true ? {} : (progress as ProgressBarOptions)),
     ].filter((watcher) => typeof watcher === 'object');
   }
@@ -123,7 +128,9 @@ export class Fitting {
     if (isFinished) this.#options.ema?.copyToModel();
     broadcastWeights(this.#options.model);
     await logWeights(this.#logger, this.checkpoint);
-    await this.#logger.finalize((this.status = status));
+    const stop = status === 'pruned' ? status : (reason ?? (this.#end?.engine && 'terminate'));
+    const ending = { reason: stop && explainStop(stop, this.#options), step: iteration };
+    await this.#logger.finalize((this.status = status), ending);
     const metrics = { ...((isFinished && this.#best.metrics) || this.engine.state.metrics) } as FitResult['metrics'];
     return { status, stopReason: reason, epoch, iteration, metrics };
   }
@@ -146,6 +153,7 @@ export class Fitting {
   async #resume(): Promise<void> {
     if (await this.#resumer.resume(this.checkpoint!, this.engine, this.#limit)) this.#loaders.catchUpWith(this.engine);
     else await this.checkpoint!.save();
+    await this.#logBest();
   }
 
   /** Trains on the loaders, and says what stopped it early, if anything. */

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
 import { Events, type AnyEngine, type Engine } from '@x/events';
@@ -101,7 +102,10 @@ export async function describeRun(
 /** Throws `error`, since the run's own matters more than one from its loggers. */
 export async function failLoggers(logger: Logger, engine: AnyEngine, error: unknown): Promise<never> {
   try {
-    await logger.finalize('failed');
+    await logger.finalize('failed', {
+      reason: error instanceof Error ? String(error) : inspect(error),
+      step: engine.state.iteration,
+    });
   } catch (loggerError) {
     engine.logger.warn(`The loggers could not be finalized: ${loggerError}`);
   }

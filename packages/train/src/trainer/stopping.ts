@@ -3,6 +3,7 @@ import { Events, type Engine } from '@x/events';
 import { EarlyStopping, StopOnNonFinite, StopOnSignal, TimeLimit, type Stateful } from '@x/handlers';
 import type { Logger } from '@x/logger';
 import { weightState, type WeightState } from '@x/tfjs-backend';
+import { explainStop } from './explain-stop.ts';
 import type { Results } from './results.ts';
 import { scoreEventOf } from './trainer-events.ts';
 import type { AnyTrainerOptions } from './trainer-options.ts';
@@ -48,11 +49,11 @@ export class BestWeights implements Stateful<Results | null> {
   }
 }
 
-export function createStoppers(options: AnyTrainerOptions, logger: Logger): Attachable[] {
+export function createStoppers(engine: Engine, options: AnyTrainerOptions, logger: Logger): Attachable[] {
   const { stopOnNonFinite = true, stopOnSignal = true, timeLimit } = options;
   const signalOptions = typeof stopOnSignal === 'object' ? stopOnSignal : {};
   const beforeExit = async (): Promise<void> => {
-    await logger.finalize('aborted');
+    await logger.finalize('aborted', { reason: explainStop('signal', options), step: engine.state.iteration });
     await signalOptions.beforeExit?.();
   };
   return [

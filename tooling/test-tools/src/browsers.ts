@@ -1,9 +1,10 @@
-import puppeteer from 'puppeteer-core';
+import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
+import { findTool } from './find-tool.ts';
 
-const PROGRAMS = { Chromium: 'chromium', Firefox: 'firefox-esr' };
+export type BrowserName = 'Chromium' | 'Firefox';
 
 /** Neither browser may look up a name, so nothing that they do in the background leaves the machine. */
-const SETTINGS = {
+const SETTINGS: Record<BrowserName, LaunchOptions> = {
   Chromium: {
     browser: 'chrome',
     args: [
@@ -30,8 +31,8 @@ const SETTINGS = {
   },
 };
 
-export const programOf = (name) => PROGRAMS[name];
-
-export function launchBrowser(name, executablePath) {
-  return puppeteer.launch({ ...SETTINGS[name], executablePath });
+/** A function that starts the browser, or undefined where it is not installed. */
+export function findBrowser(name: BrowserName): (() => Promise<Browser>) | undefined {
+  const executablePath = findTool(name === 'Firefox' ? 'firefox-esr' : 'chromium');
+  return executablePath ? () => puppeteer.launch({ ...SETTINGS[name], executablePath }) : undefined;
 }
