@@ -270,6 +270,28 @@ importers:
         specifier: workspace:^
         version: link:../options
 
+  packages/model-io:
+    dependencies:
+      '@tensorflow/tfjs':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@tensorflow/tfjs-core':
+        specifier: 4.22.0
+        version: 4.22.0
+      '@x/graph':
+        specifier: workspace:^
+        version: link:../graph
+      '@x/tfjs-backend':
+        specifier: workspace:^
+        version: link:../tfjs-backend
+      '@x/tfjs-patches':
+        specifier: workspace:^
+        version: link:../tfjs-patches
+    devDependencies:
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
+
   packages/options: {}
 
   packages/sweep:
@@ -388,6 +410,9 @@ importers:
       '@x/metrics':
         specifier: workspace:^
         version: link:../metrics
+      '@x/model-io':
+        specifier: workspace:^
+        version: link:../model-io
       '@x/sweep':
         specifier: workspace:^
         version: link:../sweep

@@ -19,6 +19,7 @@ const arrows = {
   'packages/executor-tensorflow': ['graph'],
   'packages/tfjs-patches': ['graph'],
   'packages/tfjs-backend': ['events', 'collections', 'distributed', 'graph', 'executor-tensorflow', 'tfjs-patches'],
+  'packages/model-io': ['collections', 'graph', 'executor-onnx', 'tfjs-patches', 'tfjs-backend'],
   'packages/train': ['*'],
   'apps/example': ['train'],
 };
@@ -34,11 +35,9 @@ const boundaries = Object.entries(arrows).map(([folder, allowed]) => ({
             group: ['@x/*', '!@x/options', ...allowed.map((name) => `!@x/${name}`)],
             message: `${folder} may import only: ${allowed.join(', ') || 'no other package of ours'}.`,
           },
-          ...(folder.startsWith('packages/tfjs-')
+          ...(/^packages\/(tfjs-|model-io)/.test(folder)
             ? []
-            : [
-                { group: ['@tensorflow/*'], message: 'Only @x/tfjs-backend and @x/tfjs-patches import TensorFlow.js.' },
-              ]),
+            : [{ group: ['@tensorflow/*'], message: 'Only @x/tfjs-* and @x/model-io import TensorFlow.js.' }]),
         ],
       },
     ],

@@ -6,6 +6,7 @@ export * from '@x/handlers';
 export * from '@x/logger';
 export * from '@x/lr-handler';
 export * from '@x/metrics';
+export * from '@x/model-io';
 export * from '@x/sweep';
 export * from '@x/tfjs-backend';
 export type { EvaluationData, FitData } from './trainer/data.ts';
