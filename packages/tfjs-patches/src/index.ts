@@ -1,5 +1,6 @@
 export type { Hooks } from './base/hooks.ts';
 export { installPatches } from './install.ts';
+export type { Patch } from './list/patch.ts';
 export { patches } from './patches.ts';
 
 // What a runtime needs to build on the patches.

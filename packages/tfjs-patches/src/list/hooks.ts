@@ -1,0 +1,25 @@
+import { hookLayerCalls } from '../hooks/layers.ts';
+import { hookTensorLifetimes } from '../hooks/tensors.ts';
+import { hookVariables } from '../hooks/variables.ts';
+import type { Patch } from './patch.ts';
+
+export const hookPatches: Patch[] = [
+  {
+    name: 'variable-hooks',
+    changes: 'A runtime hears when a variable is made, read, assigned or freed.',
+    why: "A compiled step keeps the variables' values in its executor.",
+    install: hookVariables,
+  },
+  {
+    name: 'tensor-hooks',
+    changes: 'A runtime hears of tensors that are made outside of `tidy`, and of data that is freed.',
+    why: "It frees a batch's tensors, and the executor's copies.",
+    install: hookTensorLifetimes,
+  },
+  {
+    name: 'layer-hooks',
+    changes: 'A runtime surrounds each call of a layer.',
+    why: 'A compiled step skips stock layers, and names the layer in an error.',
+    install: hookLayerCalls,
+  },
+];

@@ -1,0 +1,47 @@
+import * as stock from '@tensorflow/tfjs';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { installPatches, patches } from '../src/index.ts';
+import { layerChecks } from './checks/layers.ts';
+import { modelChecks } from './checks/models.ts';
+import { opChecks } from './checks/ops.ts';
+
+const checks = { ...opChecks, ...layerChecks, ...modelChecks };
+const names = patches.map(({ name }) => name);
+
+beforeAll(async () => {
+  vi.spyOn(console, 'warn').mockImplementation(() => {});
+  await stock.setBackend('cpu');
+  Object.assign(stock.backend(), { firstUse: false });
+});
+
+test('each patch has a check of its own name', () => {
+  expect(names.toSorted()).toEqual(Object.keys(checks).toSorted());
+});
+
+// Patches cannot be removed, so this comes first.
+describe('stock TensorFlow.js fails the check', () => {
+  test.each(names)('%s', (name) => expect(async () => checks[name](stock)).rejects.toThrow());
+});
+
+describe('patched, it passes the check', () => {
+  test.each(names)('%s', async (name) => void (await checks[name](installPatches())));
+});
+
+test("the manual's table is made from the list (run with -u to rewrite it)", async () => {
+  const page = [
+    '# Changes to TensorFlow.js',
+    '',
+    '`useRuntime` makes these changes to TensorFlow.js 4.22, for the whole process and on every backend.',
+    '[Gradients](gradients.md) and [layers](layers.md) say how to use the result.',
+    '',
+    'This page is made from the list in `packages/tfjs-patches/src/patches.ts`. Each entry has a check of the same name in',
+    '`packages/tfjs-patches/test/checks`, which fails on stock TensorFlow.js.',
+    '',
+    '<!-- prettier-ignore -->',
+    '| Patch | What holds with it | Why |',
+    '| --- | --- | --- |',
+    ...patches.map(({ name, changes, why }) => `| ${name} | ${changes} | ${why} |`),
+    '',
+  ];
+  await expect(page.join('\n')).toMatchFileSnapshot('../../../docs/patches.md');
+});
