@@ -133,6 +133,9 @@ importers:
       '@x/options':
         specifier: workspace:^
         version: link:../options
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
       sharp:
         specifier: ^0.35.6
         version: 0.35.6(@types/node@20.19.43)
@@ -143,6 +146,9 @@ importers:
         specifier: 1.5.1
         version: 1.5.1
     devDependencies:
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
       koffi:
         specifier: ^3.3.6
         version: 3.3.6
@@ -213,6 +219,9 @@ importers:
       '@x/options':
         specifier: workspace:^
         version: link:../options
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
 
   packages/logger:
     dependencies:
@@ -241,6 +250,9 @@ importers:
       '@types/papaparse':
         specifier: ^5.5.3
         version: 5.5.3
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
       d3-array:
         specifier: ^3.2.5
         version: 3.2.5
@@ -269,6 +281,9 @@ importers:
       '@x/options':
         specifier: workspace:^
         version: link:../options
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
 
   packages/model-io:
     dependencies:
@@ -293,6 +308,8 @@ importers:
         version: link:../options
 
   packages/options: {}
+
+  packages/platform: {}
 
   packages/sweep:
     dependencies:
@@ -321,6 +338,9 @@ importers:
       '@x/options':
         specifier: workspace:^
         version: link:../options
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
 
   packages/tables:
     dependencies:
@@ -337,6 +357,9 @@ importers:
       '@x/options':
         specifier: workspace:^
         version: link:../options
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
 
   packages/tfjs-backend:
     dependencies:
@@ -371,6 +394,9 @@ importers:
       '@x/options':
         specifier: workspace:^
         version: link:../options
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
 
   packages/tfjs-patches:
     dependencies:
@@ -429,6 +455,9 @@ importers:
       '@x/options':
         specifier: workspace:^
         version: link:../options
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
 
   tooling/benchmark:
     dependencies:

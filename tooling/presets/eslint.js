@@ -2,9 +2,10 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-/** Which of our packages each one may import, besides `options`. docs/architecture.md draws the same arrows. */
+/** Which of our packages each one may import, besides `options` and `platform`. docs/architecture.md draws the same arrows. */
 const arrows = {
   'packages/options': [],
+  'packages/platform': [],
   'packages/events': [],
   'packages/collections': [],
   'packages/distributed': [],
@@ -32,7 +33,7 @@ const boundaries = Object.entries(arrows).map(([folder, allowed]) => ({
       {
         patterns: [
           {
-            group: ['@x/*', '!@x/options', ...allowed.map((name) => `!@x/${name}`)],
+            group: ['@x/*', '!@x/options', '!@x/platform', ...allowed.map((name) => `!@x/${name}`)],
             message: `${folder} may import only: ${allowed.join(', ') || 'no other package of ours'}.`,
           },
           ...(/^packages\/(tfjs-|model-io)/.test(folder)

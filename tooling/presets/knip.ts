@@ -2,6 +2,8 @@ import type { KnipConfig } from 'knip';
 
 // Tests start the files in their fixtures folders as processes or workers, so nothing imports those.
 const tests = ['test/**/*.{test,test-d}.ts', 'test/**/fixtures/**'];
+// Only the build for browsers reaches these.
+const twins = 'src/**/*.browser.ts';
 
 export default {
   ignoreExportsUsedInFile: { interface: true, type: true },
@@ -24,8 +26,8 @@ export default {
         'publint',
       ],
     },
-    '{packages,apps}/*': { entry: tests },
-    'packages/logger': { entry: [...tests, 'src/report/page/main.tsx'] },
+    '{packages,apps}/*': { entry: [...tests, twins] },
+    'packages/logger': { entry: [...tests, twins, 'src/report/page/main.tsx'] },
     // These dependencies are found by path, and not imported.
     'packages/executor-tensorflow': {
       entry: [tests[0]!, 'src/setup/command.ts'],

@@ -1,4 +1,4 @@
-import { inspect } from 'node:util';
+import { inspect } from '@x/platform';
 
 /** A value as an error message shows it: short, and on one line. */
 export function show(value: unknown): string {
@@ -18,3 +18,11 @@ export function checkInteger(name: string, value: unknown, min = -Infinity): voi
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | null | undefined)?.then === 'function';
 }
+
+const kindOf = (value: unknown): unknown =>
+  (value as { [Symbol.toStringTag]?: string } | undefined)?.[Symbol.toStringTag];
+
+export const isAsyncFunction = (value: unknown): boolean =>
+  kindOf(value) === 'AsyncFunction' || kindOf(value) === 'AsyncGeneratorFunction';
+
+export const isSyncGeneratorFunction = (value: unknown): boolean => kindOf(value) === 'GeneratorFunction';

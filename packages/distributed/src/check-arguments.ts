@@ -1,11 +1,13 @@
-import { inspect, types } from 'node:util';
+import { inspect } from '@x/platform';
 
 const REDUCE_OPS = ['sum', 'min', 'max'] as const;
+const REDUCIBLE = ['Float32Array', 'Float64Array', 'Int32Array'];
 
 const brief = (value: unknown): string => inspect(value, { depth: 0, maxArrayLength: 3, maxStringLength: 20 });
 
 export function checkAllReduce(values: unknown, op: unknown): void {
-  if (!types.isFloat32Array(values) && !types.isFloat64Array(values) && !types.isInt32Array(values)) {
+  // The tag, unlike instanceof, knows an array from another realm.
+  if (!ArrayBuffer.isView(values) || !REDUCIBLE.includes((values as Int32Array)[Symbol.toStringTag])) {
     throw new TypeError(`allReduce takes a Float32Array, Float64Array or Int32Array, but got ${brief(values)}.`);
   }
   if (!REDUCE_OPS.some((known) => known === op)) {

@@ -1,3 +1,10 @@
 export type { Communicator, ReduceOp, ReducibleArray } from './communicator.ts';
-export { connect, getCommunicator } from './connect.ts';
-export { environmentWithoutRank, getLocalRank, getLocalWorldSize, getRank, getWorldSize } from './placement.ts';
+export {
+  connect,
+  environmentWithoutRank,
+  getCommunicator,
+  getLocalRank,
+  getLocalWorldSize,
+  getRank,
+  getWorldSize,
+} from '#platform/job';

@@ -11,10 +11,8 @@ export {
   type LogStepOptions,
 } from './core/logger.ts';
 export { rankZeroExperiment } from './core/rank-zero-experiment.ts';
-export { CsvLogger } from './csv/csv-logger.ts';
 export type { FileLoggerOptions } from './files/file-logger.ts';
 export { LoggerGroup } from './logger-group.ts';
-export { MlflowLogger, type MlflowLoggerOptions } from './mlflow/mlflow-logger.ts';
-export { ReportLogger, type ReportLoggerOptions } from './report/report-logger.ts';
-export { writeReport } from './report/write-report.ts';
-export { TensorBoardLogger } from './tensorboard/tensorboard-logger.ts';
+export type { MlflowLoggerOptions } from './mlflow/mlflow-logger.ts';
+export type { ReportLoggerOptions } from './report/report-logger.ts';
+export { CsvLogger, MlflowLogger, ReportLogger, TensorBoardLogger, writeReport } from '#platform/node-loggers';

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { pageOf, ReportLogger, shareFolders } from '#platform/node-loggers';
 import {
   Logger,
   type BestResult,
@@ -11,8 +11,6 @@ import {
   type RunStatus,
   type LogStepOptions,
 } from './core/logger.ts';
-import { shareFolders } from './files/file-logger.ts';
-import { ReportLogger } from './report/report-logger.ts';
 
 /** Several loggers as one. Members of different kinds with the same saveDir and name share one version folder. */
 export class LoggerGroup extends Logger {
@@ -103,9 +101,8 @@ export class LoggerGroup extends Logger {
     const report = this.loggers.find((logger) => logger instanceof ReportLogger);
     const end = (logger: Logger): void | Promise<void> => {
       const ended = logger.finalize(status, ending);
-      return report && logger === report && existsSync(report.file)
-        ? this.logArtifact('report.html', report.file)
-        : ended;
+      const page = logger === report ? pageOf(logger) : undefined;
+      return page ? this.logArtifact('report.html', page) : ended;
     };
     // The report goes first, so that the others get its finished page.
     return this.#each(end, report && new Set([report, ...this.loggers]));

@@ -1,4 +1,4 @@
-import { inspect } from 'node:util';
+import { inspect } from '@x/platform';
 
 export function checkInteger(name: string, value: unknown, least = -Infinity): void {
   if (Number.isSafeInteger(value) && (value as number) >= least) return;

@@ -9,5 +9,6 @@ export {
   type Space,
 } from './space.ts';
 export type { HalvingOptions, SweepOptions } from './sweep-options.ts';
-export { sweep, type SweepResult } from './sweep.ts';
+export { sweep } from '#platform/sweep';
+export type { SweepResult } from './sweep.ts';
 export type { Trial, TrialOutcome, TrialRow } from './trial.ts';

@@ -4,7 +4,8 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { checkOptionsObject } from '@x/options';
 import { checkInteger, checkPlain } from './check.ts';
-import { listTrials, type ParamValue, type Space } from './space.ts';
+import { listTrials } from './list-trials.ts';
+import type { ParamValue, Space } from './space.ts';
 
 /** All trials train to `minEpochs`. The best of every `factor` train `factor` times as long, and so on. */
 export interface HalvingOptions {

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { findTool, scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { logUniform, sweep, uniform, uniformInteger } from '../src/index.ts';
-import { listTrials } from '../src/space.ts';
+import { listTrials } from '../src/list-trials.ts';
 
 const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 const optionsWith = (more) => ({

@@ -1,4 +1,4 @@
-import { fileURLToPath } from 'node:url';
+import { pathOf } from '#platform/read/open-bytes';
 import { finishColumns } from './columns/finish-columns.ts';
 import { cellParser, Kind } from './columns/parse-cell.ts';
 import { grown, RawColumn } from './columns/raw-column.ts';
@@ -93,7 +93,7 @@ class TableBuilder {
 
 export async function loadTable(path: string | URL, options: ReadTableOptions, expected: Expectations): Promise<Table> {
   checkReadOptions(options);
-  const file = path instanceof URL ? fileURLToPath(path) : path;
+  const file = path instanceof URL ? pathOf(path) : path;
   const skipped = new Set(options.skipLines);
   const head: Row[] = [];
   let builder: TableBuilder | undefined;

@@ -1,4 +1,4 @@
-import { inspect } from 'node:util';
+import { inspect } from '@x/platform';
 
 /** An option's value as a message shows it: short, and on one line. */
 export function show(value: unknown): string {

@@ -7,7 +7,7 @@ import { packages, root, tarballDir } from './workspace.ts';
 const drafts = join(tarballDir, 'drafts');
 await rm(tarballDir, { recursive: true, force: true });
 await mkdir(drafts, { recursive: true });
-await run('pnpm', ['--filter', './packages/*', 'pack', '--pack-destination', drafts], {
+await run('pnpm', ['--filter', './packages/*', '--filter', '!@x/platform', 'pack', '--pack-destination', drafts], {
   cwd: root,
   shell: process.platform === 'win32',
 });

@@ -8,6 +8,7 @@ export const tarballDir = join(root, 'tarballs');
 interface Manifest {
   name: string;
   version: string;
+  private?: boolean;
   exports: Record<string, string | { '@x/source': string; types: string }>;
   bin?: Record<string, string>;
   dependencies?: Record<string, string>;
@@ -24,9 +25,10 @@ export interface Package extends Manifest {
 }
 
 /** The packages that are published. */
-export const packages: Package[] = readdirSync(join(root, 'packages')).map((shortName) => {
+export const packages: Package[] = readdirSync(join(root, 'packages')).flatMap((shortName) => {
   const folder = join(root, 'packages', shortName);
   const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
+  if (manifest.private) return [];
   const entries = Object.entries(manifest.exports).flatMap(([subpath, files]) =>
     typeof files === 'string'
       ? []

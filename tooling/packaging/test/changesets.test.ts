@@ -11,7 +11,9 @@ test('a changeset gives all packages the next version, and writes their changelo
   for (const file of globSync(files, { cwd: root })) cpSync(join(root, file), join(copy, file));
   symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'));
   const versions = () =>
-    globSync(join(copy, 'packages/*/package.json')).map((file) => JSON.parse(readFileSync(file, 'utf8')).version);
+    globSync(join(copy, 'packages/*/package.json'))
+      .map((file) => JSON.parse(readFileSync(file, 'utf8')))
+      .flatMap((manifest) => (manifest.private ? [] : manifest.version));
   const before = versions();
   const [major, minor] = before[0].split('.').map(Number);
 

@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { isAsyncFunction } from '../check.ts';
 import type { SampleContext } from './transform.ts';
 import { withRecipe } from './portable.ts';
 import { asIndexedDataset, type Indexed, type IndexedDataset } from './dataset.ts';
@@ -26,7 +26,7 @@ export function subset<Sample>(source: Indexed<Sample>, indices: ArrayLike<numbe
     length: kept.length,
     indices: kept,
     // A loader tells an asynchronous dataset by its `get` being an async function.
-    get: types.isAsyncFunction(dataset.get) ? ((async (index, context) => get(index, context)) as typeof get) : get,
+    get: isAsyncFunction(dataset.get) ? ((async (index, context) => get(index, context)) as typeof get) : get,
     getBatch: dataset.getBatch && ((batch, spare) => dataset.getBatch!(batch.map(locate), spare)),
   };
   return withRecipe(view, '@x/datamodule', 'subset', [source, kept]);

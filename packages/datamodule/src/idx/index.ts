@@ -1,1 +1,1 @@
-export { readIdx } from './read-idx.ts';
+export { readIdx } from '#platform/idx/read-idx';

@@ -1,6 +1,6 @@
-export { imageFiles, type ImageDataset, type ImageSample } from './image-files.ts';
-export { imageFolder, type ImageFolder, type ImageFolderOptions } from './image-folder.ts';
+export { imageFiles, imageFolder, imageTransform, listImages, readImage } from '#platform/images/readers';
+export type { ImageDataset, ImageSample } from './image-files.ts';
+export type { ImageFolder, ImageFolderOptions } from './image-folder.ts';
 export type { ImageOptions, ImageSize } from './image-options.ts';
-export { imageTransform, type ImageTransform, type ImageTransformOptions } from './image-transform.ts';
-export { listImages, type ImageList } from './list-images.ts';
-export { readImage } from './read-image.ts';
+export type { ImageTransform, ImageTransformOptions } from './image-transform.ts';
+export type { ImageList } from './list-images.ts';

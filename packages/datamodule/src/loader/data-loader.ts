@@ -1,6 +1,6 @@
-import { types } from 'node:util';
 import { getCommunicator } from '@x/distributed';
-import { checkInteger, isThenable, show } from '../check.ts';
+import { WorkerPool } from '#platform/workers/worker-pool';
+import { checkInteger, isAsyncFunction, isThenable, show } from '../check.ts';
 import {
   asIndexedDataset,
   isIndexed,
@@ -11,7 +11,6 @@ import {
 } from '../datasets/dataset.ts';
 import { Purpose } from '../random/hash.ts';
 import { KeyedRandom } from '../random/random.ts';
-import { WorkerPool } from '../workers/worker-pool.ts';
 import type { Collated } from '../batches/collate.ts';
 import { indexedSource, streamSource, type JobSource } from './job-source.ts';
 import type { Job, PassPlan, Shard } from '../batches/job.ts';
@@ -73,7 +72,7 @@ export class DataLoader<
     this.#pipeline = { seed, dataset: indexed, transform, collate };
     this.#pool = workers > 0 ? new WorkerPool(this.#pipeline, workers) : undefined;
 
-    const mustAwait = workers > 0 || this.#source.isAsync || types.isAsyncFunction(transform);
+    const mustAwait = workers > 0 || this.#source.isAsync || isAsyncFunction(transform);
     this.#prefetch = options.prefetch ?? (mustAwait ? 2 * Math.max(1, workers) : 0);
     if (options.reuseBuffers && (!indexed?.getBatch || transform || collate || this.#prefetch > 0)) {
       throw new TypeError('reuseBuffers is for inMemory() data with no transform, collate, workers or prefetch.');

@@ -1,5 +1,4 @@
-import { types } from 'node:util';
-import { checkInteger, isThenable, show } from '../check.ts';
+import { checkInteger, isAsyncFunction, isSyncGeneratorFunction, isThenable, show } from '../check.ts';
 import type { IndexedDataset, StreamingDataset } from '../datasets/dataset.ts';
 import { Purpose } from '../random/hash.ts';
 import { KeyedRandom } from '../random/random.ts';
@@ -25,7 +24,7 @@ export function indexedSource(dataset: IndexedDataset<unknown>, batchSize: numbe
     throw new RangeError(`dropLast leaves no batch of ${batchSize} from ${sampler.length} samples. Lower batchSize.`);
   }
   const jobs = (plan: PassPlan): Generator<Job> => indexedJobs(sampler, numSamples, dataset.length, plan);
-  return { numSamples, isAsync: types.isAsyncFunction(dataset.get), jobs, asyncJobs: jobs };
+  return { numSamples, isAsync: isAsyncFunction(dataset.get), jobs, asyncJobs: jobs };
 }
 
 export function streamSource(stream: StreamingDataset<unknown>, options: UntypedOptions): JobSource {
@@ -52,7 +51,7 @@ export function streamSource(stream: StreamingDataset<unknown>, options: Untyped
   const windowSize = options.shuffle === false ? 1 : (options.shuffleBuffer ?? 1);
   return {
     isAsync: isFunction
-      ? types.isAsyncFunction(stream) || !types.isGeneratorFunction(stream)
+      ? !isSyncGeneratorFunction(stream)
       : typeof (stream as Iterable<unknown>)[Symbol.iterator] !== 'function',
     jobs: (plan) => streamJobs(open(plan) as Iterable<unknown>, new StreamBatcher(plan, windowSize)),
     asyncJobs: (plan, signal) => asyncStreamJobs(open(plan), new StreamBatcher(plan, windowSize), signal),

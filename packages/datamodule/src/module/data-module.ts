@@ -1,8 +1,9 @@
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import { checkOptionNames } from '@x/options';
+import { readArgs, withFlags } from '#platform/module/flags';
 import { show } from '../check.ts';
 import type { Transform } from '../datasets/transform.ts';
-import { addFlags, readArgs, type Args } from './flags.ts';
+import type { Args } from './flags.ts';
 import { HookTracker } from './hook-tracker.ts';
 import { interceptMethods, type Interceptor } from './intercept-methods.ts';
 import { onRankZero } from './on-rank-zero.ts';
@@ -86,15 +87,13 @@ export class DataModule {
 
   /** Adds a flag for each option to `command`, or to a new one. A flag that the command already has is left alone. */
   static addArgs<Parser extends Pick<Command, 'opts'> = Command>(command?: Parser): Parser {
-    const parser = (command ?? new Command()) as Command;
-    addFlags(this.schema, parser);
-    return parser as unknown as Parser;
+    return withFlags(this.schema, command as Command | undefined) as unknown as Parser;
   }
 
-  /** An instance with options from `args`, which may hold other programs' flags too. `overrides` win. */
+  /** An instance with options from `args`, by default the command line. It may hold other flags too. `overrides` win. */
   static fromArgs<Class extends AnyClass>(
     this: Class,
-    args: Args = process.argv.slice(2),
+    args?: Args,
     overrides?: Partial<InitOf<Class>>,
   ): InstanceOf<Class> {
     const Module = this as unknown as typeof DataModule;

@@ -39,7 +39,7 @@ function lineage(command: Command): Command[] {
   return command.parent ? [command, ...lineage(command.parent)] : [command];
 }
 
-export function addFlags(schema: OptionSchema, command: Command): void {
+export function withFlags(schema: OptionSchema, command = new Command()): Command {
   const present = lineage(command).flatMap(({ options }) => options);
   const isTaken = (flag: string): boolean => present.some(({ long }) => long === flag);
   for (const [name, spec] of Object.entries(schema)) {
@@ -50,12 +50,13 @@ export function addFlags(schema: OptionSchema, command: Command): void {
     const negation = new Option(`--no-${flag.slice(2)}`, `the same as ${flag} false`);
     command.addOption(negation.hideHelp(spec.default !== true));
   }
+  return command;
 }
 
 function parseKnownFlags(schema: OptionSchema, argv: readonly string[], parent?: Command): Record<string, unknown> {
   const parser = new Command().exitOverride().configureOutput({ outputError: () => {} });
   parent?.options.forEach((option) => parser.addOption(option));
-  addFlags(schema, parser);
+  withFlags(schema, parser);
   try {
     parser.parseOptions([...argv]);
   } catch (cause) {
@@ -75,7 +76,7 @@ function parsedValues(schema: OptionSchema, args: Args): Readonly<Record<string,
 }
 
 /** The values that `args` holds for the schema's options. All else in it is ignored. */
-export function readArgs(schema: OptionSchema, args: Args): Record<string, unknown> {
+export function readArgs(schema: OptionSchema, args: Args = process.argv.slice(2)): Record<string, unknown> {
   const values = parsedValues(schema, args);
   const found: Record<string, unknown> = {};
   for (const [name, spec] of Object.entries(schema)) {

@@ -1,4 +1,4 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
+import { AsyncContext } from '@x/platform';
 import { isThenable } from '../check.ts';
 
 /** Runs each named task once, however many callers ask and whenever they do. A task that fails may run again. */
@@ -6,7 +6,7 @@ export class HookTracker<Task extends string> {
   readonly #done = new Map<Task, unknown>();
   readonly #running = new Map<Task, PromiseLike<unknown>>();
   /** The tasks whose bodies the current code is part of. */
-  readonly #enclosing = new AsyncLocalStorage<readonly Task[]>();
+  readonly #enclosing = new AsyncContext<readonly Task[]>('until-return');
   #activeBodies = 0;
 
   isDone(task: Task): boolean {
@@ -17,19 +17,18 @@ export class HookTracker<Task extends string> {
   run(tasks: readonly Task[], body: (left: readonly Task[]) => unknown): unknown {
     const left = tasks.filter((task) => !this.#done.has(task));
     if (left.length === 0) return this.#done.get(tasks[0]!);
-    const enclosing = this.#enclosing.getStore() ?? [];
+    const enclosing = this.#enclosing.get() ?? [];
     // A hook that calls itself, or the hook it replaced, would otherwise wait for itself.
     if (left.some((task) => enclosing.includes(task))) return body(left);
     const running = left.map((task) => this.#running.get(task)).find(Boolean);
     if (running) return running.then(() => this.run(tasks, body));
-    return this.#start(left, () => this.#enclosing.run([...enclosing, ...left], body, left));
+    return this.#start(left, () => this.#enclosing.run([...enclosing, ...left], () => body(left)));
   }
 
   #start(tasks: readonly Task[], body: () => unknown): unknown {
     const settle = (): void => {
       for (const task of tasks) this.#running.delete(task);
-      // While it is enabled, the storage slows every promise in the process.
-      if (--this.#activeBodies === 0) this.#enclosing.disable();
+      if (--this.#activeBodies === 0) this.#enclosing.rest();
     };
     const fail = (error: unknown): never => {
       settle();

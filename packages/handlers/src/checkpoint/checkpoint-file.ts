@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '@x/platform';
 import { byteChunks, dtypeOf } from '../safetensors/dtypes.ts';
 import { DamagedFileError } from '../safetensors/header.ts';
 import { loadSafetensors, UnsupportedTensorError, type Safetensors } from '../safetensors/load-safetensors.ts';
@@ -31,15 +31,13 @@ export interface CheckpointData {
   state: Record<string, unknown>;
 }
 
-function checksum({ tensors, metadata }: Safetensors): string {
-  const hash = createHash('sha256');
-  for (const field of ['version', 'manifest', 'state']) hash.update(`${metadata[field]}\n`);
+function checksum({ tensors, metadata }: Safetensors): Promise<string> {
+  const parts: (string | Uint8Array)[] = ['version', 'manifest', 'state'].map((field) => `${metadata[field]}\n`);
   for (const name of Object.keys(tensors).sort()) {
     const { data, shape } = tensors[name]!;
-    hash.update(`${name}\n${dtypeOf(data)}\n${shape.join(',')}\n`);
-    for (const chunk of byteChunks(data)) hash.update(chunk);
+    parts.push(`${name}\n${dtypeOf(data)}\n${shape.join(',')}\n`, ...byteChunks(data));
   }
-  return hash.digest('hex');
+  return sha256(parts);
 }
 
 export async function writeCheckpointFile(file: string, { manifest, state }: CheckpointData): Promise<void> {
@@ -49,7 +47,7 @@ export async function writeCheckpointFile(file: string, { manifest, state }: Che
     manifest: JSON.stringify(encodeTree(manifest).json),
     state: JSON.stringify(json),
   };
-  await saveSafetensors(file, tensors, { ...metadata, sha256: checksum({ tensors, metadata }) });
+  await saveSafetensors(file, tensors, { ...metadata, sha256: await checksum({ tensors, metadata }) });
 }
 
 /** Loads a checkpoint's raw contents and proves them whole. */
@@ -58,15 +56,15 @@ export async function loadCheckpointFile(file: string): Promise<Safetensors> {
     // Checkpoints hold only types that load, so here this means a changed byte.
     throw error instanceof UnsupportedTensorError ? new DamagedFileError(file, 'a tensor has a foreign type') : error;
   });
-  const { version, sha256, manifest } = contents.metadata;
-  if (sha256 === undefined && manifest === undefined) {
+  const { version, sha256: sum, manifest } = contents.metadata;
+  if (sum === undefined && manifest === undefined) {
     throw new Error(`${file} holds plain tensors, not a checkpoint. Read it with loadSafetensors().`);
   }
-  const whole = (version: string | undefined): boolean =>
-    version !== undefined && sha256 === checksum({ ...contents, metadata: { ...contents.metadata, version } });
-  if (version === String(FORMAT_VERSION) && whole(version)) return contents;
+  const whole = async (version: string | undefined): Promise<boolean> =>
+    version !== undefined && sum === (await checksum({ ...contents, metadata: { ...contents.metadata, version } }));
+  if (version === String(FORMAT_VERSION) && (await whole(version))) return contents;
   // A later format may sum differently; but if the sum fits this format, the damage is in the version itself.
-  if (Number(version) > FORMAT_VERSION && !whole(String(FORMAT_VERSION))) {
+  if (Number(version) > FORMAT_VERSION && !(await whole(String(FORMAT_VERSION)))) {
     throw new Error(
       `${file} has checkpoint format ${version}, and only ${FORMAT_VERSION} is known. Upgrade @x/handlers.`,
     );

@@ -1,8 +1,14 @@
-import { access, constants, mkdir, readdir, rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import {
+  ensureWritable,
+  joinPath,
+  listFolder,
+  removeFile,
+  renameFile,
+  TEMPORARY_SUFFIX,
+  writeError,
+} from '@x/platform';
 import { DamagedFileError } from '../safetensors/header.ts';
 import type { Safetensors } from '../safetensors/load-safetensors.ts';
-import { TEMPORARY_SUFFIX, writeError } from '../safetensors/write-atomically.ts';
 import { listSome, messageOf } from '../values.ts';
 import { decodeCheckpoint, loadCheckpointFile, type CheckpointData } from './checkpoint-file.ts';
 import { parseFileName } from './file-name.ts';
@@ -28,7 +34,7 @@ export class CheckpointFolder {
   }
 
   path(name: string): string {
-    return join(this.dir, name);
+    return joinPath(this.dir, name);
   }
 
   /** The checkpoints' names, newest first. */
@@ -40,8 +46,7 @@ export class CheckpointFolder {
   /** Makes sure that files can be written, and that all checkpoints here are among `known`. */
   async claim(known: ReadonlySet<string>): Promise<void> {
     try {
-      await mkdir(this.dir, { recursive: true });
-      await access(this.dir, constants.W_OK);
+      await ensureWritable(this.dir);
     } catch (error) {
       throw writeError(`checkpoints to ${this.dir}`, error);
     }
@@ -78,11 +83,11 @@ export class CheckpointFolder {
 
   /** Takes damaged files out of the sequence, but keeps them for whoever wants to look. */
   async setAside(names: readonly string[]): Promise<void> {
-    for (const name of names) await this.#tidy(name, (path) => rename(path, `${path}.damaged`));
+    for (const name of names) await this.#tidy(name, (path) => renameFile(path, `${path}.damaged`));
   }
 
   async remove(names: readonly string[]): Promise<void> {
-    for (const name of names) await this.#tidy(name, (path) => rm(path, { force: true }));
+    for (const name of names) await this.#tidy(name, removeFile);
   }
 
   /** Removes what a killed save left half written. */
@@ -97,8 +102,7 @@ export class CheckpointFolder {
   }
 
   async #allNames(): Promise<string[]> {
-    return readdir(this.dir).catch((error: NodeJS.ErrnoException) => {
-      if (error.code === 'ENOENT') return [];
+    return listFolder(this.dir).catch((error: Error) => {
       throw new Error(`Cannot list the checkpoint folder ${this.dir} (${error.message}).`, { cause: error });
     });
   }

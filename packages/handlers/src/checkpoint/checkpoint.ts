@@ -1,4 +1,5 @@
 import { anyOf, Events, type AnyEngine, type RemovableHandle } from '@x/events';
+import { FolderLock } from '#platform/checkpoint/folder-lock';
 import { combineHandles, onException, warn } from '../attachment.ts';
 import { readMonitor } from '../monitor.ts';
 import { onAnyRank, onRankZero } from '../ranks.ts';
@@ -9,7 +10,6 @@ import { checkOptions } from '../values.ts';
 import type { Environment } from './checkpoint-file.ts';
 import { resolveOptions, type CheckpointOptions, type CheckpointSettings } from './checkpoint-options.ts';
 import { CheckpointStore } from './checkpoint-store.ts';
-import { FolderLock } from './folder-lock.ts';
 import { loadOnAllRanks, peekWeightParts } from './load-on-all-ranks.ts';
 import { describeCheckpoint, type CheckpointInfo } from './read-checkpoint.ts';
 import { StateRestorer } from './state-restorer.ts';

@@ -1,5 +1,5 @@
-import { open } from 'node:fs/promises';
 import { getCommunicator } from '@x/distributed';
+import { openFile } from '@x/platform';
 import { isRankZero, onRankZero } from '../ranks.ts';
 import { byteChunks, dtypeOf, dtypes } from '../safetensors/dtypes.ts';
 import { readHeader } from '../safetensors/header.ts';
@@ -11,7 +11,7 @@ export function peekWeightParts(folder: CheckpointFolder): Promise<string[]> {
   const peek = async (): Promise<string[]> => {
     const [name] = await folder.list();
     if (!name) return [];
-    const handle = await open(folder.path(name), 'r');
+    const handle = await openFile(folder.path(name));
     const { metadata } = await readHeader(handle, name).finally(() => handle.close());
     const state = JSON.parse(metadata.state!) as Record<string, Record<string, { $?: string } | null> | null>;
     return Object.keys(state).filter((part) => {

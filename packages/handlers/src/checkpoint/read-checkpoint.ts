@@ -1,5 +1,4 @@
-import { stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { baseName, isFolder } from '@x/platform';
 import { decodeCheckpoint, loadCheckpointFile, type CheckpointData, type Environment } from './checkpoint-file.ts';
 import { CheckpointFolder } from './checkpoint-folder.ts';
 import { bestFiles } from './retention.ts';
@@ -45,7 +44,7 @@ async function readFile(file: string): Promise<CheckpointContents> {
 export async function readCheckpoint(path: string, options: ReadCheckpointOptions = {}): Promise<CheckpointContents> {
   const { which = 'last', logger = console } = options;
   if (which !== 'last' && which !== 'best') throw new RangeError(`which must be 'last' or 'best', not '${which}'.`);
-  if (!(await stat(path)).isDirectory()) return readFile(path);
+  if (!(await isFolder(path))) return readFile(path);
 
   const folder = new CheckpointFolder(path, (message) => logger.warn(message));
   const newest = await folder.loadNewest();
@@ -56,5 +55,5 @@ export async function readCheckpoint(path: string, options: ReadCheckpointOption
   const { kept, ranking } = newest.data.manifest;
   const [best] = ranking ? bestFiles(kept, 1, ranking.mode) : [];
   if (!best) throw new Error(`No checkpoint in ${path} has a score. Train with a monitor, or read the last one.`);
-  return best.name === basename(last.file) ? last : readFile(folder.path(best.name));
+  return best.name === baseName(last.file) ? last : readFile(folder.path(best.name));
 }

@@ -1,5 +1,5 @@
 import type { Engine } from '@x/events';
-import cliProgress from 'cli-progress';
+import { createBar, defaultStream, type Bar } from '#platform/monitoring/terminal';
 import { findLoss } from '../read-loss.ts';
 import { formatDuration, formatMetrics, formatRate } from './format.ts';
 
@@ -8,7 +8,7 @@ export interface ProgressBarOptions<Output = unknown> {
   label?: string;
   /** The numbers to show: names in `engine.state.metrics`, or a function. By default the step's loss and all of them. */
   metrics?: readonly string[] | ((state: Engine<unknown, Output>['state']) => Readonly<Record<string, unknown>>);
-  /** Where to write. The default is `process.stderr`. */
+  /** Where to write. The default is `process.stderr`, or a browser's console. */
   stream?: { write(text: string): unknown; isTTY?: boolean };
   /** Off a terminal, the seconds between lines within an epoch. 10 by default. */
   lineEverySeconds?: number;
@@ -21,7 +21,7 @@ export class ProgressDisplay<Output> {
   readonly #state: Engine<unknown, Output>['state'];
   readonly #options: ProgressBarOptions<Output>;
   readonly #stream: NonNullable<ProgressBarOptions['stream']>;
-  readonly #bar: cliProgress.SingleBar | undefined;
+  readonly #bar: Bar | undefined;
   readonly #intervalMs: number;
   #epoch: { startedAt: number; firstIteration: number } | undefined;
   #shownAt = 0;
@@ -30,23 +30,9 @@ export class ProgressDisplay<Output> {
   constructor({ state }: Engine<unknown, Output>, options: ProgressBarOptions<Output>) {
     this.#state = state;
     this.#options = options;
-    this.#stream = options.stream ?? process.stderr;
-    const isTerminal = this.#stream.isTTY && process.env.TERM !== 'dumb';
-    this.#intervalMs = isTerminal ? REDRAW_MS : (options.lineEverySeconds ?? 10) * 1000;
-    if (!isTerminal) return;
-    const format: cliProgress.GenericFormatter = (style, { progress }, { label, details }) =>
-      [label, state.epochLength && cliProgress.Format.BarFormat(progress, style), details].filter(Boolean).join(' ');
-    // Line wrap and the cursor stay as they are, so that a kill leaves the terminal in order.
-    const style = {
-      format,
-      barsize: 20,
-      linewrap: true,
-      hideCursor: false,
-      gracefulExit: false,
-      clearOnComplete: true,
-    };
-    const stream = this.#stream as NodeJS.WritableStream;
-    this.#bar = new cliProgress.SingleBar({ ...style, stream, fps: 30 }, cliProgress.Presets.shades_classic);
+    this.#stream = options.stream ?? defaultStream();
+    this.#bar = createBar(this.#stream, () => Boolean(state.epochLength));
+    this.#intervalMs = this.#bar ? REDRAW_MS : (options.lineEverySeconds ?? 10) * 1000;
   }
 
   startEpoch(): void {

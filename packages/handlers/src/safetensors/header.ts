@@ -1,4 +1,4 @@
-import type { FileHandle } from 'node:fs/promises';
+import type { OpenFile } from '@x/platform';
 import { isPlainObject } from '../values.ts';
 import { byteChunks, dtypes } from './dtypes.ts';
 
@@ -31,11 +31,11 @@ export const isShape = (value: unknown): value is number[] =>
 
 export const elementCount = (shape: readonly number[]): number => shape.reduce((count, size) => count * size, 1);
 
-export async function readBytes(handle: FileHandle, file: string, start: number, length: number): Promise<ArrayBuffer> {
+export async function readBytes(handle: OpenFile, file: string, start: number, length: number): Promise<ArrayBuffer> {
   const bytes = new ArrayBuffer(length);
   for (const chunk of byteChunks(new DataView(bytes))) {
     for (let done = 0; done < chunk.length;) {
-      const { bytesRead } = await handle.read(chunk, done, chunk.length - done, start + chunk.byteOffset + done);
+      const bytesRead = await handle.read(chunk.subarray(done), start + chunk.byteOffset + done);
       if (bytesRead === 0) throw new DamagedFileError(file, 'it ends early');
       done += bytesRead;
     }
@@ -57,14 +57,14 @@ function parseEntry(file: string, name: string, value: unknown, dataStart: numbe
 }
 
 /** Reads the header and checks every size in it against the file, so that nothing absurd is ever allocated. */
-export async function readHeader(handle: FileHandle, file: string): Promise<Header> {
-  const { size } = await handle.stat();
+export async function readHeader(handle: OpenFile, file: string): Promise<Header> {
+  const { size } = handle;
   const length = new DataView(await readBytes(handle, file, 0, 8)).getBigUint64(0, true);
   if (length > Math.min(size - 8, MAX_HEADER_BYTES)) {
     const limit = `the file has ${size} and the limit is ${MAX_HEADER_BYTES}`;
     throw new DamagedFileError(file, `it claims a header of ${length} bytes, but ${limit}`);
   }
-  const text = Buffer.from(await readBytes(handle, file, 8, Number(length))).toString();
+  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(await readBytes(handle, file, 8, Number(length)));
   let json: unknown;
   try {
     json = JSON.parse(text);

@@ -1,5 +1,5 @@
-import { open } from 'node:fs/promises';
 import type { NdArray } from '@x/collections';
+import { openFile } from '@x/platform';
 import { messageOf } from '../values.ts';
 import { dtypes } from './dtypes.ts';
 import { readBytes, readHeader } from './header.ts';
@@ -21,7 +21,7 @@ export class UnsupportedTensorError extends Error {
 
 /** Reads a safetensors file. Each array gets its own buffer, and nothing in the file is run. */
 export async function loadSafetensors(file: string): Promise<Safetensors> {
-  const handle = await open(file, 'r');
+  const handle = await openFile(file);
   try {
     const { metadata, entries } = await readHeader(handle, file);
     const unknown = entries.find(({ dtype }) => !dtypes.has(dtype));

@@ -1,8 +1,8 @@
 import { isNdArray, type NdArray } from '@x/collections';
+import { writeAtomically } from '@x/platform';
 import { describeType, isPlainObject } from '../values.ts';
 import { byteChunks, dtypeOf } from './dtypes.ts';
 import { elementCount, isShape, MAX_HEADER_BYTES } from './header.ts';
-import { writeAtomically } from './write-atomically.ts';
 
 function checkTensor(name: string, tensor: unknown): void {
   if (name === '__metadata__') throw new TypeError('safetensors reserves the name "__metadata__": rename that tensor.');
@@ -37,15 +37,15 @@ export async function saveSafetensors(
     name,
     { dtype: dtypeOf(data), shape, data_offsets: [offset, (offset += data.byteLength)] },
   ]);
-  const json = JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(described) });
-  const length = Math.ceil(Buffer.byteLength(json) / 8) * 8;
+  const json = new TextEncoder().encode(JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(described) }));
+  const length = Math.ceil(json.length / 8) * 8;
   if (length > MAX_HEADER_BYTES) {
     throw new RangeError(
       `The header of ${file} would take ${length} bytes, over the limit of ${MAX_HEADER_BYTES}. Keep bulk numbers in typed arrays.`,
     );
   }
-  const header = Buffer.alloc(8 + length, ' ');
-  header.writeBigUInt64LE(BigInt(length));
-  header.write(json, 8);
+  const header = new Uint8Array(8 + length).fill(' '.charCodeAt(0));
+  new DataView(header.buffer).setBigUint64(0, BigInt(length), true);
+  header.set(json, 8);
   await writeAtomically(file, [header, ...entries.flatMap(([, { data }]) => [...byteChunks(data)])]);
 }

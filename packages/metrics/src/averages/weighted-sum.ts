@@ -1,4 +1,4 @@
-import { inspect } from 'node:util';
+import { inspect } from '@x/platform';
 
 export interface WeightedSum {
   sum: number;

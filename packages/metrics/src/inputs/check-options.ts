@@ -1,5 +1,5 @@
-import { inspect } from 'node:util';
 import { checkOptionsObject } from '@x/options';
+import { inspect } from '@x/platform';
 
 export interface Rule {
   expected: string;

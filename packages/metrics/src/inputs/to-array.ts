@@ -1,4 +1,4 @@
-import { inspect } from 'node:util';
+import { inspect } from '@x/platform';
 
 type Values = ArrayLike<number> | BigInt64Array | BigUint64Array;
 type Nested = Values | readonly boolean[] | readonly Nested[];

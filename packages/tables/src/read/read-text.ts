@@ -1,8 +1,4 @@
-import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-
-const CHUNK_BYTES = 1 << 16;
+import { openBytes } from '#platform/read/open-bytes';
 
 export function encodingError(file: string, encoding: string, cause?: unknown): Error {
   return new Error(
@@ -13,28 +9,31 @@ export function encodingError(file: string, encoding: string, cause?: unknown): 
   );
 }
 
-function openBytes(file: string): Readable {
-  const bytes = createReadStream(file, { highWaterMark: CHUNK_BYTES });
-  // An error in either stream reaches whoever iterates the last one.
-  return /\.gz$/i.test(file) ? pipeline(bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : bytes;
-}
-
 /** A file's text in pieces, with every line break as `\n`. */
 export async function* readText(file: string, encoding: string): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding, { fatal: true });
+  let isDecoding = false;
+  const decode = (bytes?: Uint8Array): string => {
+    isDecoding = true;
+    const text = decoder.decode(bytes, { stream: bytes !== undefined });
+    isDecoding = false;
+    return text;
+  };
   let endedInReturn = false;
   try {
     for await (const bytes of openBytes(file)) {
-      const text = decoder.decode(bytes, { stream: true });
+      const text = decode(bytes);
       if (text === '') continue;
       yield (endedInReturn && text[0] === '\n' ? text.slice(1) : text).replace(/\r\n?/g, '\n');
       endedInReturn = text.endsWith('\r');
     }
-    yield decoder.decode();
+    yield decode();
   } catch (cause) {
+    if (isDecoding) throw encodingError(file, encoding, cause);
     const { code, message } = cause as NodeJS.ErrnoException;
-    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') throw encodingError(file, encoding, cause);
-    const cure = code?.startsWith('Z_') ? 'It is damaged, cut short or not gzipped.' : 'Give the path of a CSV file.';
+    const cure = String(code).startsWith('Z_')
+      ? 'It is damaged, cut short or not gzipped.'
+      : 'Give the path of a CSV file.';
     throw new Error(`Cannot read ${file} (${message}). ${cure}`, { cause });
   }
 }

@@ -1,13 +1,13 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import type * as tf from '@tensorflow/tfjs';
 import type { EngineScope } from '@x/events';
+import { AsyncContext } from '@x/platform';
 import { splitTensors } from '../compile/tensor-tree.ts';
 
-/** Follows a step or a loader across awaits, which `tf.tidy` cannot. */
-const owner = new AsyncLocalStorage<Set<tf.Tensor>>();
+/** Follows a step or a loader across awaits, which `tf.tidy` cannot. A page's own tensors must never be taken. */
+const owner = new AsyncContext<Set<tf.Tensor>>('until-return');
 
 export function onLooseTensor(tensor: tf.Tensor): void {
-  owner.getStore()?.add(tensor);
+  owner.get()?.add(tensor);
 }
 
 /**

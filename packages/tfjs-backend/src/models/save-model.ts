@@ -1,7 +1,6 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import { getRank } from '@x/distributed';
+import { joinPath, readBytes, writeAtomically } from '@x/platform';
 
 const WEIGHTS_FILE = 'weights.bin';
 
@@ -11,9 +10,9 @@ export async function saveModel(model: tf.LayersModel, dir: string): Promise<voi
   await model.save({
     async save({ weightSpecs, weightData, ...description }) {
       const weightsManifest = [{ paths: [WEIGHTS_FILE], weights: weightSpecs }];
-      await mkdir(dir, { recursive: true });
-      await writeFile(join(dir, WEIGHTS_FILE), new Uint8Array(tf.io.CompositeArrayBuffer.join(weightData)));
-      await writeFile(join(dir, 'model.json'), JSON.stringify({ ...description, weightsManifest }));
+      await writeAtomically(joinPath(dir, WEIGHTS_FILE), [new Uint8Array(tf.io.CompositeArrayBuffer.join(weightData))]);
+      const json = JSON.stringify({ ...description, weightsManifest });
+      await writeAtomically(joinPath(dir, 'model.json'), [new TextEncoder().encode(json)]);
       return { modelArtifactsInfo: { dateSaved: new Date(), modelTopologyType: 'JSON' } };
     },
   });
@@ -21,9 +20,11 @@ export async function saveModel(model: tf.LayersModel, dir: string): Promise<voi
 
 /** Reads a folder that `saveModel` or `model.save` wrote, on any backend. */
 export async function loadModel(dir: string): Promise<tf.LayersModel> {
-  const json = JSON.parse(await readFile(join(dir, 'model.json'), 'utf8')) as tf.io.ModelJSON;
+  const json = JSON.parse(new TextDecoder().decode(await readBytes(joinPath(dir, 'model.json')))) as tf.io.ModelJSON;
   const artifacts = await tf.io.getModelArtifactsForJSON(json, async (manifest) => {
-    const files = await Promise.all(manifest.flatMap(({ paths }) => paths).map((path) => readFile(join(dir, path))));
+    const files = await Promise.all(
+      manifest.flatMap(({ paths }) => paths).map((path) => readBytes(joinPath(dir, path))),
+    );
     return [manifest.flatMap(({ weights }) => weights), files.map((bytes) => new Uint8Array(bytes).buffer)];
   });
   return tf.loadLayersModel(tf.io.fromMemory(artifacts));

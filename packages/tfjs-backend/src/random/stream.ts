@@ -1,5 +1,5 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { getCommunicator } from '@x/distributed';
+import { AsyncContext } from '@x/platform';
 
 /** The key of one draw: two 31-bit integers. */
 export type DrawKey = [number, number];
@@ -28,13 +28,13 @@ export const run = {
 
 /** The stream of a step, which is synchronous, comes before that of a scope, which may span awaits. */
 let ofStep: Stream | undefined;
-const ofScope = new AsyncLocalStorage<Stream>();
+const ofScope = new AsyncContext<Stream>('until-settled');
 
 export function setSeed(seed: number): void {
   Object.assign(run, { seed, outside: { key: [], draws: { count: 0 } }, steps: 0, tally: undefined });
 }
 
-export const currentScope = (): Stream | undefined => ofStep ?? ofScope.getStore();
+export const currentScope = (): Stream | undefined => ofStep ?? ofScope.get();
 
 export function drawingFrom<Result>(stream: Stream | undefined, body: () => Result): Result {
   const outer = ofStep;

@@ -1,5 +1,5 @@
-import { inspect } from 'node:util';
 import { checkOptionsObject } from '@x/options';
+import { inspect } from '@x/platform';
 import { listMetrics } from './metric-set.ts';
 import type { AnyTrainerOptions, EvaluateOptions, FitOptions } from './trainer-options.ts';
 

@@ -1,10 +1,10 @@
-import { inspect } from 'node:util';
 import type { DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
 import { Events, type AnyEngine, type Engine } from '@x/events';
 import type { Stateful } from '@x/handlers';
 import type { LoggedModel, Logger } from '@x/logger';
 import { ConfusionMatrix, Mean } from '@x/metrics';
+import { inspect } from '@x/platform';
 import type { LearningRates } from './learning-rate.ts';
 import { listMetrics, MetricSet } from './metric-set.ts';
 import type { Results } from './results.ts';

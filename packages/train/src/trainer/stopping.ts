@@ -2,6 +2,7 @@ import { getCommunicator } from '@x/distributed';
 import { Events, type Engine } from '@x/events';
 import { EarlyStopping, StopOnNonFinite, StopOnSignal, TimeLimit, type Stateful } from '@x/handlers';
 import type { Logger } from '@x/logger';
+import { IS_NODE } from '@x/platform';
 import { weightState, type WeightState } from '@x/tfjs-backend';
 import { explainStop } from './explain-stop.ts';
 import type { Results } from './results.ts';
@@ -50,7 +51,7 @@ export class BestWeights implements Stateful<Results | null> {
 }
 
 export function createStoppers(engine: Engine, options: AnyTrainerOptions, logger: Logger): Attachable[] {
-  const { stopOnNonFinite = true, stopOnSignal = true, timeLimit } = options;
+  const { stopOnNonFinite = true, stopOnSignal = IS_NODE, timeLimit } = options;
   const signalOptions = typeof stopOnSignal === 'object' ? stopOnSignal : {};
   const beforeExit = async (): Promise<void> => {
     await logger.finalize('aborted', { reason: explainStop('signal', options), step: engine.state.iteration });

@@ -75,7 +75,7 @@ export interface SharedTrainerOptions<Batch, Output, Metrics extends MetricsByNa
   timeLimit?: TimeLimitOptions;
   /** Whether `fit` throws when the loss, or a weight about to be saved, is NaN or infinite. Default: true. */
   stopOnNonFinite?: boolean;
-  /** Whether SIGINT and SIGTERM finish the iteration, save, finalize the loggers and exit. Default: true. */
+  /** Whether SIGINT and SIGTERM finish the iteration, save, finalize the loggers and exit. Default: true in Node. */
   stopOnSignal?: boolean | StopOnSignalOptions;
   /** Whether to show progress on standard error. Default: true. */
   progress?: boolean | ProgressBarOptions<Output>;

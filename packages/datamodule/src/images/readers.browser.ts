@@ -1,0 +1,9 @@
+import { needsNode } from '@x/platform';
+
+const INSTEAD = 'Draw the pictures on a canvas, and give their pixels to inMemory.';
+
+export const imageFiles = needsNode('imageFiles', INSTEAD);
+export const imageFolder = needsNode('imageFolder', INSTEAD);
+export const imageTransform = needsNode('imageTransform', INSTEAD);
+export const listImages = needsNode('listImages', INSTEAD);
+export const readImage = needsNode('readImage', INSTEAD);

@@ -1,0 +1,2 @@
+export { connect, getCommunicator } from './connect.ts';
+export { environmentWithoutRank, getLocalRank, getLocalWorldSize, getRank, getWorldSize } from './placement.ts';

@@ -1,0 +1,18 @@
+export { AsyncContext } from '#platform/async-context';
+export {
+  baseName,
+  ensureWritable,
+  isFolder,
+  joinPath,
+  listFolder,
+  openFile,
+  readBytes,
+  removeFile,
+  renameFile,
+} from '#platform/files';
+export { allocateBytes, inspect, IS_NODE, sha256 } from '#platform/host';
+export { writeAtomically } from '#platform/write-atomically';
+export { storageKey } from './storage-key.ts';
+export { needsNode } from './needs-node.ts';
+export type { OpenFile } from './open-file.ts';
+export { TEMPORARY_SUFFIX, writeError } from './write-error.ts';

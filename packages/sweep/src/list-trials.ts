@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { inspect } from '@x/platform';
+import { checkPlain } from './check.ts';
+import type { ParamValue, Range, Space } from './space.ts';
+
+const MAX_TRIALS = 10_000;
+
+type Params = Record<string, ParamValue>;
+type Lists = [name: string, values: readonly ParamValue[]][];
+
+/** Each trial's parameters: all combinations, or `count` drawn at random. A larger count keeps the earlier draws. */
+export function listTrials(space: Space, count: number | undefined, seed: number): Params[] {
+  const entries = Object.entries(space ?? {});
+  if (entries.length === 0) throw new TypeError('space needs a parameter, as in { lr: [0.1, 0.01] }.');
+  for (const [name, values] of entries) {
+    if (Array.isArray(values) && values.length > 0) checkPlain(`space.${name}`, values);
+    else if (Array.isArray(values) || typeof (values as Range)?.at !== 'function' || typeof values === 'string') {
+      throw new TypeError(`space.${name} must be a list of values or a range, not ${inspect(values)}.`);
+    }
+  }
+  const range = entries.find(([, values]) => !Array.isArray(values));
+  if (range && count === undefined) {
+    throw new TypeError(
+      `space.${range[0]} is a range, which has no grid. Say how many trials to draw, or list values.`,
+    );
+  }
+  const gridSize = range ? Infinity : (entries as Lists).reduce((size, [, values]) => size * values.length, 1);
+  const total = Math.min(count ?? Infinity, gridSize);
+  if (total > MAX_TRIALS) throw new RangeError(`A sweep has at most ${MAX_TRIALS} trials, not ${total}. Lower trials.`);
+  if (count === undefined) return Array.from({ length: total }, (_, index) => gridPoint(entries as Lists, index));
+
+  // A space of lists alone is drawn from without replacement.
+  const [trials, seen] = [[] as Params[], new Set<string>()];
+  for (let draw = 0; trials.length < total; draw++) {
+    const picks = entries.map(([name, values]) => {
+      const share = shareOf(seed, draw, name);
+      return Array.isArray(values) ? Math.floor(share * values.length) : (values as Range).at(share);
+    });
+    if (!range && seen.has(picks.join())) continue;
+    seen.add(picks.join());
+    const valueOf = (values: unknown, pick: number): ParamValue => (Array.isArray(values) ? values[pick] : pick);
+    trials.push(Object.fromEntries(entries.map(([name, values], i) => [name, valueOf(values, picks[i]!)])));
+  }
+  return trials;
+}
+
+/** The last parameter changes fastest. */
+function gridPoint(lists: Lists, index: number): Params {
+  const reversed = lists.toReversed().map(([name, values]) => {
+    const value = values[index % values.length]!;
+    index = Math.floor(index / values.length);
+    return [name, value] as const;
+  });
+  return Object.fromEntries(reversed.reverse());
+}
+
+function shareOf(...key: (number | string)[]): number {
+  return createHash('sha256').update(JSON.stringify(key)).digest().readUIntBE(0, 6) / 2 ** 48;
+}
