@@ -11,3 +11,5 @@ ignoredBuiltDependencies:
   - '@tensorflow/tfjs-node-gpu'
   - core-js
   - koffi
+  - onnxruntime-node
+  - protobufjs

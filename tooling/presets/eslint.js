@@ -18,6 +18,7 @@ const arrows = {
   'packages/handlers': ['events', 'collections', 'distributed'],
   'packages/graph': [],
   'packages/executor-tensorflow': ['graph'],
+  'packages/executor-onnx': ['graph'],
   'packages/tfjs-patches': ['graph'],
   'packages/tfjs-backend': ['events', 'collections', 'distributed', 'graph', 'executor-tensorflow', 'tfjs-patches'],
   'packages/model-io': ['collections', 'graph', 'executor-onnx', 'tfjs-patches', 'tfjs-backend'],

@@ -1,0 +1,2 @@
+export { lowerGraph, type Lowered, type LoweringOptions } from './lower-graph.ts';
+export type { Guard, Target } from './lowering.ts';

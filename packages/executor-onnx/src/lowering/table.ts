@@ -1,0 +1,32 @@
+import type { CompositeName, PrimitiveName, Shape } from '@x/graph';
+import { bits } from './bits.ts';
+import { convolutions } from './convolutions.ts';
+import { elementwise } from './elementwise.ts';
+import { layout } from './layout.ts';
+import type { Lowering, Two } from './lowering.ts';
+import { pooling } from './pooling.ts';
+import { reductions } from './reductions.ts';
+
+type RealPrimitive = Exclude<PrimitiveName, 'complex' | 'real' | 'imag' | 'fft'>;
+
+/** For each primitive on real numbers, and each composite that ONNX has a better way to, the ONNX ops that do it. */
+export const lowerings: Record<RealPrimitive, Lowering> & Partial<Record<CompositeName, Lowering>> = {
+  ...elementwise,
+  ...bits,
+  ...layout,
+  ...reductions,
+  ...convolutions,
+  ...pooling,
+
+  constant: (e, _, { values }: { values: Shape }, { dtype, shape }) => e.literal(dtype, shape, values),
+  iota: (e, _, { size }: { size: number }) =>
+    e.literal(
+      'int32',
+      [size],
+      new Int32Array(size).map((_, index) => index),
+    ),
+  check(e, [x, valid]: Two, { message }: { message: string }) {
+    e.guard(valid, { low: 1, limit: Infinity, message });
+    return x;
+  },
+};
