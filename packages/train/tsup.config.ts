@@ -6,4 +6,5 @@ export default library({
   idx: 'src/idx.ts',
   download: 'src/download.ts',
   table: 'src/table.ts',
+  text: 'src/text.ts',
 });

@@ -4,6 +4,7 @@ export { randomSplit, splitIndices, type SplitOptions, type SplitSizes } from '.
 export { subset, type Subset } from './datasets/subset.ts';
 export { collate, padCollate, type Collated, type PaddingOptions } from './batches/collate.ts';
 export { cutMix, mixup, type Mix, type MixOptions } from './batches/mix.ts';
+export { bucketSampler, type BucketSamplerOptions } from './loader/bucket-sampler.ts';
 export { DataLoader, type DataLoaderState } from './loader/data-loader.ts';
 export type { DataLoaderOptions } from './loader/loader-options.ts';
 export { SampleError } from './batches/sample-error.ts';

@@ -1,1 +1,1 @@
-export {};
+export { addLora, type LoraModel, type LoraOptions } from './lora/add-lora.ts';

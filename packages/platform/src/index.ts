@@ -1,4 +1,5 @@
 export { AsyncContext } from '#platform/async-context';
+export { fileBeside } from '#platform/file-beside';
 export {
   baseName,
   ensureWritable,

@@ -1,8 +1,8 @@
 import { checkOptionNames } from '@x/options';
 import { show } from './wording.ts';
 
-/** How a column is used: scaled, one-hot encoded, or left out. */
-export type ColumnType = 'number' | 'category' | 'ignore';
+/** How a column is used: scaled, one-hot encoded, kept as text, or left out. None is inferred to be text. */
+export type ColumnType = 'number' | 'category' | 'text' | 'ignore';
 
 export interface ReadTableOptions {
   /** Types by column name, in place of the inferred ones. */
@@ -46,8 +46,8 @@ export function checkReadOptions(options: ReadTableOptions): void {
   const { types = {}, missing, delimiter, decimal, header, skipLines } = options;
   for (const name of switches) demand(typeof options[name] === 'boolean', name, 'true or false', options[name]);
   for (const [name, type] of Object.entries(types)) {
-    const isKnown = ['number', 'category', 'ignore'].includes(type);
-    demand(isKnown, `The type of ${show(name)}`, '"number", "category" or "ignore"', type);
+    const isKnown = ['number', 'category', 'text', 'ignore'].includes(type);
+    demand(isKnown, `The type of ${show(name)}`, '"number", "category", "text" or "ignore"', type);
   }
   const areTexts = Array.isArray(missing) && missing.every((text) => typeof text === 'string');
   demand(areTexts, 'missing', 'a list of strings', missing);

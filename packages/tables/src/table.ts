@@ -21,6 +21,7 @@ export interface Categories {
 export interface StoredColumn extends TableColumn {
   readonly numbers?: Float64Array;
   readonly categories?: Categories;
+  readonly texts?: readonly string[];
 }
 
 interface TableParts {
@@ -79,6 +80,11 @@ export class Table {
     return this.#stored[this.#find(name)]!.categories ?? this.#refuse(name, 'category');
   }
 
+  /** A text column's cells, without the blanks around them. Only an empty one is missing: "NA" is a text. */
+  texts(name: string): readonly string[] {
+    return this.#stored[this.#find(name)]!.texts ?? this.#refuse(name, 'text');
+  }
+
   /** A row's text, one cell for each of `columns`. */
   cells(row: number): readonly string[] {
     if (!this.#cells) throw new Error(`The text of ${this.file} was not kept. Read it with the option keepCells.`);
@@ -95,7 +101,11 @@ export class Table {
     return [size, ...columns, ...this.notes].join('\n');
   }
 
-  #describeColumn({ reason, unit, numbers, categories }: StoredColumn): string {
+  #describeColumn({ reason, unit, numbers, categories, texts }: StoredColumn): string {
+    if (texts) {
+      const empty = this.lines.filter((_, row) => texts[row] === '');
+      return empty.length === 0 ? 'text' : `text      ${empty.length} empty, first on line ${empty[0]}`;
+    }
     if (!numbers && !categories) return `left out  ${reason}`;
     const missing = this.lines.filter((_, row) => (numbers ? Number.isNaN(numbers[row]) : categories!.codes[row]! < 0));
     const details = [
@@ -109,7 +119,7 @@ export class Table {
 
   #refuse(name: string, wanted: ColumnType): never {
     const { type, reason } = this.column(name);
-    const state = type === 'ignore' ? 'was left out' : `was read as a ${type}`;
+    const state = type === 'ignore' ? 'was left out' : `was read as ${type === 'text' ? '' : 'a '}${type}`;
     throw new TypeError(
       `Column ${quote(name)} of ${this.file} ${state} (${reason}). Give it the type "${wanted}" in the option types.`,
     );

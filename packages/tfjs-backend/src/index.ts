@@ -23,7 +23,7 @@ export { broadcastWeights } from './models/broadcast-weights.ts';
 export type { FunctionModel, Model, Weights } from './models/model.ts';
 export { namedVariables } from './models/named-variables.ts';
 export { loadModel, saveModel } from './models/save-model.ts';
-export { weightState, type WeightState } from './models/variable-state.ts';
+export { weightState, type WeightState, type WeightStateOptions } from './models/variable-state.ts';
 export { Adam, AdamW, type AdamOptions } from './optimizers/adam.ts';
 export { Ema } from './optimizers/ema.ts';
 export {

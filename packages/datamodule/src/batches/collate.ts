@@ -31,6 +31,8 @@ export type Collated<Sample> = [Sample] extends [readonly unknown[]]
 export interface PaddingOptions {
   /** What fills the end of short sequences. The default is 0. */
   value?: number;
+  /** Other values for the fields with these names, such as `{ input_ids: 1, y: -100 }`. */
+  values?: Readonly<Record<string, number>>;
   /** Rounds the padded length up, so that fewer batch shapes occur. The default is 1. */
   multipleOf?: number;
   /** Pads only the fields with these names, or at these places in a tuple. By default, every array is padded. */
@@ -113,7 +115,8 @@ function stack(values: readonly unknown[], path: readonly string[], padding?: Pa
       );
     }
   });
-  const { value = 0, multipleOf = 1 } = padding ?? {};
+  const { value: usual = 0, values: special = {}, multipleOf = 1 } = padding ?? {};
+  const value = Object.hasOwn(special, path.at(-1)!) ? special[path.at(-1)!]! : usual;
   if (isPadded) {
     const longest = rows.reduce((most, row) => Math.max(most, row.shape[0]!), 0);
     shape[0] = Math.ceil(longest / multipleOf) * multipleOf;
@@ -176,6 +179,11 @@ function collateField(values: readonly unknown[], path: readonly string[], paddi
   return Array.isArray(first) ? fields.map(([, field]) => field) : Object.fromEntries(fields);
 }
 
+function hasField(batch: unknown, name: string): boolean {
+  if (typeof batch !== 'object' || batch === null || isNdArray(batch)) return false;
+  return Object.hasOwn(batch, name) || Object.values(batch).some((field) => hasField(field, name));
+}
+
 /** Stacks each field of the samples into an NdArray with a row for each sample. Plain numbers become float32. */
 export function collate<Sample>(samples: readonly Sample[]): Collated<Sample> {
   return collateField(samples, []) as Collated<Sample>;
@@ -183,8 +191,13 @@ export function collate<Sample>(samples: readonly Sample[]): Collated<Sample> {
 
 /** Like `collate`, but pads the first axis of each array to the longest in the batch. */
 export function padCollate(options: PaddingOptions = {}): <Sample>(samples: readonly Sample[]) => Collated<Sample> {
-  checkOptionNames('padCollate', options, ['value', 'multipleOf', 'fields']);
+  checkOptionNames('padCollate', options, ['value', 'values', 'multipleOf', 'fields']);
   checkInteger('multipleOf', options.multipleOf ?? 1, 1);
-  const pad = <Sample>(samples: readonly Sample[]): Collated<Sample> => collateField(samples, [], options) as never;
+  const pad = <Sample>(samples: readonly Sample[]): Collated<Sample> => {
+    const batch = collateField(samples, [], options);
+    const stray = Object.keys(options.values ?? {}).find((name) => !hasField(batch, name));
+    if (stray === undefined) return batch as never;
+    throw new TypeError(`padCollate has a value for the field ${show(stray)}, which the samples do not have.`);
+  };
   return withRecipe(pad, '@x/datamodule', 'padCollate', [options]);
 }

@@ -63,6 +63,9 @@ export function checkLoaderOptions(options: UntypedOptions, isStream: boolean): 
   if (!isStream && shuffleBuffer) throw new TypeError('shuffleBuffer is for streams. Pass shuffle: true instead.');
   if (sampler && shuffle) throw new TypeError('A sampler decides the order. Leave out either sampler or shuffle.');
   if (sampler) checkInteger("The sampler's length", sampler.length, 0);
+  if (sampler?.batchSize !== undefined && sampler.batchSize !== (options.batchSize ?? 32)) {
+    throw new RangeError(`The sampler makes batches of ${sampler.batchSize}. Give the loader the same batchSize.`);
+  }
   if (shard) {
     checkInteger('shard.rank', shard.rank, 0);
     checkInteger('shard.worldSize', shard.worldSize, shard.rank + 1);

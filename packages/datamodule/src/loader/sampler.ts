@@ -13,6 +13,8 @@ export interface Order {
 export interface Sampler {
   /** The number of samples in a pass. */
   readonly length: number;
+  /** The batch size that the order is made for, if any. A loader with another is refused. */
+  readonly batchSize?: number;
   /** The order of one pass. It must depend on `pass` alone, or resumed runs and ranks will disagree. */
   order(pass: PassContext): Order;
 }

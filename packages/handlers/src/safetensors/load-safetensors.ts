@@ -3,6 +3,7 @@ import { openFile } from '@x/platform';
 import { messageOf } from '../values.ts';
 import { dtypes } from './dtypes.ts';
 import { readBytes, readHeader } from './header.ts';
+import { indexError, readShardIndex } from './shard-index.ts';
 
 /** The contents of a safetensors file. */
 export interface Safetensors {
@@ -19,8 +20,31 @@ export class UnsupportedTensorError extends Error {
   }
 }
 
-/** Reads a safetensors file. Each array gets its own buffer, and nothing in the file is run. */
+/**
+ * Reads a safetensors file, or all shards that an index such as `model.safetensors.index.json` lists.
+ * Each array gets its own buffer, and nothing in a file is run.
+ */
 export async function loadSafetensors(file: string): Promise<Safetensors> {
+  return String(file).endsWith('.index.json') ? loadShards(file) : loadFile(file);
+}
+
+async function loadShards(index: string): Promise<Safetensors> {
+  const entries: [string, NdArray][] = [];
+  let metadata = {};
+  for (const [file, names] of await readShardIndex(index)) {
+    const shard = await loadFile(file);
+    const listed = new Set(names);
+    const odd = [...names, ...Object.keys(shard.tensors)].find(
+      (name) => listed.has(name) !== Object.hasOwn(shard.tensors, name),
+    );
+    if (odd !== undefined) throw indexError(index, `it and ${file} disagree on whether that holds "${odd}"`);
+    for (const name of names) entries.push([name, shard.tensors[name]!]);
+    metadata = { ...metadata, ...shard.metadata };
+  }
+  return { tensors: Object.fromEntries(entries), metadata };
+}
+
+async function loadFile(file: string): Promise<Safetensors> {
   const handle = await openFile(file);
   try {
     const { metadata, entries } = await readHeader(handle, file);

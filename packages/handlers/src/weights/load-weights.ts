@@ -32,8 +32,14 @@ function convertLike(name: string, given: NdArray, own: NdArray): NdArray {
  */
 export function loadWeights(model: Stateful, weights: unknown, options: LoadWeightsOptions = {}): LoadWeightsReport {
   checkStateful('The model', model);
-  const given = asWeights('The weights', weights);
-  const own = asWeights("The model's state dict", model.stateDict());
+  const given = { ...asWeights('The weights', weights) };
+  const own = { ...asWeights("The model's state dict", model.stateDict()) };
+  // A hash stands for a frozen weight that the model must have already. The model checks that.
+  for (const name of Object.keys(own)) {
+    if (!Object.hasOwn(given, `${name}#hash`)) continue;
+    own[`${name}#hash`] = given[`${name}#hash`]!;
+    delete own[name];
+  }
   const differences = compareShapes(shapesOf(own), shapesOf(given));
   const skipped = new Set([...differences.missing, ...differences.mismatched.map(({ name }) => name)]);
   const loaded = Object.keys(own).filter((name) => !skipped.has(name));

@@ -58,6 +58,7 @@ export function finishColumns(columns: readonly RawColumn[], facts: FileFacts): 
   const stored = columns.map((column, place): StoredColumn => {
     const base = { name: column.name, ...verdicts[place]!, unit: '' };
     if (base.type === 'ignore') return base;
+    if (base.type === 'text') return { ...base, texts: column.texts };
     if (base.type === 'number') {
       return { ...base, numbers: toNumbers(column, context), unit: [...column.units.keys()][0] ?? '' };
     }

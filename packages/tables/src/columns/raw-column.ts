@@ -48,6 +48,8 @@ export class RawColumn {
   readonly units = new Map<string, Example>();
   /** Up to a few distinct texts that are not numbers. */
   readonly words = new Set<string>();
+  /** The cells of a column that is given the type "text", which are never parsed. */
+  readonly texts: string[] = [];
   firstCode: Example | undefined;
   hasFractions = false;
   bareNumbers = 0;
@@ -64,6 +66,10 @@ export class RawColumn {
   }
 
   push(text: string, line: number): void {
+    if (this.givenType === 'text') {
+      this.length = this.texts.push(structuredClone(text));
+      return;
+    }
     if (this.length === this.values.length) {
       this.values = grown(this.values);
       this.kinds = grown(this.kinds);

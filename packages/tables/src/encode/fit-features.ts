@@ -37,7 +37,7 @@ function fitFeature(table: Table, { name, type, unit }: TableColumn, rows: Uint3
 /** In the order of their names, so that the order of a file's columns has no effect. */
 export function fitFeatures(table: Table, target: string, rows: Uint32Array): Feature[] {
   const features = table.columns
-    .filter(({ name, type }) => type !== 'ignore' && name !== target)
+    .filter(({ name, type }) => type !== 'ignore' && type !== 'text' && name !== target)
     .map((column) => ({ key: foldName(column.name), column }))
     .sort((a, b) => compareText(a.key, b.key) || compareText(a.column.name, b.column.name))
     .map(({ column }) => fitFeature(table, column, rows));

@@ -1,10 +1,16 @@
 import * as tf from '@tensorflow/tfjs';
 import { isNdArray, type NdArray } from '@x/collections';
+import { checkOptionsObject } from '@x/options';
 import { toNdArray, toTensor } from '../data/convert.ts';
+import { hashVariable } from './hash-variable.ts';
 import type { Weights } from './model.ts';
 import { partsOf } from './model-parts.ts';
 
 const MAX_LISTED = 20;
+/** Ends the name under which a weight's hash stands in for it. */
+const HASH = '#hash';
+
+const isSameHash = (a: NdArray, b: NdArray): boolean => a.data.join() === b.data.join();
 
 /** Weights as something to put in a checkpoint: copies, by name. */
 export interface WeightState {
@@ -14,10 +20,22 @@ export interface WeightState {
   loadStateDict(state: Record<string, NdArray>): void;
 }
 
-export function weightState(weights: Weights): WeightState {
+export interface WeightStateOptions {
+  /**
+   * Keeps only a hash of each weight that is frozen now, for as long as it stays as it is. Such a state loads only into a
+   * model that has those same weights already. Default false.
+   */
+  omitFrozen?: boolean;
+}
+
+export function weightState(weights: Weights, options: WeightStateOptions = {}): WeightState {
+  checkOptionsObject('weightState', options, ['omitFrozen']);
+  const { omitFrozen = false } = options;
+  if (typeof omitFrozen !== 'boolean') throw new TypeError(`omitFrozen must be true or false, not ${omitFrozen}.`);
+  const frozen = [...partsOf(weights).variables.values()].filter(({ trainable }) => omitFrozen && !trainable);
+  const base = new Map(frozen.map((variable) => [variable, hashVariable(variable)]));
   // A layer may be replaced after this call.
-  const now = (): WeightState => variableState(partsOf(weights).variables);
-  now();
+  const now = (): WeightState => variableState(partsOf(weights).variables, base);
   return {
     stateDict: () => now().stateDict(),
     checkStateDict: (state) => now().checkStateDict(state),
@@ -25,14 +43,28 @@ export function weightState(weights: Weights): WeightState {
   };
 }
 
-export function variableState(variables: ReadonlyMap<string, tf.Variable>): WeightState {
+/** `base` has the hashes of the variables that need not be saved while they keep their values. */
+export function variableState(
+  variables: ReadonlyMap<string, tf.Variable>,
+  base?: ReadonlyMap<tf.Variable, NdArray>,
+): WeightState {
+  function entryOf([name, variable]: [string, tf.Variable]): [string, NdArray] {
+    // Running statistics are not trainable either, but change.
+    const hash = base?.has(variable) && hashVariable(variable);
+    return hash && isSameHash(hash, base!.get(variable)!) ? [name + HASH, hash] : [name, toNdArray(variable)];
+  }
+
   function checkStateDict(state: Record<string, NdArray>): void {
     const problems = Object.keys(state)
-      .filter((name) => !variables.has(name))
+      .filter((name) => !variables.has(name) && !(name.endsWith(HASH) && variables.has(name.slice(0, -HASH.length))))
       .map((name) => `${name} is not in the model`);
-    for (const [name, { shape }] of variables) {
-      const saved = state[name];
-      if (!isNdArray(saved)) problems.push(`${name} [${shape.join(', ')}] is missing`);
+    for (const [name, variable] of variables) {
+      const { shape } = variable;
+      const [saved, hash] = [state[name], state[name + HASH]];
+      if (!saved && isNdArray(hash)) {
+        if (!isSameHash(hash, hashVariable(variable)))
+          problems.push(`${name} was left out as frozen, and differs from that base`);
+      } else if (!isNdArray(saved)) problems.push(`${name} [${shape.join(', ')}] is missing`);
       else if (!tf.util.arraysEqual([...saved.shape], shape)) {
         problems.push(`${name} is [${saved.shape.join(', ')}] but [${shape.join(', ')}] in the model`);
       }
@@ -42,11 +74,11 @@ export function variableState(variables: ReadonlyMap<string, tf.Variable>): Weig
     throw new Error(`These weights are of another model: ${problems.slice(0, MAX_LISTED).join('; ')}${more}.`);
   }
   return {
-    stateDict: () => Object.fromEntries([...variables].map(([name, variable]) => [name, toNdArray(variable)])),
+    stateDict: () => Object.fromEntries([...variables].map(entryOf)),
     checkStateDict,
     loadStateDict(state) {
       checkStateDict(state);
-      for (const [name, variable] of variables) assignArray(variable, state[name]!);
+      for (const [name, variable] of variables) if (state[name]) assignArray(variable, state[name]);
     },
   };
 }

@@ -34,7 +34,7 @@ export function withExtras(
 
 export function createCheckpoint(state: Parts, options: AnyTrainerOptions): Checkpoint | undefined {
   if (!options.checkpoint) return undefined;
-  const { resume: _resume, environment, ...settings } = options.checkpoint;
+  const { resume: _resume, omitFrozen: _omitFrozen, environment, ...settings } = options.checkpoint;
   const { device, threads, version, seed } = getRuntime();
   const compile = options.compile !== false;
   return new Checkpoint({

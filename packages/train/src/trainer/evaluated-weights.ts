@@ -38,7 +38,9 @@ async function readWeights(which: string, options: AnyTrainerOptions): Promise<S
   const ownName = Object.keys(options.state ?? {}).find((name) => options.state![name] === options.ema);
   const steps = [(state.step as { own?: unknown } | undefined)?.own, ...(options.ema ? Object.values(state) : [])];
   const averages = ownName ? state[ownName] : (steps as { ema?: unknown }[]).find((step) => step?.ema)?.ema;
-  const isOfModel = Object.keys(averages ?? {}).every((name) => name in (state.model as object));
+  const isOfModel = Object.keys(averages ?? {}).every((name) =>
+    [name, `${name}#hash`].some((key) => key in (state.model as object)),
+  );
   if (isOfModel) return { ...(state.model as SavedWeights), ...(averages as SavedWeights) };
   throw new Error(`The averages in ${file} are named unlike the model's weights. Make the Ema of the whole model.`);
 }

@@ -65,7 +65,7 @@ export class Fitting {
     rates.attach(engine, step, limit);
     attachValidation(engine, limit, options, () => this.#validate());
     const parts = {
-      model: weightState(options.model),
+      model: weightState(options.model, { omitFrozen: options.checkpoint?.omitFrozen }),
       step: withExtras(step, { updates: limit, settings, trainMetrics, bestMetrics: best }),
       scheduler: rates.hasScheduler ? rates : undefined,
       engine,

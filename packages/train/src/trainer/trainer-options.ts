@@ -12,7 +12,7 @@ import type {
 import type { Logger } from '@x/logger';
 import type { ReduceLROnPlateauOptions, SchedulableOptimizer, Schedule } from '@x/lr-handler';
 import type { Metric, MetricInput } from '@x/metrics';
-import type { Ema, StepOptions, SupervisedStepOptions, Weights } from '@x/tfjs-backend';
+import type { Ema, StepOptions, SupervisedStepOptions, Weights, WeightStateOptions } from '@x/tfjs-backend';
 
 /** Metrics by the names that they are reported under. Those of one of several outputs go under that output's name. */
 export type MetricsByName = Readonly<Record<string, Metric<unknown> | Readonly<Record<string, Metric<unknown>>>>>;
@@ -66,7 +66,9 @@ export interface SharedTrainerOptions<Batch, Output, Metrics extends MetricsByNa
   /** Settings for the loggers to record, besides a DataModule's options. */
   hyperparams?: object;
   /** Saves the whole run. With `resume`, `fit` goes on from the folder's newest checkpoint, if it has one. */
-  checkpoint?: Omit<CheckpointOptions, 'state' | 'scoreEvent'> & { resume?: boolean | ResumeOptions };
+  checkpoint?: Omit<CheckpointOptions, 'state' | 'scoreEvent'> & {
+    resume?: boolean | ResumeOptions;
+  } & WeightStateOptions;
   /** Further parts for checkpoints to hold, by name, such as the train steps that a `step` of your own calls. */
   state?: Readonly<Record<string, Stateful>>;
   /** Ends `fit` when the monitored value stops improving. With `restoreBest`, the model gets its best weights back. */
