@@ -1,8 +1,9 @@
 import * as tfjs from '@tensorflow/tfjs';
 import { connect } from '@x/distributed';
+import { startNative } from '#platform/runtime/start-native';
 import { setSeed } from '../random/stream.ts';
 import { patchTfjs } from './patch-tfjs.ts';
-import { startNative, type NativeSettings } from './start-native.ts';
+import type { NativeSettings } from './start-native.ts';
 
 const DEVICES = ['auto', 'gpu', 'cpu', 'js'] as const;
 

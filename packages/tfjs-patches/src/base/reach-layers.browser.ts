@@ -13,7 +13,9 @@ const ours = { ...tf };
 let isRedirected = false;
 
 export function reachLayers(functions: object): void {
+  const hadFused = ours.fused !== tf.fused;
   Object.assign(ours, functions);
+  if (!hadFused && ours.fused !== tf.fused) redirectFusedOps();
   if (isRedirected) return;
   isRedirected = true;
   for (const name of ['softmax', 'logSoftmax'] as const) {
@@ -124,4 +126,23 @@ function redirectRecurrentDropout(): void {
         },
     );
   }
+}
+
+/** Stock's fused ops run one kernel inside a custom gradient. The kernel becomes our ops, which have their own. */
+function redirectFusedOps(): void {
+  const opByKernel: Record<string, ((options: never) => tf.Tensor) | undefined> = {
+    [tf._FusedMatMul]: ours.fused.matMul,
+    [tf.FusedConv2D]: ours.fused.conv2d,
+    [tf.FusedDepthwiseConv2D]: ours.fused.depthwiseConv2d,
+  };
+  const engine = tf.engine();
+  wrap(engine, 'customGrad', (stock) => (body) => {
+    if (!/^fused(MatMul|Conv2d|DepthwiseConv2d)__op$/.test(engine.state.activeScope?.name)) {
+      return stock.call(engine, body);
+    }
+    return (...inputs) => body(...(inputs as tf.Tensor[]), () => {}).value;
+  });
+  wrap(engine, 'runKernel', (stock) => (name, inputs, attrs) => {
+    return opByKernel[name]?.({ ...inputs, ...attrs } as never) ?? stock.call(engine, name, inputs, attrs);
+  });
 }

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { stockClass, viewOf, wrap } from '../base/patch.ts';
+import { replaceMembers } from '../base/replace-functions.ts';
 import { internals } from './layer-tree.ts';
 import { maskFor, type Cell } from './recurrent-cell.ts';
 
@@ -16,7 +17,7 @@ const honouring =
 
 /** Lets a GRU apply its reset gate after the recurrent product, which then has a bias of its own, as in Keras. */
 export function honourResetAfter(): void {
-  Object.assign(tf.layers, {
+  replaceMembers('layers', {
     gru: honouring(tf.layers.gru as unknown as Make),
     gruCell: honouring(tf.layers.gruCell as unknown as Make),
   });

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { replaceMembers } from '../base/replace-functions.ts';
 import { conv1d } from '../functions/conv1d.ts';
 import { fused } from '../functions/fused.ts';
 import { pow } from '../functions/pow.ts';
@@ -53,7 +54,7 @@ export const opPatches: Patch[] = [
     name: 'fused-ops',
     changes: 'The ops of `tf.fused`, which dense and convolution layers call, are made of plain ops.',
     why: "Stock's fuse nothing on the native backend, and compute gradients that nobody asked for.",
-    install: () => Object.assign(tf.fused, fused),
+    install: () => replaceMembers('fused', fused),
   },
   {
     name: 'softmax-cross-entropy',
