@@ -1,1 +1,2 @@
-export { checkOptionNames, checkOptionsObject } from './check-option-names.ts';
+export { checkOptionNames, checkOptionsObject, warnOfOptionNames } from './check-option-names.ts';
+export { nearestName } from './nearest-name.ts';

@@ -15,6 +15,7 @@ const SYNONYMS = [
   'accumulate accumulateGradBatches',
   'logEvery logEveryNSteps',
   'keepBest saveTopK',
+  'sampleWeight weight weights w',
 ].map((line) => line.split(' ').map(simplify));
 
 /** The known name that was most likely meant, if any is near: a synonym, a slip of the keys, or a part of a name. */

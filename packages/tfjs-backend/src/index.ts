@@ -20,7 +20,7 @@ export {
 } from './layers/index.ts';
 export * from './losses/index.ts';
 export { broadcastWeights } from './models/broadcast-weights.ts';
-export type { FunctionModel, Model, Weights } from './models/model.ts';
+export type { AnyModel, FunctionModel, Model, MultiFunctionModel, OneOrMany, Weights } from './models/model.ts';
 export { namedVariables } from './models/named-variables.ts';
 export { loadModel, saveModel } from './models/save-model.ts';
 export { weightState, type WeightState, type WeightStateOptions } from './models/variable-state.ts';
@@ -47,8 +47,11 @@ export {
   type EvalStep,
   type EvalStepOptions,
   type PredictStep,
+  type PredictStepOptions,
 } from './steps/create-eval-step.ts';
 export { createStep, type Step } from './steps/create-step.ts';
 export { createTrainStep, type TrainOutput, type TrainStep, type TrainStepState } from './steps/create-train-step.ts';
+export { logValue, takeLoggedValues, type LoggedValues } from './steps/log-value.ts';
+export type { OutputReport, StepDetails } from './steps/step-output.ts';
 export type { StepControls, StepEngine, StepOptions } from './steps/step-graphs.ts';
 export type { ObjectiveStepOptions, SupervisedStepOptions, UpdateOptions } from './steps/train-step-options.ts';

@@ -14,3 +14,4 @@ export { onlyInput, inputShapes, lastSize } from './layers/layer-inputs.ts';
 export { recurrentStates } from './layers/stateful.ts';
 export { isStockCode, trustClasses } from './layers/stock-code.ts';
 export { dropoutMask } from './random/dropout.ts';
+export { gradientsOfEach } from './tape/gradients.ts';

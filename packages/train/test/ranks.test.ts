@@ -64,6 +64,11 @@ describe.skipIf(!mpiexec)('on two ranks', () => {
     expect(first.evaluation.unsharded).toEqual(nearly(alone.evaluation.predictions));
   });
 
+  test('outputs with weights of their own, and logged values, are those of one rank', () => {
+    expect(first.twoHeads).toHaveLength(32);
+    expect(first.twoHeads).toEqual(nearly(alone.twoHeads));
+  });
+
   test('prepareData runs once, and a batch of one sample trains as on one rank', () => {
     expect(second.prepareData.seen).toBe('once');
     expect(first.prepareData.weights).toEqual(nearly(alone.prepareData.weights));

@@ -185,7 +185,7 @@ export function runEagerly(step: Step, args: unknown[]): unknown {
   return joinTensors(frame, tensors);
 }
 
-function refusePromise(result: unknown): unknown {
+export function refusePromise<Result>(result: Result): Result {
   if (result instanceof Promise) throw new TypeError('A compiled step cannot be async. Await before or after it.');
   return result;
 }

@@ -1,12 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
-import { applyToCollection, isNdArray, type NdArray, type TypedArray } from '@x/collections';
+import { applyToCollection, isNdArray, type BigIntArray, type NdArray, type TypedArray } from '@x/collections';
 import { recording } from '../compile/recording/recording.ts';
 import { newerElements } from '../compile/running/residence.ts';
 import { tensorMatcher } from '../compile/tensor-tree.ts';
 import type { NativeBackend } from './native-backend.ts';
 
 /** A batch with tensors where it had arrays. */
-export type TensorsOf<Batch> = Batch extends NdArray | TypedArray | tf.Tensor
+export type TensorsOf<Batch> = Batch extends NdArray<TypedArray | BigIntArray> | TypedArray | BigIntArray | tf.Tensor
   ? tf.Tensor
   : Batch extends object
     ? { [Key in keyof Batch]: TensorsOf<Batch[Key]> }
@@ -50,13 +50,25 @@ export function toTensor({ data, shape }: NdArray): tf.Tensor {
   const isFloat = data instanceof Float32Array || data instanceof Float64Array;
   const Values = isFloat ? Float32Array : Int32Array;
   const type = { shape: [...shape], dtype: isFloat ? 'float32' : 'int32' } as const;
-  const values = data instanceof Values ? data : new Values(data);
+  const values = data instanceof Values ? data : isBigInts(data) ? narrowed(data) : new Values(data);
   const call = recording();
   if (call) return call.argument(type, values);
   const upload = (tf.backend() as Partial<NativeBackend>).getInputTensorIds?.bind(tf.backend());
   const tensor = tf.engine().makeTensor(upload || values !== data ? values : values.slice(), [...shape], type.dtype);
   upload?.([tensor]);
   return tensor;
+}
+
+const isBigInts = (data: unknown): data is BigIntArray =>
+  data instanceof BigInt64Array || data instanceof BigUint64Array;
+
+function narrowed(data: BigIntArray): Int32Array {
+  return Int32Array.from(data as Iterable<bigint>, (value) => {
+    if (BigInt.asIntN(32, value) === value) return Number(value);
+    throw new RangeError(
+      `TensorFlow.js has 32-bit integers, which cannot hold ${value}. Number ids and labels from 0.`,
+    );
+  });
 }
 
 /** The array has its own copy of the data. */

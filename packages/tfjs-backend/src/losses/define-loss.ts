@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { noteLogits } from './inspection.ts';
 import { requireKnownOptions } from './loss-options.ts';
 import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss.ts';
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
@@ -7,17 +8,10 @@ import { alignedTargets } from './targets.ts';
 /** Stands for the total weight of a batch in which nothing counts, so that its loss is 0. */
 export const LEAST_WEIGHT = 1e-30;
 
-/** What a step knows about one of our losses. */
-export interface LossFacts {
-  name: string;
-  takesLogits: boolean;
-  /** The same loss as one number. */
-  reduced: Loss;
-}
+const means = new WeakMap<object, Loss>();
 
-const facts = new WeakMap<object, LossFacts>();
-
-export const factsOf = (loss: Loss | UnreducedLoss): LossFacts | undefined => facts.get(loss);
+/** One of our losses with `reduction: 'none'` as the same loss with a mean, and any other as it is. */
+export const asMean = (loss: Loss | UnreducedLoss): Loss | UnreducedLoss => means.get(loss) ?? loss;
 
 interface Definition {
   name: string;
@@ -42,6 +36,7 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
             `For a model with several outputs, give each a loss, as in loss: { NAME: ${name}(), ... }.`,
         );
       }
+      if (takesLogits) noteLogits(name, predictions);
       // A callback of Array's methods is given an index there.
       const weights = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
       if (!weights && typeof sampleWeight === 'object') throw new TypeError(`${name}: sampleWeight must be a tensor.`);
@@ -50,7 +45,7 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
     return weight ? Object.assign(loss, { weight }) : loss;
   };
   const loss = reducedBy(options.reduction ?? 'mean');
-  facts.set(loss, { name, takesLogits, reduced: options.reduction === 'none' ? reducedBy('mean') : loss });
+  if (options.reduction === 'none') means.set(loss, reducedBy('mean'));
   return loss as LossOf<Kind>;
 }
 

@@ -1,4 +1,5 @@
 import type * as tf from '@tensorflow/tfjs';
+import type { OneOrMany } from '../models/model.ts';
 
 /** The mean loss of a batch. One that declares `sampleWeight` is given it, and gives sum(w × loss) / sum(w). */
 export interface Loss {
@@ -19,3 +20,6 @@ export interface LossOptions<Kind extends Reduction = Reduction> {
 
 /** What a factory gives for a `reduction`. */
 export type LossOf<Kind extends Reduction> = Kind extends 'none' ? UnreducedLoss : Loss;
+
+/** One loss for all that a model gives, or one for each of its outputs, by position or by name. */
+export type Losses = OneOrMany<Loss | UnreducedLoss>;

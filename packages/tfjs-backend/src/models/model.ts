@@ -6,11 +6,28 @@ export interface FunctionModel {
   forward(x: tf.Tensor, options: { training: boolean }): tf.Tensor;
 }
 
+/** The same with several inputs or outputs: `forward` takes the batch's `x`, and gives a tensor, a list or a record. */
+export interface MultiFunctionModel {
+  variables: Weights;
+  forward: CallableFunction;
+}
+
 export type Model = tf.LayersModel | FunctionModel;
+
+/** What the steps run. */
+export type AnyModel = Model | MultiFunctionModel;
+
+/** One value, or several by position or by name. */
+export type OneOrMany<Value> = Value | readonly Value[] | { readonly [name: string]: Value };
 
 /** Whatever holds variables. The keys of a record become part of their names. */
 export type Weights =
-  tf.layers.Layer | FunctionModel | tf.Variable | readonly Weights[] | { readonly [name: string]: Weights };
+  | tf.layers.Layer
+  | FunctionModel
+  | MultiFunctionModel
+  | tf.Variable
+  | readonly Weights[]
+  | { readonly [name: string]: Weights };
 
 export function isLayer(weights: unknown): weights is tf.layers.Layer {
   return weights instanceof tf.layers.Layer;
@@ -20,8 +37,10 @@ export function isFunctionModel(weights: unknown): weights is FunctionModel {
   return typeof (weights as Partial<FunctionModel> | undefined)?.forward === 'function';
 }
 
-export function forward(model: Model, x: tf.Tensor, training: boolean): tf.Tensor {
-  return isLayer(model) ? (model.apply(x, { training }) as tf.Tensor) : model.forward(x, { training });
+export function forward(model: AnyModel, x: OneOrMany<tf.Tensor>, training: boolean): OneOrMany<tf.Tensor> {
+  const input = x as tf.Tensor;
+  if (isLayer(model)) return model.apply(input, { training }) as tf.Tensor;
+  return (model as FunctionModel).forward(input, { training });
 }
 
 export function checkModel(model: unknown): void {

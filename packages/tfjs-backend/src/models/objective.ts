@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { gradientsOfEach } from '@x/tfjs-patches';
 import type { ModelParts } from './model-parts.ts';
 
 /** The variables that are not frozen. */
@@ -9,31 +10,45 @@ export function trainableOf(variables: ReadonlyMap<string, tf.Variable>): [strin
   return trainable;
 }
 
+export type Gradients = Map<string, tf.Tensor>;
+
 /** A loss plus the layers' regularizers, and its gradient for each trainable variable that it depends on. */
-export function gradientsOf(
-  loss: () => tf.Scalar,
-  { variables, penalties }: ModelParts,
-): { value: tf.Scalar; gradients: Map<string, tf.Tensor> } {
-  const trainable = trainableOf(variables);
-  function regularized(): tf.Scalar {
-    const value = loss();
-    if (!(value instanceof tf.Tensor) || value.rank !== 0) {
-      const found =
-        value instanceof tf.Tensor ? `a tensor of shape [${value.shape.join(', ')}]. Take its mean` : typeof value;
-      throw new TypeError(`The loss must be a scalar tensor, but is ${found}.`);
-    }
-    return penalties.flatMap((penalty) => penalty()).reduce((sum, penalty) => tf.add(sum, penalty), value);
-  }
-  const { value, grads } = tf.engine().gradients(
-    regularized,
-    trainable.map(([, variable]) => variable),
-    undefined,
-    true,
+export function gradientsOf(loss: () => tf.Scalar, parts: ModelParts): { value: tf.Scalar; gradients: Gradients } {
+  const { result, gradients } = differentiate(
+    () => plusPenalties(checkedLoss(loss()), parts),
+    (value) => [value],
+    parts,
   );
-  const gradients = new Map<string, tf.Tensor>();
-  trainable.forEach(([name], index) => grads[index] && gradients.set(name, grads[index]));
-  if (gradients.size === 0) throw new Error('The loss depends on none of the trainable weights.');
-  return { value, gradients };
+  return { value: result, gradients: gradients[0]! };
+}
+
+/** Runs `forward` once, and gives the gradients of each scalar that `pick` takes from its result. */
+export function differentiate<Result>(
+  forward: () => Result,
+  pick: (result: Result) => tf.Scalar[],
+  { variables }: ModelParts,
+): { result: Result; gradients: Gradients[] } {
+  const trainable = trainableOf(variables);
+  const weights = trainable.map(([, variable]) => variable);
+  const { result, gradients: lists } = gradientsOfEach(forward, pick, weights);
+  const gradients = lists.map((list) => {
+    const named: Gradients = new Map();
+    trainable.forEach(([name], index) => list[index] && named.set(name, list[index]));
+    return named;
+  });
+  if (gradients.some(({ size }) => size > 0)) return { result, gradients };
+  throw new Error('The loss depends on none of the trainable weights.');
+}
+
+export function checkedLoss(value: unknown): tf.Scalar {
+  if (value instanceof tf.Tensor && value.rank === 0) return value as tf.Scalar;
+  const found =
+    value instanceof tf.Tensor ? `a tensor of shape [${value.shape.join(', ')}]. Take its mean` : typeof value;
+  throw new TypeError(`The loss must be a scalar tensor, but is ${found}.`);
+}
+
+export function plusPenalties(loss: tf.Scalar, { penalties }: ModelParts): tf.Scalar {
+  return penalties.flatMap((penalty) => penalty()).reduce((sum, penalty) => tf.add(sum, penalty), loss);
 }
 
 export function applyConstraints({ constrained }: ModelParts): void {

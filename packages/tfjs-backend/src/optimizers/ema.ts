@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
+import { warnOfOptionNames } from '@x/options';
 import { skippable } from '../compile/skipping/shortcut.ts';
 import type { Weights } from '../models/model.ts';
 import { namedVariables } from '../models/named-variables.ts';
@@ -15,7 +16,9 @@ export class Ema implements WeightState {
   readonly #pairs: [weight: tf.Variable, average: tf.Variable][];
   readonly #state: WeightState;
 
-  constructor(weights: Weights, { decay = 0.999 }: { decay?: number } = {}) {
+  constructor(weights: Weights, options: { decay?: number } = {}) {
+    warnOfOptionNames('Ema', options, ['decay']);
+    const { decay = 0.999 } = options;
     checkRange({ decay }, 1);
     this.decay = decay;
     const floats = [...namedVariables(weights)].filter(([, { dtype }]) => dtype === 'float32');

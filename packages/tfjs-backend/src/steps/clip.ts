@@ -1,8 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { graphOp } from '@x/tfjs-patches';
 import { skippable } from '../compile/skipping/shortcut.ts';
-
-type Gradients = Map<string, tf.Tensor>;
+import type { Gradients } from '../models/objective.ts';
 
 /** Scales all gradients by one factor so that their global L2 norm is at most `limit`, as PyTorch does. */
 export function clipByNorm(gradients: Gradients, limit: number): { gradients: Gradients; norm: tf.Scalar } {

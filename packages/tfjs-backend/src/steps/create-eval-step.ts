@@ -1,24 +1,38 @@
 import type * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { toTensors } from '../data/convert.ts';
-import type { Loss } from '../losses/loss.ts';
-import { checkModel, forward, type Model } from '../models/model.ts';
+import type { Losses } from '../losses/loss.ts';
+import { checkModel, forward, type AnyModel } from '../models/model.ts';
 import { evaluationStream, predictionStream } from '../random/step-streams.ts';
-import { inputsAndTargetsOf, inputsOf, rowsOf, type InputBatch, type SupervisedBatch } from './batch.ts';
+import { inputsOf, rowsOf, type InputBatch, type SupervisedBatch } from './batch.ts';
 import { runOnArrays } from './create-step.ts';
+import { noteLoggedValues, withLoggedValues } from './log-value.ts';
+import { byName, inputsFor, listOf, outputNamesOf } from './model-ends.ts';
 import { StepGraphs, type StepControls, type StepEngine, type StepOptions } from './step-graphs.ts';
+import type { StepDetails } from './step-output.ts';
+import { Supervision } from './supervision.ts';
+import { warnOfStepOptions } from './train-step-options.ts';
+import { warnOnce } from './warn-once.ts';
 
 const NO_ROWS: NdArray = { data: new Float32Array(), shape: [0] };
 
 export interface EvalStepOptions extends StepOptions {
-  model: Model;
-  loss?: Loss;
+  model: AnyModel;
+  loss?: Losses;
+  /** What each output's loss is multiplied by, by position or by name. Default 1. */
+  lossWeights?: readonly number[] | Readonly<Record<string, number>>;
 }
 
-export interface EvalOutput {
+export interface PredictStepOptions extends StepOptions {
+  model: AnyModel;
+  /** Whether to give a record with the names of the model's outputs, in place of one array or a list. Default false. */
+  byName?: boolean;
+}
+
+export interface EvalOutput extends StepDetails {
   /** The batch's mean loss; 0 without a loss function. */
   loss: number;
-  /** What the batch counts for in a mean of losses: its rows, unless the loss has a `weight` of its own. */
+  /** What the batch counts for in a mean of losses: its rows, its sample weights, or the loss's own `weight`. */
   weight: number;
   predictions: NdArray;
   targets: NdArray;
@@ -28,34 +42,42 @@ export interface EvalStep extends StepControls {
   (engine: StepEngine, batch: SupervisedBatch): EvalOutput;
 }
 
-export interface PredictStep extends StepControls {
-  (engine: StepEngine, batch: InputBatch): NdArray;
+export interface PredictStep<Outputs = NdArray> extends StepControls {
+  (engine: StepEngine, batch: InputBatch): Outputs;
 }
 
 /** An Engine's step that runs a model in inference mode, and gives what metrics need. */
-export function createEvalStep({ model, loss, ...options }: EvalStepOptions): EvalStep {
-  checkModel(model);
+export function createEvalStep(options: EvalStepOptions): EvalStep {
+  warnOfStepOptions('createEvalStep', options, ['model', 'loss', 'lossWeights', 'compile']);
+  const task = new Supervision(options, { training: false, withPredictions: true });
   const graphs = new StepGraphs(options);
-  const evaluate = graphs.add('evaluation', (batch: unknown) => {
-    const { x, y } = toTensors(batch) as Record<'x' | 'y', tf.Tensor>;
-    const predictions = forward(model, x, false);
-    return { loss: loss?.(predictions, y) ?? 0, weight: loss?.weight?.(y) ?? rowsOf(x), predictions, targets: y };
-  });
+  const evaluate = graphs.add('evaluation', (batch: unknown) =>
+    withLoggedValues(() => {
+      const { loss, weight, extras } = task.measure(toTensors(batch));
+      return { loss, weight, ...extras };
+    }),
+  );
   return graphs.equip((engine: StepEngine, batch: SupervisedBatch): EvalOutput => {
-    const parts = inputsAndTargetsOf(batch);
-    if (rowsOf(parts) === 0) return { loss: 0, weight: 0, predictions: NO_ROWS, targets: NO_ROWS };
-    return runOnArrays(evaluate, parts, evaluationStream(engine)) as EvalOutput;
+    const fields = task.select(batch);
+    if (task.rowsOf(fields) === 0) return { loss: 0, weight: 0, predictions: NO_ROWS, targets: NO_ROWS };
+    const output = runOnArrays(evaluate, fields, evaluationStream(engine)) as EvalOutput;
+    noteLoggedValues(engine, output.values);
+    return output;
   }, {});
 }
 
 /** An Engine's step that gives a model's predictions for a batch, which needs no targets. */
-export function createPredictStep({ model, ...options }: Omit<EvalStepOptions, 'loss'>): PredictStep {
+export function createPredictStep<Outputs = NdArray>(options: PredictStepOptions): PredictStep<Outputs> {
+  warnOfStepOptions('createPredictStep', options, ['model', 'byName', 'compile']);
+  const { model, byName: isByName } = options;
   checkModel(model);
-  const graphs = new StepGraphs(options);
-  const predict = graphs.add('prediction', (x: unknown) => forward(model, toTensors(x) as tf.Tensor, false));
-  return graphs.equip((_engine: StepEngine, batch: InputBatch): NdArray => {
-    const x = inputsOf(batch);
-    if (rowsOf(x) === 0) return NO_ROWS;
-    return runOnArrays(predict, x, predictionStream()) as NdArray;
+  const [graphs, warn] = [new StepGraphs(options), warnOnce(model)];
+  const predict = graphs.add('prediction', (x: unknown) => {
+    const outputs = forward(model, toTensors(x) as tf.Tensor, false);
+    return isByName ? byName(outputNamesOf(model, outputs), listOf(outputs)) : outputs;
+  });
+  return graphs.equip((_engine: StepEngine, batch: InputBatch): Outputs => {
+    const x = inputsFor(model, inputsOf(batch, warn), warn);
+    return (rowsOf(x) === 0 ? NO_ROWS : runOnArrays(predict, x, predictionStream())) as Outputs;
   }, {});
 }

@@ -1,7 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
+import { refusePromise } from '../compile/step-compiler.ts';
 import { toArrays, toTensors, type ArraysOf, type TensorsOf } from '../data/convert.ts';
 import { nextStepName, outsideDraws, trainingStream } from '../random/step-streams.ts';
 import { drawingFrom, type Stream } from '../random/stream.ts';
+import { noteLoggedValues, withLoggedValues, type LoggedValues } from './log-value.ts';
 import {
   StepGraphs,
   type StepControls,
@@ -9,6 +11,7 @@ import {
   type StepGraphsState,
   type StepOptions,
 } from './step-graphs.ts';
+import { warnOfStepOptions } from './train-step-options.ts';
 
 /** A step for an Engine. */
 export interface Step<Batch, Output> extends StepControls {
@@ -25,10 +28,19 @@ export function createStep<Batch, Result>(
   body: (batch: TensorsOf<Batch>) => Result,
   options: StepOptions = {},
 ): Step<Batch, ArraysOf<Result>> {
+  warnOfStepOptions('createStep', options, ['compile']);
   const graphs = new StepGraphs(options);
-  const run = graphs.add('custom', (batch: Batch) => body(toTensors(batch)));
+  const run = graphs.add('custom', (batch: Batch) =>
+    withLoggedValues(() => ({ result: refusePromise(body(toTensors(batch))) })),
+  );
   let stream = nextStepName();
-  return graphs.equip((engine: StepEngine, batch: Batch) => runOnArrays(run, batch, trainingStream(engine, stream)), {
+  function step(engine: StepEngine, batch: Batch): ArraysOf<Result> {
+    const output: unknown = runOnArrays(run, batch, trainingStream(engine, stream));
+    const { result, values } = output as { result: ArraysOf<Result>; values?: LoggedValues };
+    noteLoggedValues(engine, values);
+    return result;
+  }
+  return graphs.equip(step, {
     stateDict: () => ({ custom: { signatures: [], obstacle: null, ...graphs.stateDict().custom, stream } }),
     loadStateDict(state: StepGraphsState): void {
       graphs.loadStateDict(state);

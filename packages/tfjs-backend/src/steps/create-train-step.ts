@@ -4,27 +4,30 @@ import { getCommunicator } from '@x/distributed';
 import { toArrays, toNdArray } from '../data/convert.ts';
 import { broadcastWeights } from '../models/broadcast-weights.ts';
 import { partsOf } from '../models/model-parts.ts';
-import { checkModel, forward } from '../models/model.ts';
 import { assignArray } from '../models/variable-state.ts';
 import { toOptimizer } from '../optimizers/adapt-stock.ts';
 import type { Optimizer, OptimizerState } from '../optimizers/optimizer.ts';
 import { nameOfWeights, outsideDraws, trainingStream } from '../random/step-streams.ts';
-import { inputsAndTargetsOf, rowsOf, type SupervisedBatch } from './batch.ts';
+import type { SupervisedBatch } from './batch.ts';
 import { runOnArrays } from './create-step.ts';
 import type { GradientSumsState } from './gradient-sums.ts';
+import { noteLoggedValues } from './log-value.ts';
 import { StepGraphs, type StepControls, type StepEngine, type StepGraphsState } from './step-graphs.ts';
+import { acrossRanks, type StepDetails } from './step-output.ts';
+import { Supervision } from './supervision.ts';
+import { objectiveTask, type Task } from './task.ts';
 import {
   checkGroups,
   checkUpdateOptions,
   type ObjectiveStepOptions,
   type SupervisedStepOptions,
 } from './train-step-options.ts';
-import { Updater, type UpdaterParts } from './updater.ts';
+import { Updater } from './updater.ts';
 
-export interface TrainOutput {
+export interface TrainOutput extends StepDetails {
   /** The batch's mean loss over all ranks, regularizers included. */
   loss: number;
-  /** What the batch counts for in a mean of losses: its rows on all ranks, unless the loss has a `weight` of its own. */
+  /** What the batch counts for in a mean of losses: on all ranks, its rows, its sample weights, or the loss's own `weight`. */
   weight: number;
   /** Whether the weights were updated, which with accumulation is not on every call. */
   updated: boolean;
@@ -38,8 +41,8 @@ export interface TrainOutput {
 export interface TrainStepState {
   optimizer: OptimizerState;
   ema: Record<string, NdArray> | null;
-  /** Batches since the last update, and their gradients. */
-  pending: { batches: number; gradients: GradientSumsState };
+  /** Batches since the last update, and their gradients: those of each further term too, if the loss has several. */
+  pending: { batches: number; gradients: GradientSumsState; terms?: number; others?: GradientSumsState[] };
   /** Each rank's. */
   graphs: StepGraphsState[];
   /** Each rank's: where its random draws stand, and the states of its stateful recurrent layers. */
@@ -49,6 +52,8 @@ export interface TrainStepState {
 export interface TrainStep<Batch = SupervisedBatch> extends StepControls {
   (engine: StepEngine, batch: Batch): TrainOutput;
   readonly optimizer: Optimizer;
+  /** How many updates this object has made. */
+  readonly updates: number;
   /** Applies accumulated gradients now, as at the end of an epoch of unknown length. Says whether there were any. */
   flush(): boolean;
   /** All but the model's weights. Every rank must call it. */
@@ -57,47 +62,72 @@ export interface TrainStep<Batch = SupervisedBatch> extends StepControls {
   loadStateDict(state: TrainStepState): void;
 }
 
+const NO_ROWS = { report: { loss: 0, weight: 0 }, terms: 0 };
+
 /** An Engine's step that trains a model on a batch: compiled, on any number of ranks, and leaving no tensor behind. */
 export function createTrainStep(options: SupervisedStepOptions): TrainStep;
 export function createTrainStep<Batch = SupervisedBatch>(options: ObjectiveStepOptions<Batch>): TrainStep<Batch>;
 export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOptions<unknown>): TrainStep<never> {
   checkUpdateOptions(options);
   const { model: weights, clipNorm, clipValue, accumulate = 1, ema } = options;
-  const task = 'objective' in options ? customTask(options) : supervisedTask(options);
+  const task: Task =
+    'objective' in options
+      ? objectiveTask(options.objective)
+      : new Supervision(options, { training: true, withPredictions: options.withPredictions ?? false });
   const graphs = new StepGraphs(options);
   const optimizer = toOptimizer(options.optimizer);
   const { variables } = partsOf(weights);
   checkGroups(optimizer, variables);
-  const updater = new Updater({ ...task, weights, optimizer, clipNorm, clipValue, ema }, graphs);
+  const updater = new Updater({ task, weights, optimizer, clipNorm, clipValue, ema }, graphs);
   let streamName = nameOfWeights(variables.values());
   const communicator = getCommunicator();
-  let pending = 0;
+  let [pending, updates] = [0, 0];
+  /** How many sums the pending gradients are in. */
+  let pendingTerms = 0;
   let ranksAgree = communicator.worldSize === 1;
 
   function step(engine: StepEngine, given: SupervisedBatch): TrainOutput {
-    const batch = task.select(given);
-    const { epochIteration, epochLength } = engine.state;
-    const rows = rowsOf(batch);
+    const output = run(engine, task.select(given as never));
+    noteLoggedValues(engine, output.values);
+    return output;
+  }
+
+  function run(engine: StepEngine, batch: unknown): TrainOutput {
+    const rows = task.rowsOf(batch);
     const stream = trainingStream(engine, streamName);
     if (updater.followModel()) ranksAgree = communicator.worldSize === 1;
     const isWhole = accumulate === 1 && pending === 0 && rows > 0;
     if (isWhole && communicator.worldSize === 1) {
-      return { ...runOnArrays(updater.train, batch, stream), updated: true };
+      const output = runOnArrays(updater.train, batch, stream);
+      updates++;
+      return Object.assign(output, { updated: true });
     }
     if (!ranksAgree) broadcastWeights({ weights, ema: ema?.variables ?? {} });
     ranksAgree = true;
-    if (isWhole) {
-      const { buckets, ...own } = runOnArrays(updater.share, batch, stream);
-      return { ...own, ...meanAcrossRanks(own), ...update(buckets as NdArray[]), updated: true };
+    const own = rows > 0 ? runOnArrays(isWhole ? updater.share : updater.accumulate, batch, stream) : NO_ROWS;
+    const { report, terms } = acrossRanks(own.report, own.terms);
+    pendingTerms ||= terms;
+    if ([terms, own.terms].some((count) => count > 0 && count !== pendingTerms)) {
+      throw new Error(
+        'Only some batches of an update have a sampleWeight for each output. Give the others weights of 1.',
+      );
     }
-    const own = rows > 0 ? runOnArrays(updater.accumulate, batch, stream) : { loss: 0, weight: 0 };
+    const { epochIteration, epochLength } = engine.state;
     const isDue = ++pending >= accumulate || (epochIteration !== undefined && epochIteration === epochLength);
-    return { ...own, ...meanAcrossRanks(own), ...(isDue && update()), updated: isDue };
+    return { ...report, ...(isDue && update((own as { buckets?: NdArray[][] }).buckets)), updated: isDue };
   }
 
-  function update(shared?: NdArray[]): { gradNorm?: number } {
-    pending = 0;
-    return tf.tidy(() => toArrays(updater.applySums(shared)));
+  function update(shared?: NdArray[][]): { gradNorm?: number } {
+    const terms = pendingTerms || 1;
+    [pending, pendingTerms] = [0, 0];
+    updates++;
+    return tf.tidy(() => toArrays(updater.applySums(terms, shared)));
+  }
+
+  function pendingState(): TrainStepState['pending'] {
+    if (pending === 0) return { batches: 0, gradients: [] };
+    const [gradients = [], ...others] = updater.sums(pendingTerms).map((sums) => sums.stateDict());
+    return { batches: pending, gradients, terms: pendingTerms, others };
   }
 
   function checkStateDict(state: TrainStepState): void {
@@ -107,13 +137,14 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
     if (state.ema) ema?.checkStateDict(state.ema);
   }
 
-  return graphs.equip(step, {
+  const equipped = graphs.equip(step, {
     optimizer,
+    updates,
     flush: () => pending > 0 && Boolean(update()),
     stateDict: (): TrainStepState => ({
       optimizer: (updater.followModel(), optimizer.stateDict()),
       ema: ema?.stateDict() ?? null,
-      pending: { batches: pending, gradients: pending > 0 ? updater.sums.stateDict() : [] },
+      pending: pendingState(),
       graphs: communicator.allGather(graphs.stateDict()),
       ranks: communicator.allGather({
         stream: streamName,
@@ -126,8 +157,10 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
       checkStateDict(state);
       optimizer.loadStateDict(state.optimizer);
       if (state.ema) ema?.loadStateDict(state.ema);
-      pending = state.pending.batches;
-      updater.sums.loadStateDict(state.pending.gradients);
+      const { batches, gradients, terms = Math.sign(batches), others = [] } = state.pending;
+      [pending, pendingTerms] = [batches, terms];
+      updater.sums(terms);
+      updater.sums().forEach((sums, term) => sums.loadStateDict([gradients, ...others][term] ?? []));
       if (state.graphs.length === communicator.worldSize) graphs.loadStateDict(state.graphs[communicator.rank]!);
       const own = state.ranks?.[communicator.rank % state.ranks.length];
       streamName = own?.stream ?? streamName;
@@ -138,34 +171,8 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
     },
     dispose(): void {
       graphs.dispose();
-      updater.sums.dispose();
+      for (const sums of updater.sums()) sums.dispose();
     },
   });
-}
-
-type Task = Pick<UpdaterParts, 'objective' | 'weightOf'> & { select(batch: SupervisedBatch): unknown };
-
-function supervisedTask({ model, loss, withPredictions }: SupervisedStepOptions): Task {
-  checkModel(model);
-  if (typeof loss !== 'function') throw new TypeError('loss must be a function, such as crossEntropy().');
-  return {
-    select: inputsAndTargetsOf,
-    objective({ x, y }: Record<'x' | 'y', tf.Tensor>) {
-      const predictions = forward(model, x, true);
-      return { loss: loss(predictions, y), extras: withPredictions ? { predictions, targets: y } : undefined };
-    },
-    weightOf: ({ x, y }: Record<'x' | 'y', tf.Tensor>) => loss.weight?.(y) ?? rowsOf(x),
-  };
-}
-
-function customTask({ objective }: ObjectiveStepOptions<unknown>): Task {
-  return { select: (batch) => batch, objective: (batch) => ({ loss: objective(batch) }), weightOf: rowsOf };
-}
-
-function meanAcrossRanks({ loss, weight }: { loss: number; weight: number }): { loss: number; weight: number } {
-  const communicator = getCommunicator();
-  if (communicator.worldSize === 1) return { loss, weight };
-  const totals = Float64Array.of(weight > 0 ? loss * weight : 0, weight);
-  communicator.allReduce(totals);
-  return { loss: totals[1] ? totals[0]! / totals[1] : 0, weight: totals[1]! };
+  return Object.defineProperty(equipped, 'updates', { get: () => updates });
 }

@@ -1,4 +1,5 @@
-import { compile, type Compiled } from '../compile/compile.ts';
+import { warnOfOptionNames } from '@x/options';
+import { compile, COMPILE_OPTIONS, type Compiled } from '../compile/compile.ts';
 import { runEagerly, type CompileOptions, type CompilerState } from '../compile/step-compiler.ts';
 import { getRuntime } from '../runtime/use-runtime.ts';
 
@@ -34,7 +35,11 @@ export class StepGraphs implements StepControls {
 
   constructor({ compile: options = true }: StepOptions) {
     getRuntime();
-    this.#options = options === true ? {} : options || undefined;
+    if (!options) return;
+    const given = options === true ? {} : options;
+    // Here, so that it is not said again for each graph.
+    warnOfOptionNames('compile', given, COMPILE_OPTIONS);
+    this.#options = Object.fromEntries(COMPILE_OPTIONS.map((name) => [name, given[name]]));
   }
 
   add<Args extends unknown[], Result>(name: string, body: (...args: Args) => Result): (...args: Args) => Result {

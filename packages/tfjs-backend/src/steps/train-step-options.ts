@@ -1,7 +1,8 @@
 import type * as tf from '@tensorflow/tfjs';
+import { warnOfOptionNames } from '@x/options';
 import type { TensorsOf } from '../data/convert.ts';
-import type { Loss } from '../losses/loss.ts';
-import type { Model, Weights } from '../models/model.ts';
+import type { Losses } from '../losses/loss.ts';
+import type { AnyModel, Weights } from '../models/model.ts';
 import type { Ema } from '../optimizers/ema.ts';
 import type { Optimizer } from '../optimizers/optimizer.ts';
 import type { StepOptions } from './step-graphs.ts';
@@ -19,8 +20,11 @@ export interface UpdateOptions extends StepOptions {
 }
 
 export interface SupervisedStepOptions extends UpdateOptions {
-  model: Model;
-  loss: Loss;
+  model: AnyModel;
+  /** One loss, or one for each output, by position or by name. */
+  loss: Losses;
+  /** What each output's loss is multiplied by in the sum that is trained on. Default 1. */
+  lossWeights?: readonly number[] | Readonly<Record<string, number>>;
   /** Also give the batch's predictions and targets, for metrics on the training data. Default false. */
   withPredictions?: boolean;
 }
@@ -32,7 +36,20 @@ export interface ObjectiveStepOptions<Batch> extends UpdateOptions {
   objective: (batch: TensorsOf<Batch>) => tf.Scalar;
 }
 
-export function checkUpdateOptions({ clipNorm, clipValue, accumulate = 1 }: UpdateOptions): void {
+const UPDATE_OPTIONS = ['model', 'optimizer', 'clipNorm', 'clipValue', 'accumulate', 'ema', 'compile'];
+const SUPERVISED_OPTIONS = [...UPDATE_OPTIONS, 'loss', 'lossWeights', 'withPredictions'];
+
+/** One object of options may serve a train step and the other steps, so those pass over the train step's. */
+export function warnOfStepOptions(owner: string, options: object, known: string[]): void {
+  const others = Object.entries(options).filter(([name]) => !SUPERVISED_OPTIONS.includes(name));
+  warnOfOptionNames(owner, Object.fromEntries(others), known);
+}
+
+export function checkUpdateOptions(options: UpdateOptions): void {
+  const { clipNorm, clipValue, accumulate = 1 } = options;
+  if ('objective' in options)
+    warnOfOptionNames('createTrainStep with an objective', options, [...UPDATE_OPTIONS, 'objective']);
+  else warnOfOptionNames('createTrainStep', options, [...SUPERVISED_OPTIONS, 'objective']);
   for (const [name, value] of Object.entries({ clipNorm, clipValue })) {
     if (value !== undefined && !(value > 0)) throw new RangeError(`${name} must be above 0, not ${value}.`);
   }

@@ -5,64 +5,81 @@ import { same } from '../compile/recording/trail.ts';
 import { toNdArray, toTensors } from '../data/convert.ts';
 import { partsOf, type ModelParts } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
-import { applyConstraints, gradientsOf, trainableOf } from '../models/objective.ts';
+import { applyConstraints, differentiate, plusPenalties, trainableOf, type Gradients } from '../models/objective.ts';
 import type { Ema } from '../optimizers/ema.ts';
 import { momentsOf, type Optimizer } from '../optimizers/optimizer.ts';
 import { clipByNorm, clipByValue } from './clip.ts';
 import { GradientSums } from './gradient-sums.ts';
+import { withLoggedValues } from './log-value.ts';
+import type { Term } from './mean-loss.ts';
 import type { StepGraphs } from './step-graphs.ts';
+import type { Task } from './task.ts';
 
 export interface UpdaterParts {
   weights: Weights;
   optimizer: Optimizer;
-  /** The loss of a batch of tensors, and whatever else the step reports. */
-  objective(batch: unknown): { loss: tf.Scalar; extras?: Record<string, tf.Tensor> };
-  weightOf(batch: unknown): tf.Scalar | number;
+  task: Task;
   clipNorm: number | undefined;
   clipValue: number | undefined;
   ema: Ema | undefined;
 }
 
-type Measured = { loss: tf.Scalar; weight: tf.Scalar | number };
 type Updated = { gradNorm?: tf.Scalar };
+type Differentiated = { report: Term; terms: { gradients: Gradients; weight: Term['weight'] }[] };
 
-/** The tensor work of a train step. Each public function is one graph. */
+/**
+ * The tensor work of a train step. Each public function is one graph.
+ *
+ * A mean over several batches or ranks needs each one's denominator. Where the outputs' losses have different ones, each
+ * is a term with a backward pass and sums of its own.
+ */
 export class Updater {
-  readonly sums: GradientSums;
   /** From a batch to new weights in one go. */
-  readonly train: (batch: unknown) => Measured & Updated;
+  readonly train: (batch: unknown) => Term & Updated;
   /** Adds a batch's gradients to the sums. */
-  readonly accumulate: (batch: unknown) => Measured;
-  /** Gives a batch's weighted gradients, ready to be summed across ranks. */
-  readonly share: (batch: unknown) => Measured & { buckets: tf.Tensor[] };
+  readonly accumulate: (batch: unknown) => { report: Term; terms: number };
+  /** Gives each term's weighted gradients, ready to be summed across ranks. */
+  readonly share: (batch: unknown) => { report: Term; terms: number; buckets: tf.Tensor[][] };
   readonly #parts: UpdaterParts;
+  readonly #sums: GradientSums[] = [];
   #model: ModelParts;
-  readonly #applyOwnSums: () => Updated;
-  readonly #packSums: () => tf.Tensor[];
-  readonly #applyPackedSums: (buckets: NdArray[]) => Updated;
+  readonly #applyOwnSums: (terms: number) => Updated;
+  readonly #packSums: (terms: number) => tf.Tensor[][];
+  readonly #applyPackedSums: (buckets: NdArray[][]) => Updated;
 
   constructor(parts: UpdaterParts, graphs: StepGraphs) {
     this.#parts = parts;
     this.#model = partsOf(parts.weights);
-    const sums = (this.sums = new GradientSums(() => this.#model.variables));
+    this.sums(1);
     this.train = graphs.add('training', (batch: unknown) => {
-      const { gradients, ...measured } = this.#differentiate(batch);
-      return { ...measured, ...this.#apply(gradients) };
+      const { report, terms } = this.#differentiate(batch, false);
+      return Object.assign(report, this.#apply([terms[0]!.gradients]));
     });
     this.accumulate = graphs.add('accumulation', (batch: unknown) => {
-      const { gradients, ...measured } = this.#differentiate(batch);
-      sums.add(gradients, measured.weight);
-      return measured;
+      const { report, terms } = this.#differentiate(batch, true);
+      this.sums(terms.length).forEach((sums, term) => sums.add(terms[term]!.gradients, terms[term]!.weight));
+      return { report, terms: terms.length };
     });
     this.share = graphs.add('gradients', (batch: unknown) => {
-      const { gradients, ...measured } = this.#differentiate(batch);
-      return { ...measured, buckets: sums.pack(sums.ofOneBatch(gradients, measured.weight)) };
+      const { report, terms } = this.#differentiate(batch, true);
+      const [sums] = this.#sums as [GradientSums];
+      const buckets = terms.map(({ gradients, weight }) => sums.pack(sums.ofOneBatch(gradients, weight)));
+      return { report, terms: terms.length, buckets };
     });
-    this.#applyOwnSums = graphs.add('update', () => this.#apply(sums.mean(sums.take())));
-    this.#packSums = graphs.add('packing', () => sums.pack(sums.take()));
-    this.#applyPackedSums = graphs.add('sharedUpdate', (buckets: NdArray[]) =>
-      this.#apply(sums.mean(sums.unpack(toTensors(buckets)))),
+    this.#applyOwnSums = graphs.add('update', (terms: number) =>
+      this.#apply(this.sums(terms).map((sums) => sums.mean(sums.take()))),
     );
+    this.#packSums = graphs.add('packing', (terms: number) => this.sums(terms).map((sums) => sums.pack(sums.take())));
+    this.#applyPackedSums = graphs.add('sharedUpdate', (buckets: NdArray[][]) => {
+      const [sums] = this.#sums as [GradientSums];
+      return this.#apply(buckets.map((ofTerm) => sums.mean(sums.unpack(toTensors(ofTerm)))));
+    });
+  }
+
+  /** Those of so many terms, or all that there are. */
+  sums(terms = this.#sums.length): GradientSums[] {
+    while (this.#sums.length < terms) this.#sums.push(new GradientSums(() => this.#model.variables));
+    return this.#sums.slice(0, terms);
   }
 
   /** Takes up layers that were added or replaced since the last call. Says whether there were any. */
@@ -70,43 +87,53 @@ export class Updater {
     const [before, after] = [this.#model.variables, (this.#model = partsOf(this.#parts.weights)).variables];
     if (before === after || same([...before], [...after])) return false;
     momentsOf(this.#parts.optimizer).follow(before, after);
-    this.sums.forgetOthers();
+    for (const sums of this.#sums) sums.forgetOthers();
     return true;
   }
 
   /** Updates the weights with the mean gradient of all batches that all ranks have accumulated, or `shared`. */
-  applySums(shared?: NdArray[]): Updated {
+  applySums(terms: number, shared?: NdArray[][]): Updated {
     const communicator = getCommunicator();
-    if (communicator.worldSize === 1) return this.#applyOwnSums();
-    const buckets = shared ?? this.#packSums().map(toNdArray);
-    for (const { data } of buckets) communicator.allReduce(data as Float32Array);
+    if (communicator.worldSize === 1) return this.#applyOwnSums(terms);
+    const buckets = shared ?? this.#packSums(terms).map((ofTerm) => ofTerm.map(toNdArray));
+    for (const { data } of buckets.flat()) communicator.allReduce(data as Float32Array);
     return this.#applyPackedSums(buckets);
   }
 
-  #differentiate(arrays: unknown): Measured & { gradients: Map<string, tf.Tensor> } {
-    const { objective, weightOf } = this.#parts;
-    const batch = toTensors(arrays);
-    const kept: Record<string, tf.Tensor> = {};
-    function loss(): tf.Scalar {
-      const { loss, extras = {} } = objective(batch);
-      // The gradient tape frees all that its function does not return.
-      for (const [name, tensor] of Object.entries(extras)) kept[name] = tf.keep(tensor.clone());
-      return loss;
+  /** `isPart` says that the batch is not all that goes into its update. */
+  #differentiate(arrays: unknown, isPart: boolean): Differentiated {
+    const [batch, model] = [toTensors(arrays), this.#model];
+    const forward = (): { report: Term; terms: Term[] } => {
+      const { loss, weight, terms, extras } = this.#parts.task.measure(batch);
+      if (!isPart || !terms) {
+        const whole = { loss: plusPenalties(loss, model), weight };
+        return { report: { ...extras, ...whole }, terms: [whole] };
+      }
+      if (model.penalties.length === 0) return { report: { ...extras, loss, weight }, terms };
+      const penalties = plusPenalties(tf.scalar(0), model);
+      return {
+        report: { ...extras, loss: tf.add(loss, penalties), weight },
+        terms: [...terms, { loss: penalties, weight }],
+      };
+    };
+    const { result, gradients, values } = withLoggedValues(() =>
+      differentiate(forward, ({ terms }) => terms.map(({ loss }) => loss), model),
+    );
+    // As ranks and accumulated batches must agree on what is updated, a weight that the loss does not use gets zeros.
+    for (const [name, variable] of trainableOf(model.variables)) {
+      for (const ofTerm of gradients) if (!ofTerm.has(name)) ofTerm.set(name, tf.zerosLike(variable));
     }
-    try {
-      const { value, gradients } = gradientsOf(loss, this.#model);
-      // As ranks and accumulated batches must agree on what is updated, a weight that the loss does not use gets zeros.
-      for (const [name, variable] of trainableOf(this.#model.variables))
-        if (!gradients.has(name)) gradients.set(name, tf.zerosLike(variable));
-      const extras = Object.fromEntries(Object.entries(kept).map(([name, tensor]) => [name, tensor.clone()]));
-      return { ...extras, loss: value, weight: weightOf(batch), gradients };
-    } finally {
-      tf.dispose(kept);
-    }
+    return {
+      report: values ? Object.assign(result.report, { values }) : result.report,
+      terms: result.terms.map(({ weight }, term) => ({ weight, gradients: gradients[term]! })),
+    };
   }
 
-  #apply(raw: Map<string, tf.Tensor>): Updated {
+  #apply(terms: Gradients[]): Updated {
     const { optimizer, clipNorm, clipValue, ema } = this.#parts;
+    const raw = terms.reduce(
+      (sum, term) => new Map([...sum].map(([name, gradient]) => [name, tf.add(gradient, term.get(name)!)])),
+    );
     const bounded = clipValue === undefined ? raw : clipByValue(raw, clipValue);
     const clipped = clipNorm === undefined ? undefined : clipByNorm(bounded, clipNorm);
     optimizer.applyGradients(clipped?.gradients ?? bounded, this.#model.variables);

@@ -7,7 +7,7 @@ const SHARED = `model optimizer ema compile metrics classNames evalStep validate
   logEvery hyperparams checkpoint state earlyStopping timeLimit stopOnNonFinite stopOnSignal progress step trainMetrics
   limitBatches`;
 const FIT = 'maxEpochs maxSteps epochLength val signal overfitBatches';
-const SUPERVISED = 'loss accumulate clipNorm clipValue withPredictions';
+const SUPERVISED = 'loss lossWeights accumulate clipNorm clipValue withPredictions';
 
 /** Checks what the parts that a Trainer builds do not check themselves. */
 export function checkTrainerOptions(options: AnyTrainerOptions): void {

@@ -2,7 +2,7 @@ import type { Batches, DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
 import { Engine, Events, type EngineStep } from '@x/events';
 import { computeAcrossRanks } from '@x/metrics';
-import { createEvalStep, tensorScope, type EvalStep } from '@x/tfjs-backend';
+import { createEvalStep, takeLoggedValues, tensorScope, type EvalStep } from '@x/tfjs-backend';
 import { drawingByIteration, withTransfer } from './data.ts';
 import { Means } from './means.ts';
 import { MetricSet } from './metric-set.ts';
@@ -25,7 +25,8 @@ export class Evaluation {
 
   constructor(options: AnyTrainerOptions) {
     if (options.step === undefined && !options.evalStep) {
-      this.#builtIn = createEvalStep({ model: options.model, loss: options.loss, compile: options.compile });
+      const { model, loss, lossWeights, compile } = options;
+      this.#builtIn = createEvalStep({ model, loss, lossWeights, compile });
     }
     const step = options.evalStep ?? this.#builtIn;
     this.isPossible = step !== undefined;
@@ -34,7 +35,7 @@ export class Evaluation {
     const evaluate = withTransfer(step as EngineStep<unknown, EvaluationOutput>, () => this.#module);
     this.engine = new Engine(drawingByIteration('evaluate', evaluate), { scope: tensorScope() });
     const updateMetrics = (): void => {
-      this.#update(this.engine.state.output!);
+      this.#update(this.engine.state.output!, takeLoggedValues(this.engine));
       if (this.engine.state.iteration >= this.#maxBatches) this.engine.terminateEpoch();
     };
     this.engine.on(Events.ITERATION_COMPLETED, updateMetrics);
@@ -77,8 +78,9 @@ export class Evaluation {
     this.#builtIn?.dispose();
   }
 
-  #update(step: EvaluationOutput): void {
-    const { loss, weight = 1, values = {}, outputs = {} } = step;
+  #update(step: EvaluationOutput, logged: EvaluationOutput['values']): void {
+    const { loss, weight = 1, outputs = {} } = step;
+    const values = { ...logged, ...step.values };
     const withLosses = Object.entries(outputs).filter(([, output]) => output.loss !== undefined);
     if (withLosses.length === 0) this.#terms.update('', loss, weight);
     for (const [name, { loss = 0, lossWeight = 1, weight: ownWeight = weight }] of withLosses) {

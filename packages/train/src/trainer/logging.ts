@@ -5,6 +5,7 @@ import type { Stateful } from '@x/handlers';
 import type { LoggedModel, Logger } from '@x/logger';
 import { ConfusionMatrix, Mean } from '@x/metrics';
 import { inspect } from '@x/platform';
+import { takeLoggedValues } from '@x/tfjs-backend';
 import type { LearningRates } from './learning-rate.ts';
 import { listMetrics, MetricSet } from './metric-set.ts';
 import type { Results } from './results.ts';
@@ -36,15 +37,9 @@ export function attachLogging(
     if (typeof output?.loss !== 'number') throw new TypeError('The step must return { loss }, with a number.');
     epochLoss.update(output.loss, output.weight);
     metrics?.update(output as Partial<EvaluationOutput>);
+    const logged = takeLoggedValues(engine);
     if (!isHeard || iteration % logEvery !== 0) return;
-    const row: Record<string, number> = {};
-    for (const [name, value] of Object.entries(output)) {
-      if (typeof value === 'number' && name !== 'weight') row[`train/${name}`] = value;
-    }
-    const { values } = output as { values?: object };
-    for (const [name, value] of values?.constructor === Object ? Object.entries(values) : []) {
-      if (typeof value === 'number') row[`train/${name}`] = value;
-    }
+    const row = numbersOf(output, logged);
     rates.addTo(row);
     return logger.logMetrics(row, iteration);
   });
@@ -55,6 +50,19 @@ export function attachLogging(
     if (limit.cutsEpoch && state.epochIteration > 0) publishEpoch();
   });
   return { epochLoss, trainMetrics: metrics && countsOfAllRanks(metrics) };
+}
+
+/** A step's numbers, under the names that they are logged by. */
+function numbersOf(output: StepResult, logged: object | undefined): Record<string, number> {
+  const row: Record<string, number> = {};
+  const add = (name: string, value: unknown): unknown => typeof value === 'number' && (row[`train/${name}`] = value);
+  const entriesOf = (part: object | undefined): [string, unknown][] =>
+    part?.constructor === Object ? Object.entries(part) : [];
+  const { values, outputs } = output as Partial<EvaluationOutput>;
+  for (const [name, value] of Object.entries(output)) if (name !== 'weight') add(name, value);
+  for (const [name, own] of entriesOf(outputs)) add(`${name}/loss`, (own as Partial<StepResult> | undefined)?.loss);
+  for (const [name, value] of [...entriesOf(logged), ...entriesOf(values)]) add(name, value);
+  return row;
 }
 
 /** The saved ranks' counts are dealt out among the ranks there are now. */

@@ -33,6 +33,8 @@ export class MetricSet {
       const compared = output === undefined ? step : outputOf(step, output);
       if (!compared) continue;
       const { predictions, targets, sampleWeight } = compared;
+      if (output !== undefined && !targets)
+        throw new TypeError(`There is a metric ${name}, but the batch has no y.${output}.`);
       if (sampleWeight && metric.update.length < 3 && !this.#warned.has(name)) {
         this.#warned.add(name);
         warn(`The metric "${name}" ignores sampleWeight. Give its update() the weights as a third parameter.`);

@@ -15,10 +15,11 @@ export class Prediction {
   #step: PredictStep | undefined;
   #module: DataModule | undefined;
 
-  constructor({ model, compile }: AnyTrainerOptions) {
+  constructor({ model, loss, compile }: AnyTrainerOptions) {
+    const byName = typeof loss === 'object' && !Array.isArray(loss);
     // Made at first use, as the weights of a custom step need not be one model.
     const predict: EngineStep<unknown, NdArray> = (engine, batch) =>
-      (this.#step ??= createPredictStep({ model: model as Model, compile }))(engine, batch as InputBatch);
+      (this.#step ??= createPredictStep({ model: model as Model, byName, compile }))(engine, batch as InputBatch);
     this.engine = new Engine(
       withTransfer(predict, () => this.#module),
       { scope: tensorScope() },

@@ -1,3 +1,4 @@
+import type { NdArray } from '@x/collections';
 import type { Metric } from '@x/metrics';
 import type { MetricsByName } from './trainer-options.ts';
 
@@ -34,8 +35,20 @@ export type EvaluationResults<Stage extends string, Metrics extends MetricsByNam
   [Name in NamesOf<Metrics> | Further | 'loss' as `${Stage}/${number}/${Name}`]?: ValueOf<Metrics, Name>;
 };
 
+/** The names of the outputs' losses, such as `digit/loss`. */
+export type LossNames<Loss> = Loss extends CallableFunction
+  ? never
+  : Loss extends readonly unknown[]
+    ? `${string}/loss`
+    : `${keyof Loss & string}/loss`;
+
+/** What `predict` gives: one array, or like the losses a list or a record. */
+export type PredictionsOf<Loss> = Loss extends CallableFunction
+  ? NdArray
+  : { -readonly [Output in keyof Loss]: NdArray };
+
 /** How a call of `fit` ended. */
-export interface FitResult<Metrics extends MetricsByName = MetricsByName> {
+export interface FitResult<Metrics extends MetricsByName = MetricsByName, Further extends string = never> {
   /** `aborted` if the run was stopped from outside, and has more to do; `pruned` if that was its signal's reason. */
   status: 'success' | 'aborted' | 'pruned';
   /** What ended the run before `maxEpochs`, unless your own call of `terminate()` did. */
@@ -45,5 +58,5 @@ export interface FitResult<Metrics extends MetricsByName = MetricsByName> {
   /** The iteration that the run has reached. */
   iteration: number;
   /** The last validation's results, and the last epoch's. After `restoreBest`, those of the weights that were kept. */
-  metrics: Partial<EvaluationResults<'val', Metrics> & { 'train/epoch_loss': number }>;
+  metrics: Partial<EvaluationResults<'val', Metrics, Further> & { 'train/epoch_loss': number }>;
 }

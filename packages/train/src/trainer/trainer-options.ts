@@ -12,7 +12,7 @@ import type {
 import type { Logger } from '@x/logger';
 import type { ReduceLROnPlateauOptions, SchedulableOptimizer, Schedule } from '@x/lr-handler';
 import type { Metric, MetricInput } from '@x/metrics';
-import type { Ema, StepOptions, SupervisedStepOptions, Weights, WeightStateOptions } from '@x/tfjs-backend';
+import type { Ema, Losses, StepOptions, SupervisedStepOptions, Weights, WeightStateOptions } from '@x/tfjs-backend';
 
 /** Metrics by the names that they are reported under. Those of one of several outputs go under that output's name. */
 export type MetricsByName = Readonly<Record<string, Metric<unknown> | Readonly<Record<string, Metric<unknown>>>>>;
@@ -84,7 +84,8 @@ export interface SharedTrainerOptions<Batch, Output, Metrics extends MetricsByNa
 }
 
 /** Training by a loss of predictions and targets. */
-export interface SupervisedTrainerOptions extends SupervisedStepOptions {
+export interface SupervisedTrainerOptions<Loss extends Losses = Losses> extends SupervisedStepOptions {
+  loss: Loss;
   step?: undefined;
 }
 
@@ -99,18 +100,20 @@ export interface CustomStepTrainerOptions<Batch, Output> extends StepOptions {
   /** The averages that the step keeps, to be evaluated and left in the model. */
   ema?: Ema;
   loss?: undefined;
+  lossWeights?: undefined;
   accumulate?: undefined;
   clipNorm?: undefined;
   clipValue?: undefined;
 }
 
 /** What `new Trainer` takes. */
-export type TrainerOptions<Batch, Output, Metrics extends MetricsByName> = SharedTrainerOptions<
+export type TrainerOptions<
   Batch,
-  NoInfer<Output>,
-  Metrics
-> &
-  (SupervisedTrainerOptions | CustomStepTrainerOptions<Batch, Output>);
+  Output,
+  Metrics extends MetricsByName,
+  Loss extends Losses = Losses,
+> = SharedTrainerOptions<Batch, NoInfer<Output>, Metrics> &
+  (SupervisedTrainerOptions<Loss> | CustomStepTrainerOptions<Batch, Output>);
 
 /** What `fit` takes besides the data. */
 export interface FitOptions<Batch = unknown> {

@@ -3,7 +3,7 @@ import { connect } from '@x/distributed';
 import type { Engine } from '@x/events';
 import type { Checkpoint } from '@x/handlers';
 import { LoggerGroup, type Logger } from '@x/logger';
-import type { InputBatch, SupervisedBatch, TrainOutput } from '@x/tfjs-backend';
+import type { InputBatch, Loss, Losses, SupervisedBatch, TrainOutput } from '@x/tfjs-backend';
 import { checkDryRunOptions, checkEvaluateOptions, checkFitOptions, checkTrainerOptions } from './check-options.ts';
 import { moduleOf, openStage, setUp, type EvaluationData, type FitData } from './data.ts';
 import { dryRun } from './dry-run.ts';
@@ -12,7 +12,7 @@ import { Evaluation } from './evaluation.ts';
 import { Fitting } from './fitting.ts';
 import { failLoggers, logResults } from './logging.ts';
 import { Prediction } from './prediction.ts';
-import type { EvaluationResults, FitResult } from './results.ts';
+import type { EvaluationResults, FitResult, LossNames, PredictionsOf } from './results.ts';
 import type { AnyTrainerOptions, EvaluateOptions, EvaluationOutput, FitOptions } from './trainer-options.ts';
 import type { FitByStepsOptions, MetricsByName, TrainerOptions } from './trainer-options.ts';
 import type { StepResult } from './training-step.ts';
@@ -22,6 +22,7 @@ export class Trainer<
   Batch = SupervisedBatch,
   Output extends StepResult = TrainOutput,
   Metrics extends MetricsByName = Record<never, never>,
+  ByOutput extends Losses = Loss,
 > {
   /** The engine that trains. */
   readonly engine: Engine<Batch, Output>;
@@ -40,7 +41,7 @@ export class Trainer<
   readonly #evaluation: Evaluation;
   readonly #prediction: Prediction;
 
-  constructor(options: TrainerOptions<Batch, Output, Metrics>) {
+  constructor(options: TrainerOptions<Batch, Output, Metrics, ByOutput>) {
     this.#options = { ...options } as AnyTrainerOptions;
     checkTrainerOptions(this.#options);
     connect();
@@ -66,23 +67,35 @@ export class Trainer<
   }
 
   /** Trains up to `maxEpochs` or `maxSteps`, and finalizes the loggers. With `ema`, it leaves the averages in the model. */
-  async fit(data: FitData<Batch>, options: FitOptions<Batch> | FitByStepsOptions<Batch>): Promise<FitResult<Metrics>> {
+  async fit(
+    data: FitData<Batch>,
+    options: FitOptions<Batch> | FitByStepsOptions<Batch>,
+  ): Promise<FitResult<Metrics, LossNames<ByOutput>>> {
     checkFitOptions(options);
-    return this.#fitting.fit(data, options, () => setUp(data, 'fit', this)) as Promise<FitResult<Metrics>>;
+    return this.#fitting.fit(data, options, () => setUp(data, 'fit', this)) as Promise<never>;
   }
 
   /** Evaluates on the validation data, and logs the results. */
-  validate(data: EvaluationData<Batch>, options?: EvaluateOptions): Promise<EvaluationResults<'val', Metrics>> {
+  validate(
+    data: EvaluationData<Batch>,
+    options?: EvaluateOptions,
+  ): Promise<EvaluationResults<'val', Metrics, LossNames<ByOutput>>> {
     return this.#evaluate('val', data, options);
   }
 
   /** Evaluates on the test data, and logs the results. */
-  test(data: EvaluationData<Batch>, options?: EvaluateOptions): Promise<EvaluationResults<'test', Metrics>> {
+  test(
+    data: EvaluationData<Batch>,
+    options?: EvaluateOptions,
+  ): Promise<EvaluationResults<'test', Metrics, LossNames<ByOutput>>> {
     return this.#evaluate('test', data, options);
   }
 
   /** The model's outputs for batches, or for a DataModule's test data: for each output, one array with a row a sample. */
-  async predict<Outputs = NdArray>(data: EvaluationData<InputBatch>, options: EvaluateOptions = {}): Promise<Outputs> {
+  async predict<Outputs = PredictionsOf<ByOutput>>(
+    data: EvaluationData<InputBatch>,
+    options: EvaluateOptions = {},
+  ): Promise<Outputs> {
     checkEvaluateOptions('predict', options);
     const loaders = await openStage(data, 'test', this);
     return this.#withWeights(options, () => this.#prediction.run(loaders, moduleOf(data))) as Promise<Outputs>;

@@ -83,7 +83,18 @@ export class TrainingStep implements Stateful<TrainingStepState> {
 }
 
 function supervisedStep(options: AnyTrainerOptions & { step?: undefined }): TrainStep {
-  const { model, optimizer, loss, accumulate, clipNorm, clipValue, ema, compile } = options;
+  const { model, optimizer, loss, lossWeights, accumulate, clipNorm, clipValue, ema, compile } = options;
   const withPredictions = options.withPredictions || options.trainMetrics !== undefined;
-  return createTrainStep({ model, optimizer, loss, accumulate, clipNorm, clipValue, ema, compile, withPredictions });
+  return createTrainStep({
+    model,
+    optimizer,
+    loss,
+    lossWeights,
+    accumulate,
+    clipNorm,
+    clipValue,
+    ema,
+    compile,
+    withPredictions,
+  });
 }

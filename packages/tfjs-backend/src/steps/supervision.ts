@@ -1,0 +1,136 @@
+import * as tf from '@tensorflow/tfjs';
+import type { Losses } from '../losses/loss.ts';
+import { checkModel, forward, type AnyModel, type OneOrMany } from '../models/model.ts';
+import { isByName, rowsOf, supervisedFieldsOf, type Fields, type SupervisedBatch } from './batch.ts';
+import { MeanLoss, type Compared, type Term } from './mean-loss.ts';
+import { byName, inOrder, inputsFor, listOf, outputNamesOf } from './model-ends.ts';
+import { inspector, type Measured, type Task } from './task.ts';
+import { warnOnce, type Warn } from './warn-once.ts';
+
+type Tensors = OneOrMany<tf.Tensor>;
+
+export interface SupervisionOptions {
+  model: AnyModel;
+  loss?: Losses | undefined;
+  lossWeights?: readonly number[] | Readonly<Record<string, number>> | undefined;
+}
+
+/** Runs a model on a batch, and compares each of its outputs with its targets. */
+export class Supervision implements Task<Fields> {
+  readonly #options: SupervisionOptions;
+  /** A `MeanLoss` in the place of each loss. */
+  readonly #losses: OneOrMany<MeanLoss> | undefined;
+  readonly #mode: { training: boolean; withPredictions: boolean };
+  readonly #warn: Warn;
+  readonly #inspect: ReturnType<typeof inspector>;
+
+  constructor(options: SupervisionOptions, mode: { training: boolean; withPredictions: boolean }) {
+    const { model, loss, lossWeights } = options;
+    checkModel(model);
+    [this.#options, this.#mode] = [{ model, loss, lossWeights }, mode];
+    this.#warn = warnOnce(model, Object(loss ?? model) as object);
+    this.#inspect = inspector(this.#warn);
+    this.#losses = loss === undefined && !mode.training ? undefined : meanLosses(loss!, this.#warn);
+    if (lossWeights === undefined) return;
+    if (!this.#losses || this.#losses instanceof MeanLoss) {
+      throw new TypeError('lossWeights needs a loss for each output, as in loss: { NAME: crossEntropy(), ... }.');
+    }
+    if (typeof lossWeights !== 'object' || !listOf(lossWeights).every((each) => Number.isFinite(each) && each >= 0)) {
+      throw new RangeError('lossWeights must hold a finite number, not negative, for each output that it names.');
+    }
+  }
+
+  select(batch: SupervisedBatch): Fields {
+    const fields = supervisedFieldsOf(batch, this.#warn);
+    fields.x = inputsFor(this.#options.model, fields.x, this.#warn);
+    return fields;
+  }
+
+  rowsOf({ x }: Fields): number {
+    return rowsOf(x);
+  }
+
+  measure(tensors: unknown): Measured {
+    const batch = tensors as Fields<Tensors>;
+    const rows = rowsOf(batch.x);
+    return this.#inspect(batch.y, rows, () => {
+      const predictions = forward(this.#options.model, batch.x, this.#mode.training);
+      const losses = this.#losses;
+      if (!losses || losses instanceof MeanLoss) return this.#together(losses, predictions, batch, rows);
+      return this.#eachOutput(losses, predictions, batch, rows);
+    });
+  }
+
+  /** One loss gets all outputs: by name if the targets have the outputs' names. */
+  #together(loss: MeanLoss | undefined, given: Tensors, { y, sampleWeight }: Fields<Tensors>, rows: number): Measured {
+    const compared = { predictions: given, targets: y, ...(sampleWeight && { sampleWeight }) };
+    const names = given instanceof tf.Tensor && !isByName(y) ? [] : outputNamesOf(this.#options.model, given, [y]);
+    const isParallel = isByName(y)
+      ? Object.keys(y).every((name) => names.includes(name))
+      : Array.isArray(y) && y.length === names.length;
+    const outputs = isParallel ? pair(names, given, y, sampleWeight) : undefined;
+    if (outputs && isByName(y)) {
+      Object.assign(compared, names.length === 1 ? outputs[0] : { predictions: byName(names, listOf(given)) });
+    }
+    const term = loss?.of(compared as Compared, rows) ?? { loss: tf.scalar(0), weight: rows };
+    if (!this.#mode.withPredictions) return term;
+    return { ...term, extras: { ...compared, ...(outputs && { outputs: byName(names, outputs) }) } };
+  }
+
+  #eachOutput(given: OneOrMany<MeanLoss>, predictions: Tensors, batch: Fields<Tensors>, rows: number): Measured {
+    const { model, lossWeights = {} } = this.#options;
+    const { y, sampleWeight } = batch;
+    const names = outputNamesOf(model, predictions, [given, y]);
+    const [losses, factors] = [
+      inOrder('loss', given, names, 'output'),
+      inOrder('lossWeights', lossWeights, names, 'output'),
+    ];
+    const terms: Term[] = [];
+    const outputs = pair(names, predictions, y, sampleWeight).map((compared, index) => {
+      const [name, meanLoss, lossWeight] = [names[index], losses[index], factors[index] ?? 1];
+      const shown = this.#mode.withPredictions ? compared : {};
+      if (!meanLoss && factors[index] === undefined) return shown;
+      if (!meanLoss) throw new TypeError(`There is a lossWeights.${name}, but no loss.${name}.`);
+      if (!compared.targets)
+        throw new TypeError(`There is a loss for the output ${name}, but the batch has no y.${name}.`);
+      const { loss, weight } = meanLoss.of(compared, rows);
+      terms.push({ loss: tf.mul(loss, lossWeight), weight });
+      return { ...shown, loss, weight, lossWeight };
+    });
+
+    const haveOwnWeights =
+      losses.some((loss) => loss?.hasOwnWeight) || !(sampleWeight === undefined || sampleWeight instanceof tf.Tensor);
+    const areApart = terms.length > 1 && haveOwnWeights;
+    const named = isByName(y) ? byName(names, listOf(predictions)) : predictions;
+    const only = names.length === 1 && pair(names, predictions, y, sampleWeight)[0];
+    const whole = only || { predictions: named, targets: y, ...(sampleWeight && { sampleWeight }) };
+    return {
+      loss: terms.map(({ loss }) => loss).reduce((sum, loss) => tf.add(sum, loss)),
+      weight: areApart ? rows : terms[0]!.weight,
+      terms: areApart ? terms : undefined,
+      extras: { ...(this.#mode.withPredictions && whole), outputs: byName(names, outputs) },
+    };
+  }
+}
+
+function meanLosses(loss: Losses, warn: Warn): OneOrMany<MeanLoss> {
+  if (typeof loss !== 'object' || loss === null) return new MeanLoss('loss', loss, warn);
+  const entries = Object.entries(loss).map(([name, each]) => [name, new MeanLoss(`loss.${name}`, each, warn)] as const);
+  if (entries.length === 0)
+    throw new TypeError('loss must be a function, such as crossEntropy(), or one for each output.');
+  return Array.isArray(loss) ? entries.map(([, each]) => each) : Object.fromEntries(entries);
+}
+
+/** Each output with its targets and weights. One tensor of weights is for all outputs. */
+function pair(names: string[], predictions: Tensors, y: Tensors, sampleWeight: Tensors = {}): Compared[] {
+  const targets = inOrder('y', y, names, 'output');
+  const weights =
+    sampleWeight instanceof tf.Tensor
+      ? names.map(() => sampleWeight)
+      : inOrder('sampleWeight', sampleWeight, names, 'output');
+  return listOf(predictions).map((output, index) => ({
+    predictions: output,
+    targets: targets[index]!,
+    ...(weights[index] && { sampleWeight: weights[index] }),
+  }));
+}
