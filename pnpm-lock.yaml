@@ -266,6 +266,9 @@ importers:
       '@types/papaparse':
         specifier: ^5.5.3
         version: 5.5.3
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
       '@x/platform':
         specifier: workspace:^
         version: link:../platform

@@ -1,5 +1,6 @@
 import { Adam, binaryCrossEntropy, compile, createEvalStep, createPredictStep, createStep } from '@x/train';
 import { createTrainStep, crossEntropy, Ema, meanSquaredError, toTensors, Trainer, useRuntime } from '@x/train';
+import { CsvLogger, ReportLogger } from '@x/train';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 
 const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
@@ -81,6 +82,9 @@ test.each([
   ['createEvalStep has no option "metrics"', (parts) => createEvalStep({ ...parts, metrics: {} })],
   ['createPredictStep has no option "batchSize"', (parts) => createPredictStep({ ...parts, batchSize: 1 })],
   ['createStep has no option "strict"', () => createStep(() => 1, { strict: true })],
+  ['useRuntime has no option "sead"', () => useRuntime({ device: 'cpu', threads: 1, sead: 1 })],
+  ['CsvLogger has no option "prefix"', () => new CsvLogger({ saveDir: 'runs', prefix: 'a' })],
+  ['ReportLogger has no option "name"', () => new ReportLogger({ file: 'report.html', name: 'a' })],
   ['Ema has no option "momentum"', ({ model }) => new Ema(model, { momentum: 0.9 })],
 ])('an unknown option warns: %s', async (message, call) => {
   await call({ model: net(2), optimizer: new Adam(), loss: crossEntropy() });

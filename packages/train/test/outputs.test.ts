@@ -54,10 +54,10 @@ test('each output has its loss, metrics and predictions, whatever the size of a 
 
 test('by position it trains as by name, and a plain function may give a record', async () => {
   const { model, data, loss } = await twoHeads(recorded[0]);
-  const batches = (await Array.fromAsync(new DataLoader(data, { batchSize: 8 }))).map(({ x, y }) => [
-    [x.photo, x.facts],
-    [y.kind, y.price],
-  ]);
+  const batches = (await Array.fromAsync(new DataLoader(data, { batchSize: 8 }))).map(({ x, y }) => ({
+    x: [x.photo, x.facts],
+    y: [y.kind, y.price],
+  }));
   const log = new Recorder();
   const trainer = new Trainer({
     ...quiet,

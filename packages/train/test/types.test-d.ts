@@ -1,6 +1,6 @@
 import { Accuracy, Adam, ConfusionMatrix, createTrainStep, crossEntropy, DataLoader, DataModule } from '@x/train';
 import { Events, inMemory, Trainer, TrainerEvents, useRuntime } from '@x/train';
-import type { NdArray, SupervisedBatch, TrainOutput } from '@x/train';
+import type { NdArray, SupervisedBatch, Tensor, TrainOutput } from '@x/train';
 import { expectTypeOf, test } from 'vitest';
 
 const { tf } = await useRuntime();
@@ -60,4 +60,24 @@ test('misuse does not compile', async () => {
   await new Trainer(parts).fit(loader, {});
   // @ts-expect-error The batches have no targets.
   await new Trainer(parts).fit([{ x: new Float32Array() }], { maxEpochs: 1 });
+});
+
+test('several outputs are typed by their losses', async () => {
+  const loss = { kind: crossEntropy(), price: crossEntropy({ reduction: 'none' }) };
+  const trainer = new Trainer({
+    ...parts,
+    loss,
+    lossWeights: { price: 2 },
+    metrics: { kind: { accuracy: new Accuracy() } },
+  });
+  const column = new Float32Array();
+  const named = new DataLoader(inMemory({ x: { a: column }, y: { kind: new BigInt64Array() }, sampleWeight: column }));
+  const { metrics } = await trainer.fit(named, { maxEpochs: 1 });
+  expectTypeOf(metrics['val/price/loss']).toEqualTypeOf<number | undefined>();
+  expectTypeOf((await trainer.test(named))['test/kind/accuracy']).toEqualTypeOf<number>();
+  expectTypeOf(await trainer.predict(named)).toEqualTypeOf<{ kind: NdArray; price: NdArray }>();
+
+  const forward = ({ a }: { a: Tensor }) => ({ kind: a, price: a });
+  new Trainer({ ...parts, loss, model: { variables: [], forward } });
+  new Trainer({ ...parts, loss: (p, y) => p.sub(y).mean(), model: { variables: [], forward: (x) => x.neg() } });
 });

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { FileLock } from '@x/distributed/lock';
+import { warnOfOptionNames } from '@x/options';
 import { BufferedLogger } from '../core/buffered-logger.ts';
 import type { Logger, LoggerState, RunStatus } from '../core/logger.ts';
 import { checkSubfolder, lockFolder, VersionFolder, type FolderState } from './version-folder.ts';
@@ -38,6 +39,9 @@ export abstract class FileLogger<Files extends LogFiles<unknown>> extends Buffer
     if (typeof options?.saveDir !== 'string' || options.saveDir === '') {
       throw new TypeError(`${new.target.name} needs a folder to write to, such as { saveDir: 'runs' }.`);
     }
+    // A user's subclass may have options of its own.
+    if (Object.getPrototypeOf(new.target) === FileLogger)
+      warnOfOptionNames(new.target.name, options, ['saveDir', 'name', 'version', 'overwrite']);
     this.name = checkSubfolder('name', options.name ?? 'logs');
     this.#mustOverwrite = options.overwrite ?? false;
     folders.set(this, new VersionFolder(resolve(options.saveDir, this.name), options.version ?? undefined));

@@ -1,5 +1,6 @@
 import * as tfjs from '@tensorflow/tfjs';
 import { connect } from '@x/distributed';
+import { warnOfOptionNames } from '@x/options';
 import { startNative } from '#platform/runtime/start-native';
 import { setSeed } from '../random/stream.ts';
 import { patchTfjs } from './patch-tfjs.ts';
@@ -34,6 +35,7 @@ let current: Runtime | undefined;
 
 /** Starts TensorFlow.js. Call it before you build a model. Calling it again switches backend or starts a new seed. */
 export async function useRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
+  warnOfOptionNames('useRuntime', options, ['device', 'executor', 'seed', 'threads', 'log']);
   const { device = 'auto', seed = 0, threads, log = (message) => console.error(message) } = options;
   if (!DEVICES.includes(device)) throw new RangeError(`device must be one of ${DEVICES.join(', ')}, not ${device}.`);
   if (!Number.isSafeInteger(seed)) throw new RangeError(`seed must be an integer, not ${seed}.`);
