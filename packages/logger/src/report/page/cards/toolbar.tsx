@@ -32,7 +32,7 @@ export function Toolbar({ runs, view }: { runs: PageRun[]; view: View }): VNode 
       </button>
       <input
         type="search"
-        placeholder="Filter metrics"
+        placeholder="Filter"
         aria-label="Filter metrics"
         value={view.filter}
         onInput={({ currentTarget }) => view.set({ filter: currentTarget.value })}
