@@ -1,5 +1,5 @@
+import { proxyDispatcher } from '@x/platform/proxy';
 import type { ProgressDisplay } from './progress.ts';
-import { proxyDispatcher } from './proxy.ts';
 
 export interface Transfer {
   timeout: number;

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { proxyDispatcher } from './proxy.ts';
+import { proxyDispatcher } from '@x/platform/proxy';
 
 const LOGIN_HINT = 'set MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD';
 
