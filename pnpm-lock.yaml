@@ -97,6 +97,16 @@ importers:
         specifier: ^2.8.0
         version: 2.9.1
 
+  apps/playground:
+    dependencies:
+      '@x/train':
+        specifier: workspace:^
+        version: link:../../packages/train
+    devDependencies:
+      vite:
+        specifier: ^8.4.6
+        version: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1)
+
   packages/collections:
     devDependencies:
       '@x/options':
@@ -340,7 +350,11 @@ importers:
 
   packages/options: {}
 
-  packages/platform: {}
+  packages/platform:
+    dependencies:
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
 
   packages/sweep:
     dependencies:

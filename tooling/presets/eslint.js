@@ -24,6 +24,7 @@ const arrows = {
   'packages/model-io': ['collections', 'graph', 'executor-onnx', 'tfjs-patches', 'tfjs-backend'],
   'packages/train': ['*'],
   'apps/example': ['train'],
+  'apps/playground': ['train'],
 };
 
 const boundaries = Object.entries(arrows).map(([folder, allowed]) => ({

@@ -27,7 +27,10 @@ export default {
       ],
     },
     '{packages,apps}/*': { entry: [...tests, twins] },
-    'packages/logger': { entry: [...tests, twins, 'src/report/page/main.tsx'] },
+    'apps/playground': { entry: ['src/page/main.ts', 'src/worker/worker.ts', 'test/in-chromium.ts'] },
+    // The build copies in code of @x/platform that imports undici.
+    'packages/datamodule': { entry: [...tests, twins], ignoreDependencies: ['undici'] },
+    'packages/logger': { entry: [...tests, twins, 'src/report/page/main.tsx'], ignoreDependencies: ['undici'] },
     // These dependencies are found by path, and not imported.
     'packages/executor-tensorflow': {
       entry: [tests[0]!, 'src/setup/command.ts'],

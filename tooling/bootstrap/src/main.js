@@ -23,6 +23,10 @@ const commands = {
     returnToUsersFolder();
     return handOver(pinnedNode, [join(root, 'tooling/benchmark/src/main.ts'), ...args], toolEnv);
   },
+  playground(args) {
+    const folder = join(root, 'apps/playground');
+    return handOver(pinnedNode, [join(folder, 'node_modules/vite/bin/vite.js'), folder, ...args], toolEnv);
+  },
   setup(args) {
     forgetNativeFailure();
     returnToUsersFolder();

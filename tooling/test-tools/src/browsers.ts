@@ -11,7 +11,6 @@ const SETTINGS: Record<BrowserName, LaunchOptions> = {
       ...['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
       '--no-proxy-server',
-      '--disable-gpu',
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ],
   },
@@ -31,8 +30,10 @@ const SETTINGS: Record<BrowserName, LaunchOptions> = {
   },
 };
 
-/** A function that starts the browser, or undefined where it is not installed. */
-export function findBrowser(name: BrowserName): (() => Promise<Browser>) | undefined {
+/** A function that starts the browser, or undefined where it is not installed. Chromium's WebGPU is in software. */
+export function findBrowser(name: BrowserName, { webGpu = false } = {}): (() => Promise<Browser>) | undefined {
   const executablePath = findTool(name === 'Firefox' ? 'firefox-esr' : 'chromium');
-  return executablePath ? () => puppeteer.launch({ ...SETTINGS[name], executablePath }) : undefined;
+  const graphics = webGpu ? ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'] : ['--disable-gpu'];
+  const args = name === 'Chromium' ? [...SETTINGS[name].args!, ...graphics] : [];
+  return executablePath ? () => puppeteer.launch({ ...SETTINGS[name], args, executablePath }) : undefined;
 }
