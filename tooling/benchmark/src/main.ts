@@ -1,59 +1,104 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { findTool } from '../../test-tools/src/find-tool.ts';
 import { peerCommand } from './peer.ts';
 import { runners } from './runners.ts';
-import { printSummary, type Result } from './summary.ts';
+import { meanOfModels, printSummary, type Result } from './summary.ts';
 import { median, type Timing } from './timing.ts';
-import { workloads } from './workloads.ts';
+import { scaled, workloads, type Scale, type Workload } from './workloads.ts';
 
-const PEER_WORKLOADS = [...Object.keys(workloads), 'loop'];
+interface Flags extends Scale {
+  workload?: string[];
+  runner?: string[];
+  peer?: boolean;
+  torchCompile: boolean;
+  python?: string;
+  executor?: string;
+  rounds?: string;
+  json?: boolean;
+}
+
+const PEERS = ['ignite', 'ignite-compiled'];
+const RUNNERS = [...new Set(Object.values(runners).flatMap(Object.keys)), ...PEERS];
 const measure = fileURLToPath(new URL('measure.ts', import.meta.url));
 
-const flags = new Command('npm run bench --')
+function factor(text: string): number {
+  if (Number(text) > 0 && Number(text) <= 100) return Number(text);
+  throw new InvalidArgumentError('It must be above 0 and at most 100.');
+}
+
+const program = new Command('npm run bench --')
   .description('Times each workload, one runner after the other, on the CPU.')
-  .addOption(new Option('--workload <names...>', 'only these').choices(Object.keys(runners)))
+  .addOption(new Option('--workload <names...>', 'only these').choices([...Object.keys(runners), 'models']))
+  .addOption(new Option('--runner <names...>', 'only in these ways').choices(RUNNERS))
   .option('--peer', 'also time PyTorch under Ignite, installed from conda-forge with micromamba')
+  .option('--no-torch-compile', 'leave out torch.compile')
+  .option('--python <path>', 'a Python that has PyTorch and Ignite already')
+  .addOption(
+    new Option('--executor <name>', 'what runs our graphs')
+      .choices(['auto', 'tensorflow', 'onnx'])
+      .env('X_TRAIN_EXECUTOR'),
+  )
+  .option('--batch <factor>', 'multiply the batch size', factor, 1)
+  .option('--width <factor>', "multiply the layers' width", factor, 1)
+  .option('--length <factor>', "multiply the sequences' length", factor, 1)
   .addOption(new Option('--rounds <count>', 'take turns this often, and report medians').choices(['1', '3', '5']))
-  .option('--json', 'print one JSON object a line')
-  .parse()
-  .opts<{ workload?: string[]; peer?: boolean; rounds?: string; json?: boolean }>();
+  .option('--json', 'print one JSON object a line');
+const flags = program.parse().opts<Flags>();
+if (flags.executor) process.env.X_TRAIN_EXECUTOR = flags.executor;
 
 function commandsOf(workload: string): [runner: string, command: string[]][] {
   const commands: [string, string[]][] = [];
-  for (const [runner, { ranks }] of Object.entries(runners[workload]!)) {
-    const command = [process.execPath, measure, workload, runner];
+  const factors = [flags.batch, flags.width, flags.length].map(String);
+  for (const [runner, { ranks, isOnRequest }] of Object.entries(runners[workload]!)) {
+    if (flags.runner ? !flags.runner.includes(runner) : isOnRequest) continue;
+    const command = [process.execPath, ...process.execArgv, measure, workload, runner, ...factors];
     const mpiexec = ranks && findTool('mpiexec');
     if (ranks && !mpiexec) console.error(`Leaving out ${runner}: MPICH's mpiexec is not on PATH.`);
     else commands.push([runner, mpiexec ? [mpiexec, '-n', String(ranks), ...command] : command]);
   }
-  if (flags.peer && PEER_WORKLOADS.includes(workload)) commands.push(['ignite', peerCommand(workload)]);
+  const model = (workloads as Record<string, Workload>)[workload];
+  for (const runner of model ? PEERS : workload === 'loop' ? ['ignite'] : []) {
+    const isCompiled = runner === 'ignite-compiled';
+    if (!flags.runner?.includes(runner) && !(flags.peer && (flags.torchCompile || !isCompiled))) continue;
+    commands.push([runner, peerCommand(workload, model && scaled(model, flags), isCompiled, flags.python)]);
+  }
   return commands;
 }
 
-function run([program, ...args]: string[]): Timing {
-  const { status, stdout, stderr, error } = spawnSync(program!, args, { encoding: 'utf8' });
-  if (status !== 0) throw new Error(`${args.join(' ')} failed:\n${error?.message ?? stderr}`);
-  return JSON.parse(stdout.trim().split('\n').at(-1)!) as Timing;
+/** A runner that fails is reported, and the others go on. */
+function run([file, ...args]: string[]): Timing[] {
+  const { status, stdout, stderr, error } = spawnSync(file!, args, { encoding: 'utf8' });
+  if (status === 0) return [JSON.parse(stdout.trim().split('\n').at(-1)!) as Timing];
+  console.error(`${args.join(' ')} failed:\n${error?.message ?? stderr}`);
+  process.exitCode = 1;
+  return [];
 }
 
-const chosen = flags.workload ?? Object.keys(runners);
+function medians(timings: Timing[]): Timing {
+  const middle = (key: keyof Timing): number => median(timings.map((timing) => timing[key]!));
+  const keys = Object.keys(timings[0]!) as (keyof Timing)[];
+  const entries = keys.map((key) => [key, key === 'parameters' ? middle(key) : Number(middle(key).toPrecision(4))]);
+  return Object.fromEntries(entries) as Timing;
+}
+
+const chosen = (flags.workload ?? Object.keys(runners)).flatMap((name) =>
+  name === 'models' ? Object.keys(workloads) : name,
+);
+const plan = chosen.map((workload) => [workload, commandsOf(workload)] as const).filter(([, { length }]) => length > 0);
+if (plan.length === 0) program.error('None of these workloads has one of these runners.');
 const results: Result[] = [];
-for (const workload of chosen) {
+for (const [workload, commands] of plan) {
   if (!flags.json) console.error(`Timing ${workload}`);
-  const commands = commandsOf(workload);
   const rounds = Array.from({ length: Number(flags.rounds ?? 1) }, () => commands.map(([, command]) => run(command)));
   commands.forEach(([runner], index) => {
-    const timings = rounds.map((round) => round[index]!);
-    const middle = (key: keyof Timing): number => Number(median(timings.map((timing) => timing[key]!)).toPrecision(4));
-    const firstStep = timings[0]!.firstStepMs && { firstStepMs: middle('firstStepMs') };
-    results.push({ workload, runner, msPerStep: middle('msPerStep'), ...firstStep });
+    const timings = rounds.flatMap((round) => round[index]!);
+    if (timings.length === 0) return;
+    results.push({ workload, runner, ...medians(timings) });
     if (flags.json) console.log(JSON.stringify(results.at(-1)));
   });
 }
-if (!flags.json)
-  printSummary(
-    results,
-    chosen.filter((name) => PEER_WORKLOADS.includes(name)),
-  );
+const mean = meanOfModels(results);
+if (!flags.json) printSummary(results);
+else if (mean) console.log(JSON.stringify(mean));

@@ -1,43 +1,93 @@
 import type { Timing } from './timing.ts';
+import { workloads } from './workloads.ts';
 
 export interface Result extends Timing {
   workload: string;
   runner: string;
 }
 
-/** Prints the step times and their ratios as a table, then a line for each other figure. */
-export function printSummary(results: Result[], stepWorkloads: string[]): void {
-  const find = (workload: string, runner: string): Result | undefined =>
-    results.find((result) => result.workload === workload && result.runner === runner);
-  const ms = (workload: string, runner: string): number => find(workload, runner)?.msPerStep ?? NaN;
+const rounded = (value: number): number => Number(value.toPrecision(3));
 
-  const rows = stepWorkloads.map((workload) => {
-    const ours = ms(workload, workload === 'loop' ? 'eager' : 'compiled');
-    const cells = {
-      'fit, ms': ms(workload, 'fit'),
-      'eager, ms': ms(workload, 'eager'),
-      'compiled, ms': ms(workload, 'compiled'),
-      'PyTorch, ms': ms(workload, 'ignite'),
-      'x fit': ms(workload, 'fit') / ours,
-      'x PyTorch': ms(workload, 'ignite') / ours,
-      'first step, s': (find(workload, 'compiled')?.firstStepMs ?? NaN) / 1000,
-    };
-    const known = Object.entries(cells).filter(([, value]) => !Number.isNaN(value));
-    return [workload, Object.fromEntries(known.map(([column, value]) => [column, rounded(value)]))] as const;
+const geometricMean = (values: number[]): number =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+/** A figure that was not measured is NaN, and so is all that follows from it. */
+function figure(results: Result[], workload: string, runner: string, key: keyof Timing = 'msPerStep'): number {
+  return results.find((result) => result.workload === workload && result.runner === runner)?.[key] ?? NaN;
+}
+
+/** PyTorch's step time at its best. */
+function fastestPeer(results: Result[], workload: string): number {
+  const times = ['ignite', 'ignite-compiled'].map((runner) => figure(results, workload, runner)).filter(Boolean);
+  return times.length > 0 ? Math.min(...times) : NaN;
+}
+
+/** Over the models that were timed on both sides, if there are several. */
+export function meanOfModels(results: Result[]): (Result & { timesPyTorch: number; models: number }) | undefined {
+  const pairs = Object.keys(workloads)
+    .map((name) => ({ ours: figure(results, name, 'trainer'), theirs: fastestPeer(results, name) }))
+    .filter(({ ours, theirs }) => ours && theirs);
+  if (pairs.length < 2) return undefined;
+  return {
+    workload: 'geometric-mean',
+    runner: 'trainer',
+    msPerStep: rounded(geometricMean(pairs.map(({ ours }) => ours))),
+    timesPyTorch: rounded(geometricMean(pairs.map(({ ours, theirs }) => theirs / ours))),
+    models: pairs.length,
+  };
+}
+
+function printTable(names: string[], cellsOf: (name: string) => Record<string, number>): void {
+  const rows = names.flatMap((name) => {
+    const known = Object.entries(cellsOf(name)).filter(([, value]) => !Number.isNaN(value));
+    return known.length > 0
+      ? [[name, Object.fromEntries(known.map(([column, value]) => [column, rounded(value)]))]]
+      : [];
   });
   if (rows.length > 0) console.table(Object.fromEntries(rows));
+}
 
-  const say = (value: number, text: string): unknown =>
-    Number.isNaN(value) || console.log(text.replace('#', String(rounded(value))));
+function say(value: number, text: string): void {
+  if (!Number.isNaN(value)) console.log(text.replace('#', String(rounded(value))));
+}
+
+/** Prints the step times and their ratios as tables, then a line for each other figure. */
+export function printSummary(results: Result[]): void {
+  const get = figure.bind(undefined, results);
+  const models = Object.keys(workloads);
+  printTable(models, (name) => ({
+    'Trainer, ms': get(name, 'trainer'),
+    'PyTorch, ms': get(name, 'ignite'),
+    'torch.compile, ms': get(name, 'ignite-compiled'),
+    'x PyTorch': fastestPeer(results, name) / get(name, 'trainer'),
+    'first step, s': get(name, 'trainer', 'firstStepMs') / 1000,
+    'peak, MB': get(name, 'trainer', 'peakMb'),
+    "x PyTorch's peak": get(name, 'trainer', 'peakMb') / get(name, 'ignite', 'peakMb'),
+  }));
+  const mean = meanOfModels(results);
+  if (mean) say(mean.timesPyTorch, `geometric mean of ${mean.models} models: # times PyTorch's speed`);
+  printTable(models, (name) => ({
+    'fit, ms': get(name, 'fit'),
+    'eager, ms': get(name, 'eager'),
+    'compiled, ms': get(name, 'compiled'),
+    'x fit': get(name, 'fit') / get(name, 'compiled'),
+  }));
+
+  say(1000 * get('loop', 'eager'), 'loop: # µs an iteration');
+  say(get('loop', 'ignite') / get('loop', 'eager'), "loop: # times Ignite's speed");
   for (const { workload, runner, msPerStep } of results) {
     if (workload !== 'loading' && workload !== 'logging') continue;
     say(1000 * msPerStep, `${workload}, ${runner}: # µs a step`);
-    say((100 * msPerStep) / ms('mlp', 'compiled'), `${workload}, ${runner}: #% of the compiled mlp step`);
+    say((100 * msPerStep) / get('mlp', 'compiled'), `${workload}, ${runner}: #% of the compiled mlp step`);
   }
-  say(ms('transform', '0-workers') / ms('transform', '2-workers'), 'transform: 2 workers are # times as fast as none');
-  say((2 * ms('ranks', '1-rank')) / ms('ranks', '2-ranks'), 'ranks: 2 ranks train the cnn # times as fast as 1');
-}
-
-function rounded(value: number): number {
-  return Number(value.toPrecision(3));
+  say(
+    get('transform', '0-workers') / get('transform', '2-workers'),
+    'transform: 2 workers are # times as fast as none',
+  );
+  say((2 * get('ranks', '1-rank')) / get('ranks', '2-ranks'), 'ranks: 2 ranks train the cnn # times as fast as 1');
+  say(get('forward', 'plain') / get('forward', 'layers'), 'forward: a plain forward takes # times the time of layers');
+  say(get('long-gru', 'compiled'), 'long-gru: a warm step takes # ms');
+  say(get('long-gru', 'compiled', 'firstStepMs') - get('long-gru', 'compiled'), 'long-gru: the first takes # ms more');
+  for (const runner of ['eager', 'compiled'])
+    say(0.09 * get('lengths', runner), `lengths, ${runner}: # s for 90 steps`);
 }

@@ -3,22 +3,23 @@ import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/train';
 import { loadAddon } from '../../../../packages/executor-tensorflow/src/addon/load-addon.ts';
 import { timePasses, type Timing } from '../timing.ts';
-import type { Workload } from '../workloads.ts';
+import { randomBatches, type Workload } from '../workloads.ts';
 
 function toTensor({ data, shape }: NdArray): tf.Tensor {
   return tf.tensor(data as tf.TypedArray, [...shape]);
 }
 
 /** Stock `model.fit`. The addon is loaded, but `useRuntime` is not called, so nothing is repaired or tuned. */
-export async function timeFit({ makeModel, makeBatch, steps }: Workload): Promise<Timing> {
+export async function timeFit(workload: Workload): Promise<Timing> {
   loadAddon(createRequire(import.meta.resolve('@tensorflow/tfjs')));
   await tf.setBackend('tensorflow');
-  const model = makeModel();
-  const batches = Array.from({ length: steps }, makeBatch);
+  const model = workload.makeModel(workload);
+  // Its steps are slow, so a pass has fewer.
+  const batches = randomBatches({ ...workload, steps: Math.ceil(workload.steps / 4) });
   const x = tf.concat(batches.map((batch) => toTensor(batch.x)));
   const labels = tf.concat(batches.map((batch) => toTensor(batch.y)));
   const y = tf.oneHot(labels, model.outputs[0]!.shape.at(-1)!, 1, 0, 'float32');
   model.compile({ optimizer: tf.train.adam(1e-3), loss: tf.losses.softmaxCrossEntropy });
   const batchSize = batches[0]!.x.shape[0];
-  return timePasses(steps, () => model.fit(x, y, { batchSize, shuffle: false, verbose: 0 }));
+  return timePasses(batches.length, () => model.fit(x, y, { batchSize, shuffle: false, verbose: 0 }));
 }

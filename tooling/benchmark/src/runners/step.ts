@@ -1,14 +1,14 @@
 import { Adam, createTrainStep, crossEntropy, Engine, Events, useRuntime } from '@x/train';
 import { timePasses, type Timing } from '../timing.ts';
-import type { Workload } from '../workloads.ts';
+import { randomBatches, type Workload } from '../workloads.ts';
 
 /** Our train step under an Engine. In a job of several ranks, each has batches of its own. */
 export async function timeStep(workload: Workload, compile: boolean, threads?: number): Promise<Timing> {
   await useRuntime({ device: 'cpu', threads });
-  const model = workload.makeModel();
+  const model = workload.makeModel(workload);
   const step = createTrainStep({ model, optimizer: new Adam({ lr: 1e-3 }), loss: crossEntropy(), compile });
   const engine = new Engine(step);
-  const batches = Array.from({ length: workload.steps }, workload.makeBatch);
+  const batches = randomBatches(workload);
 
   const start = performance.now();
   let firstStepMs = 0;
