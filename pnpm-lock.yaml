@@ -174,6 +174,9 @@ importers:
       '@x/graph':
         specifier: workspace:^
         version: link:../graph
+      koffi:
+        specifier: ^3.3.6
+        version: 3.3.6
       onnxruntime-web:
         specifier: 1.31.1
         version: 1.31.1
@@ -190,9 +193,6 @@ importers:
       '@x/graph':
         specifier: workspace:^
         version: link:../graph
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
       env-paths:
         specifier: ^3.0.0
         version: 3.0.0
@@ -423,6 +423,9 @@ importers:
       '@x/events':
         specifier: workspace:^
         version: link:../events
+      '@x/executor-onnx':
+        specifier: workspace:^
+        version: link:../executor-onnx
       '@x/executor-tensorflow':
         specifier: workspace:^
         version: link:../executor-tensorflow
@@ -432,6 +435,9 @@ importers:
       '@x/tfjs-patches':
         specifier: workspace:^
         version: link:../tfjs-patches
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
     devDependencies:
       '@x/lr-handler':
         specifier: workspace:^

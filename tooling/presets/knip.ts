@@ -31,9 +31,14 @@ export default {
     // The build copies in code of @x/platform that imports undici.
     'packages/datamodule': { entry: [...tests, twins], ignoreDependencies: ['undici'] },
     'packages/logger': { entry: [...tests, twins, 'src/report/page/main.tsx'], ignoreDependencies: ['undici'] },
+    'packages/tfjs-backend': { entry: [...tests, twins, 'src/setup/command.ts'] },
     // These dependencies are found by path, and not imported.
+    'packages/executor-onnx': {
+      entry: [...tests, twins],
+      ignoreDependencies: ['onnxruntime-node', 'onnxruntime-common'],
+    },
     'packages/executor-tensorflow': {
-      entry: [tests[0]!, 'src/setup/command.ts'],
+      entry: [tests[0]!],
       ignoreDependencies: ['node-api-headers', '@tensorflow/tfjs-node-gpu'],
     },
   },

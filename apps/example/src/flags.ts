@@ -9,6 +9,7 @@ export interface RunFlags {
   ema?: number;
   seed: number;
   device: 'auto' | 'gpu' | 'cpu' | 'js';
+  executor?: 'auto' | 'tensorflow' | 'onnx';
   threads?: number;
   compile: boolean;
   out?: string;
@@ -34,8 +35,13 @@ export function folder(text: string): string {
 }
 
 export function deviceOption(): Option {
-  const help = 'cpu and gpu are native TensorFlow, js is plain JavaScript';
+  const help = 'cpu and gpu run compiled, js is plain JavaScript';
   return new Option('--device <name>', help).choices(['auto', 'gpu', 'cpu', 'js']).default('auto');
+}
+
+export function executorOption(): Option {
+  const help = 'what runs compiled steps (default: X_TRAIN_EXECUTOR, else auto)';
+  return new Option('--executor <name>', help).choices(['auto', 'tensorflow', 'onnx']);
 }
 
 export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' | 'lr' | 'dropout'>): void {
@@ -48,11 +54,8 @@ export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' 
     .option('--ema <decay>', 'evaluate and save a moving average of the weights, such as 0.99', fraction)
     .option('--seed <int>', 'decides the split, the order, the first weights and dropout', integer, 0)
     .addOption(deviceOption())
-    .option(
-      '--threads <int>',
-      "TensorFlow's threads (default: this rank's share of the cores, or 1 on a host with two)",
-      count,
-    )
+    .addOption(executorOption())
+    .option('--threads <int>', "threads for one op (default: by this rank's share of the cores)", count)
     .option('--no-compile', 'run each step op by op')
     .option('--out <dir>', `the run's folder (default: a new one in runs/${command.name()})`, folder)
     .option('--resume', 'go on from the last checkpoint in --out, or start if there is none', false)

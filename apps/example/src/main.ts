@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { applyConfig, readConfig } from './config.ts';
-import { addRunFlags, deviceOption, folder, type RunFlags } from './flags.ts';
+import { addRunFlags, deviceOption, executorOption, folder, type RunFlags } from './flags.ts';
 import { openFinishedRun } from './run-folder.ts';
 import { addSweepFlags, isSweep, runSweep, type SweepFlags } from './sweep.ts';
 import type { Task } from './task.ts';
@@ -24,10 +24,11 @@ function addTask(program: Command, task: Task, isDefault: boolean): Command {
   if (predict) {
     const subcommand = command.command('predict').description(predict.description);
     subcommand.requiredOption('--run <dir>', 'the folder of a finished run', folder).addOption(deviceOption());
+    subcommand.addOption(executorOption());
     predict.addFlags(subcommand);
     subcommand.action(async () => {
-      const { run, device } = subcommand.opts();
-      await predict.run(await openFinishedRun(run, task, device), subcommand);
+      const { run, device, executor } = subcommand.opts();
+      await predict.run(await openFinishedRun(run, task, { device, executor }), subcommand);
     });
   }
   return command;

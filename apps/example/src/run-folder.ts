@@ -45,13 +45,17 @@ export async function writeOutputs(out: string, model: LayersModel, summary: obj
   await rename(join(out, 'summary.json.tmp'), join(out, 'summary.json'));
 }
 
-export async function openFinishedRun(dir: string, task: Task, device: RunFlags['device']): Promise<FinishedRun> {
+export async function openFinishedRun(
+  dir: string,
+  task: Task,
+  where: Pick<RunFlags, 'device' | 'executor'>,
+): Promise<FinishedRun> {
   if (!existsSync(join(dir, 'summary.json'))) {
     throw new Error(`${dir} holds no finished run. Give --run the folder that was the training's --out.`);
   }
   const { state } = await readCheckpoint(join(dir, 'checkpoints'));
   const { settings, data } = state as { settings: Settings; data: { module: object } };
   if (settings.task !== task.name) throw new Error(`${dir} is a run of the task ${settings.task}, not ${task.name}.`);
-  const { tf } = await useRuntime({ device });
+  const { tf } = await useRuntime(where);
   return { tf, model: await loadModel(join(dir, 'model')), settings, dataState: data.module };
 }

@@ -4,7 +4,7 @@ import type { Task } from './task.ts';
 export type Settings = Record<string, unknown>;
 
 /** Flags that say where and how a run is carried out, not what it computes. */
-const FREE_FLAGS = ['out', 'resume', 'checkpointEvery', 'device', 'threads', 'compile', 'workers'];
+const FREE_FLAGS = ['out', 'resume', 'checkpointEvery', 'device', 'executor', 'threads', 'compile', 'workers'];
 
 const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 

@@ -15,7 +15,8 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
   await data.setup('fit');
   const out = chooseFolder(task.name, flags);
 
-  const { tf, backend } = await useRuntime({ device: flags.device, seed: flags.seed, threads: flags.threads });
+  const wish = { device: flags.device, executor: flags.executor, seed: flags.seed, threads: flags.threads };
+  const { tf, backend, executor, device } = await useRuntime(wish);
   const recipe = task.build({ tf, data, flags });
   const { model } = recipe;
   const { epochs, lr, dropout, accumulate, ema, seed, compile } = flags;
@@ -50,6 +51,8 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
   const metrics = Object.fromEntries(Object.entries(results).filter(([, value]) => typeof value === 'number'));
   await writeOutputs(out, model, {
     backend,
+    executor,
+    device,
     compiled: trainer.isCompiled,
     worldSize: job.worldSize,
     iterations: iteration,
@@ -57,7 +60,9 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
     metrics,
   });
   for (const [name, value] of Object.entries(metrics)) console.log(`${name}: ${Number(value).toFixed(4)}`);
-  console.log(`Backend: ${backend}, ${trainer.isCompiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`);
+  console.log(
+    `Executor: ${executor ?? 'none'}, on ${device}, ${trainer.isCompiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`,
+  );
   await task.afterTraining?.({ tf, data, flags, model });
   return outcome;
 }

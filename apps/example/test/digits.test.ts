@@ -23,7 +23,15 @@ describe('a run with the defaults', () => {
 
   test('reaches 0.97 on native TensorFlow, and writes every output', () => {
     const { metrics, ...summary } = JSON.parse(read('summary.json'));
-    expect(summary).toEqual({ backend: 'tensorflow', compiled: true, worldSize: 1, iterations: 450, samples: SAMPLES });
+    expect(summary).toEqual({
+      backend: 'tensorflow',
+      executor: 'tensorflow',
+      device: 'cpu',
+      compiled: true,
+      worldSize: 1,
+      iterations: 450,
+      samples: SAMPLES,
+    });
     expect(metrics['test/accuracy']).toBeGreaterThanOrEqual(0.97);
     expect(read('metrics.csv')).toMatch(/^step,.*val\/accuracy.*test\/accuracy/);
     expect(read('report.html')).toContain('test/confusion');

@@ -3,4 +3,5 @@ export { loadAddon } from './addon/load-addon.ts';
 export { mendBinding } from './addon/mend-binding.ts';
 export { runOnAddon } from './addon/run-on-addon.ts';
 export { TensorFlowExecutor } from './running/executor.ts';
+export { setupHome } from './setup/installation.ts';
 export { missingForGpu } from './setup/missing-for-gpu.ts';

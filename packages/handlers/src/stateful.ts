@@ -4,6 +4,8 @@ import { describeType, isPlainObject } from './values.ts';
 export interface Stateful<Dict = unknown> {
   /** A copy of the state: a tree of plain objects, arrays, primitives, typed arrays and NdArrays. */
   stateDict(): Dict;
+  /** Awaited before a checkpoint calls `stateDict()`, for state that has to be fetched. */
+  beforeStateDict?(): unknown;
   /** Takes on a state that `stateDict()` gave. */
   loadStateDict(dict: Dict): unknown;
   /** Throws if `loadStateDict(dict)` would, and changes nothing. */

@@ -1,3 +1,3 @@
 #!/usr/bin/env node
-// Package managers link only the commands of direct dependencies, so this one passes on to the executor's.
-await import(new URL('bin/x-train-setup.js', import.meta.resolve('@x/executor-tensorflow/package.json')).href);
+// Package managers link a command only if its file exists, and dist/ does not before the first build.
+import '../dist/setup-command.js';

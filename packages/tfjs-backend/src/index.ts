@@ -1,3 +1,4 @@
+export { readBack } from './compile/running/residence.ts';
 export { compile, type Compiled } from './compile/compile.ts';
 export type { CompileOptions, CompilerState } from './compile/step-compiler.ts';
 export { liveNumber } from './compile/recording/live.ts';

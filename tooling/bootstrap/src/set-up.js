@@ -5,7 +5,7 @@ import { root, stateDir, usersNode } from './paths.js';
 import { runStep } from './processes.js';
 import { build, getPnpm, install } from './steps.js';
 
-export const nativeSetup = join(root, 'packages', 'executor-tensorflow', 'bin', 'x-train-setup.js');
+export const nativeSetup = join(root, 'packages', 'tfjs-backend', 'bin', 'x-train-setup.js');
 const nativeFailure = join(stateDir, 'native-failed');
 const steps = [getPnpm, install, build];
 
@@ -36,12 +36,12 @@ function isDone(step) {
   return existsSync(stamp) && readFileSync(stamp, 'utf8') === step.state();
 }
 
-/** Sets up native TensorFlow. After a failure it is not tried again until `npm run setup`. */
+/** Sets up the native executors. After a failure it is not tried again until `npm run setup`. */
 export async function setUpNative() {
   if (existsSync(nativeFailure)) return;
   if (await runStep(usersNode, [nativeSetup, '--if-missing'], { cwd: root })) return;
   writeFileSync(nativeFailure, '');
-  say('Going on without native TensorFlow, on the much slower JavaScript backend. `npm run setup` tries again.');
+  say('Going on with what is installed, which may be slower. `npm run setup` tries again.');
 }
 
 export function forgetNativeFailure() {

@@ -25,6 +25,10 @@ function patchesOf(e: Emit, x: Value, slide: Slide): Value {
 
 const asMatrix = (e: Emit, x: Value): Value => e.reshape(x, [sizeOf(x.shape.slice(0, -1)), x.shape.at(-1)!]);
 
+/** The output of a depthwise convolution as `[batch × places, 1, channels, copies]`. */
+const perChannel = (e: Emit, y: Value, filter: Shape): Value =>
+  e.reshape(y, [sizeOf(y.shape.slice(0, -1)), 1, ...filter.slice(-2)]);
+
 /** ONNX's filter is `[out, in, ...window]`, where a depthwise one has 1 for `in`. */
 function nativeFilter(e: Emit, filter: Value, { depthwise }: Convolution): Typed {
   const window = filter.shape.slice(0, -2);
@@ -74,7 +78,9 @@ export const convolutions = {
     if (sizeOf(dy.shape) === 0) return e.fill(shape, 0);
     const slide = slideFor(shape, filter.shape, attrs);
     const { space, window, strides, places } = slide;
-    if (isNative(e, attrs)) {
+    // WebGPU's own is wrong for groups with several outputs.
+    const isGroupedWrongly = e.target === 'webgpu' && attrs.depthwise && filter.shape.at(-1)! > 1;
+    if (isNative(e, attrs) && !isGroupedWrongly) {
       const unreached = space.map((size, i) => Math.max(size - (places[i]! - 1) * strides[i]! - window[i]!, 0));
       const settings = { ...nativeSettings(slide, filter, attrs), output_padding: unreached };
       return channelsLast(
@@ -83,8 +89,15 @@ export const convolutions = {
         shape.length,
       );
     }
-    if (strides.every((stride) => stride === 1)) return e.reshape(turnedAround(e, dy, filter, slide), shape);
-    const dPatches = e.matMul(asMatrix(e, dy), asMatrix(e, filter), false, true);
+    if (!attrs.depthwise && strides.every((stride) => stride === 1))
+      return e.reshape(turnedAround(e, dy, filter, slide), shape);
+    const dPatches = attrs.depthwise
+      ? e.reduce(
+          'sum',
+          e.mul(perChannel(e, dy, filter.shape), e.reshape(filter, [sizeOf(window), ...filter.shape.slice(-2)])),
+          [3],
+        )
+      : e.matMul(asMatrix(e, dy), asMatrix(e, filter), false, true);
     const rows = e.reshape(dPatches, [shape[0]!, sizeOf(places) * sizeOf(window), shape.at(-1)!]);
     return e.reshape(returnRows(e, rows, positions(slide), sizeOf(space)), shape);
   },
@@ -93,11 +106,8 @@ export const convolutions = {
     const patches = patchesOf(e, x, slideFor(x.shape, shape, attrs));
     const [rows, width] = patches.shape as [number, number];
     if (attrs.depthwise) {
-      const [channels, copies] = shape.slice(-2) as [number, number];
-      const products = e.mul(
-        e.reshape(patches, [rows, width / channels, channels, 1]),
-        e.reshape(dy, [rows, 1, channels, copies]),
-      );
+      const channels = x.shape.at(-1)!;
+      const products = e.mul(e.reshape(patches, [rows, width / channels, channels, 1]), perChannel(e, dy, shape));
       return e.reshape(e.reduce('sum', products, [0]), shape);
     }
     return e.reshape(e.matMul(patches, asMatrix(e, dy), true), shape);

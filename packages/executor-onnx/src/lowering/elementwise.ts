@@ -36,7 +36,7 @@ export const elementwise = {
   ...{ neg: named('Neg'), abs: named('Abs'), floor: named('Floor'), ceil: named('Ceil'), exp: named('Exp') },
   ...{ log: named('Log'), sqrt: named('Sqrt'), sin: named('Sin'), cos: named('Cos'), tanh: named('Tanh') },
   ...{ sigmoid: named('Sigmoid'), erf: named('Erf'), add: named('Add'), sub: named('Sub'), mul: named('Mul') },
-  ...{ div: named('Div'), pow: named('Pow'), less: named('Less'), lessEqual: named('LessOrEqual'), not: named('Not') },
+  ...{ div: named('Div'), less: named('Less'), lessEqual: named('LessOrEqual'), not: named('Not') },
   ...{ select: named('Where'), max: extreme('Max'), min: extreme('Min') },
   equal: (e, inputs: Two) =>
     e.one(
@@ -66,6 +66,16 @@ export const elementwise = {
     const sum = e.add(x, 1);
     const rounding = e.div(e.sub(e.sub(sum, 1), x), sum);
     return e.sub(e.op('log', [sum]), e.select(less(e, e.op('abs', [x]), 0.5), rounding, 0));
+  },
+  pow(e, [base, exponent]: Two, _, { shape, dtype }) {
+    const power = typed(e.one('Pow', [base, exponent]), shape, dtype);
+    if (e.target !== 'webgpu' || dtype === 'int32') return power;
+    // WebGPU gives 0 for every power of 0.
+    return e.select(
+      e.op('equal', [base, 0]),
+      e.select(less(e, exponent, 0), Infinity, e.cast(e.op('equal', [exponent, 0]))),
+      power,
+    );
   },
   floorDiv: (e, [a, b]: Two, _, { shape }) =>
     a.dtype === 'int32' ? divideIntegers(e, a, b, shape) : e.op('floor', [e.div(a, b)]),

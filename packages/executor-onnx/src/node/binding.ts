@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { inspect } from 'node:util';
+import { isMainThread } from 'node:worker_threads';
 import type { Elements } from '@x/graph';
+import { ONNX_VERSION } from '../start/options.ts';
 
 /** A tensor as onnxruntime-node has it. One on the GPU has `dispose` and no data. */
 export interface NodeTensor {
@@ -24,20 +26,43 @@ export interface NodeSession {
 /** The synchronous layer beneath onnxruntime-node's public API. It is private, which is why the version is pinned. */
 export type Binding = new () => NodeSession;
 
-/** Loads onnxruntime-node from its folder. */
-export function loadBinding(folder: string): Binding {
-  // It would send reports of its use to its makers.
+/** Loads the first onnxruntime-node of our version: the project's own, or one under `folders`. */
+export function findBinding(folders: readonly string[]): Binding {
+  for (const base of [import.meta.url, ...folders.map((folder) => join(folder, 'package.json'))]) {
+    const require = createRequire(base);
+    let manifest: string;
+    try {
+      manifest = require.resolve('onnxruntime-node/package.json');
+    } catch {
+      continue;
+    }
+    if ((require(manifest) as { version: string }).version === ONNX_VERSION)
+      return loadBinding(createRequire(manifest));
+  }
+  throw new Error(`onnxruntime-node ${ONNX_VERSION} is not installed. Run \`npx x-train-setup\`.`);
+}
+
+function loadBinding(require: NodeJS.Require): Binding {
+  // It would send reports of its use to its makers. A worker's variables are a copy, which the library does not see.
+  if (!isMainThread && process.env.ORT_DISABLE_TELEMETRY !== '1')
+    throw new Error(
+      'In a worker thread, onnxruntime-node needs ORT_DISABLE_TELEMETRY=1 in the environment of the process.',
+    );
   process.env.ORT_DISABLE_TELEMETRY = '1';
-  const require = createRequire(join(folder, 'package.json'));
-  const loaded = require('./dist/binding.js') as { binding: { InferenceSession: Binding }; initOrt(): void };
-  const { env } = require(join(dirname(require.resolve('onnxruntime-common')), 'index.js')) as {
-    env: { logLevel: string };
-  };
+  const { env } = require('onnxruntime-common') as { env: { logLevel: string } };
   const { logLevel } = env;
-  env.logLevel = 'fatal';
-  loaded.initOrt();
-  env.logLevel = logLevel;
-  return loaded.binding.InferenceSession;
+  try {
+    const loaded = require('./dist/binding.js') as { binding: { InferenceSession: Binding }; initOrt(): void };
+    env.logLevel = 'fatal';
+    loaded.initOrt();
+    return loaded.binding.InferenceSession;
+  } catch (cause) {
+    throw new Error(`onnxruntime-node does not load on this system (${(cause as Error).message.split('\n')[0]}).`, {
+      cause,
+    });
+  } finally {
+    env.logLevel = logLevel;
+  }
 }
 
 /** Loading is done when it returns, though it gives a promise. */

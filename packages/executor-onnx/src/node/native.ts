@@ -1,6 +1,6 @@
 import { allocate, type Elements, type Type } from '@x/graph';
 import { copyModel } from '../running/copy-model.ts';
-import type { Port, Ports, Provider, Session } from '../running/provider.ts';
+import { byName, type Ports, type Provider, type Session } from '../running/provider.ts';
 import { openSession, type Binding, type NodeSession, type NodeTensor } from './binding.ts';
 
 const tensorOf = ({ dtype, shape }: Type, data: Elements): NodeTensor => ({
@@ -9,12 +9,6 @@ const tensorOf = ({ dtype, shape }: Type, data: Elements): NodeTensor => ({
   data,
   location: 'cpu',
 });
-
-function byName<Item>(ports: Port[], items: Item[]): Record<string, Item> {
-  const named: Record<string, Item> = {};
-  ports.forEach(({ name }, index) => (named[name] = items[index]!));
-  return named;
-}
 
 function feedsOf(ports: Ports, inputs: Elements[], state: NodeTensor[]): Record<string, NodeTensor> {
   const tensors = ports.inputs.map((port, index) => tensorOf(port, inputs[index]!));

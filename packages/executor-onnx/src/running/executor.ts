@@ -52,6 +52,8 @@ class Variable implements Stored<boolean> {
   held: unknown;
   /** The value before the last, whose memory takes the next. A run that fails thus leaves `held` as it was. */
   #spare: unknown;
+  /** To be called when `held` has been freed. */
+  #onFreed: (() => void) | undefined;
   readonly #provider: AnyProvider;
   readonly #queue: Queue;
   readonly #type: Type;
@@ -76,16 +78,18 @@ class Variable implements Stored<boolean> {
     return (this.#spare ??= this.#provider.hold(this.#type, allocate(this.#type)));
   }
 
-  become(held: unknown): void {
-    if (held === this.#spare) this.#spare = this.held;
+  become(held: unknown, onFreed?: () => void): void {
+    if (held && held === this.#spare) this.#spare = this.held;
     else if (this.held) this.#provider.free(this.held);
-    this.held = held;
+    this.#onFreed?.();
+    [this.held, this.#onFreed] = [held, onFreed];
   }
 
   dispose(): void {
     this.#queue.tell(() => {
-      for (const held of [this.held, this.#spare]) if (held) this.#provider.free(held);
-      this.held = this.#spare = undefined;
+      this.become(undefined);
+      if (this.#spare) this.#provider.free(this.#spare);
+      this.#spare = undefined;
     });
   }
 }
@@ -138,14 +142,33 @@ export class OnnxExecutor<Async extends boolean = false> implements Executor<Asy
     const withSession = <Result>(use: (session?: Session<unknown, boolean>) => Result): Result | Promise<Result> =>
       then(opened, use);
 
+    // A buffer on the GPU belongs to the session that made it, which must outlive it.
+    const isOnGpu = provider.target === 'webgpu';
+    let users = 1;
+    function release(): void {
+      if (--users > 0) return;
+      // A model that failed to open has told its runs.
+      queue.tell(() =>
+        opened instanceof Promise
+          ? opened.then(
+              (session) => session.close(),
+              () => {},
+            )
+          : opened?.close(),
+      );
+    }
+
     function finish(given: Results<unknown> | undefined, variables: readonly Variable[]): Elements[] {
       try {
         checkGuards(guards, given?.outputs[outputs.length] as Elements);
       } catch (error) {
-        if (provider.target === 'webgpu') for (const held of given!.updates) provider.free(held);
+        if (isOnGpu) for (const held of given!.updates) provider.free(held);
         throw error;
       }
-      updates.forEach(({ place }, index) => variables[place]!.become(given!.updates[index]));
+      if (isOnGpu) users += updates.length;
+      updates.forEach(({ place }, index) =>
+        variables[place]!.become(given!.updates[index], isOnGpu ? release : undefined),
+      );
       const all: Elements[] = [];
       outputs.forEach(({ place }, index) => (all[place] = given!.outputs[index]!));
       return results.map((type, place) => all[place] ?? allocate(type));
@@ -165,16 +188,7 @@ export class OnnxExecutor<Async extends boolean = false> implements Executor<Asy
           then(withSession(start) as Results<unknown> | undefined, (made) => finish(made, variables));
         return queue.ask(run) as Outcome<Elements[], Async>;
       },
-      // A model that failed to open has told its runs.
-      dispose: () =>
-        queue.tell(() =>
-          opened instanceof Promise
-            ? opened.then(
-                (session) => session.close(),
-                () => {},
-              )
-            : opened?.close(),
-        ),
+      dispose: () => queue.tell(release),
     };
   }
 }

@@ -30,3 +30,9 @@ export interface Results<Held> {
   outputs: Elements[];
   updates: Held[];
 }
+
+export function byName<Item>(ports: Port[], items: Item[]): Record<string, Item> {
+  const named: Record<string, Item> = {};
+  ports.forEach(({ name }, index) => (named[name] = items[index]!));
+  return named;
+}

@@ -14,7 +14,7 @@ type Calls = Record<
   Call
 >;
 
-export interface WasmModule extends Calls {
+interface WasmModule extends Calls {
   HEAPU8: Uint8Array;
   UTF8ToString(address: number): string;
 }
@@ -35,7 +35,7 @@ const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Arra
 const aligned = (address: number): number => Math.ceil(address / ALIGNMENT) * ALIGNMENT;
 
 /** ONNX Runtime in WebAssembly, the same in Node and in a browser. */
-export class WasmProvider implements Provider<Held> {
+class WasmProvider implements Provider<Held> {
   readonly target = 'cpu';
   readonly isAsync = false;
   readonly #wasm: WasmModule;
@@ -154,4 +154,12 @@ export class WasmProvider implements Provider<Held> {
     const hint = message.includes('bad_alloc') ? ' WebAssembly has 4 GB of memory. Use a smaller batch or model.' : '';
     return new Error(`ONNX Runtime failed: ${message}${hint}`);
   }
+}
+
+/** `script` is the address of the module's JavaScript, which finds the binary beside it unless that is given. */
+export async function loadWasm(script: string, threads: number, wasmBinary?: ArrayBuffer): Promise<Provider> {
+  const loaded = (await import(/* @vite-ignore */ /* webpackIgnore: true */ script)) as {
+    default(options: object): Promise<WasmModule>;
+  };
+  return new WasmProvider(await loaded.default({ numThreads: threads, wasmBinary }), threads);
 }

@@ -15,7 +15,12 @@ export async function fetchAddon(folder: string): Promise<void> {
   say(`Fetching ${ADDON} ${ADDON_VERSION}`);
   // loadAddon() hands the addon the project's TensorFlow.js. An empty package keeps npm from fetching a second one.
   await writeManifest(join(folder, 'no-tfjs'), { name: '@tensorflow/tfjs', version: ADDON_VERSION });
-  await writeManifest(folder, { dependencies: { [ADDON]: ADDON_VERSION, '@tensorflow/tfjs': 'file:no-tfjs' } });
+  await fetchPackages(folder, { [ADDON]: ADDON_VERSION, '@tensorflow/tfjs': 'file:no-tfjs' });
+}
+
+/** Installs packages under `folder`, and runs no script of theirs. */
+export async function fetchPackages(folder: string, dependencies: Record<string, string>): Promise<void> {
+  await writeManifest(folder, { dependencies });
   await runNpm(folder, 'install', '--ignore-scripts', '--no-audit', '--no-fund');
 }
 

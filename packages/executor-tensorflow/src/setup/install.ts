@@ -49,6 +49,7 @@ function works({ binding }: Installation): Promise<boolean> {
 
 /** Gives nothing if the best there is, is what the project has already. */
 async function fromBestOrigin(): Promise<Installation | undefined> {
+  if (process.platform === 'win32') throw new Error("libtensorflow's addon does not work on Windows. It does in WSL.");
   if (micromambaVersion()) {
     for (const build of findNvidiaGpu() ? (['CUDA', 'CPU'] as const) : (['CPU'] as const)) {
       try {
@@ -70,14 +71,15 @@ async function fromBestOrigin(): Promise<Installation | undefined> {
   } catch (error) {
     say(`The stock installer cannot be used: ${(error as Error).message}`);
     throw new Error(
-      'Native TensorFlow could not be set up. Put micromamba and a C++ compiler on PATH, ' +
-        'or name a libtensorflow folder with --libtensorflow DIR.',
+      'Native TensorFlow could not be set up. It takes micromamba and a C++ compiler on PATH, ' +
+        'or a libtensorflow folder that you name with --libtensorflow DIR.',
       { cause: error },
     );
   }
 }
 
-async function lockHome(): Promise<() => Promise<void>> {
+/** Waits for other set-ups, and gives the function that lets the next one go on. */
+export async function lockHome(): Promise<() => Promise<void>> {
   const home = setupHome();
   await mkdir(home, { recursive: true }).catch((error: Error) => {
     throw new Error(`${error.message}. Set X_TRAIN_HOME to a folder that you can write to.`);

@@ -29,11 +29,14 @@ export async function fromCondaForge(build: 'CPU' | 'CUDA'): Promise<Installatio
 }
 
 export async function fromStockInstaller(): Promise<Installation> {
+  // Elsewhere it has no library of this version, or one that the addon does not find.
+  if (process.platform !== 'linux' || process.arch !== 'x64') throw new Error('It serves only Linux on x86-64.');
   // The installer rewrites files of its package, which pnpm shares between projects: it gets a copy of its own.
   const folder = await cachedFolder(`stock-${ADDON_VERSION}`, async (folder) => {
     await fetchAddon(folder);
     say('Running the stock installer, which downloads libtensorflow 2.9');
-    await runNpm(folder, 'rebuild', ADDON, '--ignore-scripts=false');
+    // By name, since npm 12 skips install scripts, in `npm rebuild` too.
+    await runNpm(join(folder, 'node_modules', ADDON), 'run', 'install');
     await probeBinding(stockInstallation(join(folder, 'node_modules', ADDON)).binding);
   });
   await ensureAddon();

@@ -5,7 +5,7 @@ import { missingForGpu } from './missing-for-gpu.ts';
 import { type Probe, probeBinding } from './probe-binding.ts';
 
 /** What is installed and what is missing. It changes nothing. */
-export async function report(): Promise<{ isReady: boolean; text: string }> {
+export async function report(): Promise<{ isReady: boolean; rows: Record<string, string> }> {
   const installation = currentInstallation();
   const addon = findAddon();
   let probe: Probe | undefined;
@@ -26,11 +26,10 @@ export async function report(): Promise<{ isReady: boolean; text: string }> {
       : `not ready. Run \`${SETUP_COMMAND}\`.`,
     libtensorflow: library,
     [ADDON]: addon ?? 'missing; set-up fetches it',
-    GPU: probe?.usesGpu ? (findNvidiaGpu() ?? 'in use') : `not used. ${missingForGpu()}`,
+    CUDA: probe?.usesGpu ? (findNvidiaGpu() ?? 'in use') : `not used. ${missingForGpu()}`,
     micromamba: micromambaVersion() ?? "missing; needed for conda-forge's builds",
     'C++ compiler': findCompiler() ?? 'missing; needed unless the stock installer is used',
     'Set-up folder': setupHome(),
   };
-  const lines = Object.entries(rows).map(([name, value]) => `${name.padEnd(ADDON.length)}  ${value}`);
-  return { isReady, text: lines.join('\n') };
+  return { isReady, rows };
 }

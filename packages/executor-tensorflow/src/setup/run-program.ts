@@ -11,6 +11,8 @@ export function runProgram(program: string, args: string[], options: ExecFileOpt
       if (!error) return resolve(out);
       const lastWords = (err.trim() || out.trim()).split('\n').filter(Boolean).slice(-LINES_OF_FAILURE);
       const headline = `${basename(program)} failed (${error.signal ?? error.code})`;
+      const needed = /GLIBCXX_[\d.]+/.exec(err)?.[0];
+      if (needed) return reject(new Error(`This system's C++ library is too old: libtensorflow needs ${needed}.`));
       reject(new Error([headline, ...lastWords].join('\n    ')));
     });
     const endChild = (): boolean => child.kill();

@@ -167,6 +167,10 @@ export class Checkpoint {
     if (this.#isSaving) throw new Error('A checkpoint is being saved already: await save() before calling it again.');
     this.#isSaving = true;
     try {
+      for (const part of this.#parts.values()) {
+        const fetching = part.beforeStateDict?.();
+        if (fetching) await fetching;
+      }
       const state = Object.fromEntries([...this.#parts].map(([name, part]) => [name, part.stateDict()]));
       const parts = [...this.#parts].filter(([, part]) => part !== engine).map(([name]) => [name, state[name]]);
       if (engine && stopIfWeightsAreNonFinite(engine, Object.fromEntries(parts))) return undefined;

@@ -1,9 +1,11 @@
 import * as tf from '@tensorflow/tfjs';
-import { printGraph, type Elements, type Executor, type Graph, type Type } from '@x/graph';
+import { printGraph, type Elements, type Graph, type Type } from '@x/graph';
 import { Recording, recording } from './recording/recording.ts';
 import { Mark } from './recording/trail.ts';
 import { finishAfterFailure, finishEagerly, finishWithGraph } from './running/finish.ts';
 import { Plan } from './running/plan.ts';
+import type { AnyExecutor } from './running/residence.ts';
+import { canWait, withoutWaiting } from './running/waiting.ts';
 import { joinTensors, splitTensors } from './tensor-tree.ts';
 
 export interface CompileOptions {
@@ -32,10 +34,13 @@ const NEW_GRAPHS_BEFORE_WARNING = 100;
 type Step = (...args: unknown[]) => unknown;
 
 /** An executor, with the graph as it would run it, for `graphText`. */
-export type StepExecutor = Executor & { optimize(graph: Graph): Graph };
+export type StepExecutor = AnyExecutor & { optimize(graph: Graph): Graph };
 
 /** The executor that goes with each of tfjs's backends. Steps on another backend run eagerly. */
 export const executors = new Map<string, StepExecutor>();
+
+/** Those that go before them, for a caller who can wait. */
+export const asyncExecutors = new Map<string, StepExecutor>();
 
 /** Frees the graphs of a step that was dropped without `dispose`. */
 const abandoned = new FinalizationRegistry((plans: Map<Mark, Plan>) => plans.forEach((plan) => plan.dispose()));
@@ -76,10 +81,10 @@ export class StepCompiler {
   call(args: unknown[]): unknown {
     // Inside another compiled step or a gradient, the ops belong to the outer one.
     if (this.#obstacle || recording() || tf.engine().isTapeOn()) return runEagerly(this.#step, args);
-    const executor = executors.get(tf.getBackend());
+    const executor = (canWait() && asyncExecutors.get(tf.getBackend())) || executors.get(tf.getBackend());
     if (!executor) {
-      this.fallbackReason = 'only native TensorFlow runs graphs';
-      if (this.#options.strict) this.#fallBack(`${this.fallbackReason}. Run x-train-setup`);
+      this.fallbackReason = "the device 'js' runs no graphs";
+      if (this.#options.strict) this.#fallBack(this.fallbackReason);
       return runEagerly(this.#step, args);
     }
     if (executor !== this.#executor) this.dispose();
@@ -177,7 +182,7 @@ function placeholdersFor(args: unknown[], call: Recording): unknown[] {
 export function runEagerly(step: Step, args: unknown[]): unknown {
   let frame: unknown;
   const tensors = tf.tidy(() => {
-    const result = splitTensors(refusePromise(step(...args)));
+    const result = splitTensors(refusePromise(withoutWaiting(() => step(...args))));
     frame = result.frame;
     // The clones are the caller's to free, whereas the step may return a variable or a tensor that it captured.
     return result.tensors.map((tensor) => tf.clone(tensor));

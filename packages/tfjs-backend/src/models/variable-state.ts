@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { isNdArray, type NdArray } from '@x/collections';
 import { checkOptionsObject } from '@x/options';
+import { readBack } from '../compile/running/residence.ts';
 import { toNdArray, toTensor } from '../data/convert.ts';
 import { hashVariable } from './hash-variable.ts';
 import type { Weights } from './model.ts';
@@ -15,6 +16,8 @@ const isSameHash = (a: NdArray, b: NdArray): boolean => a.data.join() === b.data
 /** Weights as something to put in a checkpoint: copies, by name. */
 export interface WeightState {
   stateDict(): Record<string, NdArray>;
+  /** `readBack`, for a checkpoint to call. */
+  beforeStateDict?(): Promise<void> | undefined;
   /** Throws, with the names and shapes that differ, if the weights are another model's. */
   checkStateDict(state: Record<string, NdArray>): void;
   loadStateDict(state: Record<string, NdArray>): void;
@@ -37,6 +40,7 @@ export function weightState(weights: Weights, options: WeightStateOptions = {}):
   // A layer may be replaced after this call.
   const now = (): WeightState => variableState(partsOf(weights).variables, base);
   return {
+    beforeStateDict: readBack,
     stateDict: () => now().stateDict(),
     checkStateDict: (state) => now().checkStateDict(state),
     loadStateDict: (state) => now().loadStateDict(state),

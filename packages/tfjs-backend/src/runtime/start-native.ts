@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { availableParallelism, cpus } from 'node:os';
 import * as tf from '@tensorflow/tfjs';
 import { getLocalRank, getLocalWorldSize } from '@x/distributed';
 import { loadAddon, mendBinding, missingForGpu, runOnAddon, TensorFlowExecutor } from '@x/executor-tensorflow';
@@ -8,6 +7,7 @@ import type { Type } from '@x/graph';
 import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches';
 import { executors } from '../compile/step-compiler.ts';
 import type { NativeBackend } from '../data/native-backend.ts';
+import { ownCores } from './host.ts';
 
 export interface NativeSettings {
   device: 'gpu' | 'cpu';
@@ -67,9 +67,7 @@ function registerGraphOp(backend: NativeBackend): void {
 /** `threads` share one op, and decide its bits. How many ops run at once does not. */
 function chooseThreads(asked = Number(process.env.TF_NUM_INTRAOP_THREADS)): { threads: number; opsAtOnce: number } {
   if (Number.isInteger(asked) && asked > 0) return { threads: asked, opsAtOnce: asked };
-  const share = Math.floor((cpus().length || availableParallelism()) / getLocalWorldSize());
-  // A launcher may have bound this rank to its share already.
-  const cores = Math.max(1, Math.min(availableParallelism(), share));
+  const cores = ownCores();
   // On two cores, splitting an op slows some models down, whereas running two ops at once slows none.
   return { threads: cores > 2 ? cores : 1, opsAtOnce: cores };
 }

@@ -1,5 +1,6 @@
 import type * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
+import { whenReady } from '../compile/running/waiting.ts';
 import { toTensors } from '../data/convert.ts';
 import type { Losses } from '../losses/loss.ts';
 import { checkModel, forward, type AnyModel } from '../models/model.ts';
@@ -61,8 +62,7 @@ export function createEvalStep(options: EvalStepOptions): EvalStep {
     const fields = task.select(batch);
     if (task.rowsOf(fields) === 0) return { loss: 0, weight: 0, predictions: NO_ROWS, targets: NO_ROWS };
     const output = runOnArrays(evaluate, fields, evaluationStream(engine)) as EvalOutput;
-    noteLoggedValues(engine, output.values);
-    return output;
+    return whenReady(output, (ready) => (noteLoggedValues(engine, ready.values), ready));
   }, {});
 }
 

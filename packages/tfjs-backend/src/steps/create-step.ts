@@ -1,5 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { refusePromise } from '../compile/step-compiler.ts';
+import { waiting } from '../compile/running/waiting.ts';
+import { splitTensors } from '../compile/tensor-tree.ts';
 import { toArrays, toTensors, type ArraysOf, type TensorsOf } from '../data/convert.ts';
 import { nextStepName, outsideDraws, trainingStream } from '../random/step-streams.ts';
 import { drawingFrom, type Stream } from '../random/stream.ts';
@@ -56,7 +58,16 @@ export function runOnArrays<Batch, Result>(
   batch: Batch,
   stream: Stream,
 ): ArraysOf<Result> {
-  let output: ArraysOf<Result>;
-  tf.tidy(() => void (output = toArrays(drawingFrom(stream, () => run(batch)))));
-  return output!;
+  return resultsOf(() => drawingFrom(stream, () => run(batch)));
+}
+
+/** Reads the tensors that `run` gives, and frees all that it makes. On an asynchronous executor it gives a promise. */
+export function resultsOf<Result>(run: () => Result): ArraysOf<Result> {
+  let output: unknown;
+  tf.tidy(() => {
+    const { result, ready } = waiting(run);
+    const kept = ready && splitTensors(result).tensors.map((tensor) => tf.keep(tensor));
+    output = ready ? ready.then(() => toArrays(result)).finally(() => tf.dispose(kept)) : toArrays(result);
+  });
+  return output as ArraysOf<Result>;
 }

@@ -1,7 +1,7 @@
-import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
-import { toArrays, toNdArray } from '../data/convert.ts';
+import { whenReady } from '../compile/running/waiting.ts';
+import { toNdArray } from '../data/convert.ts';
 import { broadcastWeights } from '../models/broadcast-weights.ts';
 import { partsOf } from '../models/model-parts.ts';
 import { assignArray } from '../models/variable-state.ts';
@@ -9,7 +9,7 @@ import { toOptimizer } from '../optimizers/adapt-stock.ts';
 import type { Optimizer, OptimizerState } from '../optimizers/optimizer.ts';
 import { nameOfWeights, outsideDraws, trainingStream } from '../random/step-streams.ts';
 import type { SupervisedBatch } from './batch.ts';
-import { runOnArrays } from './create-step.ts';
+import { resultsOf, runOnArrays } from './create-step.ts';
 import type { GradientSumsState } from './gradient-sums.ts';
 import { noteLoggedValues } from './log-value.ts';
 import { StepGraphs, type StepControls, type StepEngine, type StepGraphsState } from './step-graphs.ts';
@@ -62,6 +62,9 @@ export interface TrainStep<Batch = SupervisedBatch> extends StepControls {
   loadStateDict(state: TrainStepState): void;
 }
 
+/** What this rank has from a batch that is only part of an update. */
+type Share = { report: Parameters<typeof acrossRanks>[0]; terms: number; buckets?: NdArray[][] };
+
 const NO_ROWS = { report: { loss: 0, weight: 0 }, terms: 0 };
 
 /** An Engine's step that trains a model on a batch: compiled, on any number of ranks, and leaving no tensor behind. */
@@ -88,8 +91,7 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
 
   function step(engine: StepEngine, given: SupervisedBatch): TrainOutput {
     const output = run(engine, task.select(given as never));
-    noteLoggedValues(engine, output.values);
-    return output;
+    return whenReady(output, (ready) => (noteLoggedValues(engine, ready.values), ready));
   }
 
   function run(engine: StepEngine, batch: unknown): TrainOutput {
@@ -100,11 +102,15 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
     if (isWhole && communicator.worldSize === 1) {
       const output = runOnArrays(updater.train, batch, stream);
       updates++;
-      return Object.assign(output, { updated: true });
+      return whenReady(output, (ready) => Object.assign(ready, { updated: true }));
     }
     if (!ranksAgree) broadcastWeights({ weights, ema: ema?.variables ?? {} });
     ranksAgree = true;
     const own = rows > 0 ? runOnArrays(isWhole ? updater.share : updater.accumulate, batch, stream) : NO_ROWS;
+    return whenReady(own, (ready) => addUp(engine, ready));
+  }
+
+  function addUp(engine: StepEngine, own: Share): TrainOutput {
     const { report, terms } = acrossRanks(own.report, own.terms);
     pendingTerms ||= terms;
     if ([terms, own.terms].some((count) => count > 0 && count !== pendingTerms)) {
@@ -114,14 +120,14 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
     }
     const { epochIteration, epochLength } = engine.state;
     const isDue = ++pending >= accumulate || (epochIteration !== undefined && epochIteration === epochLength);
-    return { ...report, ...(isDue && update((own as { buckets?: NdArray[][] }).buckets)), updated: isDue };
+    return whenReady(isDue && update(own.buckets), (norm) => ({ ...report, ...norm, updated: isDue }));
   }
 
   function update(shared?: NdArray[][]): { gradNorm?: number } {
     const terms = pendingTerms || 1;
     [pending, pendingTerms] = [0, 0];
     updates++;
-    return tf.tidy(() => toArrays(updater.applySums(terms, shared)));
+    return resultsOf(() => updater.applySums(terms, shared));
   }
 
   function pendingState(): TrainStepState['pending'] {

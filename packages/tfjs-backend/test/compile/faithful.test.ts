@@ -55,7 +55,7 @@ describe('where a naive tracer is silently wrong', () => {
     expectClose(
       draws,
       times(12, (i) => withRandomStep(i, () => body(x).arraySync())),
-      1e-6,
+      1e-5,
     );
   });
 

@@ -98,7 +98,7 @@ test('a step that fails leaves the weights usable, and training goes on', async 
 });
 
 test('memory is flat over 20,000 steps, and all is freed in the end', async () => {
-  const counts = () => [tf.memory().numTensors, binding.getNumOfTensors()];
+  const counts = () => [tf.memory().numTensors, binding?.getNumOfTensors()];
   const before = counts();
   const { model, optimizer, ema, step, train } = await setUp();
   const measure = () => (gc(), { counts: counts(), ...process.memoryUsage() });

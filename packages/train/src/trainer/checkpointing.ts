@@ -35,12 +35,13 @@ export function withExtras(
 export function createCheckpoint(state: Parts, options: AnyTrainerOptions): Checkpoint | undefined {
   if (!options.checkpoint) return undefined;
   const { resume: _resume, omitFrozen: _omitFrozen, environment, ...settings } = options.checkpoint;
-  const { device, threads, version, seed } = getRuntime();
+  const { device, threads, version, seed, provider } = getRuntime();
+  const library = provider ? { onnxruntime: `${version} (${provider})` } : { tensorflow: version };
   const compile = options.compile !== false;
   return new Checkpoint({
     ...settings,
     state,
     scoreEvent: scoreEventOf(settings.monitor),
-    environment: { device, threads, tensorflow: version, seed, compile, worldSize: getWorldSize(), ...environment },
+    environment: { device, threads, ...library, seed, compile, worldSize: getWorldSize(), ...environment },
   });
 }

@@ -1,6 +1,6 @@
 import { Engine } from '@x/events';
 import type { Stateful } from '@x/handlers';
-import { tensorScope, weightState } from '@x/tfjs-backend';
+import { readBack, tensorScope, weightState } from '@x/tfjs-backend';
 import { drawingByIteration, isStateful, loadersOf, moduleOf, withTransfer, type FitData } from './data.ts';
 import type { Evaluation } from './evaluation.ts';
 import { FitLoaders } from './fit-loaders.ts';
@@ -36,6 +36,7 @@ export async function dryRun(
 
 /** Runs `body`, and then puts the parts back as they were. */
 async function leavingUnchanged<Result>(parts: Stateful[], body: () => Promise<Result>): Promise<Result> {
+  await readBack();
   const states = parts.map((part) => part.stateDict());
   try {
     return await body();

@@ -1,6 +1,6 @@
 import { getCommunicator } from '@x/distributed';
 import { readCheckpoint } from '@x/handlers';
-import { broadcastWeights, weightState, type WeightState } from '@x/tfjs-backend';
+import { broadcastWeights, readBack, weightState, type WeightState } from '@x/tfjs-backend';
 import type { AnyTrainerOptions } from './trainer-options.ts';
 
 type SavedWeights = ReturnType<WeightState['stateDict']>;
@@ -12,6 +12,7 @@ export async function withEvaluatedWeights<Result>(
   body: () => Promise<Result>,
 ): Promise<Result> {
   const { model, ema } = options;
+  await readBack();
   // Each rank has batch-norm statistics of its own, and rank zero's are the model's.
   const run = (): Promise<Result> => (broadcastWeights(model), body());
   if (checkpoint === undefined) return ema && isUnfinished ? ema.withAverages(run) : run();

@@ -1,7 +1,7 @@
 import { anyOf, Engine, Events, type EngineStateDict } from '@x/events';
 import { getStopReason, ProgressBar, type Checkpoint, type ProgressBarOptions, type StopReason } from '@x/handlers';
 import type { Logger } from '@x/logger';
-import { broadcastWeights, tensorScope, weightState } from '@x/tfjs-backend';
+import { broadcastWeights, readBack, tensorScope, weightState } from '@x/tfjs-backend';
 import { attachBestLog } from './best-log.ts';
 import { createCheckpoint, joinParts, withExtras } from './checkpointing.ts';
 import { drawingByIteration, withTransfer, type FitData } from './data.ts';
@@ -63,6 +63,7 @@ export class Fitting {
     // Logging comes first, to record the rate that a step used and not the next one.
     const { epochLoss, trainMetrics } = attachLogging(engine, logger, rates, limit, options);
     rates.attach(engine, step, limit);
+    engine.on(anyOf(Events.EPOCH_COMPLETED, Events.TERMINATE, Events.INTERRUPT), readBack);
     attachValidation(engine, limit, options, () => this.#validate());
     const parts = {
       model: weightState(options.model, { omitFrozen: options.checkpoint?.omitFrozen }),
@@ -182,6 +183,7 @@ export class Fitting {
       await engine.run(loaders.remaining, { maxEpochs, epochLength });
     } finally {
       for (const handle of handles) handle.remove();
+      await readBack();
     }
     this.#end ??= { data: loaders.stateDict() };
     if (isInterrupted) return 'interrupt';

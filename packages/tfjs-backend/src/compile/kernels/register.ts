@@ -17,6 +17,8 @@ const translations: Record<string, Translation | undefined> = {
   [GRAPH_OP]: (b, inputs: Value[], { op, attrs }: GraphOpAttrs) => b.apply(op, inputs, attrs),
 };
 
+export const hasTranslation = (kernelName: string): boolean => translations[kernelName] !== undefined;
+
 function mapInputs<Result>(
   inputs: Inputs,
   change: (input: tf.TensorInfo) => Result,

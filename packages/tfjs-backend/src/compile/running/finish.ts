@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
-import type { Elements } from '@x/graph';
+import { allocate, type Elements } from '@x/graph';
 import { settle, type Placeholder } from '../recording/graph-backend.ts';
 import type { Recording } from '../recording/recording.ts';
 import { Source, type Mark } from '../recording/trail.ts';
+import { fillLater } from './waiting.ts';
 import type { Plan } from './plan.ts';
 
 // A recorded call ends in one of three ways. Each gives real data to the tensors that outlive it.
@@ -25,7 +26,14 @@ export function finishWithGraph(call: Recording, planOf: (end: Mark) => Plan): v
     Source.end,
     survivors.map(({ value }) => value!),
   );
-  const outputs = planOf(call.mark).run(call.feeds, call.captured);
+  const results = planOf(call.mark).run(call.feeds, call.captured);
+  const outputs =
+    results instanceof Promise
+      ? fillLater(
+          survivors.map(({ value }) => allocate(value!)),
+          results,
+        )
+      : results;
   survivors.forEach((data, index) => settle(data, call.real.backendInstance, outputs[index]!));
 }
 

@@ -4,14 +4,13 @@ import {
   GraphBuilder,
   sizeOf,
   type Elements,
-  type Executor,
   type Graph,
   type Program,
   type Type,
   type Value,
 } from '@x/graph';
 import { Source, type Mark, type Traced } from '../recording/trail.ts';
-import { noteNewer, storedTensor, storedVariable } from './residence.ts';
+import { noteNewer, storedTensor, storedVariable, type AnyExecutor } from './residence.ts';
 
 /** Feeds of up to this size, such as rates and random keys, travel together with the others of their type. */
 const MAX_PACKED_SIZE = 2;
@@ -25,14 +24,14 @@ interface Input {
 /** The graph of one way through a step, ready to run. */
 export class Plan {
   readonly graph: Graph;
-  readonly #executor: Executor;
-  readonly #program: Program;
+  readonly #executor: AnyExecutor;
+  readonly #program: Program<boolean>;
   readonly #inputs: Input[];
   /** For each entry of the state: its variable, or its place among a call's large captured tensors. */
   readonly #state: (tf.Variable | number)[] = [];
   readonly #written = new Set<tf.Variable>();
 
-  constructor(end: Mark, executor: Executor) {
+  constructor(end: Mark, executor: AnyExecutor) {
     const marks = end.way();
     const needed = neededMarks(marks);
     const b = new GraphBuilder();
@@ -73,7 +72,7 @@ export class Plan {
     [this.#executor, this.#program] = [executor, executor.prepare(this.graph)];
   }
 
-  run(feeds: readonly Elements[], captured: readonly tf.Tensor[]): Elements[] {
+  run(feeds: readonly Elements[], captured: readonly tf.Tensor[]): Elements[] | Promise<Elements[]> {
     const executor = this.#executor;
     const state = this.#state.map((source) => {
       return typeof source === 'number' ? storedTensor(captured[source]!, executor) : storedVariable(source, executor);

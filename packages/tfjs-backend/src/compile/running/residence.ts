@@ -1,21 +1,29 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Elements, Executor, Stored, Type } from '@x/graph';
 
+/** An executor, which says so if it gives promises. */
+export type AnyExecutor = Executor<boolean> & { readonly isAsync?: boolean };
+
 /** Where a variable's current value is: with tfjs, in an executor, or in both. */
 interface Residence {
-  executor: Executor;
-  stored: Stored;
+  executor: AnyExecutor;
+  stored: Stored<boolean>;
   newer: 'tfjs' | 'executor' | undefined;
+  /** How often it has been changed. */
+  changes?: number;
 }
 
 const residences = new WeakMap<tf.Variable, Residence>();
 /** The copies of large captured tensors, by their data. */
 const copies = new WeakMap<object, Residence>();
 
+/** The variables whose current values only an asynchronous executor has. */
+const away = new Set<tf.Variable>();
+
 const elementsOf = (tensor: tf.Tensor): Elements => tf.engine().readSync(tensor.dataId) as Elements;
 
 /** A variable as state of an executor, up to date. */
-export function storedVariable(variable: tf.Variable, executor: Executor): Stored {
+export function storedVariable(variable: tf.Variable, executor: AnyExecutor): Stored<boolean> {
   let residence = residences.get(variable);
   if (residence?.executor !== executor) {
     if (!tf.engine().state.tensorInfo.has(variable.dataId))
@@ -31,7 +39,7 @@ export function storedVariable(variable: tf.Variable, executor: Executor): Store
 }
 
 /** A tensor as state of an executor. Tensors never change, so one copy serves all graphs until the tensor is freed. */
-export function storedTensor(tensor: tf.Tensor, executor: Executor): Stored {
+export function storedTensor(tensor: tf.Tensor, executor: AnyExecutor): Stored<boolean> {
   if (copies.get(tensor.dataId)?.executor !== executor) {
     freeCopy(tensor.dataId);
     copies.set(tensor.dataId, {
@@ -50,19 +58,46 @@ export function freeCopy(dataId: object): void {
 
 export function noteNewer(variable: tf.Variable, side: 'tfjs' | 'executor'): void {
   const residence = residences.get(variable);
-  if (residence) residence.newer = side;
+  if (!residence) return;
+  residence.newer = side;
+  if (!residence.executor.isAsync) return;
+  residence.changes = (residence.changes ?? 0) + 1;
+  if (side === 'executor') away.add(variable);
+  else away.delete(variable);
 }
 
 /** A copy of a variable's elements, if the executor has newer ones than tfjs. */
 export function newerElements(variable: tf.Variable): Elements | undefined {
   const residence = residences.get(variable);
-  return residence?.newer === 'executor' ? residence.stored.read() : undefined;
+  if (residence?.newer !== 'executor') return undefined;
+  if (!residence.executor.isAsync) return residence.stored.read() as Elements;
+  throw new Error(
+    `The variable ${variable.name} is on the GPU, which a browser cannot wait for. First \`await readBack()\`.`,
+  );
 }
 
 /** Brings tfjs's value of a variable up to date. */
 export function pull(variable: tf.Variable): void {
   const elements = newerElements(variable);
-  if (!elements) return;
+  if (elements) bringHome(variable, elements);
+}
+
+/**
+ * Fetches the weights that steps have changed on a browser's GPU, so that they can be read, saved or used eagerly.
+ * Everywhere else they can be at any time, and this gives no promise. A Trainer calls it after each epoch.
+ */
+export function readBack(): Promise<void> | undefined {
+  if (away.size === 0) return undefined;
+  const reads = [...away].map(async (variable) => {
+    const residence = residences.get(variable)!;
+    const { changes } = residence;
+    const elements = await residence.stored.read();
+    if (away.has(variable) && residence.changes === changes) bringHome(variable, elements);
+  });
+  return Promise.all(reads).then(() => {});
+}
+
+function bringHome(variable: tf.Variable, elements: Elements): void {
   const value = tf.engine().makeTensor(elements, variable.shape, variable.dtype);
   variable.assign(value);
   value.dispose();
@@ -72,4 +107,5 @@ export function pull(variable: tf.Variable): void {
 export function evict(variable: tf.Variable): void {
   residences.get(variable)?.stored.dispose();
   residences.delete(variable);
+  away.delete(variable);
 }

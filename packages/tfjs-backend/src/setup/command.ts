@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { constants } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setupHome } from '@x/executor-tensorflow';
+import {
+  currentInstallation,
+  findAddon,
+  install,
+  report,
+  say,
+  type InstallOptions,
+} from '@x/executor-tensorflow/setup';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { installOnnx, onnxProblem, reportOnnx } from './onnx.ts';
+
+interface Flags extends InstallOptions {
+  check?: boolean;
+  ifMissing?: boolean;
+}
+
+/** The `x-train-setup` command: installs the executors that this machine can have, and reports on them. */
+async function main(args: readonly string[]): Promise<void> {
+  const flags = parseFlags(args);
+  const failure = join(setupHome(), 'without-tensorflow');
+  const isSettled = (currentInstallation() && findAddon()) || existsSync(failure);
+  if (flags.ifMissing && isSettled && !(await onnxProblem())) return;
+
+  // Leaving through exit() ends the program that is running and releases the lock.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.once(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+  let isInstalled = true;
+  if (!flags.check) {
+    await attempt(installOnnx);
+    isInstalled = await attempt(() => install(flags));
+    await attempt(() => (isInstalled ? rm(failure, { force: true }) : writeFile(failure, '')));
+  }
+
+  const [tensorflow, onnx] = [await report(), await reportOnnx()];
+  const rows = Object.entries({ ...onnx.rows, ...tensorflow.rows });
+  const width = Math.max(...rows.map(([name]) => name.length));
+  for (const [name, value] of rows) console.log(`${name.padEnd(width)}  ${value}`);
+  if (!tensorflow.isReady) console.log(`\nTraining runs on ONNX Runtime${onnx.isReady ? '' : ', in WebAssembly'}.`);
+  const needsTensorFlow = flags.check || flags.libtensorflow !== undefined;
+  process.exitCode = (isInstalled && tensorflow.isReady) || (onnx.isReady && !needsTensorFlow) ? 0 : 1;
+}
+
+async function attempt(action: () => Promise<void>): Promise<boolean> {
+  try {
+    await action();
+    return true;
+  } catch (error) {
+    say((error as Error).message);
+    return false;
+  }
+}
+
+function parseFlags(args: readonly string[]): Flags {
+  const changes = ['libtensorflow', 'force'];
+  return new Command('x-train-setup')
+    .description(
+      'Makes training faster. It fetches onnxruntime-node, and sets up native TensorFlow where it can: from the folder ' +
+        "you name, else conda-forge's if micromamba is on PATH, else by the stock installer. " +
+        'Then it reports what is installed and what is missing.',
+    )
+    .option('--libtensorflow <dir>', "the folder that holds libtensorflow's lib and include", toFolder)
+    .option('--force', 'choose and compile again, even if the present installation works')
+    .addOption(new Option('--check', 'only report; the exit code is 1 unless TensorFlow is ready').conflicts(changes))
+    .addOption(new Option('--if-missing', 'return at once, silently, if set-up has run').conflicts(changes))
+    .showSuggestionAfterError(false)
+    .parse(args, { from: 'user' })
+    .opts<Flags>();
+}
+
+function toFolder(value: string): string {
+  if (value === '') throw new InvalidArgumentError('It must name a folder.');
+  return resolve(value);
+}
+
+void main(process.argv.slice(2));

@@ -1,0 +1,34 @@
+import { findGpu, ONNX_VERSION, startOnnx } from '@x/executor-onnx';
+import { cachedFolder, fetchPackages, lockHome, say } from '@x/executor-tensorflow/setup';
+import { FETCHED_ONNX, onnxFolders } from '../runtime/host.ts';
+
+/** Why ONNX Runtime's CPU provider does not run, if it does not. */
+export function onnxProblem(): Promise<string | undefined> {
+  return startOnnx({ provider: 'cpu', threads: 1, folders: onnxFolders() }).then(
+    () => undefined,
+    (error: Error) => error.message,
+  );
+}
+
+/** Fetches onnxruntime-node, unless the project has a copy that fits. Its install script would download more. */
+export async function installOnnx(): Promise<void> {
+  if (!(await onnxProblem())) return;
+  const release = await lockHome();
+  try {
+    await cachedFolder(FETCHED_ONNX, async (folder) => {
+      say(`Fetching onnxruntime-node ${ONNX_VERSION}`);
+      await fetchPackages(folder, { 'onnxruntime-node': ONNX_VERSION });
+    });
+  } finally {
+    await release();
+  }
+}
+
+export async function reportOnnx(): Promise<{ isReady: boolean; rows: Record<string, string> }> {
+  const [problem, gpu] = [await onnxProblem(), await findGpu()];
+  const rows = {
+    'ONNX Runtime': problem ? `only in WebAssembly. ${problem}` : `ready, ${ONNX_VERSION}`,
+    WebGPU: gpu ? `${gpu.name}${gpu.isSoftware ? ', a software adapter' : ''}` : 'no adapter',
+  };
+  return { isReady: !problem, rows };
+}
