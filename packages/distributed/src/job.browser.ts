@@ -3,9 +3,9 @@ import type { Communicator } from './communicator.ts';
 import { singleProcess } from './single-process.ts';
 
 export const connect = (): Communicator => singleProcess;
-export const getCommunicator = connect;
+export const getCommunicator = (): Communicator => singleProcess;
 export const getRank = (): number => 0;
-export const getLocalRank = getRank;
+export const getLocalRank = (): number => 0;
 export const getWorldSize = (): number => 1;
-export const getLocalWorldSize = getWorldSize;
+export const getLocalWorldSize = (): number => 1;
 export const environmentWithoutRank = (): Record<string, string | undefined> => ({});
