@@ -325,6 +325,9 @@ importers:
       '@tensorflow/tfjs-core':
         specifier: 4.22.0
         version: 4.22.0
+      '@x/executor-onnx':
+        specifier: workspace:^
+        version: link:../executor-onnx
       '@x/graph':
         specifier: workspace:^
         version: link:../graph

@@ -8,7 +8,7 @@ export { engine, offTape, untaped, type TapeNode } from './base/engine.ts';
 export { asFloat, asMatrix, reshaped } from './base/shapes.ts';
 export { eagerBuilder } from './graph-ops/eager-builder.ts';
 export { GRAPH_OP, graphOp, graphOps, withGradient, type GraphOpAttrs } from './graph-ops/graph-op.ts';
-export { normalizeChannels, normalizeRows } from './graph-ops/layer-ops.ts';
+export { gelu, normalizeChannels, normalizeRows } from './graph-ops/layer-ops.ts';
 export { hasStockGradient, repairKernelsOf } from './kernels/registry.ts';
 export { onlyInput, inputShapes, lastSize } from './layers/layer-inputs.ts';
 export { recurrentStates } from './layers/stateful.ts';

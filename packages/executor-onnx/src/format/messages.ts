@@ -61,6 +61,7 @@ export interface OnnxNode {
   attribute?: OnnxAttribute[];
   domain?: string;
   overload?: string;
+  metadataProps?: OnnxEntry[];
 }
 
 export interface OnnxAttribute {
@@ -105,6 +106,7 @@ export interface OnnxSparseTensor {
 
 export interface OnnxValueInfo {
   name?: string;
+  metadataProps?: OnnxEntry[];
   /** Sequences, maps and optional values have no `tensorType`. */
   type?: { tensorType?: { elemType?: number; shape?: { dim?: { dimValue?: number; dimParam?: string }[] } } };
 }

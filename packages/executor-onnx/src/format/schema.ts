@@ -16,7 +16,7 @@ const MESSAGES: Record<string, Record<number, string>> = {
   },
   Node: {
     ...{ 1: 'input string[]', 2: 'output string[]', 3: 'name string', 4: 'opType string' },
-    ...{ 5: 'attribute Attribute[]', 7: 'domain string', 8: 'overload string' },
+    ...{ 5: 'attribute Attribute[]', 7: 'domain string', 8: 'overload string', 9: 'metadataProps Entry[]' },
   },
   Attribute: {
     ...{ 1: 'name string', 2: 'f float', 3: 'i int', 4: 's string', 5: 't Tensor', 6: 'g Graph' },
@@ -29,7 +29,7 @@ const MESSAGES: Record<string, Record<number, string>> = {
     ...{ 11: 'uint64Data unsigned[]', 13: 'externalData Entry[]', 14: 'dataLocation int' },
   },
   SparseTensor: { 1: 'values Tensor', 2: 'indices Tensor', 3: 'dims int[]' },
-  ValueInfo: { 1: 'name string', 2: 'type Type' },
+  ValueInfo: { 1: 'name string', 2: 'type Type', 4: 'metadataProps Entry[]' },
   Type: { 1: 'tensorType TensorType' },
   TensorType: { 1: 'elemType int', 2: 'shape Shape' },
   Shape: { 1: 'dim Dimension[]' },

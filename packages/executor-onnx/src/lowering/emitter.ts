@@ -40,6 +40,8 @@ export class Emitter extends Builder implements Emit {
   readonly guards: Guard[] = [];
   /** For each guard, the least and the greatest value. */
   readonly extremes: Value[] = [];
+  /** The values whose types are known. */
+  readonly values: Typed[] = [];
 
   constructor(target: Target) {
     super();
@@ -64,7 +66,9 @@ export class Emitter extends Builder implements Emit {
         ? this.#loop(inputs as Typed[], attrs)
         : lowering?.(this, inputs as never, attrs as never, types[0]!);
     if (!tensors) return expand(this, op, inputs, attrs) as Typed[];
-    return [tensors].flat().map((tensor, index) => typed(tensor, types[index]!.shape, types[index]!.dtype));
+    const outputs = [tensors].flat().map((tensor, index) => typed(tensor, types[index]!.shape, types[index]!.dtype));
+    this.values.push(...outputs);
+    return outputs;
   }
 
   emit(op: string, inputs: Tensor[], settings: Settings, count: number): Tensor[] {

@@ -23,6 +23,8 @@ export interface Lowered {
    */
   model: OnnxModel;
   guards: Guard[];
+  /** The shapes of most values inside the model, by name. */
+  shapes: Map<string, Type['shape']>;
 }
 
 /** The type that a value has in a model. */
@@ -64,5 +66,6 @@ export function lowerGraph(given: Graph, { target = 'portable', names = {} }: Lo
       graph: e.writer.finish(target === 'portable'),
     },
     guards: e.guards,
+    shapes: new Map(e.values.map(({ source, shape }) => [source.name, shape])),
   };
 }

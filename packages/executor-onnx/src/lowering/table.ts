@@ -6,6 +6,7 @@ import { layout } from './layout.ts';
 import type { Lowering, Two } from './lowering.ts';
 import { pooling } from './pooling.ts';
 import { reductions } from './reductions.ts';
+import { resize } from './resize.ts';
 
 type RealPrimitive = Exclude<PrimitiveName, 'complex' | 'real' | 'imag' | 'fft'>;
 
@@ -17,6 +18,7 @@ export const lowerings: Record<RealPrimitive, Lowering> & Partial<Record<Composi
   ...reductions,
   ...convolutions,
   ...pooling,
+  resize,
 
   constant: (e, _, { values }: { values: Shape }, { dtype, shape }) => e.literal(dtype, shape, values),
   iota: (e, _, { size }: { size: number }) =>

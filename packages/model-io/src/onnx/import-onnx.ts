@@ -1,0 +1,87 @@
+import * as tf from '@tensorflow/tfjs';
+import { checkOptionsObject } from '@x/options';
+import { getRuntime } from '@x/tfjs-backend';
+import type { Network } from './core/network.ts';
+import { ImportedModel, type Loaded, type OnnxModel, type OnnxTensors } from './onnx-model.ts';
+import { freeBatch } from './prepare/free-batch.ts';
+import { fuseAttention, fuseLayers } from './prepare/fuse.ts';
+import { partFreshWeights, partIdentities, tieEmbeddings } from './prepare/ties.ts';
+import { findWeights, type IsWeight } from './prepare/weights.ts';
+import { besideFile, inMemory, readWhole } from './read/files.ts';
+import { readNetwork } from './read/read-network.ts';
+
+export interface ImportOnnxOptions {
+  /** Has the last word on whether a tensor of floats is trained. `guess` is what would be decided without it. */
+  isWeight?: (name: string, guess: boolean) => boolean;
+  /** For a model that is given as bytes: the files of its external data, by the names that it has for them. */
+  externalData?: Readonly<Record<string, Uint8Array>>;
+}
+
+/** A larger constant is kept where the weights are. */
+const MAX_FED_CONSTANT = 1024;
+
+function load(read: Network, isWeight: IsWeight): Loaded {
+  const values = read.body.nodes.flatMap(({ op, scope, outputs }) =>
+    outputs.filter(Boolean).map((name) => ({ name, operator: op, module: scope })),
+  );
+  const layered = fuseLayers(tieEmbeddings(freeBatch(partIdentities(read))));
+  partFreshWeights(layered);
+  const weights = findWeights(layered, isWeight);
+  const { opset, body, ports, literals } = fuseAttention(
+    layered,
+    weights.map(({ value }) => value),
+  );
+
+  const isTrained = new Map(weights.map(({ value, isTrained }) => [value, isTrained]));
+  const variables = new Map<string, tf.Variable>();
+  const handedOver = new Set<unknown>();
+  for (const [name, { elements, shape, dtype }] of literals) {
+    if (!isTrained.has(name) && elements.length <= MAX_FED_CONSTANT) continue;
+    const own = handedOver.has(elements) ? elements.slice() : elements;
+    variables.set(
+      name,
+      tf.tidy(() => tf.variable(tf.tensor(own, shape, dtype), isTrained.get(name) ?? false)),
+    );
+    handedOver.add(elements);
+    literals.delete(name);
+  }
+  return {
+    opset,
+    body,
+    ports,
+    literals,
+    variables,
+    weights,
+    values: values.filter(({ name }) => !variables.has(name) && !literals.has(name)),
+  };
+}
+
+/**
+ * Opens an ONNX file, or its bytes, as a model that can be trained. Call `useRuntime` first.
+ *
+ * @throws If the file is damaged or quantized, or has operators that cannot be imported. The message names them all.
+ */
+export async function importOnnx<Y extends OnnxTensors = tf.Tensor>(
+  file: string | Uint8Array | ArrayBuffer,
+  options: ImportOnnxOptions = {},
+): Promise<OnnxModel<Y>> {
+  checkOptionsObject('importOnnx', options, ['isWeight', 'externalData']);
+  const { isWeight = (_, guess) => guess, externalData } = options;
+  const isPath = typeof file === 'string';
+  if (!isPath && !(file instanceof Uint8Array || file instanceof ArrayBuffer))
+    throw new TypeError('importOnnx takes the path of a file, or its bytes.');
+  if (typeof isWeight !== 'function') throw new TypeError('isWeight must be a function.');
+  getRuntime();
+  const read = async (): Promise<Network> =>
+    readNetwork(
+      isPath ? await readWhole(file) : file instanceof Uint8Array ? file : new Uint8Array(file),
+      isPath && !externalData ? besideFile(file) : inMemory(externalData ?? {}),
+    );
+  const network = await read().catch((cause: Error) => {
+    throw new Error(
+      `Cannot import ${isPath ? `"${file}"` : 'the model'}: ${cause.message.replace(/^This is|\.$/g, (part) => (part === '.' ? '' : 'it is'))}.`,
+      { cause },
+    );
+  });
+  return new ImportedModel(load(network, isWeight));
+}

@@ -1,0 +1,75 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeModel } from '@x/executor-onnx/format';
+import { useRuntime } from '@x/tfjs-backend';
+import { expect, test } from 'vitest';
+import { importOnnx } from '../../src/index.ts';
+import { operators } from '../../src/onnx/operators/table.ts';
+import { oracle, readTensors } from './oracle/oracle.ts';
+
+const { tf } = await useRuntime({ device: process.env.DEVICE ?? 'cpu', threads: 1 });
+const root = join(
+  (await oracle('-c', "import importlib.util as u; print(u.find_spec('onnx').submodule_search_locations[0])")).trim(),
+  'backend/test/data/node',
+);
+
+const operatorsOf = ({ node = [] }) =>
+  node.flatMap(({ opType, domain, attribute = [] }) => [
+    domain ? `${domain}.${opType}` : opType,
+    ...attribute.flatMap(({ g }) => (g ? operatorsOf(g) : [])),
+  ]);
+const cases = readdirSync(root)
+  .map((name) => ({ name, used: operatorsOf(decodeModel(readFileSync(join(root, name, 'model.onnx'))).graph) }))
+  .filter(({ used }) => used.every((op) => op === 'Constant' || operators.has(op)));
+
+/** The cases that must be refused: for a type that we have no tensor of, or for an opset before ours. */
+const NO_TENSOR =
+  /Scan of opset 8|is no tensor|(type,? )(string|float8|float4|u?int[24]\b)|cannot have to = (8|1[7-9]|2\d)\b/;
+/** These have NumPy's random numbers for an answer. */
+const RANDOM = /^test_training_dropout(_default)?(_mask)?$/;
+
+async function run(name) {
+  const model = await importOnnx(join(root, name, 'model.onnx'));
+  const tensors = await readTensors(join(root, name, 'test_data_set_0'));
+  const [inputs, outputs] = ['input', 'output'].map((kind) =>
+    model[`${kind}s`].map((_, place) => tensors[`${kind}_${place}`]),
+  );
+  tf.tidy(() => {
+    const y = model.forward(
+      inputs.map(({ data, shape, dtype }) => tf.tensor(data, shape, dtype)),
+      { training: true },
+    );
+    model.outputs.forEach(({ name: output, type }, place) => {
+      const [got, { data, shape, dtype }] = [outputs.length > 1 ? y[output] : y, outputs[place]];
+      expect([got.dtype, got.shape]).toEqual([dtype, shape]);
+      const [values, tolerance] = [
+        got.dataSync(),
+        type === 'bfloat16' ? 1e-2 : type === 'float16' ? 2e-3 : dtype === 'float32' ? 1e-3 : 0,
+      ];
+      const wrong = data.findIndex(
+        (wanted, at) =>
+          !Object.is(wanted, values[at]) &&
+          !(Math.abs(wanted - values[at]) <= 1e-6 + tolerance * Math.min(Math.abs(wanted), 1e38)),
+      );
+      if (wrong >= 0 && !RANDOM.test(name))
+        throw new Error(`${output}[${wrong}] is ${values[wrong]}, not ${data[wrong]}`);
+    });
+  });
+  model.dispose();
+}
+
+test("the onnx package's cases pass for every operator in the table", async () => {
+  const [passed, refused, failed] = [[], [], []];
+  for (const each of cases) {
+    await run(each.name).then(
+      () => passed.push(each),
+      ({ message }) =>
+        (NO_TENSOR.test(message) ? refused : failed).push(`${each.name}: ${message.replace(root, '').slice(0, 250)}`),
+    );
+  }
+  console.log(`${passed.length} cases pass; ${refused.length} have types that are refused.`);
+  expect(failed.join('\n')).toBe('');
+  // The package has cases of these only with sequences for inputs or outputs. control.test.ts has ours.
+  const covered = new Set(passed.flatMap(({ used }) => used));
+  expect([...operators.keys()].filter((op) => !covered.has(op) && !op.includes('Sequence'))).toEqual([]);
+});

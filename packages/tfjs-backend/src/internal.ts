@@ -1,0 +1,3 @@
+// For @x/model-io. Nothing here is kept from one release to the next.
+export { recordGraph, type RecordedGraph } from './compile/record-graph.ts';
+export { skippable } from './compile/skipping/shortcut.ts';
