@@ -11,7 +11,7 @@ const BOTH = ['torchscript', 'dynamo'];
 /** Each group is exported by a process of its own. */
 const groups = [
   { bert: [...BOTH, 'opset14'], distilbert: BOTH, gpt2: BOTH, llama: [...BOTH, 'opset23'] },
-  { resnet18: [...BOTH, 'unfolded', 'training'], convnext: BOTH, mobilenet_v3: BOTH, segmenter: BOTH, recurrent: BOTH },
+  { resnet18: [...BOTH, 'unfolded', 'training'], convnext: BOTH, mobilenet_v3: BOTH, segmenter: BOTH, lstm: BOTH, gru: ['torchscript'] },
 ];
 // MODELS names a folder that export_models.py has filled.
 const folder = process.env.MODELS ?? scratchDir();
