@@ -10,6 +10,8 @@ export interface Stateful<Dict = unknown> {
   loadStateDict(dict: Dict): unknown;
   /** Throws if `loadStateDict(dict)` would, and changes nothing. */
   checkStateDict?(dict: Dict): unknown;
+  /** Promises that nothing changes the arrays in a state later, so that they can be written while training goes on. */
+  readonly givesCopies?: boolean;
 }
 
 export function isStateful(value: unknown): value is Stateful {

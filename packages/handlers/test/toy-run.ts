@@ -1,4 +1,4 @@
-import { Engine } from '@x/events';
+import { Engine, Events } from '@x/events';
 import { Checkpoint } from '../src/index.ts';
 
 export const nd = (values, shape = [values.length]) => ({ data: Float32Array.from(values), shape });
@@ -52,4 +52,14 @@ export function toyRun(dir, options = {}, lossAt = (_iteration) => 1) {
   const run = (maxEpochs = 3) => engine.run(loader, { maxEpochs });
   const weights = () => [...model.value['dense/kernel'].data];
   return { engine, model, loader, checkpoint, messages, run, weights };
+}
+
+/** The same with 33 MB more, written in the background, and a part that shares its array. Both count the iterations. */
+export function largeRun(dir, options = {}) {
+  const [live, bulk] = [new Int32Array(1), new Int32Array(8_250_000)];
+  const large = { givesCopies: true, stateDict: () => bulk.slice(), loadStateDict: (saved) => bulk.set(saved) };
+  const shared = { stateDict: () => live, loadStateDict: (saved) => live.set(saved) };
+  const toy = toyRun(dir, { background: true, ...options, state: { large, shared } });
+  toy.engine.on(Events.ITERATION_STARTED, () => (live[0]++, bulk[0]++));
+  return { ...toy, live, large };
 }

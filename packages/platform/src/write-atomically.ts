@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { writeError } from './write-error.ts';
 
@@ -16,6 +16,20 @@ async function syncFolder(folder: string): Promise<void> {
   }
 }
 
+/** Below the most that one call can write. */
+const MAX_WRITE_BYTES = 2 ** 30;
+
+/** In few calls, since each waits for a turn of the event loop, which during training comes once in a step. */
+async function writeAll(handle: FileHandle, chunks: Uint8Array[]): Promise<void> {
+  for (let first = 0; first < chunks.length;) {
+    let [end, size] = [first + 1, chunks[first]!.length];
+    while (end < chunks.length && size + chunks[end]!.length <= MAX_WRITE_BYTES) size += chunks[end++]!.length;
+    let { bytesWritten } = await handle.writev(chunks.slice(first, end));
+    while (first < end && bytesWritten >= chunks[first]!.length) bytesWritten -= chunks[first++]!.length;
+    if (bytesWritten > 0) chunks[first] = chunks[first]!.subarray(bytesWritten);
+  }
+}
+
 /**
  * Leaves either the whole new file, on the disk, or what was there before.
  * Atomic-write libraries take a single buffer, which would cost a second copy of the state.
@@ -26,7 +40,7 @@ export async function writeAtomically(file: string, chunks: Iterable<Uint8Array>
     await mkdir(dirname(file), { recursive: true });
     const handle = await open(temporary, 'wx');
     try {
-      await writeFile(handle, chunks);
+      await writeAll(handle, [...chunks]);
       await handle.sync();
     } finally {
       await handle.close();

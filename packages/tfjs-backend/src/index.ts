@@ -37,6 +37,7 @@ export {
 } from './optimizers/optimizer.ts';
 export { RMSprop, type RMSpropOptions } from './optimizers/rmsprop.ts';
 export { SGD, type SGDOptions } from './optimizers/sgd.ts';
+export { SparseAdam, type SparseAdamOptions } from './optimizers/sparse-adam.ts';
 export { withRandomStep } from './random/stream.ts';
 export { getRuntime, useRuntime, type Runtime, type RuntimeOptions } from './runtime/use-runtime.ts';
 export type { LayersModel, Tensor } from './runtime/tfjs-types.ts';

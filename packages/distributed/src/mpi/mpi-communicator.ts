@@ -10,6 +10,8 @@ import type { RollCall } from './roll-call.ts';
 const TAG = 2;
 /** Arrays travel in pieces of this size, which bounds the scratch space and keeps counts within MPI's 32 bits. */
 const PIECE_BYTES = 4 * 2 ** 20;
+/** Up to this much from all ranks together, a second exchange takes longer than adding it all on every rank. */
+const SMALL_BYTES = 2 ** 17;
 const GATHER_LIMIT_BYTES = 2 ** 30;
 /** MPI moves data only while it is polled. */
 const TRANSFER_SLEEP_MS = 0.01;
@@ -41,6 +43,7 @@ export class MpiCommunicator implements Communicator {
   allReduce(values: ReducibleArray, op: ReduceOp = 'sum'): void {
     checkAllReduce(values, op);
     this.#rollCall.agreeOn(`allReduce(${typeName(values)}(${values.length}), ${op})`);
+    if (values.byteLength * this.worldSize <= SMALL_BYTES) return this.#allReduceSmall(values, op);
     const pieceLength = PIECE_BYTES / values.BYTES_PER_ELEMENT;
     for (let start = 0; start < values.length; start += pieceLength) {
       this.#allReducePiece(values.subarray(start, start + pieceLength), op);
@@ -89,6 +92,16 @@ export class MpiCommunicator implements Communicator {
     this.#exchange((peer) => shares[peer]!, parts);
     reduceInRankOrder(parts, this.rank, op);
     this.#exchange(() => own, shares);
+  }
+
+  /** The same bits in one exchange. */
+  #allReduceSmall(values: ReducibleArray, op: ReduceOp): void {
+    const ArrayType = ARRAY_TYPES[typeName(values) as keyof typeof ARRAY_TYPES];
+    const parts = Array.from({ length: this.worldSize }, (_, rank) =>
+      rank === this.rank ? values : new ArrayType(this.#scratch, rank * values.byteLength, values.length),
+    );
+    this.#exchange(() => values, parts);
+    reduceInRankOrder(parts, this.rank, op);
   }
 
   /** Sends `outgoing(peer)` to every other rank, and fills `incoming[peer]` from it. */

@@ -27,6 +27,8 @@ export interface CheckpointOptions {
   scoreEvent?: EventSelector;
   /** Facts that decide the bits, such as thread count and library versions. A difference warns on resume. */
   environment?: Environment;
+  /** Write states of over 32 MB while the run goes on. Run inside `whileLocked`, so that an error waits for the file. */
+  background?: boolean;
 }
 
 export interface CheckpointSettings extends CheckpointOptions {
@@ -38,7 +40,11 @@ export interface CheckpointSettings extends CheckpointOptions {
 
 export function resolveOptions(options: CheckpointOptions): CheckpointSettings {
   const intervals = 'everyIterations everyEpochs everySeconds';
-  checkOptions('Checkpoint', options, `dir state ${intervals} keepLast monitor mode keepBest scoreEvent environment`);
+  checkOptions(
+    'Checkpoint',
+    options,
+    `dir state ${intervals} keepLast monitor mode keepBest scoreEvent environment background`,
+  );
   const { dir, monitor, everyIterations, everyEpochs, everySeconds, keepLast = 2, environment = {} } = options;
   if (typeof dir !== 'string' || dir === '') throw new TypeError(`dir must be a path, but is ${describeType(dir)}.`);
   checkStatefuls('state', options.state);

@@ -1,4 +1,4 @@
-import { onRankZero } from '../ranks.ts';
+import { isRankZero, onAnyRank, onRankZero } from '../ranks.ts';
 import { writeCheckpointFile, type Manifest } from './checkpoint-file.ts';
 import { CheckpointFolder, type NewestCheckpoint, type Warn } from './checkpoint-folder.ts';
 import type { CheckpointSettings } from './checkpoint-options.ts';
@@ -14,6 +14,8 @@ export class CheckpointStore {
   /** Files that were here when the run resumed, or that it wrote. Any other means that a second run uses the folder. */
   #known = new Set<string>();
   #serial = 0;
+  /** The file that is being written, and what is kept once it is there. */
+  #writing: { done: Promise<void>; isOver: boolean; kept: KeptFile[] } | undefined;
 
   constructor(settings: CheckpointSettings, warn: Warn) {
     this.folder = new CheckpointFolder(settings.dir, warn);
@@ -31,7 +33,11 @@ export class CheckpointStore {
 
   wouldBeAmongBest(score: number): boolean {
     const candidate = { name: '', iteration: 0, score };
-    return bestFiles([...this.#kept, candidate], this.#settings.keepBest, this.#settings.mode).includes(candidate);
+    return bestFiles(
+      [...(this.#writing?.kept ?? this.#kept), candidate],
+      this.#settings.keepBest,
+      this.#settings.mode,
+    ).includes(candidate);
   }
 
   /** Refuses a folder that is unwritable or another run's, and an engine that has started over. */
@@ -45,7 +51,8 @@ export class CheckpointStore {
     await onRankZero(() => this.folder.claim(this.#known));
   }
 
-  async write(state: Record<string, unknown>, epoch: number, iteration: number, score: number | null): Promise<void> {
+  /** Begins to write a file, which counts as kept after `finish`. Finish the one before first. */
+  async begin(state: Record<string, unknown>, epoch: number, iteration: number, score: number | null): Promise<void> {
     await this.claim(iteration);
     const name = fileName(++this.#serial, iteration);
     const kept = retain([...this.#kept, { name, iteration, score }], this.#settings);
@@ -60,11 +67,44 @@ export class CheckpointStore {
       obsolete,
     };
     this.#known.add(name);
-    await onRankZero(async () => {
+    const write = async (): Promise<void> => {
       await writeCheckpointFile(this.folder.path(name), { manifest, state });
       await this.folder.remove(obsolete);
-    });
-    this.#kept = kept;
+    };
+    const writing = (this.#writing = { done: isRankZero() ? write() : Promise.resolve(), isOver: false, kept });
+    void this.whenIdle().then(() => (writing.isOver = true));
+  }
+
+  get isWriting(): boolean {
+    return this.#writing !== undefined;
+  }
+
+  /** Whether `finish` has something to do that takes no waiting. Every rank must ask. */
+  canFinish(): boolean {
+    return this.#writing !== undefined && onAnyRank(isRankZero() && this.#writing.isOver);
+  }
+
+  /** Waits for the file, and throws on all ranks if it could not be written. */
+  async finish(): Promise<void> {
+    const writing = this.#writing;
+    if (!writing) return;
+    await onRankZero(() => writing.done).finally(() => (this.#writing = undefined));
+    this.#kept = writing.kept;
+  }
+
+  /** Waits for the disk, with no other rank taking part and no error. */
+  async whenIdle(): Promise<void> {
+    await this.#writing?.done.catch(() => {});
+  }
+
+  /** `finish` for a run that has failed, in which the ranks may no longer meet, and another error comes first. */
+  async finishAlone(): Promise<void> {
+    const writing = this.#writing;
+    await writing?.done.then(
+      () => (this.#kept = writing.kept),
+      (error: Error) => this.#warn(error.message),
+    );
+    this.#writing = undefined;
   }
 
   /** Takes over the folder of the run that wrote `newest`, and finishes whatever a kill cut short. */

@@ -2,7 +2,7 @@ import { anyOf, Events, type AnyEngine, type RemovableHandle } from '@x/events';
 import { FolderLock } from '#platform/checkpoint/folder-lock';
 import { combineHandles, onException, warn } from '../attachment.ts';
 import { readMonitor } from '../monitor.ts';
-import { onAnyRank, onRankZero } from '../ranks.ts';
+import { isRankZero, onAnyRank, onRankZero } from '../ranks.ts';
 import type { Stateful } from '../stateful.ts';
 import { stopIfWeightsAreNonFinite } from '../stopping/stop-on-non-finite.ts';
 import { clearStopReason, getStopReason, isPaused } from '../stopping/stop-reason.ts';
@@ -12,6 +12,7 @@ import { resolveOptions, type CheckpointOptions, type CheckpointSettings } from 
 import { CheckpointStore } from './checkpoint-store.ts';
 import { loadOnAllRanks, peekWeightParts } from './load-on-all-ranks.ts';
 import { describeCheckpoint, type CheckpointInfo } from './read-checkpoint.ts';
+import { snapshotOf } from './snapshot.ts';
 import { StateRestorer } from './state-restorer.ts';
 
 export interface ResumeOptions {
@@ -66,12 +67,19 @@ export class Checkpoint {
     const endIteration = (): Promise<unknown> | undefined => {
       // The run may have gone on after an interrupt or a handled error.
       this.#lock.keep();
-      return this.#saveIfDue(engine, isMultiple(engine.state.iteration, everyIterations));
+      const atInterval = isMultiple(engine.state.iteration, everyIterations);
+      if (this.#store.canFinish()) return this.flush().then(() => this.#saveIfDue(engine, atInterval));
+      return this.#saveIfDue(engine, atInterval);
     };
     const endEpoch = (): Promise<unknown> | undefined => {
       const { epoch, maxEpochs } = engine.state;
       return this.#saveIfDue(engine, isMultiple(epoch, everyEpochs) || (epoch === maxEpochs && this.#keepsLast));
     };
+    const release = (): void => {
+      if (this.#store.isWriting) void this.#store.whenIdle().then(() => this.#lock.release());
+      else this.#lock.release();
+    };
+    const endRun = (): unknown => (this.#store.isWriting ? this.flush().finally(release) : release());
     const last = { name: 'Checkpoint', last: true };
     const handle = combineHandles(
       monitor !== undefined && engine.on(scoreEvent, takeScore, last),
@@ -79,9 +87,9 @@ export class Checkpoint {
       engine.on(Events.ITERATION_COMPLETED, endIteration, last),
       engine.on(Events.EPOCH_COMPLETED, endEpoch, last),
       engine.on(Events.COMPLETED, () => void (this.#isRunning = false), { name: 'Checkpoint' }),
-      engine.on(anyOf(Events.COMPLETED, Events.INTERRUPT), () => this.#lock.release(), { name: 'Checkpoint' }),
-      onException(engine, () => this.#lock.release()),
-      { remove: () => this.#lock.release() },
+      engine.on(anyOf(Events.COMPLETED, Events.INTERRUPT), endRun, { name: 'Checkpoint' }),
+      onException(engine, release),
+      { remove: release },
       { remove: () => (this.#engine = undefined) },
     );
     this.#engine = engine;
@@ -98,18 +106,24 @@ export class Checkpoint {
     return this.#write();
   }
 
+  /** Waits for a file that is being written in the background. The next save and the run's end do so by themselves. */
+  flush(): Promise<void> {
+    return this.#store.finish();
+  }
+
   /**
    * Loads the newest whole checkpoint into all parts, or gives undefined if the folder has none.
    * It checks every part before it changes any. Call it after `attach` and before `run`.
    */
   async resume(options: ResumeOptions = {}): Promise<CheckpointInfo | undefined> {
     checkOptions('resume', options, 'skip optional');
+    await this.flush();
     return this.#lock.during(() => this.#resume(options), { makeFolder: false });
   }
 
   /** Keeps other processes out of the folder while `body` runs. A resume, a run and a save each do so by themselves. */
   whileLocked<Result>(body: () => Promise<Result>): Promise<Result> {
-    return this.#lock.during(body);
+    return this.#lock.during(() => Promise.resolve(body()).finally(() => this.#store.finishAlone()));
   }
 
   async #resume({ skip = [], optional = [] }: ResumeOptions): Promise<CheckpointInfo | undefined> {
@@ -152,7 +166,7 @@ export class Checkpoint {
       (engine.isTerminating && (this.#keepsLast || isPaused(engine))) ||
       (score !== null && this.#store.wouldBeAmongBest(score)) ||
       (everySeconds !== undefined && onAnyRank(performance.now() - this.#savedAt >= everySeconds * 1000));
-    if (isDue) return this.#write();
+    if (isDue) return this.#write(this.#settings.background && !engine.isTerminating);
     this.#score = undefined;
   }
 
@@ -161,12 +175,14 @@ export class Checkpoint {
     return this.#score && this.#score.iteration === this.#engine?.state.iteration ? this.#score.value : null;
   }
 
-  async #write(): Promise<string | undefined> {
+  async #write(mayGoOn = false): Promise<string | undefined> {
     const engine = this.#engine;
     if (engine && getStopReason(engine) === 'non-finite') return undefined;
     if (this.#isSaving) throw new Error('A checkpoint is being saved already: await save() before calling it again.');
     this.#isSaving = true;
     try {
+      // Before the next copy of the state is taken, so that there is never more than one.
+      if (this.#store.isWriting) await this.flush();
       for (const part of this.#parts.values()) {
         const fetching = part.beforeStateDict?.();
         if (fetching) await fetching;
@@ -176,7 +192,12 @@ export class Checkpoint {
       if (engine && stopIfWeightsAreNonFinite(engine, Object.fromEntries(parts))) return undefined;
       const { epoch = 0, iteration = 0 } = engine?.state ?? {};
       const score = this.#currentScore;
-      await this.#lock.during(() => this.#store.write(state, epoch, iteration, score));
+      const snapshot = mayGoOn && isRankZero() ? snapshotOf(state, this.#parts) : undefined;
+      const goesOn = mayGoOn && onAnyRank(snapshot !== undefined);
+      await this.#lock.during(async () => {
+        await this.#store.begin(snapshot ?? state, epoch, iteration, score);
+        if (!goesOn) await this.flush();
+      });
       this.#savedAt = performance.now();
       return this.last;
     } finally {

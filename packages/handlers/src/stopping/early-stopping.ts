@@ -31,6 +31,7 @@ export interface EarlyStoppingStateDict {
 
 /** Ends a run whose monitored value has stopped improving. NaN never counts as an improvement. */
 export class EarlyStopping implements Stateful<EarlyStoppingStateDict> {
+  readonly givesCopies = true;
   readonly #options: EarlyStoppingOptions;
   readonly #mode: Mode;
   #best: EarlyStoppingStateDict['best'] = null;

@@ -1,4 +1,4 @@
-import { isNdArray } from '@x/collections';
+import { isNdArray, type TypedArray } from '@x/collections';
 import { Events, type AnyEngine, type Engine, type RemovableHandle } from '@x/events';
 import { combineHandles, warn } from '../attachment.ts';
 import { onAnyRank } from '../ranks.ts';
@@ -46,11 +46,21 @@ function stop(engine: AnyEngine, finding: string): void {
   stopRun(engine, 'non-finite');
 }
 
+/** Zero times NaN or Infinity is NaN. A sum of such products has no branch to slow it. */
+function isAllFinite(data: TypedArray): boolean {
+  if (!(data instanceof Float32Array || data instanceof Float64Array)) return true;
+  let [sum, index] = [0, 0];
+  for (; index + 4 <= data.length; index += 4) {
+    sum += data[index]! * 0 + data[index + 1]! * 0 + (data[index + 2]! * 0 + data[index + 3]! * 0);
+  }
+  for (; index < data.length; index++) sum += data[index]! * 0;
+  return sum === 0;
+}
+
 /** The path of the first NdArray with a NaN or an infinity. Other numbers, such as scores, may well be either. */
 function findNonFinite(node: unknown, seen: Set<unknown>): string[] | undefined {
   if (isNdArray(node)) {
-    const { data } = node;
-    for (let i = 0; i < data.length; i++) if (!Number.isFinite(data[i])) return [];
+    if (!isAllFinite(node.data)) return [];
   } else if ((Array.isArray(node) || isPlainObject(node)) && !seen.has(node)) {
     seen.add(node);
     for (const [key, child] of Object.entries(node)) {

@@ -15,6 +15,8 @@ const isSameHash = (a: NdArray, b: NdArray): boolean => a.data.join() === b.data
 
 /** Weights as something to put in a checkpoint: copies, by name. */
 export interface WeightState {
+  /** Lets a checkpoint write the state while training goes on. */
+  readonly givesCopies?: boolean;
   stateDict(): Record<string, NdArray>;
   /** `readBack`, for a checkpoint to call. */
   beforeStateDict?(): Promise<void> | undefined;
@@ -40,6 +42,7 @@ export function weightState(weights: Weights, options: WeightStateOptions = {}):
   // A layer may be replaced after this call.
   const now = (): WeightState => variableState(partsOf(weights).variables, base);
   return {
+    givesCopies: true,
     beforeStateDict: readBack,
     stateDict: () => now().stateDict(),
     checkStateDict: (state) => now().checkStateDict(state),

@@ -20,7 +20,7 @@ export interface AdamOptions extends OptimizerOptions {
 
 const ADAM_OPTIONS = [...OPTIONS, 'betas', 'eps'];
 
-type AdamSettings = Required<Pick<AdamOptions, 'betas' | 'eps'>>;
+export type AdamSettings = Required<Pick<AdamOptions, 'betas' | 'eps'>>;
 
 /** Adam, by PyTorch's rule. The default rate is 0.001. */
 export class Adam extends Optimizer {
@@ -62,7 +62,7 @@ export class AdamW extends Optimizer {
   }
 }
 
-function adamSettings(betas: AdamSettings['betas'] = [0.9, 0.999], eps = 1e-8): AdamSettings {
+export function adamSettings(betas: AdamSettings['betas'] = [0.9, 0.999], eps = 1e-8): AdamSettings {
   checkRange({ 'betas[0]': betas[0], 'betas[1]': betas[1] }, 1);
   checkRange({ eps });
   return { betas: [...betas], eps };

@@ -11,6 +11,7 @@ import { moveAverage } from './optimizer.ts';
 /** An exponential moving average of a model's weights, batch-norm statistics included. It starts at their values now. */
 export class Ema implements WeightState {
   readonly decay: number;
+  readonly givesCopies: boolean = true;
   /** The averages, by the names of their weights. */
   readonly variables: Record<string, tf.Variable>;
   readonly #pairs: [weight: tf.Variable, average: tf.Variable][];

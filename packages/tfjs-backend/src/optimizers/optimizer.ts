@@ -35,6 +35,8 @@ export interface ParamGroup {
 
 /** What an update rule is given for one weight. */
 export interface WeightUpdate {
+  /** As in `namedVariables`. */
+  name: string;
   weight: tf.Variable;
   gradient: tf.Tensor;
   weightDecay: number;
@@ -72,6 +74,8 @@ export let momentsOf: (optimizer: Optimizer) => Moments;
 export abstract class Optimizer {
   /** The weights that no group matches, then each group. */
   readonly paramGroups: ParamGroup[];
+  /** Lets a checkpoint write the state while training goes on. */
+  readonly givesCopies: boolean = this.stateDict === Optimizer.prototype.stateDict;
   readonly #kind: string;
   readonly #groups: readonly ParamGroupOptions[];
   readonly #relativeRates: number[];
@@ -150,21 +154,23 @@ export abstract class Optimizer {
       const weight = variables.get(name);
       if (!weight) throw new Error(`There is a gradient for ${name}, but no such variable.`);
       return {
+        name,
         weight,
         gradient: gradients[place]!,
         moments: this.#moments.of(name, weight),
         index: this.groupOf(name, weight),
       };
     });
-    for (const { weight, gradient, moments, index } of updates) {
+    for (const { name, weight, gradient, moments, index } of updates) {
       const group = this.paramGroups[index]!;
       tf.tidy(() => {
         countCall((by) => (moments.step += by));
         this.update({
+          name,
           weight,
           gradient,
           weightDecay: group.weightDecay,
-          slot: (name) => slotOf(moments, name, weight.shape),
+          slot: (slot) => slotOf(moments, slot, weight.shape),
           scalars: (compute) => liveNumbers(() => compute(group.learningRate, moments.step)) as never,
         });
       });

@@ -146,6 +146,7 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
   const equipped = graphs.equip(step, {
     optimizer,
     updates,
+    givesCopies: optimizer.givesCopies,
     flush: () => pending > 0 && Boolean(update()),
     stateDict: (): TrainStepState => ({
       optimizer: (updater.followModel(), optimizer.stateDict()),

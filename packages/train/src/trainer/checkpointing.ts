@@ -20,9 +20,10 @@ export function withExtras(
 ): Stateful<Record<string, unknown>> {
   const present = Object.entries(extras).filter((entry): entry is [string, Stateful] => entry[1] !== undefined);
   return {
+    givesCopies: part.givesCopies,
     stateDict: () => ({
       ...(part.stateDict() as object),
-      ...Object.fromEntries(present.map(([name, extra]) => [name, extra.stateDict()])),
+      ...Object.fromEntries(present.map(([name, extra]) => [name, structuredClone(extra.stateDict())])),
     }),
     checkStateDict: (state) => part.checkStateDict?.(state),
     loadStateDict(state) {
@@ -39,6 +40,7 @@ export function createCheckpoint(state: Parts, options: AnyTrainerOptions): Chec
   const library = provider ? { onnxruntime: `${version} (${provider})` } : { tensorflow: version };
   const compile = options.compile !== false;
   return new Checkpoint({
+    background: true,
     ...settings,
     state,
     scoreEvent: scoreEventOf(settings.monitor),

@@ -128,7 +128,8 @@ export class Trainer<
     }
   }
 
-  #withWeights<Result>({ checkpoint }: EvaluateOptions, body: () => Promise<Result>): Promise<Result> {
+  async #withWeights<Result>({ checkpoint }: EvaluateOptions, body: () => Promise<Result>): Promise<Result> {
+    if (checkpoint !== undefined) await this.checkpoint?.flush();
     return withEvaluatedWeights(this.#options, { checkpoint, isUnfinished: this.#fitting.isUnfinished }, body);
   }
 }

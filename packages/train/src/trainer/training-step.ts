@@ -46,6 +46,10 @@ export class TrainingStep implements Stateful<TrainingStepState> {
     return this.#step(engine, batch);
   };
 
+  get givesCopies(): boolean {
+    return this.#step.givesCopies === true;
+  }
+
   get isCompiled(): boolean {
     if (!this.#hasRun) return this.#wasCompiled === true;
     const steps = this.#parts.filter(({ isCompiled }) => isCompiled !== undefined);
