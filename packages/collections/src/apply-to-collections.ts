@@ -66,7 +66,7 @@ function zip(first: unknown, second: unknown, walk: Walk): unknown {
     trail.moveTo(key);
     entries.push([key, zip(container.get(first, key), container.get(second, key), walk)]);
   }
-  trail.leave(first);
+  trail.leave();
   return container.rebuild(first, entries);
 }
 

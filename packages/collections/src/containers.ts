@@ -15,7 +15,8 @@ export interface Container {
   rebuild(original: object, entries: Entry[]): object;
 }
 
-const getProperty = (collection: object, key: unknown): unknown => Reflect.get(collection, key as PropertyKey);
+const getProperty = (collection: object, key: unknown): unknown =>
+  (collection as Record<PropertyKey, unknown>)[key as PropertyKey];
 
 function ownKeys(object: object): PropertyKey[] {
   const symbols = Object.getOwnPropertySymbols(object).filter(
@@ -53,13 +54,22 @@ const MAP: Container = {
   rebuild: (original, entries) => adopt(new Map(entries), original),
 };
 
-// Object.fromEntries defines properties instead of assigning them, so a `__proto__` key stays data.
+function rebuildPlain(original: object, entries: Entry[]): object {
+  const prototype = Object.getPrototypeOf(original);
+  const copy: Record<PropertyKey, unknown> = prototype === Object.prototype ? {} : Object.create(prototype);
+  for (const [key, value] of entries as [PropertyKey, unknown][]) {
+    // Assigning is faster, but a `__proto__` key must stay data.
+    if (key in copy) Object.defineProperty(copy, key, { value, writable: true, enumerable: true, configurable: true });
+    else copy[key] = value;
+  }
+  return copy;
+}
+
 const PLAIN: Container = {
   name: 'a plain object',
   keys: ownKeys,
   get: getProperty,
-  rebuild: (original, entries) =>
-    Object.setPrototypeOf(Object.fromEntries(entries as [PropertyKey, unknown][]), Object.getPrototypeOf(original)),
+  rebuild: rebuildPlain,
 };
 
 export const INSTANCE: Container = {
@@ -84,7 +94,7 @@ export function containerOf(value: unknown): Container | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   if (Array.isArray(value)) return ARRAY;
   if (value instanceof Map) return MAP;
-  if (Reflect.get(value, collectionFields)) return INSTANCE;
+  if (getProperty(value, collectionFields)) return INSTANCE;
   const prototype = Object.getPrototypeOf(value);
   // Not a comparison with Object.prototype, which differs between realms.
   return prototype === null || Object.getPrototypeOf(prototype) === null ? PLAIN : undefined;

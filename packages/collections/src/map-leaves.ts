@@ -29,7 +29,7 @@ export function mapLeaves(data: unknown, walk: Walk): unknown {
     const value = mapLeaves(container.get(collection, key), walk);
     if (walk.includeNone || value != null) entries.push([key, value]);
   }
-  trail.leave(collection);
+  trail.leave();
   return container.rebuild(collection, entries);
 }
 

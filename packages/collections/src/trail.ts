@@ -3,11 +3,11 @@ const MAX_DEPTH = 1000;
 
 /** The way from the root to the value being visited. It stops cycles and names the place in errors. */
 export class Trail {
-  readonly #ancestors = new Set<object>();
+  readonly #ancestors: object[] = [];
   readonly #keys: unknown[] = [];
 
   enter(collection: object): void {
-    if (this.#ancestors.has(collection)) {
+    if (this.#ancestors.includes(collection)) {
       throw new TypeError(
         `The collection contains itself at ${this}. Break the cycle, or match the value that starts it.`,
       );
@@ -15,7 +15,7 @@ export class Trail {
     if (this.#keys.length === MAX_DEPTH) {
       throw new RangeError(`The collection is nested more than ${MAX_DEPTH} levels deep at ${this}. Flatten it.`);
     }
-    this.#ancestors.add(collection);
+    this.#ancestors.push(collection);
     this.#keys.push(undefined);
   }
 
@@ -23,8 +23,8 @@ export class Trail {
     this.#keys[this.#keys.length - 1] = key;
   }
 
-  leave(collection: object): void {
-    this.#ancestors.delete(collection);
+  leave(): void {
+    this.#ancestors.pop();
     this.#keys.pop();
   }
 

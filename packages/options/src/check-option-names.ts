@@ -7,22 +7,24 @@ import { nearestName } from './nearest-name.ts';
  * @throws A `TypeError` that suggests the nearest of the `known` names, and lists them all.
  */
 export function checkOptionNames(owner: string, options: object, known: readonly string[]): void {
-  const [message] = describeUnknown(owner, options, known);
-  if (message) throw new TypeError(message);
+  for (const name of Object.keys(options))
+    if (isUnknown(name, options, known)) throw new TypeError(describe(owner, name, known));
 }
 
 /** Like {@link checkOptionNames}, but only warns: for a function that programs already call with such options. */
 export function warnOfOptionNames(owner: string, options: object | undefined, known: readonly string[]): void {
-  for (const message of describeUnknown(owner, options ?? {}, known)) console.warn(message);
+  for (const name of Object.keys(options ?? {}))
+    if (isUnknown(name, options!, known)) console.warn(describe(owner, name, known));
 }
 
-function describeUnknown(owner: string, options: object, known: readonly string[]): string[] {
-  return Object.keys(options).flatMap((name) => {
-    if (known.includes(name) || (options as Record<string, unknown>)[name] === undefined) return [];
-    const nearest = nearestName(name, known);
-    const advice = nearest === undefined ? '' : ` Did you mean "${nearest}"?`;
-    return `${owner} has no option "${name}".${advice} ${list(known)}`;
-  });
+function isUnknown(name: string, options: object, known: readonly string[]): boolean {
+  return !known.includes(name) && (options as Record<string, unknown>)[name] !== undefined;
+}
+
+function describe(owner: string, name: string, known: readonly string[]): string {
+  const nearest = nearestName(name, known);
+  const advice = nearest === undefined ? '' : ` Did you mean "${nearest}"?`;
+  return `${owner} has no option "${name}".${advice} ${list(known)}`;
 }
 
 /** Like {@link checkOptionNames}, but first refuses what is no object, such as the 10 in `run(data, 10)`. */

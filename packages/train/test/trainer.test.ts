@@ -5,6 +5,7 @@ import { Accuracy, ConfusionMatrix, DataLoader, Ema, Events, getRuntime, readChe
 import { stepLR, toTensors, Trainer, TrainerEvents } from '@x/train';
 import { describe, expect, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { typicalGrowth } from '../../tfjs-backend/test/support.ts';
 import { make, points, Points, toy, weightsOf } from './toy.ts';
 
 vi.spyOn(console, 'info').mockImplementation(() => {});
@@ -268,4 +269,33 @@ describe('mistakes', () => {
     await expect(trainer.test([])).rejects.toThrow('no test data');
     expect(trainer.engine.state.iteration).toBe(0);
   });
+});
+
+test("a loader's memory is used again, unless a handler has seen the batch", async () => {
+  const [samples, buffers, kept] = [points(24), new Set(), []];
+  function getBatch(indices, spare) {
+    const batch = samples.getBatch(indices, spare);
+    buffers.add(batch.x.data);
+    return batch;
+  }
+  const { trainer } = await make();
+  trainer.on(Events.ITERATION_COMPLETED({ once: 3 }), ({ state }) => kept.push(state.batch));
+  await trainer.fit(new DataLoader({ ...samples, getBatch }, { batchSize: 4 }), { maxEpochs: 1 });
+  expect(buffers.size).toBe(2);
+  expect(kept).toEqual([samples.getBatch([8, 9, 10, 11])]);
+});
+
+test('memory is flat over 20,000 compiled steps with dropout, a schedule and a shuffling loader', async () => {
+  const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
+  const model = tf.sequential({
+    layers: [tf.layers.dropout({ rate: 0.1, inputShape: [3] }), tf.layers.dense({ units: 3 })],
+  });
+  const schedule = (step, lr) => lr / (1 + step);
+  const trainer = new Trainer({ ...(await toy()), model, schedule, scheduleBy: 'step', compile: { strict: true } });
+  const samples = [];
+  trainer.on(Events.EPOCH_COMPLETED, () => samples.push((gc(), { ...tf.memory(), ...process.memoryUsage() })));
+  await trainer.fit(new DataLoader(points(4000), { batchSize: 2, shuffle: true }), { maxEpochs: 10 });
+  expect(samples[9].numTensors).toBe(samples[0].numTensors);
+  expect(samples[9].heapUsed - samples[2].heapUsed).toBeLessThan(1e6);
+  expect(typicalGrowth(samples, 'rss') / 2000).toBeLessThan(200);
 });

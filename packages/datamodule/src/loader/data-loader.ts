@@ -54,6 +54,8 @@ export class DataLoader<
   readonly #position: Position;
   readonly #pool: WorkerPool | undefined;
   readonly #prefetch: number;
+  /** The last batch, while the next may be written over it. */
+  #spare: unknown;
 
   constructor(dataset: Source, options: DataLoaderOptions<SampleOf<Source>, Output, Batch, Final> = {}) {
     const indexed = isIndexed(dataset) ? asIndexedDataset(dataset) : undefined;
@@ -132,19 +134,23 @@ export class DataLoader<
     this.#position.moveTo(dict);
   }
 
+  /** Says that nothing will read a batch of this loader's again, so that the next may use its memory. */
+  recycle(batch: Final): void {
+    if (!this.#options.batchTransform && this.#prefetch === 0) this.#spare = batch;
+  }
+
   /** Stops the worker threads after their current batch. Idle ones also stop by themselves, and never keep the process alive. */
   async close(): Promise<void> {
     await this.#pool?.close();
   }
 
   *#passSync(): Generator<Final, void, undefined> {
-    const pass = this.#position.beginPass();
-    let spare: Batch | undefined;
+    const pass = this.#beginPass();
     let place = pass.batch;
     try {
       for (const job of this.#source.jobs(this.#plan(pass))) {
-        const batch = makeBatchSync(this.#pipeline, job, spare) as Batch;
-        if (this.#options.reuseBuffers) spare = batch;
+        const batch = makeBatchSync(this.#pipeline, job, this.#spare) as Batch;
+        this.#spare = this.#options.reuseBuffers ? batch : undefined;
         const final = this.#finish(batch, pass, place++);
         pass.advance();
         yield final;
@@ -156,14 +162,14 @@ export class DataLoader<
   }
 
   async *#passAsync(): AsyncGenerator<Final, void, undefined> {
-    const pass = this.#position.beginPass();
-    let spare: unknown;
+    const pass = this.#beginPass();
     let place = pass.batch;
-    const make = (job: Job): Promise<unknown> => this.#pool?.makeBatch(job) ?? makeBatch(this.#pipeline, job, spare);
+    const make = (job: Job): Promise<unknown> =>
+      this.#pool?.makeBatch(job) ?? makeBatch(this.#pipeline, job, this.#spare);
     try {
       const batches = prefetch((signal) => this.#source.asyncJobs(this.#plan(pass), signal), make, this.#prefetch);
       for await (const batch of batches) {
-        if (this.#options.reuseBuffers) spare = batch;
+        this.#spare = this.#options.reuseBuffers ? batch : undefined;
         const final = this.#finish(batch, pass, place++);
         pass.advance();
         yield final;
@@ -172,6 +178,11 @@ export class DataLoader<
     } finally {
       pass.end();
     }
+  }
+
+  #beginPass(): Pass {
+    this.#spare = undefined;
+    return this.#position.beginPass();
   }
 
   #finish(batch: unknown, { epoch }: Pass, place: number): Final {

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { skippable } from '../compile/skipping/shortcut.ts';
 import { noteLogits } from './inspection.ts';
 import { requireKnownOptions } from './loss-options.ts';
 import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss.ts';
@@ -9,6 +10,11 @@ import { alignedTargets } from './targets.ts';
 export const LEAST_WEIGHT = 1e-30;
 
 const means = new WeakMap<object, Loss>();
+
+const ours = new WeakSet<object>();
+
+/** Whether it runs none of the user's code. */
+export const isOurs = (loss: unknown): boolean => loss === undefined || ours.has(loss as object);
 
 /** One of our losses with `reduction: 'none'` as the same loss with a mean, and any other as it is. */
 export const asMean = (loss: Loss | UnreducedLoss): Loss | UnreducedLoss => means.get(loss) ?? loss;
@@ -40,8 +46,11 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
       // A callback of Array's methods is given an index there.
       const weights = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
       if (!weights && typeof sampleWeight === 'object') throw new TypeError(`${name}: sampleWeight must be a tensor.`);
-      return tf.tidy(() => compute(predictions, targets, weights, reduction) as tf.Scalar);
+      const given = weights ? [predictions, targets, weights] : [predictions, targets];
+      if (given.some(({ dtype }) => dtype === 'string')) throw new TypeError(`${name} takes numbers, not strings.`);
+      return skippable([loss], given, ([p, y, w]) => tf.tidy(() => compute(p!, y!, w, reduction) as tf.Scalar));
     };
+    ours.add(loss).add(weight ?? loss);
     return weight ? Object.assign(loss, { weight }) : loss;
   };
   const loss = reducedBy(options.reduction ?? 'mean');

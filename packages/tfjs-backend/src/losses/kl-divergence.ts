@@ -15,6 +15,7 @@ const NAME = 'klDivergence';
 /** How far the softmax of logits `[..., classes]` is from target probabilities: summed over the classes, averaged over the rest. */
 export function klDivergence<Kind extends Reduction = 'mean'>(options: KlDivergenceOptions<Kind> = {}): LossOf<Kind> {
   checkLossOptions(NAME, options, ['logTarget']);
+  const { logTarget } = options;
   return defineLoss(options, {
     name: NAME,
     takesLogits: true,
@@ -24,7 +25,7 @@ export function klDivergence<Kind extends Reduction = 'mean'>(options: KlDiverge
       }
       const weights = sampleWeight && alignedWeights(sampleWeight, logits.shape.slice(0, -1));
       const targets = withoutUnweighted(asFloat(given), weights);
-      const logTargets = options.logTarget ? logSoftmax(targets) : undefined;
+      const logTargets = logTarget ? logSoftmax(targets) : undefined;
       const shares = logTargets ? tf.exp(logTargets) : distributions(NAME, targets);
       const logShares = logTargets ?? tf.log(tf.where(tf.greater(shares, 0), shares, tf.onesLike(shares)));
       return reduce(expectation(shares, tf.sub(logShares, logSoftmax(logits))), weights, reduction);

@@ -70,6 +70,9 @@ export function trustRule<Own extends Optimizer>(
 /** The moments of an optimizer, for a step whose model has changed. */
 export let momentsOf: (optimizer: Optimizer) => Moments;
 
+/** All that an optimizer's update depends on besides live numbers, or undefined if its rule is the user's. */
+export let keyOfUpdate: (optimizer: Optimizer) => unknown[] | undefined;
+
 /** An optimizer whose state goes by the weights' names. A subclass gives the rule for one weight. */
 export abstract class Optimizer {
   /** The weights that no group matches, then each group. */
@@ -83,6 +86,11 @@ export abstract class Optimizer {
 
   static {
     momentsOf = (optimizer) => optimizer.#moments;
+    keyOfUpdate = (optimizer) => {
+      const settings = ownRules.get(optimizer.update)?.(optimizer as never);
+      const decays = optimizer.paramGroups.map(({ weightDecay }) => weightDecay);
+      return settings && [optimizer, optimizer.#moments.version, settings, decays];
+    };
   }
 
   /** `kind` names the rule in saved state. */
@@ -142,11 +150,10 @@ export abstract class Optimizer {
   applyGradients(gradients: ReadonlyMap<string, tf.Tensor>, variables: ReadonlyMap<string, tf.Variable>): void {
     const names = [...gradients.keys()];
     const apply = (values: tf.Tensor[]): [] => (this.#apply(names, values, variables), []);
-    const settings = ownRules.get(this.update)?.(this as never);
-    if (!settings) return void apply([...gradients.values()]);
-    const decays = this.paramGroups.map(({ weightDecay }) => weightDecay);
+    const key = keyOfUpdate(this);
+    if (!key) return void apply([...gradients.values()]);
     const weights = names.map((name) => variables.get(name));
-    skippable([this, this.#moments.version, settings, decays, names, weights], [...gradients.values()], apply);
+    skippable([key, names, weights], [...gradients.values()], apply);
   }
 
   #apply(names: string[], gradients: tf.Tensor[], variables: ReadonlyMap<string, tf.Variable>): void {

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { untaped } from '@x/tfjs-patches';
-import { asMean, divideByWeight, reduce } from '../losses/define-loss.ts';
+import { asMean, divideByWeight, isOurs, reduce } from '../losses/define-loss.ts';
 import type { Loss, UnreducedLoss } from '../losses/loss.ts';
 import { alignedWeights } from '../losses/sample-weights.ts';
 import { checkedLoss } from '../models/objective.ts';
@@ -42,6 +42,11 @@ export class MeanLoss {
   /** Whether its mean is over something else than the rows or their weights. */
   get hasOwnWeight(): boolean {
     return this.#loss.weight !== undefined;
+  }
+
+  /** Undefined if it runs the user's code. */
+  get key(): unknown[] | undefined {
+    return isOurs(this.#loss) && isOurs(this.#loss.weight) ? [this.#loss.weight] : undefined;
   }
 
   of({ predictions, targets, sampleWeight }: Compared, rows: number): Term {

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { stockSettingsOf } from '../compile/skipping/skip-layer.ts';
 import type { Losses } from '../losses/loss.ts';
 import { checkModel, forward, type AnyModel, type OneOrMany } from '../models/model.ts';
 import { isByName, rowsOf, supervisedFieldsOf, type Fields, type SupervisedBatch } from './batch.ts';
@@ -59,6 +60,14 @@ export class Supervision implements Task<Fields> {
       if (!losses || losses instanceof MeanLoss) return this.#together(losses, predictions, batch, rows);
       return this.#eachOutput(losses, predictions, batch, rows);
     });
+  }
+
+  keyOf(tensors: unknown): unknown[] | undefined {
+    const [{ model }, { y, sampleWeight = y }] = [this.#options, tensors as Fields<Tensors>];
+    const isPlain = model instanceof tf.LayersModel && y instanceof tf.Tensor && sampleWeight instanceof tf.Tensor;
+    const loss = isPlain && this.#losses instanceof MeanLoss ? this.#losses.key : undefined;
+    const settings = loss && stockSettingsOf(model as tf.LayersModel);
+    return settings && [settings, loss];
   }
 
   /** One loss gets all outputs: by name if the targets have the outputs' names. */

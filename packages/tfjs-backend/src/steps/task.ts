@@ -20,6 +20,8 @@ export interface Task<Selected = unknown> {
   rowsOf(batch: Selected): number;
   /** Takes those arrays as tensors. */
   measure(batch: unknown): Measured;
+  /** If `measure` runs none of the user's code on those tensors: all else that decides what it does. */
+  keyOf?(batch: unknown): unknown[] | undefined;
 }
 
 /** A loss that is any function of the batch. */

@@ -6,14 +6,15 @@ import { toNdArray, toTensors } from '../data/convert.ts';
 import { partsOf, type ModelParts } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
 import { applyConstraints, differentiate, plusPenalties, trainableOf, type Gradients } from '../models/objective.ts';
-import type { Ema } from '../optimizers/ema.ts';
-import { momentsOf, type Optimizer } from '../optimizers/optimizer.ts';
+import { Ema } from '../optimizers/ema.ts';
+import { keyOfUpdate, momentsOf, Optimizer } from '../optimizers/optimizer.ts';
 import { clipByNorm, clipByValue } from './clip.ts';
 import { GradientSums } from './gradient-sums.ts';
 import { withLoggedValues } from './log-value.ts';
 import type { Term } from './mean-loss.ts';
 import type { StepGraphs } from './step-graphs.ts';
 import type { Task } from './task.ts';
+import { WholeStep } from './whole-step.ts';
 
 export interface UpdaterParts {
   weights: Weights;
@@ -42,6 +43,7 @@ export class Updater {
   readonly share: (batch: unknown) => { report: Term; terms: number; buckets: tf.Tensor[][] };
   readonly #parts: UpdaterParts;
   readonly #sums: GradientSums[] = [];
+  readonly #whole = new WholeStep();
   #model: ModelParts;
   readonly #applyOwnSums: (terms: number) => Updated;
   readonly #packSums: (terms: number) => tf.Tensor[][];
@@ -51,17 +53,22 @@ export class Updater {
     this.#parts = parts;
     this.#model = partsOf(parts.weights);
     this.sums(1);
-    this.train = graphs.add('training', (batch: unknown) => {
+    const train = (batch: unknown): Term & Updated => {
       const { report, terms } = this.#differentiate(batch, false);
       return Object.assign(report, this.#apply([terms[0]!.gradients]));
+    };
+    this.train = graphs.add('training', (arrays: unknown) => {
+      const batch = toTensors(arrays);
+      const key = this.#keyOf(batch);
+      return key ? this.#whole.run(key, batch, train) : train(batch);
     });
     this.accumulate = graphs.add('accumulation', (batch: unknown) => {
-      const { report, terms } = this.#differentiate(batch, true);
+      const { report, terms } = this.#differentiate(toTensors(batch), true);
       this.sums(terms.length).forEach((sums, term) => sums.add(terms[term]!.gradients, terms[term]!.weight));
       return { report, terms: terms.length };
     });
     this.share = graphs.add('gradients', (batch: unknown) => {
-      const { report, terms } = this.#differentiate(batch, true);
+      const { report, terms } = this.#differentiate(toTensors(batch), true);
       const [sums] = this.#sums as [GradientSums];
       const buckets = terms.map(({ gradients, weight }) => sums.pack(sums.ofOneBatch(gradients, weight)));
       return { report, terms: terms.length, buckets };
@@ -100,11 +107,23 @@ export class Updater {
     return this.#applyPackedSums(buckets);
   }
 
+  /** All that decides what `train` does, if it runs none of the user's code. Regularizers and constraints may be that. */
+  #keyOf(batch: unknown): unknown[] | undefined {
+    const [{ task, optimizer, ema }, model] = [this.#parts, this.#model];
+    if (model.penalties.length > 0 || model.constrained.length > 0) return undefined;
+    if (optimizer.applyGradients !== Optimizer.prototype.applyGradients) return undefined;
+    if (ema && ema.update !== Ema.prototype.update) return undefined;
+    const [ofTask, ofOptimizer] = [task.keyOf?.(batch), keyOfUpdate(optimizer)];
+    if (!ofTask || !ofOptimizer) return undefined;
+    return [ofTask, ofOptimizer, ema?.decay, model, [...model.variables.values()].map(({ trainable }) => trainable)];
+  }
+
   /** `isPart` says that the batch is not all that goes into its update. */
-  #differentiate(arrays: unknown, isPart: boolean): Differentiated {
-    const [batch, model] = [toTensors(arrays), this.#model];
+  #differentiate(batch: unknown, isPart: boolean): Differentiated {
+    const model = this.#model;
     const forward = (): { report: Term; terms: Term[] } => {
       const { loss, weight, terms, extras } = this.#parts.task.measure(batch);
+      this.#whole.noteTape();
       if (!isPart || !terms) {
         const whole = { loss: plusPenalties(loss, model), weight };
         return { report: { ...extras, ...whole }, terms: [whole] };

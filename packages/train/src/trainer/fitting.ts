@@ -12,6 +12,7 @@ import { FitLoaders, type FitLoadersState } from './fit-loaders.ts';
 import { LearningRates } from './learning-rate.ts';
 import { logWeights } from './log-weights.ts';
 import { attachLogging, describeRun, failLoggers, logResults } from './logging.ts';
+import { recycleBatches } from './recycle-batches.ts';
 import type { FitResult } from './results.ts';
 import { Resumer } from './resume.ts';
 import { checkScheduleUnit } from './schedule-unit.ts';
@@ -59,6 +60,8 @@ export class Fitting {
     const best = (this.#best = new BestWeights(engine, options, () => this.#abort?.hasStopped === true));
     const settings = (this.#resumer = new Resumer(options, rates));
     [this.#options, this.#logger, this.#evaluation] = [options, logger, evaluation];
+
+    if (!options.step) recycleBatches(engine, this.#loaders);
 
     // Logging comes first, to record the rate that a step used and not the next one.
     const { epochLoss, trainMetrics } = attachLogging(engine, logger, rates, limit, options);

@@ -68,6 +68,12 @@ function currentSettings(layer: Layer): Settings {
   return known.get(layer)!;
 }
 
+/** If a layer or a model has only stock code in it: an object that stays the same while its settings do. */
+export function stockSettingsOf(layer: Layer): object | undefined {
+  const settings = isStockCode(layer) && currentSettings(layer);
+  return settings && settings.isStock ? settings : undefined;
+}
+
 /** Skips a layer or a model that has only stock code in it, while its settings are as they were. */
 function skipIfStock(
   layer: Layer,
@@ -75,8 +81,8 @@ function skipIfStock(
   kwargs: object | undefined,
   apply: (inputs: Tensors, kwargs?: object) => Tensors,
 ): Tensors {
-  const settings = isStockCode(layer) && currentSettings(layer);
-  if (!settings || !settings.isStock) return apply(inputs, kwargs);
+  const settings = stockSettingsOf(layer);
+  if (!settings) return apply(inputs, kwargs);
   // In the key, each tensor is its place in this list. No setting is a bigint.
   const tensors: tf.Tensor[] = [];
   const take = (value: unknown): unknown =>

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { AdamW, createTrainStep, crossEntropy, Ema, freeze, unfreeze, useRuntime } from '../../src/index.ts';
+import { at, expectClose, labels, wave, weightsOf } from '../support.ts';
+
+const { tf } = await useRuntime({ device: 'cpu' });
+
+async function train(compile, change) {
+  await useRuntime({ device: 'cpu' });
+  const [first, dropout] = [
+    tf.layers.dense({ units: 4, inputShape: [3], activation: 'tanh' }),
+    tf.layers.dropout({ rate: 0.2 }),
+  ];
+  const model = tf.sequential({ layers: [first, dropout, tf.layers.dense({ units: 2 })] });
+  const parts = { model, optimizer: new AdamW({ lr: 0.1 }), loss: crossEntropy(), ema: new Ema(model, { decay: 0.5 }) };
+  const step = createTrainStep({ ...parts, clipNorm: 5, compile });
+  const run = (from, more) =>
+    [0, 1, 2].flatMap((i) =>
+      Object.values(step(at(from + i), { x: wave([5, 3], i), y: labels(5, 2), ...more })).map(Number),
+    );
+  const seen = run(0);
+  const undo = change({ ...parts, first, dropout });
+  seen.push(...run(3), ...run(6, { sampleWeight: Float32Array.of(1, 2, 0, 1, 1) }));
+  if (typeof undo === 'function') undo();
+  return [...seen, ...run(9), ...weightsOf(model), ...weightsOf(parts.ema.variables)];
+}
+
+const changes = {
+  'a rate of dropout': ({ dropout }) => (dropout.rate = 0.6),
+  'a frozen layer': ({ first }) => (freeze(first), () => unfreeze(first)),
+  'a frozen variable': ({ first }) => (first.kernel.read().trainable = false),
+  'the rate and the decay': ({ optimizer }) =>
+    Object.assign(optimizer.paramGroups[0], { learningRate: 0.3, weightDecay: 0.5 }),
+  'freed moments': ({ optimizer }) => optimizer.dispose(),
+  "the average's decay": ({ ema }) => (ema.decay = 0.9),
+  "the loss's weight": ({ loss }) => void (loss.weight = () => tf.scalar(7)),
+  'a constraint': ({ first }) => (first.kernel.constraint = tf.constraints.nonNeg()),
+  'a gradient'() {
+    const stock = tf.getGradient('Tanh');
+    let calls = 0;
+    tf.registerGradient({ kernelName: 'Tanh', gradFunc: (dy) => ({ x: () => dy.mul(++calls % 2 ? -1 : 2) }) });
+    return () => tf.registerGradient(stock);
+  },
+};
+
+test.each(Object.keys(changes))('a step of stock parts, which is skipped as a whole, follows %s', async (name) => {
+  expectClose(await train({ strict: true }, changes[name]), await train(false, changes[name]), 1e-4);
+});
