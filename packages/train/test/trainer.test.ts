@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Accuracy, ConfusionMatrix, DataLoader, Ema, Events, getRuntime, readCheckpoint, saveModel } from '@x/train';
-import { stepLR, toTensors, Trainer, TrainerEvents } from '@x/train';
+import { stepLR, toTensors, Trainer, TrainerEvents, useRuntime } from '@x/train';
 import { describe, expect, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { typicalGrowth } from '../../tfjs-backend/test/support.ts';
