@@ -71,7 +71,8 @@ export class CheckpointStore {
       await writeCheckpointFile(this.folder.path(name), { manifest, state });
       await this.folder.remove(obsolete);
     };
-    const writing = (this.#writing = { done: isRankZero() ? write() : Promise.resolve(), isOver: false, kept });
+    const writing = { done: isRankZero() ? write() : Promise.resolve(), isOver: false, kept };
+    this.#writing = writing;
     void this.whenIdle().then(() => (writing.isOver = true));
   }
 
