@@ -463,6 +463,10 @@ importers:
       '@x/graph':
         specifier: workspace:^
         version: link:../graph
+    devDependencies:
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
 
   packages/train:
     dependencies:

@@ -10,15 +10,20 @@ export {
   unfreeze,
   GroupNormalization,
   MultiHeadAttention,
+  Normalization,
   PositionEmbedding,
   RmsNormalization,
+  SpatialDropout,
   StopGradient,
   stopGradient,
   type GroupNormalizationOptions,
   type MultiHeadAttentionOptions,
+  type NormalizationOptions,
   type PositionEmbeddingOptions,
   type RmsNormalizationOptions,
+  type SpatialDropoutOptions,
 } from './layers/index.ts';
+export { maskOf } from '@x/tfjs-patches';
 export * from './losses/index.ts';
 export { broadcastWeights } from './models/broadcast-weights.ts';
 export type { AnyModel, FunctionModel, Model, MultiFunctionModel, OneOrMany, Weights } from './models/model.ts';

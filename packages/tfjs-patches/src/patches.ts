@@ -1,6 +1,8 @@
 import { enginePatches } from './list/engine.ts';
 import { hookPatches } from './list/hooks.ts';
 import { layerPatches } from './list/layers.ts';
+import { loadingPatch, optionsPatch } from './list/making.ts';
+import { maskPatches } from './list/masks.ts';
 import { modelPatches } from './list/models.ts';
 import { opPatches } from './list/ops.ts';
 import { optimizerPatches } from './list/optimizers.ts';
@@ -10,8 +12,11 @@ import type { Patch } from './list/patch.ts';
 export const patches: readonly Patch[] = [
   ...enginePatches,
   ...opPatches,
+  loadingPatch,
   ...layerPatches,
+  ...maskPatches,
   ...modelPatches,
+  optionsPatch,
   ...optimizerPatches,
   ...hookPatches,
 ];

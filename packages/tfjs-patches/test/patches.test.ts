@@ -2,10 +2,11 @@ import * as stock from '@tensorflow/tfjs';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { installPatches, patches } from '../src/index.ts';
 import { layerChecks } from './checks/layers.ts';
+import { maskChecks } from './checks/masks.ts';
 import { modelChecks } from './checks/models.ts';
 import { opChecks } from './checks/ops.ts';
 
-const checks = { ...opChecks, ...layerChecks, ...modelChecks };
+const checks = { ...opChecks, ...layerChecks, ...maskChecks, ...modelChecks };
 const names = patches.map(({ name }) => name);
 
 beforeAll(async () => {

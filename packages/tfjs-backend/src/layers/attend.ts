@@ -6,17 +6,17 @@ const PADDING = -1e9;
 const FUTURE = -1e30;
 
 interface Attention {
-  causal: boolean;
-  /** `[batch, keys]`, zero at padding. */
-  mask?: tf.Tensor;
-  dropoutRate: number;
+  causal: boolean | undefined;
+  /** Each is `[batch, keys]` or `[batch, queries, keys]`, and zero where a key is hidden. */
+  masks: tf.Tensor[];
+  dropoutRate: number | undefined;
 }
 
 /** Scaled dot-product attention over tensors of shape `[batch, heads, time, width]`. */
 export function attend(query: tf.Tensor, key: tf.Tensor, value: tf.Tensor, options: Attention): tf.Tensor {
-  const [batch, , keys] = key.shape as [number, number, number];
-  const penalty = untaped(() => hiddenKeys(batch, keys, options));
-  const mask = options.dropoutRate > 0 ? dropoutMask(query.shape.with(-1, keys), options.dropoutRate) : undefined;
+  const keys = key.shape[2]!;
+  const penalty = untaped(() => hiddenKeys(query.shape[2]!, keys, options));
+  const mask = options.dropoutRate ? dropoutMask(query.shape.with(-1, keys), options.dropoutRate) : undefined;
   const inputs = [query, key, value, penalty, mask].filter((input) => input !== undefined);
   return withGradient(
     'attention',
@@ -27,12 +27,20 @@ export function attend(query: tf.Tensor, key: tf.Tensor, value: tf.Tensor, optio
   )[0]!;
 }
 
-/** Both masks as one small tensor, so that the scores are passed over once. */
-function hiddenKeys(batch: number, keys: number, { causal, mask }: Attention): tf.Tensor | undefined {
+/** All masks as one small tensor, so that the scores are passed over once. */
+function hiddenKeys(queries: number, keys: number, { causal, masks }: Attention): tf.Tensor | undefined {
   const penalty = (condition: tf.Tensor, amount: number): tf.Tensor => tf.mul(asFloat(condition), amount);
-  const padding = mask && penalty(tf.equal(tf.reshape(asFloat(mask), [batch, 1, 1, keys]), 0), PADDING);
+  const hidden = masks.map((mask) =>
+    tf.equal(tf.reshape(asFloat(mask), [mask.shape[0]!, 1, mask.rank > 2 ? queries : 1, keys]), 0),
+  );
+  const padding =
+    hidden.length > 0
+      ? penalty(
+          hidden.reduce((a, b) => tf.logicalOr(a, b)),
+          PADDING,
+        )
+      : undefined;
   if (!causal) return padding;
-  const positions = tf.range(0, keys);
-  const future = penalty(tf.greater(positions, tf.reshape(positions, [keys, 1])), FUTURE);
+  const future = penalty(tf.greater(tf.range(0, keys), tf.reshape(tf.range(0, queries), [queries, 1])), FUTURE);
   return padding ? tf.add(future, padding) : future;
 }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { asFloat, inputShapes, lastSize, normalizeChannels, onlyInput } from '@x/tfjs-patches';
-import { requireCount, requireEpsilon, requireLayerOptions, type LayerOptions } from './layer-options.ts';
+import { requireCount, requireEpsilon, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 export interface GroupNormalizationOptions extends LayerOptions {
   /** The number of groups. It must divide the number of channels; one for each channel gives instance norm. */
@@ -19,7 +19,7 @@ export class GroupNormalization extends tf.layers.Layer {
 
   constructor(options: GroupNormalizationOptions) {
     super(options);
-    if (new.target === GroupNormalization) requireLayerOptions('GroupNormalization', options, ['groups', 'epsilon']);
+    takeLayerOptions(this, new.target === GroupNormalization, options, ['groups', 'epsilon']);
     this.#groups = requireCount('GroupNormalization', 'groups', options.groups);
     this.#epsilon = requireEpsilon('GroupNormalization', options.epsilon ?? 1e-5);
     this.supportsMasking = true;

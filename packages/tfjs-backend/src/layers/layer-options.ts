@@ -1,15 +1,23 @@
 import type * as tf from '@tensorflow/tfjs';
 import { checkOptionNames } from '@x/options';
+import { parsed, SHARED_OPTIONS } from '@x/tfjs-patches';
 
 /** What every layer takes: `name`, `inputShape`, `trainable` and so on. */
-export type LayerOptions = NonNullable<ConstructorParameters<typeof tf.layers.Layer>[0]>;
+export type LayerOptions = NonNullable<ConstructorParameters<typeof tf.layers.Layer>[0]> &
+  Pick<Parameters<typeof tf.layers.dense>[0], 'activityRegularizer'>;
 
-const SHARED = ['name', 'trainable', 'inputShape', 'batchInputShape', 'batchSize', 'dtype', 'inputDType', 'weights'];
-
-export function requireLayerOptions(layer: string, options: object, own: string[]): void {
+/** Honours the options that tfjs's base class does not, and refuses unknown ones, unless they may be a subclass's. */
+export function takeLayerOptions(layer: tf.layers.Layer, isExact: boolean, options: LayerOptions, own: string[]): void {
   // tfjs adds `customObjects` when it loads a model.
   const { customObjects: _, ...given } = options as Record<string, unknown>;
-  checkOptionNames(layer, given, [...own, ...SHARED]);
+  if (isExact) checkOptionNames(layer.getClassName(), given, [...own, ...SHARED_OPTIONS, 'activityRegularizer']);
+  const { activityRegularizer } = options;
+  if (activityRegularizer) Object.assign(layer, { activityRegularizer: parsed('Regularizer', activityRegularizer) });
+}
+
+export function requireRate(layer: string, option: string, value: number): number {
+  if (value >= 0 && value < 1) return value;
+  throw new RangeError(`${layer}: ${option} must be at least 0 and below 1, not ${value}.`);
 }
 
 export function requireCount(layer: string, option: string, value: number): number {

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { inputShapes, lastSize, onlyInput } from '@x/tfjs-patches';
-import { requireCount, requireLayerOptions, type LayerOptions } from './layer-options.ts';
+import { requireCount, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 export interface PositionEmbeddingOptions extends LayerOptions {
   /** The longest sequence that the layer will see. */
@@ -15,7 +15,7 @@ export class PositionEmbedding extends tf.layers.Layer {
 
   constructor(options: PositionEmbeddingOptions) {
     super(options);
-    if (new.target === PositionEmbedding) requireLayerOptions('PositionEmbedding', options, ['maxLength']);
+    takeLayerOptions(this, new.target === PositionEmbedding, options, ['maxLength']);
     this.#maxLength = requireCount('PositionEmbedding', 'maxLength', options.maxLength);
     this.supportsMasking = true;
   }

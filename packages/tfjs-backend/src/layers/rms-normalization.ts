@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { asMatrix, inputShapes, lastSize, normalizeRows, onlyInput } from '@x/tfjs-patches';
-import { requireEpsilon, requireLayerOptions, type LayerOptions } from './layer-options.ts';
+import { requireEpsilon, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 export interface RmsNormalizationOptions extends LayerOptions {
   /** Added to the mean square. 1e-6 by default. */
@@ -15,7 +15,7 @@ export class RmsNormalization extends tf.layers.Layer {
 
   constructor(options: RmsNormalizationOptions = {}) {
     super(options);
-    if (new.target === RmsNormalization) requireLayerOptions('RmsNormalization', options, ['epsilon']);
+    takeLayerOptions(this, new.target === RmsNormalization, options, ['epsilon']);
     this.#epsilon = requireEpsilon('RmsNormalization', options.epsilon ?? 1e-6);
     this.supportsMasking = true;
   }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { onlyInput, untaped } from '@x/tfjs-patches';
-import type { LayerOptions } from './layer-options.ts';
+import { takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 /** The same values, as a constant: no gradient flows back through the result. */
 export function stopGradient<T extends tf.Tensor>(x: T): T {
@@ -13,6 +13,7 @@ export class StopGradient extends tf.layers.Layer {
 
   constructor(options: LayerOptions = {}) {
     super(options);
+    takeLayerOptions(this, new.target === StopGradient, options, []);
     this.supportsMasking = true;
   }
 

@@ -15,5 +15,6 @@ export function labelLoss(logits: tf.Tensor, labels: tf.Tensor, shares?: tf.Tens
   const [losses] = withGradient('crossEntropy', [logits, labels], {}, ([dy], { outputs }) => [
     tf.mul(outputs[1]!, tf.expandDims(dy!, 1)),
   ]);
-  return shares ? tf.sum(tf.mul(losses!, shares)) : tf.mean(losses!);
+  // A row that does not count may have a label whose logit is -Infinity.
+  return shares ? tf.sum(tf.mul(tf.where(tf.greater(shares, 0), losses!, 0), shares)) : tf.mean(losses!);
 }

@@ -62,6 +62,7 @@ const structureOf: Fields = (object) => {
       '_trainableWeights',
       '_nonTrainableWeights',
       '_losses',
+      'activityRegularizer',
       ...Object.keys(fields).filter((name) => [fields[name]].flat()[0] instanceof tf.layers.Layer),
     ];
     return () => names.map((name) => fields[name]);

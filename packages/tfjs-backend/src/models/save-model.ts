@@ -1,10 +1,29 @@
 import * as tf from '@tensorflow/tfjs';
 import { getRank } from '@x/distributed';
 import { joinPath, readBytes, writeAtomically } from '@x/platform';
+import { stockDifferences } from '@x/tfjs-patches';
 
 const WEIGHTS_FILE = 'weights.bin';
 
-/** Writes `model.json` and its weights into a folder, on rank zero, as stock `tf.loadLayersModel` reads them. */
+/** How many layers a warning names. */
+const MAX_NAMED = 10;
+
+const warnings = new WeakMap<tf.LayersModel, string>();
+
+function warnUnlessPortable(model: tf.LayersModel): void {
+  const layers = [...stockDifferences(model)].map(([name, reasons]) => `layer ${name} (${reasons.join('; ')})`);
+  const more = layers.length > MAX_NAMED ? `, and ${layers.length - MAX_NAMED} more` : '';
+  const warning =
+    'Stock TensorFlow.js cannot load this model, or predicts otherwise from it, because of ' +
+    `${layers.slice(0, MAX_NAMED).join(', ')}${more}. Call useRuntime in the program that loads it.`;
+  if (layers.length > 0 && warnings.get(model) !== warning) console.warn(warning);
+  warnings.set(model, warning);
+}
+
+/**
+ * Writes `model.json` and its weights into a folder, on rank zero, in the format of `tf.loadLayersModel`. It warns, once
+ * for each model, if stock TensorFlow.js would refuse the file or predict otherwise from it.
+ */
 export async function saveModel(model: tf.LayersModel, dir: string): Promise<void> {
   if (getRank() > 0) return;
   await model.save({
@@ -16,6 +35,7 @@ export async function saveModel(model: tf.LayersModel, dir: string): Promise<voi
       return { modelArtifactsInfo: { dateSaved: new Date(), modelTopologyType: 'JSON' } };
     },
   });
+  warnUnlessPortable(model);
 }
 
 /** Reads a folder that `saveModel` or `model.save` wrote, on any backend. */

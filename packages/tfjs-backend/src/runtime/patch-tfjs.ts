@@ -1,5 +1,4 @@
-import type * as tfjs from '@tensorflow/tfjs';
-import { installPatches } from '@x/tfjs-patches';
+import { installPatches, type PatchedTfjs } from '@x/tfjs-patches';
 import { compilerHooks } from '../compile/hooks.ts';
 import { registerGraphKernels } from '../compile/kernels/register.ts';
 import { liveKey } from '../compile/recording/live.ts';
@@ -7,10 +6,10 @@ import { onLooseTensor } from '../data/tensor-scope.ts';
 import { installLayers } from '../layers/index.ts';
 import { nextKey } from '../random/stream.ts';
 
-let patched: typeof tfjs | undefined;
+let patched: PatchedTfjs | undefined;
 
 /** Changes tfjs's global state, once, and gives the namespace with our versions of its functions. */
-export function patchTfjs(): typeof tfjs {
+export function patchTfjs(): PatchedTfjs {
   if (patched) return patched;
   patched = installPatches({ ...compilerHooks, onLooseTensor, drawKey: (salt) => liveKey(() => nextKey(salt)) });
   installLayers();

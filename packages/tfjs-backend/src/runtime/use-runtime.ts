@@ -1,6 +1,6 @@
-import type * as tfjs from '@tensorflow/tfjs';
 import { connect } from '@x/distributed';
 import { warnOfOptionNames } from '@x/options';
+import type { PatchedTfjs } from '@x/tfjs-patches';
 import { environmentVariable } from '#platform/runtime/host';
 import { setSeed } from '../random/stream.ts';
 import { chooseExecutor, type Placement } from './choose-executor.ts';
@@ -24,7 +24,7 @@ export interface RuntimeOptions {
 
 export interface Runtime extends Placement {
   /** TensorFlow.js, with its faults repaired. */
-  tf: typeof tfjs;
+  tf: PatchedTfjs;
   seed: number;
 }
 

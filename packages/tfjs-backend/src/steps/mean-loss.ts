@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { untaped } from '@x/tfjs-patches';
+import { maskOf, untaped } from '@x/tfjs-patches';
 import { asMean, divideByWeight, isOurs, reduce } from '../losses/define-loss.ts';
 import type { Loss, UnreducedLoss } from '../losses/loss.ts';
 import { alignedWeights } from '../losses/sample-weights.ts';
@@ -53,7 +53,15 @@ export class MeanLoss {
     const passed = this.#takesWeights ? sampleWeight : undefined;
     const losses: tf.Tensor = passed ? this.#loss(predictions, targets, passed) : this.#loss(predictions, targets);
     const isUnreduced = losses instanceof tf.Tensor && losses.shape[0] === rows;
-    if (sampleWeight && !passed && !isUnreduced) {
+    const mask = predictions instanceof tf.Tensor ? maskOf(predictions) : undefined;
+    if (mask && !passed && !(isUnreduced && losses.rank >= mask.rank)) {
+      this.#warn(
+        "The model's output has a mask, but the loss takes padding in. Let the loss give one value for each position, " +
+          'or declare a third parameter, (predictions, targets, sampleWeight).',
+      );
+      // What is left of the weights is each sample's own.
+      if (isUnreduced) sampleWeight = untaped(() => tf.max(sampleWeight!, [...sampleWeight!.shape.keys()].slice(1)));
+    } else if (sampleWeight && !passed && !isUnreduced) {
       this.#warn(
         'The batch has a sampleWeight, but the loss ignores it. Let the loss give one value for each sample, ' +
           'or declare a third parameter, (predictions, targets, sampleWeight).',

@@ -1,6 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
+import { maskOf } from '@x/tfjs-patches';
 import { stockSettingsOf } from '../compile/skipping/skip-layer.ts';
 import type { Losses } from '../losses/loss.ts';
+import { weightsWithoutPadding } from '../losses/padding-weights.ts';
 import { checkModel, forward, type AnyModel, type OneOrMany } from '../models/model.ts';
 import { isByName, rowsOf, supervisedFieldsOf, type Fields, type SupervisedBatch } from './batch.ts';
 import { MeanLoss, type Compared, type Term } from './mean-loss.ts';
@@ -72,7 +74,9 @@ export class Supervision implements Task<Fields> {
 
   /** One loss gets all outputs: by name if the targets have the outputs' names. */
   #together(loss: MeanLoss | undefined, given: Tensors, { y, sampleWeight }: Fields<Tensors>, rows: number): Measured {
-    const compared = { predictions: given, targets: y, ...(sampleWeight && { sampleWeight }) };
+    const isSingle = sampleWeight === undefined || sampleWeight instanceof tf.Tensor;
+    const weights = isSingle ? weightsWithoutPadding(given, sampleWeight) : sampleWeight;
+    const compared = { predictions: given, targets: y, ...(weights && { sampleWeight: weights }) };
     const names = given instanceof tf.Tensor && !isByName(y) ? [] : outputNamesOf(this.#options.model, given, [y]);
     const isParallel = isByName(y)
       ? Object.keys(y).every((name) => names.includes(name))
@@ -108,7 +112,9 @@ export class Supervision implements Task<Fields> {
     });
 
     const haveOwnWeights =
-      losses.some((loss) => loss?.hasOwnWeight) || !(sampleWeight === undefined || sampleWeight instanceof tf.Tensor);
+      losses.some((loss) => loss?.hasOwnWeight) ||
+      listOf(predictions).some(maskOf) ||
+      !(sampleWeight === undefined || sampleWeight instanceof tf.Tensor);
     const areApart = terms.length > 1 && haveOwnWeights;
     const named = isByName(y) ? byName(names, listOf(predictions)) : predictions;
     const only = names.length === 1 && pair(names, predictions, y, sampleWeight)[0];
@@ -137,9 +143,8 @@ function pair(names: string[], predictions: Tensors, y: Tensors, sampleWeight: T
     sampleWeight instanceof tf.Tensor
       ? names.map(() => sampleWeight)
       : inOrder('sampleWeight', sampleWeight, names, 'output');
-  return listOf(predictions).map((output, index) => ({
-    predictions: output,
-    targets: targets[index]!,
-    ...(weights[index] && { sampleWeight: weights[index] }),
-  }));
+  return listOf(predictions).map((output, index) => {
+    const own = weightsWithoutPadding(output, weights[index]);
+    return { predictions: output, targets: targets[index]!, ...(own && { sampleWeight: own }) };
+  });
 }

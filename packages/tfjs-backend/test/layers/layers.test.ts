@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import {
   GroupNormalization,
   MultiHeadAttention,
+  Normalization,
   PositionEmbedding,
   RmsNormalization,
   StopGradient,
@@ -106,7 +107,7 @@ describe.each(DEVICES)('on %s', (device) => {
     expectClose(first(3), first(30));
   });
 
-  test('tokens serve as the padding mask, where the mask of maskZero is refused', () => {
+  test('tokens serve as the padding mask, as does the mask of maskZero', () => {
     const tokens = symbol(null);
     const embedded = tf.layers
       .embedding({ inputDim: 5, outputDim: 4, maskZero: true })
@@ -120,7 +121,8 @@ describe.each(DEVICES)('on %s', (device) => {
     };
     const masked = run([embedded, tokens]);
     expectClose(masked([1, 2, 0, 0]), masked([1, 2]));
-    expect(() => run(embedded)([1, 2, 0])).toThrow(/Pass the tokens or a mask/);
+    const implicit = run(embedded);
+    expectClose(implicit([1, 2, 0, 0]), implicit([1, 2]));
   });
 
   test('stopGradient makes a constant, also as a layer of a loaded model', async () => {
@@ -145,22 +147,37 @@ test.each([
   [() => new GroupNormalization({ groups: 3 }).apply(symbol(2, 4)), /must divide/],
   [() => new RmsNormalization().apply(symbol(null)), /known size/],
   [() => new PositionEmbedding({ maxLength: 4 }).apply(symbol(5, 2)), /raise maxLength/],
-  [() => tf.layers.conv2d({ filters: 2, kernelSize: 1, groups: 2 } as never), /do not support groups/],
+  [
+    () => tf.layers.conv2d({ filters: 2, kernelSize: 1, groups: 3 } as never),
+    /groups must be a whole number that divides filters/,
+  ],
   [() => tf.layers.conv2dTranspose({ filters: 2, kernelSize: 2, outputPadding: 1 } as never), /outputPadding/],
+  [() => tf.layers.conv1d({ filters: 2, kernelSize: 1, groups: 2 }).apply(symbol(3, 3)), /divide the input's channels/],
+  [() => tf.layers.batchNormalization({ axis: [1, 2] }), /takes one axis/],
+  [() => tf.layers.resizing({ height: 0, width: 2 }), /whole numbers above 0/],
+  [() => tf.layers.add({ mergeMasks: 'some' }), /one of all, any/],
   [
-    () => tf.layers.conv2dTranspose({ filters: 1, kernelSize: 2, dilationRate: 2 }).apply(symbol(3, 3, 1)),
-    /dilationRate/,
+    () => tf.layers.gru({ units: 1 }).apply(symbol(2, 2), { mask: symbol(2) }),
+    /symbolic tensor as its argument "mask"/,
   ],
-  [
-    () => tf.layers.conv3dTranspose({ filters: 1, kernelSize: 2, dilationRate: 2 }).apply(symbol(3, 3, 3, 1)),
-    /dilationRate/,
-  ],
-  [
-    () => tf.layers.conv1d({ filters: 1, kernelSize: 2, dataFormat: 'channelsFirst' }).apply(symbol(3, 3)),
-    /channelsFirst/,
-  ],
+  [() => new MultiHeadAttention({ numHeads: 2, valueDim: 2 }), /needs keyDim/],
+  [() => new Normalization({ mean: 1 }), /both mean and variance/],
+  [() => new Normalization({ mean: [1, 2], variance: 1 }).apply(symbol(3)), /2 statistics for axes of sizes \[3\]/],
+  [() => new Normalization().adapt(tf.ones([1, 1])), /Put it in a model/],
 ])('a layer that cannot work is refused before training (%#)', (make, message) => {
   expect(make).toThrow(message);
+});
+
+test('Normalization adapts to data, and is saved with its statistics', async () => {
+  const layer = new Normalization({ inputShape: [2] });
+  const model = tf.sequential({ layers: [layer] });
+  layer.adapt(
+    tf.tensor([
+      [1, 10],
+      [3, 30],
+    ]),
+  );
+  expectClose((await reloaded(model)).predict(tf.tensor([[4, 0]])).arraySync(), [2, -2]);
 });
 
 test('a misspelt option of a layer is refused', () => {

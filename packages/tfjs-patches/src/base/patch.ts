@@ -22,3 +22,17 @@ export function wrap<Target, Key extends keyof Target>(
 export function viewOf<Target extends object>(target: Target, changes: object): Target {
   return Object.create(target, Object.getOwnPropertyDescriptors(changes)) as Target;
 }
+
+type Config = Record<string, unknown>;
+
+/** Steps in where an object of a registered class is made from its configuration. */
+export function wrapFromConfig<Made>(
+  className: string,
+  around: (config: Config, make: (config: Config) => Made, ...rest: never[]) => Made,
+): void {
+  const { classNameMap } = tf.serialization.SerializationMap.getMap();
+  const [Class, stock] = classNameMap[className] as unknown as [unknown, (...args: unknown[]) => Made];
+  const fromConfig = (Wanted: unknown, config: Config, ...rest: never[]): Made =>
+    around(config, (given) => stock(Wanted, given, ...rest), ...rest);
+  Object.assign(classNameMap, { [className]: [Class, fromConfig] });
+}

@@ -8,9 +8,23 @@ export function replaceFunctions(functions: object): void {
   reachLayers(Object.assign(replaced, functions));
 }
 
+type Namespace = 'fused' | 'initializers' | 'layers';
+
 /** The same for the functions of a namespace, such as `tf.fused`. A bundler makes those read-only. */
-export function replaceMembers(namespace: 'fused' | 'layers', members: object): void {
+export function replaceMembers(namespace: Namespace, members: object): void {
   const isWritable = Object.entries(members).every(([name, member]) => Reflect.set(tf[namespace], name, member));
   if (!isWritable)
     replaceFunctions({ [namespace]: { ...tf[namespace], ...(replaced[namespace] as object), ...members } });
+}
+
+type Factory<Made> = (options: Record<string, unknown>) => Made;
+
+/** Steps in where a function of a namespace makes something. `around` gets a copy of the options. */
+export function wrapFactory<Made>(
+  namespace: Namespace,
+  name: string,
+  around: (options: Record<string, unknown>, make: Factory<Made>) => Made,
+): void {
+  const make = Reflect.get(replaced[namespace] ?? tf[namespace], name) as Factory<Made>;
+  replaceMembers(namespace, { [name]: (options?: object) => around({ ...options }, make) });
 }

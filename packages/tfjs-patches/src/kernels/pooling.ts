@@ -145,12 +145,9 @@ export const pooling: Family = {
     ...kernels(tf.MaxPool3D, tf.MaxPool3DGrad, false),
     ...kernels(tf.AvgPool, tf.AvgPoolGrad, true),
     ...kernels(tf.AvgPool3D, tf.AvgPool3DGrad, true),
-    // The JavaScript kernel is wrong for a window whose height and width differ.
-    kernel<'dy' | 'input', PoolAttrs>(
-      tf.MaxPool3DGrad,
-      ({ dy, input }, attrs) =>
-        tf.reshape(sumAtPlaces(dy, atMaxima(tf.MaxPool3D, places(input), input, attrs), input.size), input.shape),
-      'cpu',
+    // The JavaScript kernel is wrong for a window whose height and width differ, and TensorFlow's at near ties.
+    kernel<'dy' | 'input', PoolAttrs>(tf.MaxPool3DGrad, ({ dy, input }, attrs) =>
+      tf.reshape(sumAtPlaces(dy, atMaxima(tf.MaxPool3D, places(input), input, attrs), input.size), input.shape),
     ),
   ],
 };

@@ -1,31 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-
-/** Options with which every stock layer can be made, to learn its class. tfjs exports few classes. */
-const ANY_LAYER = {
-  ...{
-    name: 'probe',
-    units: 1,
-    filters: 1,
-    kernelSize: 1,
-    rate: 0,
-    stddev: 0,
-    n: 1,
-    axes: 1,
-    dims: [1],
-    targetShape: [1],
-  },
-  ...{
-    inputDim: 1,
-    outputDim: 1,
-    inputShape: [1],
-    cropping: 0,
-    height: 1,
-    width: 1,
-    scale: 1,
-    offset: 0,
-    numTokens: 1,
-  },
-};
+import { stockClass } from '../base/patch.ts';
+import { stockLayers } from './stock-layers.ts';
 
 const ACTIVATIONS =
   'elu gelu gelu_new hardSigmoid linear logSoftmax mish relu relu6 selu sigmoid softmax softplus softsign swish tanh';
@@ -48,21 +23,11 @@ export function isStockCode(object: object): boolean {
 
 /** Call it after all patches, as it notes their methods. */
 export function trustStockClasses(): void {
-  const layer = tf.layers.simpleRNN({ name: 'probe', units: 1 });
-  const factories = Object.entries(tf.layers).filter(([name]) => /^[a-z]/.test(name) && name !== 'input');
-  for (const [, make] of factories) {
-    try {
-      trustClasses(
-        Object.getPrototypeOf(
-          (make as (options: object) => object)({ ...ANY_LAYER, layer, cell: (layer as tf.RNN).cell }),
-        ) as object,
-      );
-    } catch {
-      // It stays untrusted, and so is run on every call.
-    }
-  }
-  const activations = ACTIVATIONS.split(' ').map(
-    (name) => tf.serialization.SerializationMap.getMap().classNameMap[name]![0].prototype as object,
+  // The width that RandomWidth draws is read in JavaScript.
+  const names = [...stockLayers.keys(), ...ACTIVATIONS.split(' ')].filter((name) => name !== 'RandomWidth');
+  trustClasses(
+    tf.LayersModel.prototype,
+    tf.Sequential.prototype,
+    ...names.map((name) => stockClass<object>(name).prototype),
   );
-  trustClasses(tf.LayersModel.prototype, tf.Sequential.prototype, ...activations);
 }

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
+import { activityPenalties } from './activity.ts';
 import { containerPrototype, family, gather, internals, isModel } from './layer-tree.ts';
-import { stockClass, viewOf, wrap } from '../base/patch.ts';
+import { stockClass, wrap } from '../base/patch.ts';
 
 type Layer = tf.layers.Layer;
 
@@ -29,7 +30,7 @@ const getters = {
   },
 
   losses(this: Layer): (() => tf.Scalar)[] {
-    return gather(this, internals(this)._losses, (inner) => inner.losses);
+    return gather(this, [...internals(this)._losses, ...activityPenalties(this)], (inner) => inner.losses);
   },
 };
 
@@ -66,24 +67,6 @@ export function repairWeightLists(): void {
       ...custom.flatMap((layer) => layer.calculateLosses()),
     ]);
   };
-
-  // Stock tfjs takes a weight that two layers share for two weights of one name.
-  wrap(
-    containerPrototype,
-    'loadWeights',
-    (stock) =>
-      function (...args) {
-        const seen = new Set<tf.LayerVariable>();
-        const layers = this.layers.map((layer) => ({
-          weights: layer.weights.filter((w) => !seen.has(w) && seen.add(w)),
-        }));
-        stock.apply(viewOf(this, { layers }), args);
-      },
-  );
-}
-
-interface Saver extends Pick<Layer, 'weights' | 'trainableWeights'> {
-  getNamedWeights(config?: tf.io.SaveConfig): { name: string; tensor: tf.Tensor }[];
 }
 
 /** Makes `getWeights()` give copies, where stock tfjs gives the variables that training goes on changing. */
@@ -96,9 +79,4 @@ export function repairGetWeights(): void {
         return stock.call(this, trainableOnly).map((variable) => tf.clone(variable));
       },
   );
-  // `save` is tfjs's one use of `getWeights`, and would never free the copies.
-  (tf.LayersModel.prototype as unknown as Saver).getNamedWeights = function (this: Saver, config) {
-    const weights = config?.trainableOnly ? this.trainableWeights : this.weights;
-    return weights.map((weight) => ({ name: weight.originalName, tensor: weight.read() }));
-  };
 }

@@ -3,9 +3,39 @@ import { keepStatesInVariables } from '../layers/stateful.ts';
 import { repairSubLayers } from '../layers/sub-layers.ts';
 import { repairTrainable } from '../layers/trainable.ts';
 import { repairGetWeights, repairWeightLists } from '../layers/weight-lists.ts';
+import { moveConstraints } from '../models/constraints.ts';
+import { replaceExecution } from '../models/execution.ts';
+import { markSharedLayers } from '../models/shared-layers.ts';
+import { repairWeightNames } from '../models/weight-names.ts';
 import type { Patch } from './patch.ts';
 
 export const modelPatches: Patch[] = [
+  {
+    name: 'model-execution',
+    changes:
+      'A model calls each layer once, with the arguments that it was wired with, such as `training`. `fit` and `evaluate` leave padding out of losses and metrics. A sequential model predicts with the layers that it has now.',
+    why: "Stock ignores those arguments, calls a layer once for each of its outputs, hands one layer's initial state to the next, and keeps running a layer that `pop` removed.",
+    install: replaceExecution,
+  },
+  {
+    name: 'constraints',
+    changes: 'Constraints apply after each step of `fit`. Setting or loading weights leaves them as they are given.',
+    why: 'Stock applies them only when weights are set, so a model can load with other weights than it was saved with.',
+    install: moveConstraints,
+  },
+  {
+    name: 'shared-layers',
+    changes: 'A layer that several sub-models share is marked as one in the saved configuration.',
+    why: 'Stock writes it as separate layers.',
+    install: markSharedLayers,
+  },
+  {
+    name: 'weight-names',
+    changes:
+      'Each weight is saved once, under a name of its own, also where layers in different sub-models have the same name.',
+    why: 'Stock cannot load such a file.',
+    install: repairWeightNames,
+  },
   {
     name: 'trainable',
     changes:

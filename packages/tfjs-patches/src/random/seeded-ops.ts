@@ -13,11 +13,19 @@ function fixed<Seed>(seed: Seed): Seed | number {
   return seed === 0 ? Number.MIN_VALUE : seed;
 }
 
-function draw(distribution: 'uniform' | 'normal' | 'truncatedNormal', shape: number[], key?: tf.Tensor): tf.Tensor {
+/** Standard random numbers. They come from a given key, or else from the run's next, which a layer's seed can salt. */
+export function draw(
+  distribution: 'uniform' | 'normal' | 'truncatedNormal',
+  shape: number[],
+  keyOrSalt?: tf.Tensor | number | null,
+): tf.Tensor {
   if (!shape.every((size) => Number.isInteger(size) && size >= 0)) {
     throw new RangeError(`A random tensor's shape must be whole numbers, not [${shape}].`);
   }
-  return untaped(() => graphOp(distribution, [key ?? hooks.drawKey(undefined)], { shape: [...shape] }));
+  return untaped(() => {
+    const key = keyOrSalt instanceof tf.Tensor ? keyOrSalt : hooks.drawKey(keyOrSalt ?? undefined);
+    return graphOp(distribution, [key], { shape: [...shape] });
+  });
 }
 
 function scaled(standard: tf.Tensor, scale: number, shift: number): tf.Tensor {

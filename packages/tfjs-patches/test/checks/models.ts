@@ -55,6 +55,47 @@ export const modelChecks: Checks = {
     model.compile({ optimizer: 'sgd', loss: tf.losses.absoluteDifference });
     near((await reloaded(tf, model, { includeOptimizer: true })).evaluate(tf.ones([1, 1]), tf.fill([1, 1], 4)), 3);
   },
+  'model-execution'(tf) {
+    const input = tf.input({ shape: [100] });
+    const model = tf.model({
+      inputs: input,
+      outputs: tf.layers.dropout({ rate: 0.5 }).apply(input, { training: true }),
+    });
+    near(model.predict(tf.ones([1, 100])).min(), 0);
+  },
+  async constraints(tf) {
+    const model = sequence(tf, dense(tf, { kernelConstraint: 'nonNeg' }));
+    model.compile({ optimizer: tf.train.sgd(1), loss: 'meanSquaredError' });
+    await model.trainOnBatch(tf.ones([1, 1]), tf.fill([1, 1], -9));
+    near(model.getWeights()[0], 0);
+  },
+  async 'shared-layers'(tf) {
+    const [input, shared] = [tf.input({ shape: [1] }), dense(tf)];
+    const loaded = await reloaded(
+      tf,
+      tf.model({ inputs: input, outputs: shared.apply(sequence(tf, shared).apply(input)) }),
+    );
+    expect(loaded.layers[1].layers[0]).toBe(loaded.layers[2]);
+  },
+  async 'weight-names'(tf) {
+    const input = tf.input({ shape: [1] });
+    const [a, b] = [2, 3].map((value) =>
+      sequence(tf, dense(tf, { name: 'twin', kernelInitializer: tf.initializers.constant({ value }) })),
+    );
+    near(
+      (await reloaded(tf, tf.model({ inputs: input, outputs: b.apply(a.apply(input)) }))).predict(tf.ones([1, 1])),
+      6,
+    );
+  },
+  async 'model-loading'(tf) {
+    const [a, b] = [0, 1].map(() => tf.input({ shape: [1] }));
+    const [shared, twice] = [dense(tf), dense(tf, { kernelInitializer: tf.initializers.constant({ value: 2 }) })];
+    // The first call of `shared` has to wait for a layer that is listed after it.
+    const outputs = [shared.apply(twice.apply(a)), twice.apply(shared.apply(b))];
+    const json = tf.model({ inputs: [a, b], outputs }).toJSON(null, false);
+    json.config.layers.sort((first, second) => Number(first.name === twice.name) - Number(second.name === twice.name));
+    near((await tf.models.modelFromJSON(json)).predict([tf.ones([1, 1]), tf.zeros([1, 1])])[0], 2);
+  },
   'optimizer-rates'(tf) {
     const x = tf.variable(tf.scalar(0));
     Object.assign(tf.train.sgd(1), { learningRate: 2 }).minimize(() => x.mul(1), false, [x]);

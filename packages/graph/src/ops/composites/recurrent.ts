@@ -8,7 +8,7 @@ export interface Recurrence {
   gateActivation: keyof typeof cellActivations;
   /** Whether a `[batch, time]` input of 0 and 1 follows the states. Where it is 0, the states pass unchanged. */
   masked: boolean;
-  /** Whether the last input is a dropout mask for the first state, `[batch, units]`. */
+  /** Whether the last input is a dropout mask for what the recurrent kernel multiplies, `[batch, units]`. */
   dropped: boolean;
   /** Whether the output of every step follows the last states, as `[batch, time, units]`. */
   sequence: boolean;
@@ -31,7 +31,7 @@ interface Prepared {
   states: Value[];
   /** The mask, `[time, 1, batch]`, if there is one. */
   masks: Value[];
-  drop(states: Value[]): Value[];
+  drop(factor: Value): Value;
 }
 
 function prepare(b: Builder, inputs: Value[], attrs: Recurrence): Prepared {
@@ -57,7 +57,7 @@ function prepare(b: Builder, inputs: Value[], attrs: Recurrence): Prepared {
     extend: (factor) => (ones ? b.concat([factor, ones]) : factor),
     states: rest.slice(0, cell.states).map((state) => b.transpose(state)),
     masks: attrs.masked ? [b.reshape(b.transpose(rest[cell.states]!), [time, 1, batch])] : [],
-    drop: (states) => (dropoutMask ? states.with(0, b.mul(states[0]!, dropoutMask)) : states),
+    drop: (factor) => (dropoutMask ? b.mul(factor, dropoutMask) : factor),
   };
 }
 
@@ -71,15 +71,14 @@ export const recurrent = {
   recurrent(b, inputs: Value[], attrs: Recurrence) {
     const { cell, context, x, kernel, parts, extend, states, masks, drop } = prepare(b, inputs, attrs);
     const [fromInput, ...fromState] = [kernel, ...parts].map((weights) => b.transpose(weights));
-    const recur = (part: number, factor: Value): Value => b.matMul(fromState[part]!, extend(factor));
+    const recur = (part: number, factor: Value): Value => b.matMul(fromState[part]!, extend(drop(factor)));
     const end = b.scan(states, [x, ...masks], false, (old, [input, mask]) => {
-      const before = drop(old);
-      const step = cell.forward(context, b.matMul(fromInput!, input!), before, recur);
+      const step = cell.forward(context, b.matMul(fromInput!, input!), old, recur);
       const held = mask && b.sub(1, mask);
       const carries = step.states.map((state, i) => (mask ? b.add(b.mul(state, mask), b.mul(old[i]!, held!)) : state));
       return {
         carries,
-        rows: [...(attrs.sequence ? [carries[0]!] : []), ...(attrs.saves ? [...before, ...step.saved] : [])],
+        rows: [...(attrs.sequence ? [carries[0]!] : []), ...(attrs.saves ? [...old, ...step.saved] : [])],
       };
     });
     const rows = attrs.sequence ? end.rows.with(0, b.transpose(end.rows[0]!, [2, 0, 1])) : end.rows;
@@ -113,12 +112,12 @@ export const recurrent = {
         const mask = attrs.masked ? rows.shift() : undefined;
         if (attrs.sequence) dNew[0] = b.add(dNew[0]!, rows.shift()!);
         const recurBack = (part: number, dy: Value, factor: Value): Value => {
-          dParts[part] = b.add(dParts[part]!, b.matMul(extend(factor), dy, false, true));
-          return b.matMul(toState[part]!, dy);
+          dParts[part] = b.add(dParts[part]!, b.matMul(extend(drop(factor)), dy, false, true));
+          return drop(b.matMul(toState[part]!, dy));
         };
         const dStep = mask ? dNew.map((dState) => b.mul(dState, mask)) : dNew;
         const { dSums, dStates } = cell.backward(context, dStep, rows.splice(0, cell.states), rows, recurBack);
-        const dOld = drop(dStates).map((dState, i) => (mask ? b.add(dState, b.sub(dNew[i]!, dStep[i]!)) : dState));
+        const dOld = dStates.map((dState, i) => (mask ? b.add(dState, b.sub(dNew[i]!, dStep[i]!)) : dState));
         return {
           carries: [b.add(dKernel!, b.matMul(input!, dSums, false, true)), ...dParts, ...dOld],
           rows: attrs.forInput ? [b.matMul(toInput, dSums)] : [],

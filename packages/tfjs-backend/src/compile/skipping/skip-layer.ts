@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { NodeError } from '@x/graph';
-import { isStockCode, type Hooks } from '@x/tfjs-patches';
+import { isStockCode, maskOf, setMask, type Hooks } from '@x/tfjs-patches';
 import { recording } from '../recording/recording.ts';
 import { skippable } from './shortcut.ts';
 import { Watch, type Fields } from './watch.ts';
@@ -90,12 +90,21 @@ function skipIfStock(
   const frame = [inputs, ...Object.values(kwargs ?? {})].map(take);
   const names = Object.keys(kwargs ?? {});
   if (tensors.some(({ dtype }) => dtype === 'string')) return apply(inputs, kwargs);
-  return skippable([settings, names, frame], tensors, (own) => {
+  const masks = tensors.map(maskOf);
+  const key = [settings, names, frame, masks.map(Boolean)];
+  // Each output is followed by its mask. One more item at the end says that the outputs are a list.
+  const results = skippable(key, [...tensors, ...masks.filter((mask) => mask !== undefined)], (own) => {
+    const ownMasks = own.slice(tensors.length);
+    masks.forEach((mask, index) => mask && setMask(own[index]!, ownMasks.shift()));
     const put = (value: unknown): unknown =>
       typeof value === 'bigint' ? own[Number(value)] : Array.isArray(value) ? value.map(put) : value;
     const [given, ...values] = frame.map(put);
-    return apply(given as Tensors, Object.fromEntries(names.map((name, index) => [name, values[index]])));
+    const outputs = apply(given as Tensors, Object.fromEntries(names.map((name, index) => [name, values[index]])));
+    return Array.isArray(outputs) ? [...outputs.flatMap((y) => [y, maskOf(y)]), undefined] : [outputs, maskOf(outputs)];
   });
+  const outputs = results.flatMap((y, index) => (y && index % 2 === 0 ? setMask(y, results[index + 1]) : []));
+  for (let index = 1; index < results.length; index += 2) results[index]?.dispose();
+  return results.length % 2 === 1 ? outputs : outputs[0]!;
 }
 
 /** Names the layer in the errors of its ops, and in a recording skips what it can. */

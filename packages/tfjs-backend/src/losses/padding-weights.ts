@@ -1,0 +1,14 @@
+import * as tf from '@tensorflow/tfjs';
+import { alignedMask, asFloat, maskOf, reshaped } from '@x/tfjs-patches';
+import { alignedWeights } from './sample-weights.ts';
+
+/** The sample weights, with 0 wherever the mask of the predictions says that there is padding. */
+export function weightsWithoutPadding(
+  predictions: unknown,
+  sampleWeight: tf.Tensor | undefined,
+): tf.Tensor | undefined {
+  const mask = predictions instanceof tf.Tensor && maskOf(predictions);
+  if (!mask || !sampleWeight) return mask ? asFloat(mask) : sampleWeight;
+  const product = tf.mul(alignedWeights(sampleWeight, predictions.shape), asFloat(alignedMask(mask, predictions.rank)));
+  return reshaped(product, product.shape.slice(0, Math.max(mask.rank, sampleWeight.rank)));
+}
