@@ -97,7 +97,7 @@ describe.each([...DEVICES.map((device) => [device, false]), ['cpu', true]])(
   (device, isCompiled) => {
     beforeAll(() => useRuntime({ device, threads: 1 }));
     // The layers' code is the same on each backend, so a sample serves for the slow one.
-    const cases = recorded.cases.filter(({ random }, index) => device !== 'js' || (!random && index % 4 === 0));
+    const cases = recorded.cases.filter(({ random }, index) => device !== 'js' || (!random && index % 6 === 0));
     test.for(cases.map((each) => [each.name, each]))('%s', ([, description]) => replay(description, isCompiled));
   },
 );

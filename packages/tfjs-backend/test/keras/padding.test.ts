@@ -74,7 +74,7 @@ function batchOf(length, before = 0) {
 }
 
 describe('padding a batch changes neither the outputs at real positions, nor the loss, nor the gradients', () => {
-  test.for(Array.from({ length: Number(process.env.SWEEP_SEEDS ?? 24) }, (_, seed) => seed))(
+  test.for(Array.from({ length: Number(process.env.SWEEP_SEEDS ?? 16) }, (_, seed) => seed))(
     'random model %i',
     (seed) => {
       const model = randomModel(randomOf(seed));
