@@ -64,6 +64,10 @@ describe.skipIf(!mpiexec)('on two ranks', () => {
     expect(first.evaluation.unsharded).toEqual(nearly(alone.evaluation.predictions));
   });
 
+  test('compiled steps train as eager ones do on one rank', () => {
+    expect(first.compiled[0]).toEqual(nearly(alone.compiled[1]));
+  });
+
   test('outputs with weights of their own, and logged values, are those of one rank', () => {
     expect(first.twoHeads).toHaveLength(32);
     expect(first.twoHeads).toEqual(nearly(alone.twoHeads));

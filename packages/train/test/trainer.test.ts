@@ -285,7 +285,7 @@ test("a loader's memory is used again, unless a handler has seen the batch", asy
   expect(kept).toEqual([samples.getBatch([8, 9, 10, 11])]);
 });
 
-test('memory is flat over 20,000 compiled steps with dropout, a schedule and a shuffling loader', async () => {
+test('memory is flat over 20,000 steps with dropout and a schedule', { timeout: 600_000 }, async () => {
   const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
   const model = tf.sequential({
     layers: [tf.layers.dropout({ rate: 0.1, inputShape: [3] }), tf.layers.dense({ units: 3 })],

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
 import { same } from '../compile/recording/trail.ts';
+import { skippable } from '../compile/skipping/shortcut.ts';
 import { toNdArray, toTensors } from '../data/convert.ts';
 import { partsOf, type ModelParts } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
@@ -53,22 +54,23 @@ export class Updater {
     this.#parts = parts;
     this.#model = partsOf(parts.weights);
     this.sums(1);
-    const train = (batch: unknown): Term & Updated => {
+    const add = <Result>(name: string, body: (batch: unknown) => Result): ((batch: unknown) => Result) =>
+      graphs.add(name, (arrays: unknown) => {
+        const batch = toTensors(arrays);
+        const key = this.#keyOf(batch);
+        return key ? this.#whole.run(key, batch, body) : body(batch);
+      });
+    this.train = add('training', (batch) => {
       const { report, terms } = this.#differentiate(batch, false);
       return Object.assign(report, this.#apply([terms[0]!.gradients]));
-    };
-    this.train = graphs.add('training', (arrays: unknown) => {
-      const batch = toTensors(arrays);
-      const key = this.#keyOf(batch);
-      return key ? this.#whole.run(key, batch, train) : train(batch);
     });
-    this.accumulate = graphs.add('accumulation', (batch: unknown) => {
-      const { report, terms } = this.#differentiate(toTensors(batch), true);
+    this.accumulate = add('accumulation', (batch) => {
+      const { report, terms } = this.#differentiate(batch, true);
       this.sums(terms.length).forEach((sums, term) => sums.add(terms[term]!.gradients, terms[term]!.weight));
       return { report, terms: terms.length };
     });
-    this.share = graphs.add('gradients', (batch: unknown) => {
-      const { report, terms } = this.#differentiate(toTensors(batch), true);
+    this.share = add('gradients', (batch) => {
+      const { report, terms } = this.#differentiate(batch, true);
       const [sums] = this.#sums as [GradientSums];
       const buckets = terms.map(({ gradients, weight }) => sums.pack(sums.ofOneBatch(gradients, weight)));
       return { report, terms: terms.length, buckets };
@@ -77,9 +79,12 @@ export class Updater {
       this.#apply(this.sums(terms).map((sums) => sums.mean(sums.take()))),
     );
     this.#packSums = graphs.add('packing', (terms: number) => this.sums(terms).map((sums) => sums.pack(sums.take())));
-    this.#applyPackedSums = graphs.add('sharedUpdate', (buckets: NdArray[][]) => {
-      const [sums] = this.#sums as [GradientSums];
-      return this.#apply(buckets.map((ofTerm) => sums.mean(sums.unpack(toTensors(ofTerm)))));
+    this.#applyPackedSums = graphs.add('sharedUpdate', (arrays: NdArray[][]) => {
+      const [[sums], buckets, key] = [this.#sums as [GradientSums], toTensors(arrays), this.#keyOfUpdate()];
+      const apply = (all: tf.Tensor[][]): Updated => this.#apply(all.map((ofTerm) => sums.mean(sums.unpack(ofTerm))));
+      if (!key || buckets.length > 1) return apply(buckets);
+      const [gradNorm] = skippable([this, key], buckets[0]!, (own) => [apply([own]).gradNorm]);
+      return gradNorm ? { gradNorm } : {};
     });
   }
 
@@ -107,15 +112,21 @@ export class Updater {
     return this.#applyPackedSums(buckets);
   }
 
-  /** All that decides what `train` does, if it runs none of the user's code. Regularizers and constraints may be that. */
+  /** All that decides what is done with a batch, if none of it is the user's code. A regularizer may be. */
   #keyOf(batch: unknown): unknown[] | undefined {
-    const [{ task, optimizer, ema }, model] = [this.#parts, this.#model];
-    if (model.penalties.length > 0 || model.constrained.length > 0) return undefined;
-    if (optimizer.applyGradients !== Optimizer.prototype.applyGradients) return undefined;
+    const ofTask = this.#model.penalties.length === 0 ? this.#parts.task.keyOf?.(batch) : undefined;
+    const ofUpdate = ofTask && this.#keyOfUpdate();
+    return ofUpdate && [ofTask, ofUpdate];
+  }
+
+  /** The same for an update, in which a constraint may be. */
+  #keyOfUpdate(): unknown[] | undefined {
+    const [{ optimizer, ema }, model] = [this.#parts, this.#model];
+    if (model.constrained.length > 0 || optimizer.applyGradients !== Optimizer.prototype.applyGradients)
+      return undefined;
     if (ema && ema.update !== Ema.prototype.update) return undefined;
-    const [ofTask, ofOptimizer] = [task.keyOf?.(batch), keyOfUpdate(optimizer)];
-    if (!ofTask || !ofOptimizer) return undefined;
-    return [ofTask, ofOptimizer, ema?.decay, model, [...model.variables.values()].map(({ trainable }) => trainable)];
+    const key = keyOfUpdate(optimizer);
+    return key && [key, ema?.decay, model, [...model.variables.values()].map(({ trainable }) => trainable)];
   }
 
   /** `isPart` says that the batch is not all that goes into its update. */

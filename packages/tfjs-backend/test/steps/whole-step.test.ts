@@ -4,7 +4,7 @@ import { at, expectClose, labels, wave, weightsOf } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
 
-async function train(compile, change) {
+async function train(compile, change, accumulate) {
   await useRuntime({ device: 'cpu' });
   const [first, dropout] = [
     tf.layers.dense({ units: 4, inputShape: [3], activation: 'tanh' }),
@@ -12,7 +12,7 @@ async function train(compile, change) {
   ];
   const model = tf.sequential({ layers: [first, dropout, tf.layers.dense({ units: 2 })] });
   const parts = { model, optimizer: new AdamW({ lr: 0.1 }), loss: crossEntropy(), ema: new Ema(model, { decay: 0.5 }) };
-  const step = createTrainStep({ ...parts, clipNorm: 5, compile });
+  const step = createTrainStep({ ...parts, clipNorm: 5, compile, accumulate });
   const run = (from, more) =>
     [0, 1, 2].flatMap((i) =>
       Object.values(step(at(from + i), { x: wave([5, 3], i), y: labels(5, 2), ...more })).map(Number),
@@ -43,5 +43,11 @@ const changes = {
 };
 
 test.each(Object.keys(changes))('a step of stock parts, which is skipped as a whole, follows %s', async (name) => {
-  expectClose(await train({ strict: true }, changes[name]), await train(false, changes[name]), 1e-4);
+  for (const accumulate of [1, 2]) {
+    expectClose(
+      await train({ strict: true }, changes[name], accumulate),
+      await train(false, changes[name], accumulate),
+      1e-4,
+    );
+  }
 });
