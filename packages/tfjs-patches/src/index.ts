@@ -13,6 +13,7 @@ export { GRAPH_OP, graphOp, graphOps, withGradient, type GraphOpAttrs } from './
 export { gelu, normalizeChannels, normalizeRows } from './graph-ops/layer-ops.ts';
 export { hasStockGradient, repairKernelsOf } from './kernels/registry.ts';
 export { onlyInput, inputShapes, lastSize } from './layers/layer-inputs.ts';
+export { subLayers } from './layers/layer-tree.ts';
 export { described, parsed, SHARED_OPTIONS } from './layers/options.ts';
 export { recurrentStates } from './layers/stateful.ts';
 export { isStockCode, trustClasses } from './layers/stock-code.ts';

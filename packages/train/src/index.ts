@@ -9,6 +9,8 @@ export * from '@x/metrics';
 export * from '@x/model-io';
 export * from '@x/sweep';
 export * from '@x/tfjs-backend';
+// It reads all that the backend's own reads, and Keras files too.
+export { loadModel } from '@x/model-io';
 export type { EvaluationData, FitData } from './trainer/data.ts';
 export type { EvaluationResults, FitResult } from './trainer/results.ts';
 export { TrainerEvents } from './trainer/trainer-events.ts';

@@ -6,10 +6,14 @@ const manifestOf = (name) => JSON.parse(readFileSync(new URL(`../../${name}/pack
 test('every export of every package is there, under its own name', async () => {
   const all = await import('@x/train');
   for (const name of Object.keys(manifestOf('train').dependencies).filter((name) => name.startsWith('@x/'))) {
-    for (const [key, value] of Object.entries(await import(name))) expect(all[key], `${key} of ${name}`).toBe(value);
+    for (const [key, value] of Object.entries(await import(name))) {
+      // That of @x/model-io reads more formats.
+      if (key !== 'loadModel' || name !== '@x/tfjs-backend') expect(all[key], `${key} of ${name}`).toBe(value);
+    }
   }
 });
 
-test("the subpaths are @x/datamodule's", () => {
-  expect(Object.keys(manifestOf('train').exports).sort()).toEqual(Object.keys(manifestOf('datamodule').exports).sort());
+test("the subpaths are @x/datamodule's and @x/model-io's", () => {
+  const subpaths = (...names) => new Set(names.flatMap((name) => Object.keys(manifestOf(name).exports)));
+  expect(subpaths('train')).toEqual(subpaths('datamodule', 'model-io'));
 });

@@ -22,6 +22,7 @@ export interface Tokenizer {
 
 interface TokenizerFile {
   truncation?: { max_length?: number; direction?: string } | null;
+  post_processor?: { type?: string } | null;
   padding?: { pad_id?: number } | null;
 }
 
@@ -77,6 +78,8 @@ export function createTokenizer(
     return id;
   }
 
+  // RoBERTa has one type of token, though the library gives a pair two.
+  const hasTypes = file.post_processor?.type !== 'RobertaProcessing';
   const padToken = typeof config.pad_token === 'string' ? config.pad_token : config.pad_token?.content;
   const padIds = [padToken, '[PAD]', '<pad>'].map((token) => (token ? library.token_to_id(token) : undefined));
   return {
@@ -93,7 +96,9 @@ export function createTokenizer(
       return {
         input_ids: Int32Array.from(tokens, idOf),
         attention_mask: new Int32Array(tokens.length).fill(1),
-        token_type_ids: types ? Int32Array.from(types) : new Int32Array(tokens.length),
+        token_type_ids: Int32Array.from(tokens, (_, place) =>
+          hasTypes ? (types?.[place] ?? Number(second && place >= kept.length)) : 0,
+        ),
       };
     },
     decode: (tokens) =>

@@ -29,7 +29,7 @@ export function layersOf(weights: Weights): tf.layers.Layer[] {
 type Found = { entries: [string, tf.Variable][]; layers: tf.layers.Layer[] };
 
 function walk(weights: Weights, path: string, found: Found = { entries: [], layers: [] }): Found {
-  const within = (name: string): string => (path ? `${path}/${name}` : name);
+  const within = (name: string): string => (path && name ? `${path}/${name}` : path || name);
   if (weights instanceof tf.Variable) found.entries.push([path || weights.name, weights]);
   else if (isLayer(weights)) {
     found.layers.push(weights);

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { getRank } from '@x/distributed';
-import { joinPath, readBytes, writeAtomically } from '@x/platform';
+import { fileBeside, joinPath, readBytes, writeAtomically } from '@x/platform';
 import { stockDifferences } from '@x/tfjs-patches';
 
 const WEIGHTS_FILE = 'weights.bin';
@@ -38,12 +38,14 @@ export async function saveModel(model: tf.LayersModel, dir: string): Promise<voi
   warnUnlessPortable(model);
 }
 
-/** Reads a folder that `saveModel` or `model.save` wrote, on any backend. */
+/** Reads a folder that `saveModel` or `model.save` wrote, on any backend. That of `@x/train` reads Keras files too. */
 export async function loadModel(dir: string): Promise<tf.LayersModel> {
   const json = JSON.parse(new TextDecoder().decode(await readBytes(joinPath(dir, 'model.json')))) as tf.io.ModelJSON;
   const artifacts = await tf.io.getModelArtifactsForJSON(json, async (manifest) => {
     const files = await Promise.all(
-      manifest.flatMap(({ paths }) => paths).map((path) => readBytes(joinPath(dir, path))),
+      manifest
+        .flatMap(({ paths }) => paths)
+        .map((path) => fileBeside(joinPath(dir, 'model.json'), path).then(readBytes)),
     );
     return [manifest.flatMap(({ weights }) => weights), files.map((bytes) => new Uint8Array(bytes).buffer)];
   });

@@ -1,0 +1,82 @@
+import * as tf from '@tensorflow/tfjs';
+import { asFloat, inputShapes } from '@x/tfjs-patches';
+import { entryOf, type Json } from '../json.ts';
+import { operations, type Operation } from './table.ts';
+
+/** JSON has no infinite numbers, so a saved model holds them as the words of `SPELLED`. */
+export interface Constant {
+  shape: number[];
+  values: (number | string)[];
+}
+
+export interface OperationOptions {
+  name?: string;
+  op: string;
+  /** Each is a constant, or null for the next input. */
+  operands: (Constant | null)[];
+  settings: Json;
+}
+
+const SPELLED: Record<string, number> = { inf: Infinity, minusinf: -Infinity, nan: NaN };
+
+export const spelled = (value: number): number | string =>
+  Object.keys(SPELLED).find((word) => Object.is(SPELLED[word], value)) ?? value;
+
+/** One step of arithmetic between the layers of a Keras model. */
+export class KerasOperation extends tf.layers.Layer {
+  static readonly className = 'KerasOperation';
+  readonly #options: Omit<OperationOptions, 'name'>;
+  readonly #operation: Operation;
+
+  constructor({ op, operands, settings, ...shared }: OperationOptions) {
+    super(shared);
+    const operation = entryOf(operations, op);
+    if (!operation) throw new Error(`There is no operation ${op}.`);
+    if (operands.length !== (operation.operands ?? operands.length)) {
+      throw new Error(`It takes ${operation.operands} operand(s), but has ${operands.length}.`);
+    }
+    this.#options = { op, operands, settings };
+    this.#operation = operation;
+  }
+
+  override computeOutputShape(shapes: tf.Shape | tf.Shape[]): tf.Shape {
+    return this.#operation.shape(
+      this.#operands(inputShapes(shapes), ({ shape }) => shape),
+      this.#options.settings,
+    );
+  }
+
+  override call(inputs: tf.Tensor | tf.Tensor[]): tf.Tensor {
+    const tensorOf = ({ shape, values }: Constant): tf.Tensor =>
+      tf.tensor(
+        values.map((value) => entryOf(SPELLED, value) ?? (value as number)),
+        shape,
+      );
+    // The cast gives a new tensor, which has no mask.
+    return tf.tidy(() =>
+      tf.cast(
+        this.#operation.run(this.#operands([inputs].flat().map(asFloat), tensorOf), this.#options.settings),
+        'float32',
+      ),
+    );
+  }
+
+  /** As in Keras, arithmetic ends a mask. */
+  override computeMask(inputs: tf.Tensor | tf.Tensor[], masks?: tf.Tensor | tf.Tensor[]): tf.Tensor {
+    if (this.#options.op === 'maskedLike') return (masks as tf.Tensor[])[1]!;
+    return (this.#options.op === 'masked' ? tf.notEqual((inputs as tf.Tensor[])[1]!, 0) : null)!;
+  }
+
+  override getConfig(): tf.serialization.ConfigDict {
+    return { ...super.getConfig(), ...structuredClone(this.#options) } as tf.serialization.ConfigDict;
+  }
+
+  #operands<Item>(inputs: Item[], fromConstant: (constant: Constant) => Item): [Item, Item, Item] {
+    let next = 0;
+    return this.#options.operands.map((constant) => (constant ? fromConstant(constant) : inputs[next++]!)) as [
+      Item,
+      Item,
+      Item,
+    ];
+  }
+}

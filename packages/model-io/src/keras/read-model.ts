@@ -1,0 +1,101 @@
+import * as tf from '@tensorflow/tfjs';
+import { fileBeside, joinPath, readBytes } from '@x/platform';
+import { getRuntime } from '@x/tfjs-backend';
+import { buildModel } from './build-model.ts';
+import { ARCHIVE_FILES, readArchive } from './formats/archive.ts';
+import { readConversion } from './formats/conversion.ts';
+import { readLegacy } from './formats/legacy.ts';
+import { readManifest } from './formats/manifest.ts';
+import { isHdf5 } from './hdf5/read-hdf5.ts';
+import { isObject, parseJson } from './json.ts';
+import { registerKerasLayers } from './layers/register.ts';
+import type { SuppliedLayers } from './translate/translate.ts';
+
+type Model = tf.LayersModel;
+
+const codeOf = (error: unknown): unknown => (error as { code?: unknown }).code;
+
+/** A file's bytes, or undefined if the path is not that of a file. */
+const readIfFile = (path: string): Promise<Uint8Array | undefined> =>
+  readBytes(path).catch((error) =>
+    ['ENOENT', 'ENOTDIR', 'EISDIR'].includes(codeOf(error) as string) ? undefined : Promise.reject(error),
+  );
+
+function hasRuntime(): boolean {
+  try {
+    return Boolean(getRuntime());
+  } catch {
+    return false;
+  }
+}
+
+async function fromJson(bytes: Uint8Array, path: string | undefined, supplied: SuppliedLayers): Promise<Model> {
+  const json = parseJson(bytes, 'It');
+  const { modelTopology: topology, userDefinedMetadata: metadata } = json;
+  if (json.format === 'graph-model' || (isObject(topology) && 'node' in topology)) {
+    throw new Error(
+      'It is a graph model, which has no layers to train. Convert it as a layers model, or run it as a frozen base with tf.loadGraphModel.',
+    );
+  }
+  if (!isObject(topology)) throw new Error('It has no modelTopology, so it is not the model.json of a layers model.');
+  if (path === undefined) throw new Error('A model.json needs the files beside it. Pass its path.');
+  const manifest = await readManifest(json.weightsManifest, (name) => fileBeside(path, name).then(readBytes));
+  const isSavedHere = String(topology.keras_version).startsWith('tfjs');
+  // Stock TensorFlow.js reads many conversions, and needs no runtime for that.
+  if (isSavedHere || !hasRuntime()) {
+    if (Object.keys(supplied).length > 0)
+      throw new Error('The option layers is for Keras files, once useRuntime has been called.');
+    registerKerasLayers();
+    const { specs: weightSpecs, data: weightData } = manifest;
+    return tf.loadLayersModel(tf.io.fromMemory({ ...json, weightSpecs, weightData }));
+  }
+  const model = buildModel(readConversion(topology, manifest.weights), supplied);
+  if (isObject(metadata)) model.setUserDefinedMetadata(metadata);
+  return model;
+}
+
+async function fromFile(bytes: Uint8Array, path: string | undefined, supplied: SuppliedLayers): Promise<Model> {
+  const start = new TextDecoder().decode(bytes.subarray(0, 200)).trimStart();
+  if (start.startsWith('{')) return fromJson(bytes, path, supplied);
+  getRuntime();
+  if (isHdf5(bytes)) return buildModel(readLegacy(bytes), supplied);
+  if (start.startsWith('PK')) {
+    const { unzip } = await import('./formats/unzip.ts');
+    return buildModel(readArchive(await unzip(bytes, ARCHIVE_FILES)), supplied);
+  }
+  if (start.startsWith('version https://git-lfs'))
+    throw new Error('It is a Git LFS pointer. Fetch the file itself with git lfs pull.');
+  if (path?.endsWith('.onnx')) throw new Error('Open an ONNX file with importOnnx.');
+  throw new Error(bytes.length === 0 ? 'It is empty.' : 'It is not a .keras file, an .h5 file or a model.json.');
+}
+
+async function fromPath(path: string, supplied: SuppliedLayers): Promise<Model> {
+  for (const file of [path, joinPath(path, 'model.json')]) {
+    const bytes = await readIfFile(file);
+    if (bytes) return fromFile(bytes, file, supplied);
+  }
+  const config = joinPath(path, 'config.json');
+  if (await readIfFile(joinPath(path, 'metadata.json'))) {
+    const files = await Promise.all(
+      ARCHIVE_FILES.map(async (name) => [name, await readBytes(await fileBeside(config, name))] as const),
+    );
+    return buildModel(readArchive(new Map(files)), supplied);
+  }
+  const message = (await readIfFile(joinPath(path, 'saved_model.pb')))
+    ? "It is a SavedModel, which holds a graph. Load it in Keras, and save it with model.save('model.keras')."
+    : 'There is no such file, and no such folder with a model.json or an unpacked .keras file.';
+  throw Object.assign(new Error(message), { code: 'ENOENT' });
+}
+
+/** Tells the formats apart by their contents, and names the file in every error. */
+export async function readModel(source: string | Uint8Array, supplied: SuppliedLayers): Promise<Model> {
+  try {
+    return await (typeof source === 'string' ? fromPath(source, supplied) : fromFile(source, undefined, supplied));
+  } catch (cause) {
+    const error = new Error(
+      `Cannot load ${typeof source === 'string' ? source : 'the model'}: ${(cause as Error).message}`,
+      { cause },
+    );
+    throw Object.assign(error, codeOf(cause) ? { code: codeOf(cause) } : {});
+  }
+}

@@ -1,0 +1,171 @@
+import type * as tf from '@tensorflow/tfjs';
+import {
+  getRuntime,
+  GroupNormalization,
+  MultiHeadAttention,
+  Normalization,
+  RmsNormalization,
+  SpatialDropout,
+} from '@x/tfjs-backend';
+import { stockLayers } from '@x/tfjs-patches';
+import { isObject, type Json } from '../json.ts';
+import { Attention } from '../layers/attention.ts';
+import { LayerScale } from '../layers/layer-scale.ts';
+import { entryFrom, type Wire } from './entry.ts';
+import { operationLayer } from './operation.ts';
+import { optionsFrom, refusal } from './options.ts';
+
+type Layer = tf.layers.Layer;
+
+/** What a layer is made from. */
+export interface Source {
+  className: string;
+  config: Json;
+  isKeras3: boolean;
+  /** The inputs of its first call. */
+  inputs: Wire[];
+  /** The options that the keywords of its first call stand for. */
+  wiring: Json;
+  /** Makes a layer or a cell that this one holds. */
+  inner(description: unknown): Layer;
+}
+
+type Maker = (source: Source) => Layer;
+
+const without = (config: Json, pattern: RegExp): Json =>
+  Object.fromEntries(Object.entries(config).filter(([key]) => !pattern.test(key)));
+
+/** A class of TensorFlow.js. `extra` are options that are translated already. */
+function stock({ className, config, isKeras3 }: Source, extra: Json = {}): Layer {
+  const { factories, options } = stockLayers.get(className)!;
+  const make = (getRuntime().tf.layers as unknown as Record<string, (options: Json) => Layer>)[factories[0]!]!;
+  return make({ ...optionsFrom(config, options, isKeras3), ...extra });
+}
+
+/** A class of ours, which takes these of Keras's options. */
+const ours =
+  (Class: new (options: never) => Layer, names: string, extra?: (source: Source) => Json): Maker =>
+  (source) =>
+    new Class({ ...optionsFrom(source.config, names.split(' '), source.isKeras3), ...extra?.(source) } as never);
+
+/** A layer that is one operation on its inputs. */
+const operation =
+  (op: string, names: string, settings: (options: Json) => Json = () => ({})): Maker =>
+  ({ config, inputs, isKeras3 }) =>
+    operationLayer(String(config.name), op, inputs, settings(optionsFrom(config, names.split(' '), isKeras3)));
+
+const pair = (value: unknown): number[] => (Array.isArray(value) ? value : [value, value]) as number[];
+const sides = (value: unknown, axes: number): number[][] =>
+  axes === 1 ? [pair(value)] : (value as unknown[]).map(pair);
+const padding = (axes: number): Maker =>
+  operation('pad', 'padding', (given) => ({ paddings: [[0, 0], ...sides(given.padding, axes), [0, 0]] }));
+const cropping = (axes: number): Maker =>
+  operation('getItem', 'cropping', (given) => ({
+    key: [{}, ...sides(given.cropping, axes).map(([start, end]) => ({ start, stop: -end! || null }))],
+  }));
+const pooling3d = (op: string): Maker => operation(op, 'keepdims', ({ keepdims }) => ({ axis: [1, 2, 3], keepdims }));
+const merge: Maker = (source) => stock(source, { mergeMasks: source.isKeras3 ? 'any' : 'all' });
+/** Keras 2 writes options for a kernel that these layers do not have. */
+const depthwise: Maker = (source) =>
+  stock({ ...source, config: without(source.config, /^kernel_(regularizer|constraint)$/) });
+const linear = (source: Source, config: Json): Layer =>
+  stock({ ...source, className: 'Activation', config }, { activation: 'linear' });
+const spatialDropout = ours(SpatialDropout, 'rate dataFormat');
+
+function bidirectional(source: Source): Layer {
+  const { layer, backward_layer: backward, merge_mode: mergeMode = 'concat', ...config } = source.config;
+  const forward = entryFrom(layer);
+  const essence = (half: unknown): string =>
+    JSON.stringify(half, (key, value) =>
+      /^(name|go_backwards|build_config|shared_object_id)$|_initializer$/.test(key) ? undefined : value,
+    );
+  if (backward && essence(backward) !== essence(layer))
+    throw new Error('Its backward_layer differs from its forward one, which is not supported.');
+  const name = forward.name.replace(/^forward_/, '');
+  return stock(
+    { ...source, config },
+    { mergeMode, layer: source.inner({ ...forward.source, config: { ...forward.config, name } }) },
+  );
+}
+
+function multiHeadAttention(source: Source): Layer {
+  const { attention_axes: axes, output_shape: output, ...config } = without(source.config, /^(query|key|value)_shape$/);
+  if (axes != null && String(axes) !== '1') throw refusal('attention_axes', axes);
+  if ([output].flat().length > 1) throw refusal('output_shape', output);
+  const names =
+    'numHeads keyDim valueDim dropout useBias kernelRegularizer biasRegularizer kernelConstraint biasConstraint activityRegularizer';
+  return ours(MultiHeadAttention, names, ({ wiring }) => ({ ...wiring, outputDim: [output].flat()[0] ?? undefined }))({
+    ...source,
+    config,
+  });
+}
+
+function rmsNormalization(source: Source): Layer {
+  const isLast = [-1, source.inputs[0]!.shape.length - 1].map(String).includes(String(source.config.axis));
+  return ours(
+    RmsNormalization,
+    'epsilon',
+  )({ ...source, config: isLast ? without(source.config, /^axis$/) : source.config });
+}
+
+/** Keras's classes that are not simply the class of the same name in TensorFlow.js. */
+const SPECIAL: Record<string, Maker> = {
+  ...Object.fromEntries(
+    ['Add', 'Average', 'Concatenate', 'Maximum', 'Minimum', 'Multiply'].map((name) => [name, merge]),
+  ),
+  AdditiveAttention: ours(Attention, 'useScale dropout causal', ({ wiring }) => ({ ...wiring, scoreMode: 'additive' })),
+  Attention: ours(Attention, 'useScale dropout causal scoreMode', ({ wiring }) => wiring),
+  Bidirectional: bidirectional,
+  Cropping1D: cropping(1),
+  Cropping3D: cropping(3),
+  DepthwiseConv2D: depthwise,
+  GlobalAveragePooling3D: pooling3d('mean'),
+  GlobalMaxPooling1D: (source) => stock(source, { useMask: false }),
+  GlobalMaxPooling3D: pooling3d('max'),
+  GroupNormalization: ours(GroupNormalization, 'groups epsilon', ({ config, inputs }) =>
+    config.groups === -1 ? { groups: inputs[0]!.shape.at(-1) } : {},
+  ),
+  Identity: (source) => linear(source, source.config),
+  LeakyReLU: ({ config: { negative_slope: alpha, ...config }, ...source }) =>
+    stock({ ...source, config: { alpha, ...config } }),
+  MultiHeadAttention: multiHeadAttention,
+  Normalization: ours(Normalization, 'axis mean variance invert', ({ config }) =>
+    config.axis === null ? { axis: null } : {},
+  ),
+  RMSNormalization: rmsNormalization,
+  RNN: ({ config: { cell, ...config }, ...source }) => stock({ ...source, config }, { cell: source.inner(cell) }),
+  SeparableConv2D: depthwise,
+  SpatialDropout1D: spatialDropout,
+  SpatialDropout2D: spatialDropout,
+  SpatialDropout3D: spatialDropout,
+  StackedRNNCells: ({ config: { cells, ...config }, ...source }) =>
+    stock({ ...source, config }, { cells: [cells].flat().map(source.inner) }),
+  Subtract: operation('sub', ''),
+  TimeDistributed: ({ config: { layer, ...config }, ...source }) =>
+    stock({ ...source, config }, { layer: source.inner(layer) }),
+  UnitNormalization: operation('unitLength', 'axis', ({ axis }) => ({ axis, epsilon: 1e-24 })),
+  UpSampling1D: operation('repeat', 'size', ({ size }) => ({ repeats: size, axis: 1 })),
+  UpSampling2D: (source) => stock(source, { halfPixelCenters: true }),
+  ZeroPadding1D: padding(1),
+  ZeroPadding3D: padding(3),
+
+  // Those of keras.applications.
+  CustomScaleLayer: ({ config, inputs, isKeras3 }) =>
+    operationLayer(String(config.name), 'addScaled', [...inputs, optionsFrom(config, ['scale'], isKeras3).scale]),
+  LayerScale: (source) =>
+    ours(LayerScale, '')({ ...source, config: without(source.config, /^(init_values|projection_dim)$/) }),
+  StochasticDepth: ({ config: { drop_path_rate: rate, ...config }, ...source }) =>
+    stock(
+      { ...source, className: 'Dropout', config },
+      { rate, noiseShape: source.inputs[0]!.shape.map((_, axis) => (axis > 0 ? 1 : null)) },
+    ),
+};
+
+/** How to make a layer of one of Keras's classes, if there is a way. */
+export function makerOf(className: string): Maker | undefined {
+  return Object.hasOwn(SPECIAL, className) ? SPECIAL[className] : stockLayers.has(className) ? stock : undefined;
+}
+
+/** The layers and cells that a wrapper's configuration describes. */
+export const innerDescriptions = ({ layer, cell, cells, layers }: Json): unknown[] =>
+  [layer, cell, cells, layers].flat().filter((item) => isObject(item) && 'class_name' in item);

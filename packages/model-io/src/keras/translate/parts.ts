@@ -1,0 +1,62 @@
+import * as tf from '@tensorflow/tfjs';
+import { MultiHeadAttention } from '@x/tfjs-backend';
+import { subLayers } from '@x/tfjs-patches';
+import type { Part, Slot } from '../keras-file.ts';
+import { snakeCase } from './entry.ts';
+
+type Layer = tf.layers.Layer;
+
+/** A model's layers in Keras's order, each with the name of its class there. */
+export type Members = [className: string, layer: Layer | undefined][];
+
+const PROJECTIONS = { query: 'query_dense', key: 'key_dense', value: 'value_dense', attention_output: 'output_dense' };
+
+const slotOf = (variable: tf.LayerVariable): Slot => ({ name: variable.originalName.split('/').at(-1)!, variable });
+
+/** A `.keras` file names the members of a list by their classes, and numbers those that come again. */
+function listed(list: string, members: Members): [path: string, layer: Layer][] {
+  const counts = new Map<string, number>();
+  return members.flatMap(([className, layer]) => {
+    const count = counts.get(className) ?? 0;
+    counts.set(className, count + 1);
+    return layer ? [[`${list}/${snakeCase(className)}${count > 0 ? `_${count}` : ''}`, layer]] : [];
+  });
+}
+
+/** The layers in a layer's fields, under those fields' names in Python. */
+function held(layer: Layer): [path: string, layer: Layer][] {
+  const byField = new Map<string, Layer[]>();
+  for (const [path, inner] of subLayers(layer)) {
+    const field = path.replace(/\..*/, '.');
+    byField.set(field, [...(byField.get(field) ?? []), inner]);
+  }
+  return [...byField].flatMap(([field, layers]) =>
+    field.endsWith('.') ? listed(snakeCase(field), membersOf(layers)) : [[snakeCase(field), layers[0]!]],
+  );
+}
+
+const membersOf = (layers: Layer[]): Members => layers.map((layer) => [layer.getClassName(), layer]);
+
+/** The tree of a built model's weights. `models` has the members of those that were made from the file. */
+export function partOf(root: Layer, models: ReadonlyMap<Layer, Members>): Part {
+  const known = new Map<Layer, Pick<Part, 'slots' | 'parts'>>();
+  function contents(layer: Layer): Pick<Part, 'slots' | 'parts'> {
+    if (layer instanceof MultiHeadAttention) {
+      const parts = Object.entries(PROJECTIONS).map(([name, path]) => {
+        const slots = layer.weights.filter(({ originalName }) => originalName.split('/').at(-2) === name).map(slotOf);
+        return { name, path, slots, parts: [] };
+      });
+      if (parts[0]!.slots.length > 0) return { slots: [], parts };
+    }
+    const inner =
+      layer instanceof tf.LayersModel ? listed('layers', models.get(layer) ?? membersOf(layer.layers)) : held(layer);
+    const theirs = new Set(inner.flatMap(([, member]) => member.weights));
+    const own = layer instanceof tf.LayersModel ? [] : layer.weights.filter((weight) => !theirs.has(weight));
+    return { slots: own.map(slotOf), parts: inner.map(([path, member]) => part(member, path)) };
+  }
+  function part(layer: Layer, path: string): Part {
+    if (!known.has(layer)) known.set(layer, contents(layer));
+    return { name: layer.name, path, ...known.get(layer)! };
+  }
+  return part(root, '');
+}

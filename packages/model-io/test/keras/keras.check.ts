@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { useRuntime } from '@x/tfjs-backend';
+import { describe, expect, it } from 'vitest';
+import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
+import { loadModel } from '../../src/index.ts';
+import { oracle } from '../onnx/oracle/oracle.ts';
+import { errorOf, expectAsRecorded, expectToTrainCompiled, readRecord } from './recorded.ts';
+
+/** oracle/cases.py has more of keras.applications, which this variable can name. */
+const NAMES = (process.env.X_TRAIN_TEST_KERAS ?? 'MobileNetV3 ResNet50 Xception').split(' ').filter(Boolean);
+const VARIANTS =
+  'trained by_names frozen_base pair_masks masking functions channels_first volumes fixed_scales stateful'.split(' ');
+
+const dir = scratchDir();
+await oracle(join(import.meta.dirname, 'oracle/write.py'), dir, ...NAMES, ...VARIANTS, 'python_code');
+const { tf } = await useRuntime({ device: 'cpu' });
+
+describe.each(NAMES)("Keras's %s", (name) => {
+  it.each(['keras', 'h5'])('predicts the same from its .%s file, and trains compiled', async (ending) => {
+    const [model, record] = [await loadModel(join(dir, `${name}.${ending}`)), readRecord(join(dir, name))];
+    expectAsRecorded(model, record);
+    // Or the comparison would hold for a model that ignores its input.
+    expect(errorOf(model, { ...record, outputs: record.outputs.map((y) => y.toReversed()) })).toBeGreaterThan(1e-3);
+    await expectToTrainCompiled(model, record, 1e-4);
+    model.dispose();
+  });
+});
+
+describe.each(['keras', 'h5'])('an .%s file', (ending) => {
+  it.each(VARIANTS)('of the kind %s predicts the same', async (name) => {
+    expectAsRecorded(await loadModel(join(dir, `${name}.${ending}`)), readRecord(join(dir, name)));
+  });
+
+  it("with Python code in it takes the user's layers", async () => {
+    class Block extends tf.layers.Layer {
+      static className = 'Block';
+      innerDense = tf.layers.dense({ units: 3 });
+      build(shape) {
+        this.innerDense.build(shape);
+        this.shift = this.addWeight('shift', [3], 'float32', tf.initializers.zeros());
+      }
+      call = ([x]) => tf.add(this.innerDense.apply(x), this.shift.read());
+    }
+    class Arctan extends tf.layers.Layer {
+      static className = 'Arctan';
+      call = ([x]) => tf.atan(x);
+    }
+    const file = join(dir, `python_code.${ending}`);
+    await expect(loadModel(file)).rejects.toThrow('the Lambda "lambda", the class "Block", the operation "Arctan"');
+    const layers = {
+      Lambda: () => tf.layers.rescaling({ scale: 2 }),
+      Block: () => new Block(),
+      Arctan: () => new Arctan(),
+    };
+    expectAsRecorded(await loadModel(file, { layers }), readRecord(join(dir, 'python_code')));
+  });
+});
