@@ -14,6 +14,7 @@ export { broadcastShapes, sameShape, sizeOf, type Shape } from './core/shapes.ts
 export { dropoutThreshold } from './ops/composites/random.ts';
 export type { Recurrence } from './ops/composites/recurrent.ts';
 export type { Resize } from './ops/composites/resize.ts';
+export type { Scan } from './ops/composites/structure.ts';
 export { cellActivations } from './ops/composites/cells.ts';
 export type { Convolution, Pooling } from './ops/primitives.ts';
 export {

@@ -1,8 +1,6 @@
 import type { Builder, Value } from '../../core/builder.ts';
 import type { Three, Two } from '../definition.ts';
 
-// The batch is the last axis throughout. Gates are then runs of rows, which split without a copy.
-
 interface Activation {
   forward(b: Builder, x: Value): Value;
   backward(b: Builder, dy: Value, y: Value): Value;
@@ -43,7 +41,7 @@ export interface CellContext {
   gate: Activation;
 }
 
-/** One time step. The input's part of the gates' sums is given; the first state is the output. */
+/** One time step. Each value is `[batch, ...]`. The input's part of the gates' sums is given; the first state is the output. */
 export interface Cell {
   states: number;
   /** How many gates each part of the recurrent kernel feeds. */
@@ -55,14 +53,17 @@ export interface Cell {
     states: Value[],
     recur: (part: number, x: Value) => Value,
   ): { states: Value[]; saved: Value[] };
-  /** `recurBack` takes the gradient of such a product and its factor, and gives the factor's gradient. */
+  /**
+   * `recurBack` takes the gradient of such a product and its factor, which must be a state or saved, and gives the
+   * factor's gradient. `dSums` has an entry for each part.
+   */
   backward(
     context: CellContext,
     dStates: Value[],
     before: Value[],
     saved: Value[],
     recurBack: (part: number, dy: Value, x: Value) => Value,
-  ): { dSums: Value; dStates: Value[] };
+  ): { dSums: Value[]; dStates: Value[] };
 }
 
 const simple: Cell = {
@@ -74,7 +75,7 @@ const simple: Cell = {
   },
   backward({ b, activation }, [dNext], [hidden], [next], recurBack) {
     const dSums = activation.backward(b, dNext!, next!);
-    return { dSums, dStates: [recurBack(0, dSums, hidden!)] };
+    return { dSums: [dSums], dStates: [recurBack(0, dSums, hidden!)] };
   },
 };
 
@@ -84,7 +85,7 @@ const lstm: Cell = {
   parts: [4],
   forward({ b, units, activation, gate }, sums, [hidden, carry], recur) {
     const [input, forget, candidate, output] = b
-      .split(b.add(recur(0, hidden!), sums), [units, units, units, units])
+      .split(b.add(recur(0, hidden!), sums), [units, units, units, units], 1)
       .map((sum, index) => (index === 2 ? activation : gate).forward(b, sum)) as [...Two, ...Two];
     const nextCarry = b.add(b.mul(forget, carry!), b.mul(input, candidate));
     const squashed = activation.forward(b, nextCarry);
@@ -93,13 +94,16 @@ const lstm: Cell = {
   backward({ b, activation, gate }, [dHidden, dNextCarry], [hidden, carry], saved, recurBack) {
     const [input, forget, candidate, output, squashed] = saved as [...Two, ...Three];
     const dCarry = b.add(activation.backward(b, b.mul(dHidden!, output), squashed), dNextCarry!);
-    const dSums = b.concat([
-      gate.backward(b, b.mul(dCarry, candidate), input),
-      gate.backward(b, b.mul(dCarry, carry!), forget),
-      activation.backward(b, b.mul(dCarry, input), candidate),
-      gate.backward(b, b.mul(dHidden!, squashed), output),
-    ]);
-    return { dSums, dStates: [recurBack(0, dSums, hidden!), b.mul(dCarry, forget)] };
+    const dSums = b.concat(
+      [
+        gate.backward(b, b.mul(dCarry, candidate), input),
+        gate.backward(b, b.mul(dCarry, carry!), forget),
+        activation.backward(b, b.mul(dCarry, input), candidate),
+        gate.backward(b, b.mul(dHidden!, squashed), output),
+      ],
+      1,
+    );
+    return { dSums: [dSums], dStates: [recurBack(0, dSums, hidden!), b.mul(dCarry, forget)] };
   },
 };
 
@@ -108,28 +112,31 @@ const gru = (resetAfter: boolean): Cell => ({
   states: 1,
   parts: [2, 1],
   forward({ b, units, activation, gate }, sums, [hidden], recur) {
-    const [gateSums, candidateSums] = b.split(sums, [2 * units, units]) as Two;
-    const gates = gate.forward(b, b.add(recur(0, hidden!), gateSums));
-    const [update, reset] = b.split(gates, [units, units]) as Two;
+    const [gateSums, candidateSums] = b.split(sums, [2 * units, units], 1) as Two;
+    const [update, reset] = b
+      .split(b.add(recur(0, hidden!), gateSums), [units, units], 1)
+      .map((sum) => gate.forward(b, sum)) as Two;
     const inner = resetAfter ? recur(1, hidden!) : b.mul(reset, hidden!);
     const candidate = activation.forward(b, b.add(resetAfter ? b.mul(reset, inner) : recur(1, inner), candidateSums));
     const next = b.add(b.mul(update, b.sub(hidden!, candidate)), candidate);
-    return { states: [next], saved: [gates, candidate, inner] };
+    return { states: [next], saved: [update, reset, candidate, inner] };
   },
-  backward({ b, units, activation, gate }, [dNext], [hidden], saved, recurBack) {
-    const [gates, candidate, inner] = saved as Three;
-    const [update, reset] = b.split(gates, [units, units]) as Two;
+  backward({ b, activation, gate }, [dNext], [hidden], saved, recurBack) {
+    const [update, reset, candidate, inner] = saved as [...Two, ...Two];
     const dKept = b.mul(dNext!, update);
     const dCandidate = activation.backward(b, b.sub(dNext!, dKept), candidate);
     const dProduct = resetAfter ? dCandidate : recurBack(1, dCandidate, inner);
     const dInner = b.mul(dProduct, reset);
     const dReset = b.mul(dProduct, resetAfter ? inner : hidden!);
-    const dGates = gate.backward(b, b.concat([b.mul(dNext!, b.sub(hidden!, candidate)), dReset]), gates);
+    const dGates = b.concat(
+      [gate.backward(b, b.mul(dNext!, b.sub(hidden!, candidate)), update), gate.backward(b, dReset, reset)],
+      1,
+    );
     const dHidden = b.add(
       b.add(dKept, resetAfter ? recurBack(1, dInner, hidden!) : dInner),
       recurBack(0, dGates, hidden!),
     );
-    return { dSums: b.concat([dGates, dCandidate]), dStates: [dHidden] };
+    return { dSums: [dGates, dCandidate], dStates: [dHidden] };
   },
 });
 

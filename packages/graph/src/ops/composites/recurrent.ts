@@ -1,5 +1,5 @@
 import type { Builder, Value } from '../../core/builder.ts';
-import { need, type Composite, type Three, type Two } from '../definition.ts';
+import { need, type Composite, type Two } from '../definition.ts';
 import { cellActivations, cells, type Cell, type CellContext } from './cells.ts';
 
 export interface Recurrence {
@@ -16,23 +16,30 @@ export interface Recurrence {
   saves: boolean;
 }
 
-/** The inputs of a recurrent node, with the batch moved to the last axis. */
+/** The inputs of a recurrent node, with time as the first axis. */
 interface Prepared {
   cell: Cell;
   context: CellContext;
-  /** `[time, features + 1, batch]`. A feature that is always 1 makes the bias part of the product. */
+  /** `[time · batch, features]`. Only the recurrent product must wait for the step before; the others take all steps at once. */
   x: Value;
-  /** `[features + 1, gates]`. */
   kernel: Value;
-  /** The parts of the recurrent kernel, each `[units, gates]`, with one more row if they have a bias. */
+  bias: Value;
+  /** The columns of a kernel or a bias that each part of the cell takes. */
+  byParts(weights: Value): Value[];
+  /** The parts of the recurrent kernel, and of its bias if it has one. */
   parts: Value[];
-  /** Adds the row of ones that such a bias needs. */
-  extend(x: Value): Value;
+  partBiases: Value[] | undefined;
   states: Value[];
-  /** The mask, `[time, 1, batch]`, if there is one. */
+  /** The mask, `[time, batch, 1]`, if there is one. */
   masks: Value[];
+  /** Takes one step or all. */
   drop(factor: Value): Value;
 }
+
+const SWAP_TIME_AND_BATCH = [1, 0, 2];
+
+/** `[time, batch, width]` as a matrix. */
+const flat = (b: Builder, x: Value): Value => b.reshape(x, [x.shape[0]! * x.shape[1]!, x.shape[2]!]);
 
 function prepare(b: Builder, inputs: Value[], attrs: Recurrence): Prepared {
   const cell = cells[attrs.cell];
@@ -40,24 +47,18 @@ function prepare(b: Builder, inputs: Value[], attrs: Recurrence): Prepared {
   need(x.shape.length === 3 && x.shape[1]! > 0, 'the input must be [batch, time, features], with at least one step');
   const [batch, time] = x.shape as [number, number];
   const units = recurrentKernel.shape[0]!;
-  const [bias, recurrentBias] = b.apply('split', [biases], { sizes: Array(biases.shape[0]).fill(1), axis: 0 });
-  const joined = recurrentBias ? b.concat([recurrentKernel, recurrentBias]) : recurrentKernel;
-  const ones = recurrentBias && b.fill([1, batch], 1);
-  const dropoutMask = attrs.dropped ? b.transpose(rest.at(-1)!) : undefined;
+  const [bias, recurrentBias] = b.apply('unstack', [biases], { axis: 0 });
+  const sizes = cell.parts.map((gates) => gates * units);
+  const byParts = (weights: Value): Value[] => b.split(weights, sizes, weights.shape.length - 1);
   return {
-    cell,
+    ...{ cell, kernel, bias: bias!, byParts },
     context: { b, units, activation: cellActivations[attrs.activation], gate: cellActivations[attrs.gateActivation] },
-    x: b.concat([b.transpose(x, [1, 2, 0]), b.fill([time, 1, batch], 1)], 1),
-    kernel: b.concat([kernel, bias!]),
-    parts: b.split(
-      joined,
-      cell.parts.map((gates) => gates * units),
-      1,
-    ),
-    extend: (factor) => (ones ? b.concat([factor, ones]) : factor),
-    states: rest.slice(0, cell.states).map((state) => b.transpose(state)),
-    masks: attrs.masked ? [b.reshape(b.transpose(rest[cell.states]!), [time, 1, batch])] : [],
-    drop: (factor) => (dropoutMask ? b.mul(factor, dropoutMask) : factor),
+    x: flat(b, b.transpose(x, SWAP_TIME_AND_BATCH)),
+    parts: byParts(recurrentKernel),
+    partBiases: recurrentBias && byParts(recurrentBias),
+    states: rest.slice(0, cell.states),
+    masks: attrs.masked ? [b.reshape(b.transpose(rest[cell.states]!), [time, batch, 1])] : [],
+    drop: (factor) => (attrs.dropped ? b.mul(factor, rest.at(-1)!) : factor),
   };
 }
 
@@ -69,11 +70,15 @@ export const recurrent = {
    * states, all in Keras's layout. The biases are one row, or two if the recurrent kernel has its own.
    */
   recurrent(b, inputs: Value[], attrs: Recurrence) {
-    const { cell, context, x, kernel, parts, extend, states, masks, drop } = prepare(b, inputs, attrs);
-    const [fromInput, ...fromState] = [kernel, ...parts].map((weights) => b.transpose(weights));
-    const recur = (part: number, factor: Value): Value => b.matMul(fromState[part]!, extend(drop(factor)));
-    const end = b.scan(states, [x, ...masks], false, (old, [input, mask]) => {
-      const step = cell.forward(context, b.matMul(fromInput!, input!), old, recur);
+    const { cell, context, x, kernel, bias, parts, partBiases, states, masks, drop } = prepare(b, inputs, attrs);
+    const [batch, time] = inputs[0]!.shape as [number, number];
+    const allSums = b.reshape(b.op('linear', [x, kernel, bias]), [time, batch, kernel.shape[1]!]);
+    const recur = (part: number, factor: Value): Value =>
+      partBiases
+        ? b.op('linear', [drop(factor), parts[part]!, partBiases[part]!])
+        : b.matMul(drop(factor), parts[part]!);
+    const end = b.scan(states, [allSums, ...masks], false, (old, [sums, mask]) => {
+      const step = cell.forward(context, sums!, old, recur);
       const held = mask && b.sub(1, mask);
       const carries = step.states.map((state, i) => (mask ? b.add(b.mul(state, mask), b.mul(old[i]!, held!)) : state));
       return {
@@ -81,8 +86,8 @@ export const recurrent = {
         rows: [...(attrs.sequence ? [carries[0]!] : []), ...(attrs.saves ? [...old, ...step.saved] : [])],
       };
     });
-    const rows = attrs.sequence ? end.rows.with(0, b.transpose(end.rows[0]!, [2, 0, 1])) : end.rows;
-    return [...end.carries.map((state) => b.transpose(state)), ...rows];
+    const rows = attrs.sequence ? end.rows.with(0, b.transpose(end.rows[0]!, SWAP_TIME_AND_BATCH)) : end.rows;
+    return [...end.carries, ...rows];
   },
 
   /**
@@ -90,49 +95,67 @@ export const recurrent = {
    * gradients of the kernel, the recurrent kernel, the biases and the first states, and last, if `forInput`, of x.
    */
   recurrentGrad(b, inputs: Value[], attrs: Recurrence & { forInput: boolean }) {
-    const { cell, context, x, kernel, parts, extend, masks, drop } = prepare(
+    const count = inputCount(attrs);
+    const { cell, context, x, kernel, byParts, parts, partBiases, masks, drop } = prepare(
       b,
-      inputs.slice(0, inputCount(attrs)),
+      inputs.slice(0, count),
       attrs,
     );
-    const [{ units }, features] = [context, kernel.shape[0]! - 1];
-    const given = inputs.slice(inputCount(attrs));
-    const dLast = given.splice(0, cell.states).map((dState) => b.transpose(dState));
-    const dSequence = attrs.sequence ? [b.transpose(given.shift()!, [1, 2, 0])] : [];
-    const [toInput, toState] = [b.narrow(kernel, 0, 0, features), parts.map((part) => b.narrow(part, 0, 0, units))];
-    const zeros = [kernel, ...parts].map(({ shape }) => b.fill(shape, 0));
+    const saved = inputs.slice(count);
+    const dLast = saved.splice(0, cell.states);
+    const dSequence = attrs.sequence ? [b.transpose(saved.shift()!, SWAP_TIME_AND_BATCH)] : [];
+    const toState = parts.map((part) => b.transpose(part));
 
-    const end = b.scan(
-      [...zeros, ...dLast],
-      [x, ...masks, ...dSequence, ...given],
-      true,
-      (carries, [input, ...rows]) => {
-        const [dKernel, ...dParts] = carries.slice(0, zeros.length);
-        const dNew = carries.slice(zeros.length);
-        const mask = attrs.masked ? rows.shift() : undefined;
-        if (attrs.sequence) dNew[0] = b.add(dNew[0]!, rows.shift()!);
-        const recurBack = (part: number, dy: Value, factor: Value): Value => {
-          dParts[part] = b.add(dParts[part]!, b.matMul(extend(drop(factor)), dy, false, true));
-          return drop(b.matMul(toState[part]!, dy));
-        };
-        const dStep = mask ? dNew.map((dState) => b.mul(dState, mask)) : dNew;
-        const { dSums, dStates } = cell.backward(context, dStep, rows.splice(0, cell.states), rows, recurBack);
-        const dOld = dStates.map((dState, i) => (mask ? b.add(dState, b.sub(dNew[i]!, dStep[i]!)) : dState));
-        return {
-          carries: [b.add(dKernel!, b.matMul(input!, dSums, false, true)), ...dParts, ...dOld],
-          rows: attrs.forInput ? [b.matMul(toInput, dSums)] : [],
-        };
-      },
+    // For each part: where its factor is among the saved values, and its product's gradient among the rows.
+    const [factorAt, dProductAt]: [number[], number[]] = [[], []];
+    const end = b.scan(dLast, [...masks, ...dSequence, ...saved], true, (carries, given) => {
+      const [dNew, rest, dProducts]: [Value[], Value[], Value[]] = [[...carries], [...given], []];
+      const mask = attrs.masked ? rest.shift() : undefined;
+      if (attrs.sequence) dNew[0] = b.add(dNew[0]!, rest.shift()!);
+      const recurBack = (part: number, dy: Value, factor: Value): Value => {
+        [factorAt[part], dProducts[part]] = [rest.indexOf(factor), dy];
+        return drop(b.matMul(dy, toState[part]!));
+      };
+      const dStep = mask ? dNew.map((dState) => b.mul(dState, mask)) : dNew;
+      const { dSums, dStates } = cell.backward(
+        context,
+        dStep,
+        rest.slice(0, cell.states),
+        rest.slice(cell.states),
+        recurBack,
+      );
+      const rows = [...new Set([...dSums, ...dProducts])];
+      dProducts.forEach((dy, part) => (dProductAt[part] = rows.indexOf(dy)));
+      const dOld = dStates.map((dState, i) => (mask ? b.add(dState, b.sub(dNew[i]!, dStep[i]!)) : dState));
+      return { carries: dOld, rows };
+    });
+
+    const dSums = parts.map((_, part) => flat(b, end.rows[part]!));
+    const dProducts = dProductAt.map((at) => flat(b, end.rows[at]!));
+    const dKernel = b.concat(
+      dSums.map((dy) => b.matMul(x, dy, true)),
+      1,
     );
-
-    const [dKernel, dBias] = b.split(end.carries[0]!, [features, 1]) as Two;
-    const dJoined = b.concat(end.carries.slice(1, zeros.length), 1);
-    const [dRecurrent, ...dRecurrentBias] = b.split(
-      dJoined,
-      dJoined.shape[0] === units ? [units] : [units, 1],
-    ) as Three;
-    const dFirst = end.carries.slice(zeros.length).map((dState) => b.transpose(dState));
-    const dx = end.rows.map((rows) => b.transpose(rows, [2, 0, 1]));
-    return [dKernel, dRecurrent, b.concat([dBias, ...dRecurrentBias]), ...dFirst, ...dx];
+    const dRecurrent = b.concat(
+      dProducts.map((dy, part) => b.matMul(flat(b, drop(saved[factorAt[part]!]!)), dy, true)),
+      1,
+    );
+    const totals = (gradients: Value[]): Value =>
+      b.concat(
+        gradients.map((dy) => b.reduce('sum', dy, [0])),
+        1,
+      );
+    const gradients = [
+      dKernel,
+      dRecurrent,
+      b.concat((partBiases ? [dSums, dProducts] : [dSums]).map(totals)),
+      ...end.carries,
+    ];
+    if (!attrs.forInput) return gradients;
+    const dx = byParts(kernel)
+      .map((part, i) => b.matMul(dSums[i]!, part, false, true))
+      .reduce((sum, part) => b.add(sum, part));
+    const [batch, time, features] = inputs[0]!.shape as [number, number, number];
+    return [...gradients, b.transpose(b.reshape(dx, [time, batch, features]), SWAP_TIME_AND_BATCH)];
   },
 } satisfies Record<string, Composite>;

@@ -1,0 +1,23 @@
+import type { Type } from '@x/graph';
+import { CONSTANTS } from './place-buffers.ts';
+import { inMemory, type Planned } from './schedule.ts';
+import { Buffer, denseView } from './views.ts';
+
+/** The constants of a graph and of the bodies of its scans, in one block. */
+export class Constants {
+  readonly #parts: (Float32Array | Int32Array)[] = [];
+  #size = 0;
+
+  add({ dtype, shape }: Type, values: ArrayLike<number>): Planned {
+    const buffer = Object.assign(new Buffer(values.length, CONSTANTS), { offset: this.#size });
+    this.#parts.push(dtype === 'float32' ? new Float32Array(values) : new Int32Array(values));
+    this.#size += values.length;
+    return inMemory(dtype, denseView(shape, buffer));
+  }
+
+  get block(): Int32Array {
+    const block = new Int32Array(this.#size);
+    this.#parts.reduce((at, part) => (block.set(new Int32Array(part.buffer), at), at + part.length), 0);
+    return block;
+  }
+}

@@ -1,0 +1,129 @@
+import { sizeOf } from '@x/graph';
+import { commonMultiple, type Loop, type LoopOp, type Term } from './loop.ts';
+import { lanesFor, list, type Step, type Word } from './steps.ts';
+import { axesOf, denseView, isDense, isWholeBuffer, type Axis, type Buffer, type View } from './views.ts';
+
+/** So many elements to a block keep a dozen blocks in the nearest cache. */
+const BLOCK = 512;
+const MAX_PERIOD = 2048;
+const ELEMENTS_IN_A_CYCLE = 8;
+
+const WITH_PRODUCT: Record<string, string | undefined> = {
+  'add:float': 'addProduct:float',
+  'sub:float': 'subProduct:float',
+};
+
+/** After so many elements a view repeats itself. */
+function periodOf(view: View): number {
+  const axes = axesOf(view);
+  return sizeOf(axes.slice(axes[0]?.[1] === 0 ? 1 : 0).map(([size]) => size));
+}
+
+/** Loads nothing twice, and takes a product that is only added or subtracted into that op. */
+function simplified({ ops }: Loop): LoopOp[] {
+  const [loads, replaced, readers] = [
+    new Map<Buffer, Map<string, Term>>(),
+    new Map<Term, Term>(),
+    new Map<Term, number>(),
+  ];
+  const dropped = new Set<LoopOp>();
+  for (const op of ops) {
+    op.inputs = op.inputs.map((input) => replaced.get(input) ?? input);
+    for (const input of op.inputs) readers.set(input, (readers.get(input) ?? 0) + 1);
+    if (op.name !== 'load' || op.outputs[0]!.home) continue;
+    const [term, { buffer, offset }] = [op.outputs[0]!, op.view!];
+    const [known, key] = [
+      loads.get(buffer) ?? new Map<string, Term>(),
+      `${term.isPerRow} ${offset} ${axesOf(op.view!)}`,
+    ];
+    if (known.has(key)) (replaced.set(term, known.get(key)!), dropped.add(op));
+    else loads.set(buffer, known.set(key, term));
+  }
+  const isSpare = (term: Term): boolean => term.op.name === 'mul:float' && readers.get(term) === 1 && !term.home;
+  for (const op of ops) {
+    const name = WITH_PRODUCT[op.name];
+    const [other, product] = op.name === 'add:float' && !isSpare(op.inputs[1]!) ? op.inputs.toReversed() : op.inputs;
+    if (!name || !isSpare(product!)) continue;
+    Object.assign(op, { name, inputs: [other!, ...product!.op.inputs] });
+    dropped.add(product!.op);
+  }
+  return ops.filter((op) => !dropped.has(op));
+}
+
+/** A multiple of the loop's unit and, where they are short, of the periods of what it loads. */
+function blockOf({ unit, size }: Loop, ops: LoopOp[]): number {
+  for (const { name, view, outputs } of ops) {
+    const common = name === 'load' && !outputs[0]!.isPerRow && !isDense(view!) && commonMultiple(unit, periodOf(view!));
+    if (common && common <= MAX_PERIOD) unit = common;
+  }
+  const aligned = commonMultiple(unit, 16) <= BLOCK ? commonMultiple(unit, 16) : unit;
+  return Math.min(size, aligned * Math.max(1, Math.round(BLOCK / aligned)));
+}
+
+/** The step that runs a loop. kernels/loop.h reads it. */
+export function loopStep(loop: Loop, threads: number): Step {
+  const ops = simplified(loop);
+  const block = blockOf(loop, ops);
+  const isLoaded = ({ op, home }: Term): boolean => op.name === 'load' && !home;
+  const isStream = (term: Term): boolean => Boolean(term.home) || (isLoaded(term) && isDense(term.op.view!));
+  const isInvariant = (term: Term): boolean =>
+    isLoaded(term) && !isStream(term) && (term.isPerRow ? 1 : block) % periodOf(term.op.view!) === 0;
+
+  const terms = ops.flatMap(({ outputs }) => outputs);
+  const streams = terms.filter(isStream);
+  const operands = new Map(streams.map((term, index) => [term, index]));
+  let next = streams.length;
+  for (const term of terms) if (isInvariant(term)) operands.set(term, next++);
+  const lastReaders = new Map(ops.flatMap((op) => op.inputs.map((input) => [input, op])));
+
+  const free: number[] = [];
+  const [invariant, repeated, sums]: [Word[][], Word[][], Word[][]] = [[], [], []];
+  for (const op of ops) {
+    const { name, inputs, outputs, view } = op;
+    if (name === 'load' && isLoaded(outputs[0]!) && isStream(outputs[0]!)) continue;
+    const spent = [...new Set(inputs)].filter(
+      (term) => lastReaders.get(term) === op && !isStream(term) && !isInvariant(term),
+    );
+    const release = (): number => free.push(...spent.splice(0).map((term) => operands.get(term)!));
+    // An elementwise op may write where it reads.
+    if (name.includes(':')) release();
+    for (const term of outputs) if (!operands.has(term)) operands.set(term, free.pop() ?? next++);
+    const places = [...inputs, ...outputs].map((term) => operands.get(term)!);
+    release();
+    if (name === 'columnSum') {
+      sums.push([next, sizeOf(view!.shape), view!]);
+      repeated.push(['add:float', 0, ...list([next, places[0]!, next++]), 0, 0]);
+      continue;
+    }
+    const isPerRow = [...inputs, ...outputs].some((term) => term.isPerRow);
+    const axes: Axis[] = view ? axesOf(view) : [];
+    while (view && axes.length < 2) axes.unshift([1, 0]);
+    const words = [name, Number(isPerRow), ...list(places), ...list(view ? [view] : []), ...list(axes)];
+    (outputs[0] && isInvariant(outputs[0]) ? invariant : repeated).push(words);
+  }
+
+  const cycles = (loop.size * (repeated.length + streams.length)) / ELEMENTS_IN_A_CYCLE;
+  const lanes = Math.min(lanesFor(cycles, threads), Math.ceil(loop.size / block));
+  const addressOf = ({ home, op }: Term): View => (home ? denseView([home.size], home) : op.view!);
+  return {
+    words: [
+      ...['loop', lanes, loop.size, block, loop.columns ?? 1, next - streams.length],
+      ...list(streams.map((term) => [addressOf(term), Number(term.isPerRow)])),
+      ...[invariant, repeated, sums].flatMap(list),
+    ],
+    mayOverwrite(written, read) {
+      const writer = streams.find(({ home }) => home === written)?.op;
+      const isReadInTime = (load: LoopOp): boolean =>
+        isWholeBuffer(load.view!) && ops.indexOf(lastReaders.get(load.outputs[0]!) ?? load) <= ops.indexOf(writer!);
+      const uses = ops.filter(({ view }) => view?.buffer === read);
+      const isSame = (load: LoopOp): boolean =>
+        load.name === 'load' && load.outputs[0]!.isPerRow === writer!.outputs[0]!.isPerRow;
+      return (
+        Boolean(writer) &&
+        read.size === written.size &&
+        uses.length > 0 &&
+        uses.every((use) => isSame(use) && isReadInTime(use))
+      );
+    },
+  };
+}

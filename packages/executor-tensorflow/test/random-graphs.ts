@@ -1,0 +1,131 @@
+import { GraphBuilder, inferTypes, sizeOf } from '@x/graph';
+
+const SIZES = [1, 2, 3, 5, 8, 16, 17, 48, 130];
+const MAX_SIZE = 60_000;
+const float = (shape) => ({ dtype: 'float32', shape });
+
+function shapeOf(choose) {
+  const shape = Array.from({ length: 1 + choose.below(4) }, () => choose.of(...SIZES));
+  return sizeOf(shape) <= MAX_SIZE && sizeOf(shape) > 20 ? shape : shapeOf(choose);
+}
+
+/** Elementwise ops, reductions, views and updates of state, in any tangle: all that the fusing of loops must get right. */
+export function tangle(choose) {
+  const b = new GraphBuilder();
+  const shape = shapeOf(choose);
+  const values = [b.input(float(shape)), b.input(float(shape))];
+  const state = [b.state(float(shape)), b.state(float(shape)), b.state(float(shape.slice(-1)))];
+  values.push(...state);
+  const pick = () => values.at(-1 - choose.below(choose.chance(0.7) ? 3 : values.length));
+  const axisOf = (x) => choose.below(x.shape.length);
+  const axesOf = (x) =>
+    choose.chance(0.4) ? [x.shape.length - 1] : [...x.shape.keys()].filter(() => choose.chance(0.6));
+  const fits = (x, y) =>
+    y.shape.length <= x.shape.length &&
+    y.shape.every((size, i) => size === 1 || size === x.shape.at(i - y.shape.length));
+  const partner = (x) => choose.of(...values.filter((y) => fits(x, y)).slice(-5));
+  const moves = [
+    (x) => b.op(choose.of('tanh', 'sigmoid', 'neg', 'abs', 'relu', 'gelu', 'softplus'), [x]),
+    (x) => b.op(choose.of('add', 'sub', 'mul', 'max'), [x, partner(x)]),
+    (x) => b.op(choose.of('add', 'sub', 'mul'), [partner(x), x]),
+    (x) => b.add(b.mul(x, partner(x)), partner(x)),
+    (x) => b.mul(x, b.input(float(x.shape.map((size) => choose.of(1, size))))),
+    (x) => b.sub(x, b.op('tanh', [b.mean(x, axesOf(x))])),
+    (x) => b.sub(x, b.reduce(choose.of('max', 'min'), x, axesOf(x))),
+    (x) => b.mean(x, axesOf(x)),
+    (x) => b.op('softmax', [x]),
+    (x) => b.select(b.op('less', [b.input(float(x.shape)), 0]), x, partner(x)),
+    (x) => b.reshape(x, x.shape.toReversed()),
+    (x) => b.reshape(x, [sizeOf(x.shape) / x.shape.at(-1), x.shape.at(-1)]),
+    (x) => (sizeOf(x.shape) === sizeOf(shape) ? b.reshape(x, shape) : x),
+    (x) =>
+      b.transpose(
+        x,
+        [...x.shape.keys()].sort(() => choose.of(-1, 1)),
+      ),
+    (x) => b.op('reverse', [x], { axes: axesOf(x) }),
+    (x, axis = axisOf(x), start = choose.below(x.shape[axis])) => b.narrow(x, axis, start, x.shape[axis] - start),
+    (x) => b.concat([x, b.broadcast(partner(x), x.shape)], axisOf(x)),
+    (x) => b.op('pad', [x, 0.5], { paddings: x.shape.map(() => [choose.below(2), choose.below(2)]) }),
+    (x) => b.op('cumulate', [b.mul(x, 0.1)], { kind: 'sum', axis: axisOf(x), exclusive: false, reverse: false }),
+  ];
+  for (let count = 5 + choose.below(20); count > 0; count--) {
+    const y = moves[choose.below(choose.chance(0.5) ? 9 : moves.length)](pick());
+    if (sizeOf(y.shape) <= 2 * MAX_SIZE) values.push(y);
+  }
+  const updates = state.map((old) => choose.of(...values.filter(({ shape }) => shape.join() === old.shape.join())));
+  return b.finish([values.at(-1), pick(), pick()], updates);
+}
+
+function single(op, shapes, attrs) {
+  const b = new GraphBuilder();
+  return b.finish(
+    b.apply(
+      op,
+      shapes.map((shape) => b.input(float(shape))),
+      attrs,
+    ),
+  );
+}
+
+/** Sizes that cross the edges of tiles and lanes. */
+export function product(choose) {
+  const [rows, columns, depth] = [0, 1, 2].map(() => choose.of(1, 7, 33, 64, 97, 200, 258, 600));
+  const [transposeA, transposeB] = [choose.chance(0.4), choose.chance(0.4)];
+  if (choose.chance(0.25)) return single('linear', [[rows, depth], [depth, columns], [columns]]);
+  const [left, right] =
+    rows * columns * depth > 2e6 ? [[], []] : choose.of([[], []], [[3], []], [[1], [5]], [[2, 1], [3]]);
+  const shapes = [
+    [...left, ...(transposeA ? [depth, rows] : [rows, depth])],
+    [...right, ...(transposeB ? [columns, depth] : [depth, columns])],
+  ];
+  return single('matMul', shapes, { transposeA, transposeB });
+}
+
+export function window(choose) {
+  const kind = choose.of('conv', 'conv', 'depthwise', 'max', 'mean');
+  const axes = kind !== 'depthwise' && choose.chance(0.2) ? [0, 1, 2] : [0, 1];
+  const [channels, stride] = [choose.of(1, 3, 16, 35), choose.of(1, 1, 2, 3)];
+  const x = [choose.of(1, 2, 5), ...axes.map(() => 5 + choose.below(axes.length > 2 ? 4 : 14)), channels];
+  const [cells, sliding] = [
+    axes.map(() => choose.of(1, 2, 3, 3, 5)),
+    { strides: axes.map(() => stride), pad: choose.of('same', 'valid') },
+  ];
+  if (kind === 'max' || kind === 'mean') {
+    const attrs = { ...sliding, kind, window: cells };
+    return choose.of(
+      single('pool', [x], attrs),
+      single('poolGrad', [x, inferTypes('pool', [float(x)], attrs)[0].shape], attrs),
+    );
+  }
+  const [attrs, filter] = [
+    { ...sliding, depthwise: kind === 'depthwise' },
+    [...cells, channels, kind === 'conv' ? choose.of(2, 16, 140) : 1],
+  ];
+  const y = inferTypes('conv', [float(x), float(filter)], attrs)[0].shape;
+  return choose.of(
+    single('convBias', [x, filter, y.slice(-1)], attrs),
+    single('convInputGrad', [y, filter], { ...attrs, shape: x }),
+    single('convFilterGrad', [x, y], { ...attrs, shape: filter }),
+  );
+}
+
+/** Forward and backward, with enough work for several lanes. */
+export function recurrence(choose) {
+  const [cell, gates] = choose.of(['simple', 1], ['lstm', 4], ['gru', 3], ['gruResetAfter', 3]);
+  const [batch, time, features, units] = [choose.of(5, 6, 24), 9, choose.of(3, 24), choose.of(17, 24)];
+  const [masked, dropped, sequence] = [0, 1, 2].map(() => choose.chance(0.5));
+  const attrs = { cell, activation: 'tanh', gateActivation: 'sigmoid', masked, dropped, sequence, saves: true };
+  const b = new GraphBuilder();
+  const small = (...shape) => b.mul(b.input(float(shape)), 0.3);
+  const flags = (...shape) => b.cast(b.input({ dtype: 'bool', shape }));
+  const inputs = [
+    ...[small(batch, time, features), small(features, gates * units), small(units, gates * units)],
+    small(cell === 'gruResetAfter' ? 2 : 1, gates * units),
+    ...(cell === 'lstm' ? [0, 1] : [0]).map(() => small(batch, units)),
+    ...(masked ? [flags(batch, time)] : []),
+    ...(dropped ? [flags(batch, units)] : []),
+  ];
+  const outputs = b.apply('recurrent', inputs, attrs);
+  return b.finish([...outputs, ...b.apply('recurrentGrad', [...inputs, ...outputs], { ...attrs, forInput: true })]);
+}
