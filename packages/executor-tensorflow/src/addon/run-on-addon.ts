@@ -1,4 +1,4 @@
-import type { Attrs, Elements, Type, Value } from '@x/graph';
+import { expand, type Attrs, type Elements, type Type, type Value } from '@x/graph';
 import type { AddonTensor, Binding } from './binding.ts';
 import { Code, resolve, type Settings } from '../library/signatures.ts';
 import { Emitter } from '../lowering/emitter.ts';
@@ -35,6 +35,11 @@ class AddonEmitter extends Emitter {
   constructor(binding: Binding) {
     super();
     this.#binding = binding;
+  }
+
+  /** The addon cannot pass the list of strings that TensorFlow's fused product takes. */
+  override apply(op: string, inputs: readonly Value[], attrs?: Attrs): Typed[] {
+    return op === 'linear' ? (expand(this, op, inputs, attrs) as Typed[]) : super.apply(op, inputs, attrs);
   }
 
   emit(op: string, inputs: (Tensor | Tensor[])[], settings: Settings = {}): Tensor[] {

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { cachedFolder } from './cached-folder.ts';
+import { lockHome } from './install.ts';
 import { setupHome } from './installation.ts';
 import { findCompiler, micromambaVersion } from './machine.ts';
 import { runProgram } from './run-program.ts';
@@ -60,8 +61,16 @@ export function obstacleToKernels(): string | undefined {
   return micromambaVersion() && findCompiler() ? undefined : 'they take micromamba and a C++ compiler on PATH';
 }
 
-/** The caller holds the set-up lock. */
-export async function compileKernels(): Promise<void> {
+/** Whether set-up could build the kernels here, and has not. */
+export const lacksKernels = (): boolean => !findKernels('auto') && !obstacleToKernels();
+
+export async function installKernels(): Promise<void> {
+  if (!lacksKernels()) return;
+  const release = await lockHome();
+  await compileKernels().finally(release);
+}
+
+async function compileKernels(): Promise<void> {
   await cachedFolder(folderName(), async (folder) => {
     const libxsmm = await cachedFolder(LIBXSMM.replace('=', '-'), async (into) => {
       say('Downloading LIBXSMM from conda-forge');

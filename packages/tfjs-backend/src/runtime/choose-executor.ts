@@ -23,6 +23,8 @@ export interface Placement {
   threads: number;
   /** The version of libtensorflow or ONNX Runtime, or of tfjs on the device `js`. */
   version: string;
+  /** With the executor `tensorflow`, the instruction set of our own kernels, if they are built and run the graphs. */
+  kernels?: string;
 }
 
 export interface Choice {
@@ -42,7 +44,7 @@ async function onTensorFlow({ device, threads }: Wish): Promise<Choice> {
   const where = native.device === 'gpu' ? 'the GPU' : `the CPU, ${withThreads(native.threads)}`;
   return {
     placement: { executor: 'tensorflow', backend: 'tensorflow', ...native },
-    line: `Using native TensorFlow ${native.version} on ${where}.`,
+    line: `Using native TensorFlow ${native.version} on ${where}${native.kernels ? `, with the ${native.kernels} kernels` : ''}.`,
   };
 }
 

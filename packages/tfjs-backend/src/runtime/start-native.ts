@@ -2,7 +2,15 @@ import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import * as tf from '@tensorflow/tfjs';
 import { getLocalRank, getLocalWorldSize } from '@x/distributed';
-import { loadAddon, mendBinding, missingForGpu, runOnAddon, TensorFlowExecutor } from '@x/executor-tensorflow';
+import {
+  findKernels,
+  KernelExecutor,
+  loadAddon,
+  mendBinding,
+  missingForGpu,
+  runOnAddon,
+  TensorFlowExecutor,
+} from '@x/executor-tensorflow';
 import type { Type } from '@x/graph';
 import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches';
 import { executors } from '../compile/step-compiler.ts';
@@ -13,6 +21,8 @@ export interface NativeSettings {
   device: 'gpu' | 'cpu';
   threads: number;
   version: string;
+  /** The instruction set of our own kernels, if they run the graphs. */
+  kernels?: string;
 }
 
 /** TensorFlow reads its settings once in a process. */
@@ -34,11 +44,15 @@ export async function startNative(device: 'auto' | 'gpu' | 'cpu', threads?: numb
 
 async function load(device: 'auto' | 'gpu' | 'cpu', asked?: number): Promise<NativeSettings> {
   const { env } = process;
-  const { threads, opsAtOnce } = chooseThreads(asked);
+  const threads =
+    [asked, Number(env.TF_NUM_INTRAOP_THREADS)].find((count) => Number.isInteger(count) && count! > 0) ?? ownCores();
+  const found = findKernels();
   env.TF_CPP_MIN_LOG_LEVEL ??= '3';
   env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
   env.TF_NUM_INTRAOP_THREADS = String(threads);
-  env.TF_NUM_INTEROP_THREADS ??= String(opsAtOnce);
+  env.TF_NUM_INTEROP_THREADS ??= String(threads);
+  // TensorFlow leaves it off on some processors, where its convolutions then take twice as long.
+  if (process.arch === 'x64') env.TF_ENABLE_ONEDNN_OPTS ??= '1';
   if (device === 'cpu') env.CUDA_VISIBLE_DEVICES = '-1';
   else if (getLocalWorldSize() > 1) chooseOwnGpu();
 
@@ -48,8 +62,15 @@ async function load(device: 'auto' | 'gpu' | 'cpu', asked?: number): Promise<Nat
   backend.binding = mendBinding(backend.binding);
   registerGraphOp(backend);
   repairKernelsOf('tensorflow');
-  executors.set('tensorflow', new TensorFlowExecutor());
-  return { device: backend.isUsingGpuDevice ? 'gpu' : 'cpu', threads, version: backend.binding.TF_Version };
+  const kernels = backend.isUsingGpuDevice ? undefined : found;
+  executors.set('tensorflow', kernels ? new KernelExecutor(kernels.file, threads) : new TensorFlowExecutor());
+  const { TF_Version: version } = backend.binding;
+  return {
+    device: backend.isUsingGpuDevice ? 'gpu' : 'cpu',
+    threads,
+    version,
+    ...(kernels && { kernels: kernels.instructionSet }),
+  };
 }
 
 /** Eager ops of a graph take the executor's way to TensorFlow's kernels, so both paths compute alike. */
@@ -62,14 +83,6 @@ function registerGraphOp(backend: NativeBackend): void {
     return runOnAddon(backend.binding, op, handles, attrs).map((output) => backend.createOutputTensor(output));
   };
   tf.registerKernel({ kernelName: GRAPH_OP, backendName: 'tensorflow', kernelFunc });
-}
-
-/** `threads` share one op, and decide its bits. How many ops run at once does not. */
-function chooseThreads(asked = Number(process.env.TF_NUM_INTRAOP_THREADS)): { threads: number; opsAtOnce: number } {
-  if (Number.isInteger(asked) && asked > 0) return { threads: asked, opsAtOnce: asked };
-  const cores = ownCores();
-  // On two cores, splitting an op slows some models down, whereas running two ops at once slows none.
-  return { threads: cores > 2 ? cores : 1, opsAtOnce: cores };
 }
 
 function chooseOwnGpu(): void {

@@ -7,6 +7,8 @@ import {
   currentInstallation,
   findAddon,
   install,
+  installKernels,
+  lacksKernels,
   report,
   say,
   type InstallOptions,
@@ -22,8 +24,8 @@ interface Flags extends InstallOptions {
 /** The `x-train-setup` command: installs the executors that this machine can have, and reports on them. */
 async function main(args: readonly string[]): Promise<void> {
   const flags = parseFlags(args);
-  const failure = join(setupHome(), 'without-tensorflow');
-  const isSettled = (currentInstallation() && findAddon()) || existsSync(failure);
+  const failure = join(setupHome(), 'incomplete');
+  const isSettled = (currentInstallation() && findAddon() && !lacksKernels()) || existsSync(failure);
   if (flags.ifMissing && isSettled && !(await onnxProblem())) return;
 
   // Leaving through exit() ends the program that is running and releases the lock.
@@ -34,7 +36,8 @@ async function main(args: readonly string[]): Promise<void> {
   if (!flags.check) {
     await attempt(installOnnx);
     isInstalled = await attempt(() => install(flags));
-    await attempt(() => (isInstalled ? rm(failure, { force: true }) : writeFile(failure, '')));
+    const isComplete = isInstalled && (await attempt(installKernels));
+    await attempt(() => (isComplete ? rm(failure, { force: true }) : writeFile(failure, '')));
   }
 
   const [tensorflow, onnx] = [await report(), await reportOnnx()];

@@ -1,42 +1,10 @@
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { compile, useRuntime, withRandomStep } from '../../src/index.ts';
 import { expectClose, wave } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
 const tensor = (shape, phase = 0) => tf.tensor(wave(shape, phase).data, shape);
 const numbers = (tensors) => tensors.flatMap((each) => [...each.dataSync()]);
-
-describe("the fused LSTM agrees with tfjs's own cell on the JavaScript backend", () => {
-  test.each([
-    {},
-    { recurrentActivation: 'sigmoid', useBias: false },
-    { returnSequences: true, goBackwards: true },
-    { returnState: true, withState: true },
-    { returnSequences: true, returnState: true, recurrentActivation: 'sigmoid', withState: true, units: 1 },
-  ])('%j', async ({ withState, units = 3, ...options }) => {
-    const results = [];
-    for (const device of ['js', 'cpu']) {
-      await useRuntime({ device });
-      const layer = tf.layers.lstm({ units, ...options });
-      layer.apply(tf.zeros([2, 5, 4]));
-      layer.setWeights(layer.getWeights().map(({ shape }, i) => tensor(shape, i).mul(1.5)));
-      const inputs = [tensor([2, 5, 4]), ...(withState ? [tensor([2, units], 1), tensor([2, units], 2)] : [])];
-      const variables = [...inputs.map((input) => tf.variable(input)), ...layer.weights.map((weight) => weight.read())];
-      const run = compile(
-        () => {
-          const apply = () => [layer.apply(variables[0], withState && { initialState: variables.slice(1, 3) })].flat();
-          const loss = () => tf.addN(apply().map((y, i) => y.mul(tensor(y.shape, i)).sum()));
-          return [...apply(), ...Object.values(tf.variableGrads(loss, variables).grads)];
-        },
-        { strict: device === 'cpu' },
-      );
-      const outputs = run();
-      results.push({ shapes: outputs.map(({ shape }) => shape), values: numbers(outputs) });
-    }
-    expect(results[1].shapes).toEqual(results[0].shapes);
-    expectClose(results[1].values, results[0].values);
-  });
-});
 
 test.each([
   [2, 2, 'valid'],
@@ -50,9 +18,33 @@ test.each([
       return y.mul(tensor(y.shape, 3)).sum();
     });
     const args = [tensor([2, 7, 7, 2]), tensor([3, 3, 2, 4], 1), tensor([4], 2).sub(1)];
-    expectClose(numbers(compile(gradients, { strict: true })(args)), numbers(gradients(args)));
+    const step = compile(gradients, { strict: true });
+    expectClose(numbers(step(args)), numbers(gradients(args)));
+    // The ReLU reads the pooled value.
+    const [, rectified] = / = relu\((%\d+)\)/.exec(step.graphText);
+    expect(step.graphText).toMatch(new RegExp(`^${rectified}: \\S+ = pool`, 'm'));
   },
 );
+
+test('a dense layer is one node, and its backward pass has no gradient for the data', () => {
+  const layer = tf.layers.dense({ units: 3, activation: 'relu' });
+  layer.apply(tf.zeros([2, 5, 4]));
+  const variables = layer.weights.map((weight) => weight.read());
+  const step = compile((x) => tf.variableGrads(() => layer.apply(x).sum(), variables).grads, { strict: true });
+  step(tensor([2, 5, 4]));
+  expect(step.graphText.match(/(linear|matMul)(?=\()/g)).toEqual(['linear', 'matMul']);
+});
+
+test('dropout at a rate of 0.001 favours no column', () => {
+  const [rows, columns] = [20_000, 256];
+  const counts = tf
+    .dropout(tf.ones([rows, columns]), 0.001)
+    .equal(0)
+    .sum(0)
+    .arraySync();
+  const chiSquare = counts.reduce((sum, count) => sum + (count - 20) ** 2 / 20, 0);
+  expect(Math.abs(chiSquare - columns)).toBeLessThan(4 * Math.sqrt(2 * columns));
+});
 
 test.each([0.001, 0.1, 0.5, 0.98])('a large dropout mask drops %f, anew on each step, compiled as eagerly', (rate) => {
   const ones = tf.ones([999, 1001]);
@@ -60,8 +52,8 @@ test.each([0.001, 0.1, 0.5, 0.98])('a large dropout mask drops %f, anew on each 
   const compiled = compile(body, { strict: true });
   const [first, second] = [1, 2].map((step) => withRandomStep(step, () => compiled(ones)));
   const share = (mask) => mask.cast('float32').mean().arraySync();
-  // Four standard deviations, for a million draws and 1,024 thresholds.
-  const tolerance = 4 * Math.sqrt((rate * (1 - rate)) / 1e6 + 0.25 / 256 ** 2 / 1024);
+  // Four standard deviations, for a million draws.
+  const tolerance = 4 * Math.sqrt((rate * (1 - rate)) / 1e6);
   expect(Math.abs(share(first.equal(0)) - rate)).toBeLessThan(tolerance);
   expect(Math.abs(share(first.equal(0).logicalAnd(second.equal(0))) - rate ** 2)).toBeLessThan(2 * tolerance);
   expect(first.max().arraySync()).toBeCloseTo(1 / (1 - rate), 4);

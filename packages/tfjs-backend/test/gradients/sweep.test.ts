@@ -27,17 +27,6 @@ function withCase(name, seed, make, check) {
 
 const evaluate = ({ f, inputs }) => f(...inputs.map(({ values, shape }) => tf.tensor(values, shape)));
 
-/** The kernels on the tape of any case. */
-const recorded = new Set();
-
-function noting(f) {
-  return (...xs) => {
-    const y = f(...xs);
-    for (const { kernelName } of tf.engine().state.activeTape ?? []) recorded.add(kernelName);
-    return y;
-  };
-}
-
 describe.each([
   ['cpu', 6],
   ['js', 3],
@@ -49,17 +38,35 @@ describe.each([
   test.each(cases)('first and second derivatives of %s agree with finite differences', (name, make) => {
     for (const seed of seeds(count)) {
       withCase(name, seed, make, ({ draw, inputs, f, firstOrderOnly }) => {
-        expect(disagreement(tf, draw, noting(f), inputs), 'first order').toBeUndefined();
+        expect(disagreement(tf, draw, f, inputs), 'first order').toBeUndefined();
         if (firstOrderOnly) return;
         const weights = draw.real(evaluate({ f, inputs }).shape);
-        const second = disagreement(tf, draw, noting(gradientsOf(tf, f)), [...inputs, weights]);
+        const second = disagreement(tf, draw, gradientsOf(tf, f), [...inputs, weights]);
         expect(second, 'second order').toBeUndefined();
       });
     }
   });
 });
 
-test('the sweep covers every registered gradient', () => {
+test('the sweep covers every registered gradient', async () => {
+  const recorded = new Set();
+  const noteTape = (f, inputs) =>
+    tf.grads((...xs) => {
+      const y = f(...xs);
+      for (const { kernelName } of tf.engine().state.activeTape) recorded.add(kernelName);
+      return y.sum().add(xs[0].sum());
+    })(inputs.map(({ values, shape }) => tf.tensor(values, shape)));
+  for (const device of ['cpu', 'js']) {
+    ({ tf } = await useRuntime({ device }));
+    for (const [name, make] of cases) {
+      for (const seed of seeds(6)) {
+        withCase(name, seed, make, ({ draw, inputs, f, firstOrderOnly }) => {
+          noteTape(f, inputs);
+          if (!firstOrderOnly) noteTape(gradientsOf(tf, f), [...inputs, draw.real(evaluate({ f, inputs }).shape)]);
+        });
+      }
+    }
+  }
   const registered = [...globalThis._tfGlobals.get('gradRegistry').keys()];
   expect(registered.length).toBeGreaterThan(100);
   expect(registered.filter((name) => !recorded.has(name))).toEqual([]);

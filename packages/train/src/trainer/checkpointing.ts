@@ -36,8 +36,10 @@ export function withExtras(
 export function createCheckpoint(state: Parts, options: AnyTrainerOptions): Checkpoint | undefined {
   if (!options.checkpoint) return undefined;
   const { resume: _resume, omitFrozen: _omitFrozen, environment, ...settings } = options.checkpoint;
-  const { device, threads, version, seed, provider } = getRuntime();
-  const library = provider ? { onnxruntime: `${version} (${provider})` } : { tensorflow: version };
+  const { device, threads, version, seed, provider, kernels } = getRuntime();
+  const library = provider
+    ? { onnxruntime: `${version} (${provider})` }
+    : { tensorflow: kernels ? `${version} (${kernels} kernels)` : version };
   const compile = options.compile !== false;
   return new Checkpoint({
     background: true,

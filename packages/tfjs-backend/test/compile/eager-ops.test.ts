@@ -1,0 +1,35 @@
+import { Builder } from '@x/graph';
+import { executorTests } from '@x/graph/suite';
+import { graphOps } from '@x/tfjs-patches';
+import { test } from 'vitest';
+import { useRuntime } from '../../src/index.ts';
+import { oracle } from './oracle.ts';
+
+const { tf } = await useRuntime({ device: 'cpu', executor: 'tensorflow' });
+
+class OpByOp extends Builder {
+  apply = (op, inputs, attrs) => graphOps(op, inputs, attrs);
+}
+
+/** Runs each node as the eager step does. */
+const eager = {
+  prepare: (graph) => ({
+    run(inputs) {
+      const tensors = graph.inputs.map(({ shape, dtype }, i) => tf.engine().makeTensor(inputs[i], shape, dtype));
+      const values = new OpByOp().replay(graph, tensors);
+      return graph.outputs.map((output) => values[output].dataSync());
+    },
+    dispose() {},
+  }),
+};
+
+function onJavaScript(graph, inputs) {
+  void tf.setBackend('cpu');
+  const outputs = oracle(graph, inputs);
+  void tf.setBackend('tensorflow');
+  return outputs;
+}
+
+test.each(executorTests.filter(({ name }) => /^\w+$/.test(name)))('$name, eagerly on the addon', ({ run }) =>
+  run(eager, onJavaScript),
+);
