@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { findTool } from '../../test-tools/src/find-tool.ts';
 import { peerCommand } from './peer.ts';
 import { runners } from './runners.ts';
+import { miniLm } from './runners/imported.ts';
 import { meanOfModels, printSummary, type Result } from './summary.ts';
 import { median, type Timing } from './timing.ts';
 import { scaled, workloads, type Scale, type Workload } from './workloads.ts';
@@ -34,7 +35,7 @@ const program = new Command('npm run bench --')
   .addOption(new Option('--runner <names...>', 'only in these ways').choices(RUNNERS))
   .option('--peer', 'also time PyTorch under Ignite, installed from conda-forge with micromamba')
   .option('--no-torch-compile', 'leave out torch.compile')
-  .option('--python <path>', 'a Python that has PyTorch and Ignite already')
+  .option('--python <path>', 'a Python that has PyTorch, Ignite, transformers and onnx already')
   .addOption(
     new Option('--executor <name>', 'what runs our graphs')
       .choices(['auto', 'tensorflow', 'onnx'])
@@ -46,6 +47,7 @@ const program = new Command('npm run bench --')
   .addOption(new Option('--rounds <count>', 'take turns this often, and report medians').choices(['1', '3', '5']))
   .option('--json', 'print one JSON object a line');
 const flags = program.parse().opts<Flags>();
+if (flags.python) process.env.X_TRAIN_BENCH_PYTHON = flags.python;
 if (flags.executor) process.env.X_TRAIN_EXECUTOR = flags.executor;
 
 function commandsOf(workload: string): [runner: string, command: string[]][] {
@@ -58,11 +60,11 @@ function commandsOf(workload: string): [runner: string, command: string[]][] {
     if (ranks && !mpiexec) console.error(`Leaving out ${runner}: MPICH's mpiexec is not on PATH.`);
     else commands.push([runner, mpiexec ? [mpiexec, '-n', String(ranks), ...command] : command]);
   }
-  const model = (workloads as Record<string, Workload>)[workload];
+  const model = workload === 'minilm' ? miniLm : (workloads as Record<string, Workload>)[workload];
   for (const runner of model ? PEERS : workload === 'loop' ? ['ignite'] : []) {
     const isCompiled = runner === 'ignite-compiled';
     if (!flags.runner?.includes(runner) && !(flags.peer && (flags.torchCompile || !isCompiled))) continue;
-    commands.push([runner, peerCommand(workload, model && scaled(model, flags), isCompiled, flags.python)]);
+    commands.push([runner, peerCommand(workload, model && scaled(model, flags), isCompiled)]);
   }
   return commands;
 }
@@ -83,7 +85,9 @@ function medians(timings: Timing[]): Timing {
   return Object.fromEntries(entries) as Timing;
 }
 
-const chosen = (flags.workload ?? Object.keys(runners)).flatMap((name) =>
+// Only PyTorch can write minilm's file.
+const usual = Object.keys(runners).filter((name) => name !== 'minilm' || flags.peer);
+const chosen = (flags.workload ?? usual).flatMap((name) =>
   name === 'models' ? Object.keys(workloads) : name,
 );
 const plan = chosen.map((workload) => [workload, commandsOf(workload)] as const).filter(([, { length }]) => length > 0);

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Workload } from './workloads.ts';
@@ -12,23 +12,24 @@ export function peerCommand(
   name: string,
   sizes: Workload | undefined,
   compile: boolean,
-  python = installed(),
 ): string[] {
+  Object.assign(process.env, { HF_HUB_OFFLINE: '1', ORT_DISABLE_TELEMETRY: '1' });
   // Or each run would spend minutes in the C++ compiler.
   process.env.TORCHINDUCTOR_CACHE_DIR ??= `${environment}-inductor`;
+  const python = process.env.X_TRAIN_BENCH_PYTHON ?? installed();
   return [python, script, name, JSON.stringify(sizes ?? {}), ...(compile ? ['--compile'] : [])];
 }
 
 /** A Python with PyTorch and Ignite, which are installed on first use. */
 function installed(): string {
   const stamp = join(environment, '.complete');
-  if (!existsSync(stamp)) {
+  const packages = ['python=3.12', 'pytorch=*=cpu*', 'pytorch-ignite', 'transformers', 'onnx'];
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== packages.join(' ')) {
     console.error('Installing PyTorch and Ignite from conda-forge, with micromamba.');
     rmSync(environment, { recursive: true, force: true });
     const where = ['--prefix', environment, '--override-channels', '--channel', 'conda-forge'];
-    const packages = ['python=3.12', 'pytorch=*=cpu*', 'pytorch-ignite'];
     execFileSync('micromamba', ['create', '--yes', '--quiet', ...where, ...packages], { stdio: ['ignore', 2, 2] });
-    writeFileSync(stamp, '');
+    writeFileSync(stamp, packages.join(' '));
   }
   return join(environment, 'bin', 'python');
 }

@@ -1,5 +1,6 @@
 import { plainTransformer } from './plain-transformer.ts';
 import { timeFit } from './runners/fit.ts';
+import { miniLm, timeImported } from './runners/imported.ts';
 import { timeLoading, timeTransform } from './runners/loading.ts';
 import { timeLogging } from './runners/logging.ts';
 import { longGru, timeLengths } from './runners/sequences.ts';
@@ -35,6 +36,7 @@ export const runners: Record<string, Record<string, Runner>> = {
   ...Object.fromEntries(
     Object.entries(workloads).map(([name, workload]) => [name, modelRunners(workload, !SMALL.includes(name))]),
   ),
+  minilm: { trainer: { time: (scale) => timeImported(scaled(miniLm, scale)) } },
   loop: { eager: { time: timeLoop } },
   loading: { loader: { time: () => timeLoading(false) }, reuseBuffers: { time: () => timeLoading(true) } },
   logging: { loggers: { time: timeLogging } },

@@ -55,7 +55,7 @@ function say(value: number, text: string): void {
 export function printSummary(results: Result[]): void {
   const get = figure.bind(undefined, results);
   const models = Object.keys(workloads);
-  printTable(models, (name) => ({
+  printTable([...models, 'minilm'], (name) => ({
     'Trainer, ms': get(name, 'trainer'),
     'PyTorch, ms': get(name, 'ignite'),
     'torch.compile, ms': get(name, 'ignite-compiled'),

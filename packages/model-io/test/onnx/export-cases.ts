@@ -145,3 +145,8 @@ export function predict(tf, model, x, { inputs, outputs }) {
     );
   return { x: named(inputs, x), y: named(outputs, y) };
 }
+
+export function asArrays({ x, y }) {
+  const arrays = (tensors) => Object.fromEntries(Object.entries(tensors).map(([name, each]) => [name, { data: [...each.dataSync()], shape: each.shape }]));
+  return { x: arrays(x), y: arrays(y) };
+}

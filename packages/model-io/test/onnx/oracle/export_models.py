@@ -109,7 +109,7 @@ def folded(model):
         children = list(parent.named_children())
         for (first, conv), (second, norm) in zip(children, children[1:]):
             if isinstance(conv, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
-                setattr(parent, first, nn.utils.fuse_conv_bn_eval(conv, norm))
+                setattr(parent, first, nn.utils.fuse_conv_bn_eval(conv, norm).requires_grad_())
                 setattr(parent, second, nn.Identity())
     return model
 
