@@ -87,9 +87,7 @@ function medians(timings: Timing[]): Timing {
 
 // Only PyTorch can write minilm's file.
 const usual = Object.keys(runners).filter((name) => name !== 'minilm' || flags.peer);
-const chosen = (flags.workload ?? usual).flatMap((name) =>
-  name === 'models' ? Object.keys(workloads) : name,
-);
+const chosen = (flags.workload ?? usual).flatMap((name) => (name === 'models' ? Object.keys(workloads) : name));
 const plan = chosen.map((workload) => [workload, commandsOf(workload)] as const).filter(([, { length }]) => length > 0);
 if (plan.length === 0) program.error('None of these workloads has one of these runners.');
 const results: Result[] = [];

@@ -8,11 +8,7 @@ const environment = fileURLToPath(new URL('../../../.cache/pytorch', import.meta
 const script = fileURLToPath(new URL('../step_time.py', import.meta.url));
 
 /** The command that times a workload on PyTorch under Ignite. The loop has no sizes. */
-export function peerCommand(
-  name: string,
-  sizes: Workload | undefined,
-  compile: boolean,
-): string[] {
+export function peerCommand(name: string, sizes: Workload | undefined, compile: boolean): string[] {
   Object.assign(process.env, { HF_HUB_OFFLINE: '1', ORT_DISABLE_TELEMETRY: '1' });
   // Or each run would spend minutes in the C++ compiler.
   process.env.TORCHINDUCTOR_CACHE_DIR ??= `${environment}-inductor`;

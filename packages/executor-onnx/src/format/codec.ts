@@ -5,6 +5,10 @@ import { schema } from './schema.ts';
 /** A graph inside a node is three messages deep. */
 const MAX_DEPTH = 100;
 
+/** In memory, a message or an entry of a list takes many times the bytes that it has in a file. */
+const MAX_MESSAGES = 2 ** 22;
+const MAX_ENTRIES = 2 ** 26;
+
 const Wire = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 };
 
 interface Scalar {
@@ -33,7 +37,18 @@ function endOfField(pbf: PbfReader, limit: number): number {
   return end;
 }
 
-function read(pbf: PbfReader, type: string, end: number, depth: number): Message {
+class Reader extends PbfReader {
+  messages = 0;
+  entries = 0;
+
+  append(list: unknown[], entry: unknown): void {
+    if (++this.entries > MAX_ENTRIES) throw new Error(`its lists have more than ${MAX_ENTRIES} entries`);
+    list.push(entry);
+  }
+}
+
+function read(pbf: Reader, type: string, end: number, depth: number): Message {
+  if (++pbf.messages > MAX_MESSAGES) throw new Error(`it has more than ${MAX_MESSAGES} messages`);
   if (depth > MAX_DEPTH) throw new Error(`its messages are nested more than ${MAX_DEPTH} deep`);
   const message: Message = {};
   while (pbf.pos < end) {
@@ -45,15 +60,20 @@ function read(pbf: PbfReader, type: string, end: number, depth: number): Message
       pbf.skip(key);
       continue;
     }
+    // Packed floats are the bytes of raw data.
+    if (field.name === 'floatData' && wire === Wire.delimited && !message.rawData) {
+      message.rawData = pbf.readBytes();
+      continue;
+    }
     const scalar = scalars[field.kind];
     const list = field.isRepeated ? ((message[field.name] ??= []) as unknown[]) : undefined;
     if (wire === (scalar?.wire ?? Wire.delimited)) {
       if (!scalar) pbf.readVarint();
       const value = scalar ? scalar.read(pbf) : read(pbf, field.kind, fieldEnd, depth + 1);
-      if (list) list.push(value);
+      if (list) pbf.append(list, value);
       else message[field.name] = value;
     } else if (list && scalar && wire === Wire.delimited) {
-      for (pbf.readVarint(); pbf.pos < fieldEnd;) list.push(scalar.read(pbf));
+      for (pbf.readVarint(); pbf.pos < fieldEnd;) pbf.append(list, scalar.read(pbf));
     } else throw new Error(`the field ${field.name} holds something else`);
   }
   if (pbf.pos > end) throw new Error('it is cut short');
@@ -75,7 +95,7 @@ function write(pbf: PbfWriter, type: string, message: Message): void {
 
 function decode(bytes: Uint8Array, type: string): Message {
   try {
-    return read(new PbfReader(bytes), type, bytes.length, 0);
+    return read(new Reader(bytes), type, bytes.length, 0);
   } catch (error) {
     throw new Error(`This is not an ONNX ${type.toLowerCase()}: ${(error as Error).message}.`, { cause: error });
   }

@@ -89,7 +89,7 @@ export interface OnnxTensor {
   stringData?: string[];
   int64Data?: number[];
   name?: string;
-  /** When read, a view of the file's bytes, at any alignment. */
+  /** When read, a view of the file's bytes, at any alignment. Packed `floatData` is read as this too. */
   rawData?: Uint8Array;
   doubleData?: number[];
   uint64Data?: number[];

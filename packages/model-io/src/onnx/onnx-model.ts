@@ -38,6 +38,8 @@ export interface OnnxModel<Y extends OnnxTensors = tf.Tensor> {
   /** Stops the matching weights, or all, from learning. It gives their names, and throws if there are none. */
   freeze(pattern?: WeightPattern): string[];
   unfreeze(pattern?: WeightPattern): string[];
+  /** Whether any weight learns. Setting it freezes or unfreezes all, as for a layer. */
+  trainable: boolean;
   /** Frees the weights of the whole file, which its cuts share. */
   dispose(): void;
 }
@@ -146,6 +148,14 @@ export class ImportedModel implements OnnxModel<never> {
 
   unfreeze(pattern?: WeightPattern): string[] {
     return this.#setTrainable(pattern, true);
+  }
+
+  get trainable(): boolean {
+    return Object.values(this.variables).some(({ trainable }) => trainable);
+  }
+
+  set trainable(trainable: boolean) {
+    for (const { name, isTrained } of this.#weights) this.variables[name]!.trainable = trainable && isTrained;
   }
 
   dispose(): void {

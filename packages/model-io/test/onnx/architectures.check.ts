@@ -11,7 +11,13 @@ const BOTH = ['torchscript', 'dynamo'];
 /** Each group is exported by a process of its own. */
 const groups = [
   { bert: [...BOTH, 'opset14'], distilbert: BOTH, gpt2: BOTH, llama: [...BOTH, 'opset23'] },
-  { resnet18: [...BOTH, 'unfolded', 'training'], convnext: BOTH, mobilenet_v3: BOTH, segmenter: BOTH, lstm: BOTH, gru: ['torchscript'] },
+  {
+    resnet18: [...BOTH, 'unfolded', 'training'],
+    convnext: BOTH,
+    mobilenet_v3: BOTH,
+    segmenter: BOTH,
+    recurrent: ['torchscript'],
+  },
 ];
 // MODELS names a folder that export_models.py has filled.
 const folder = process.env.MODELS ?? scratchDir();
@@ -34,10 +40,7 @@ describe.each(
   test('predicts as PyTorch does, eagerly and compiled', async () => {
     await written[group];
     model = await importOnnx(join(folder, name, `${variant}.onnx`));
-    const count = typeof model.inputs[0].shape[0] === 'number' ? 1 : 3;
-    batches = await Promise.all(
-      ['0', '1', '2'].slice(0, count).map((place) => readTensors(join(folder, name, 'batches', place))),
-    );
+    batches = await Promise.all(['0', '1', '2'].map((place) => readTensors(join(folder, name, 'batches', place))));
     const compiled = compile(model.forward, { strict: true });
     batches.forEach(({ output, ...x }, place) => {
       const y = (place === 1 ? model.forward : compiled)(tensorsOf(x));
@@ -60,7 +63,7 @@ describe.each(
   });
 
   // The exporters join a recurrent layer's weights, and reorder their gates.
-  test.skipIf(name === 'lstm' || name === 'gru')(
+  test.skipIf(name === 'recurrent')(
     "trains PyTorch's parameters, under their names and with their gradients",
     async () => {
       const wanted = await readTensors(join(folder, name, variant));

@@ -147,6 +147,9 @@ export function predict(tf, model, x, { inputs, outputs }) {
 }
 
 export function asArrays({ x, y }) {
-  const arrays = (tensors) => Object.fromEntries(Object.entries(tensors).map(([name, each]) => [name, { data: [...each.dataSync()], shape: each.shape }]));
+  const arrays = (tensors) =>
+    Object.fromEntries(
+      Object.entries(tensors).map(([name, each]) => [name, { data: [...each.dataSync()], shape: each.shape }]),
+    );
   return { x: arrays(x), y: arrays(y) };
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DataType } from '@x/executor-onnx/format';
-import { compile, createTrainStep, crossEntropy, SGD, useRuntime } from '@x/tfjs-backend';
+import { compile, createTrainStep, crossEntropy, freeze, SGD, useRuntime } from '@x/tfjs-backend';
 import { describe, expect, test, vi } from 'vitest';
 import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
 import { addLora, importOnnx } from '../../src/index.ts';
@@ -108,7 +108,8 @@ describe('an imported model', () => {
 
   test('is frozen by pattern', async () => {
     const model = await importOnnx(file(encoder()));
-    model.freeze();
+    freeze(model);
+    expect([trained(model), model.trainable]).toEqual([[], false]);
     expect(model.unfreeze(/^head/)).toEqual(['head.weight']);
     model.unfreeze('norm');
     const before = Object.values(model.variables).map((variable) => variable.clone());

@@ -54,6 +54,11 @@ test.each([
     }),
     /more nodes than the limit/,
   ],
+  [
+    'millions of empty messages',
+    new Uint8Array(2 ** 23 + 2).map((_, at) => (at % 2 ? 0 : 0x42)),
+    /more than 4194304 messages/,
+  ],
   ['an empty file', new Uint8Array(), /it is empty/],
   ['half a file', file(encoder()).subarray(0, 700), /cut short/],
   ['a pointer', text('version https://git-lfs.github.com/spec/v1\noid sha256:0\n'), /Git LFS pointer/],

@@ -85,14 +85,17 @@ export function findWeights(network: Network, isWeight: IsWeight): Weight[] {
   }
 
   const taken = new Set(floats.map(([name]) => name).filter(hasOwnName));
+  const counts = new Map<string, number>();
   function nameFor({ role, node }: Role): string {
     const after = roles.usesOf(node.outputs[0]!).filter((use) => use.node.op === 'Add');
-    const bias = [node, ...after.map((use) => use.node)]
+    const other = role === 'bias' ? '.weight' : '.bias';
+    const sibling = [node, ...(role === 'bias' ? [] : after.map((use) => use.node))]
       .flatMap(({ inputs }) => inputs)
-      .find((name) => name.endsWith('.bias') && hasOwnName(name));
-    const layer = bias?.slice(0, -'.bias'.length) ?? (node.scope || node.op.toLowerCase());
+      .find((name) => name.endsWith(other) && hasOwnName(name));
+    const layer = sibling?.slice(0, -other.length) ?? (node.scope || node.op.toLowerCase());
     let name = `${layer}.${role}`;
-    for (let count = 1; taken.has(name); count++) name = `${layer}_${count}.${role}`;
+    const first = name;
+    while (taken.has(name)) name = `${layer}_${counts.set(first, (counts.get(first) ?? 0) + 1).get(first)}.${role}`;
     taken.add(name);
     return name;
   }

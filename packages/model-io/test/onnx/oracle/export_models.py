@@ -29,15 +29,15 @@ class Text(nn.Module):
 
 
 class Recurrent(nn.Module):
-    def __init__(self, second):
+    def __init__(self):
         super().__init__()
         self.embedding = nn.Embedding(VOCABULARY, 6)
         self.lstm = nn.LSTM(6, 5, num_layers=2, batch_first=True, bidirectional=True)
-        self.second = second(10, 4, batch_first=True)
+        self.gru = nn.GRU(10, 4, batch_first=True)
         self.head = nn.Linear(4, 3)
 
     def forward(self, input_ids, attention_mask):
-        return self.head(self.second(self.lstm(self.embedding(input_ids))[0] * attention_mask[..., None])[0][:, -1])
+        return self.head(self.gru(self.lstm(self.embedding(input_ids))[0] * attention_mask[..., None])[0][:, -1])
 
 
 class Segmenter(nn.Module):
@@ -61,6 +61,8 @@ def vision(name):
     import torchvision.models as models
 
     if name == "resnet18":
+        # Its optimizer gives two convolutions of one input the same bias, and ONNX Runtime then predicts wrongly too.
+        variants["dynamo"]["optimize"] = False
         return models.resnet18(num_classes=5)
     if name == "mobilenet_v3":
         return models.mobilenet_v3_small(num_classes=5, width_mult=0.25)
@@ -84,8 +86,8 @@ def text(name):
 def build(name):
     if name in ("bert", "distilbert", "gpt2", "llama"):
         return Text(text(name))
-    if name in ("lstm", "gru"):
-        return Recurrent(nn.LSTM if name == "lstm" else nn.GRU)
+    if name == "recurrent":
+        return Recurrent()
     return Segmenter() if name == "segmenter" else vision(name)
 
 
@@ -123,14 +125,17 @@ def gradients(model, x):
 def write(folder, name):
     torch.manual_seed(0)
     model = build(name)
+    norms = [module for module in model.modules() if isinstance(module, nn.BatchNorm2d)]
     with torch.no_grad():
         for parameter in model.parameters():
             parameter.add_(torch.randn_like(parameter) * (0.1 if isinstance(model, Text) else 0.01))
         # With the statistics of a fresh batch norm, a deep network would hardly depend on its input.
-        for norm in model.modules():
-            if isinstance(norm, nn.BatchNorm2d):
-                norm.momentum = 0.9
+        for norm in norms:
+            norm.momentum = 0.9
         model.train()(*batch(model, 16, 8).values())
+    # An export in training mode must leave the statistics as they are.
+    for norm in norms:
+        norm.momentum = 0.0
     model.eval()
     batches = [batch(model, 3, 9), batch(model, 1, 32), batch(model, 4, 4)]
     for place, x in enumerate(batches):
@@ -140,10 +145,8 @@ def write(folder, name):
     axes = {0: "batch"} if "pixels" in example else {0: "batch", 1: "length"}
     old = dict(dynamo=False, dynamic_axes={key: axes for key in example}, opset_version=17)
     variants = {"torchscript": old, "dynamo": dict(dynamo=True, dynamic_shapes=[axes] * len(example))}
-    # The newer exporter cannot leave an LSTM's length open, and fails on a GRU.
-    if name == "lstm":
-        variants["dynamo"]["dynamic_shapes"] = None
-    if name == "gru":
+    if name == "recurrent":
+        # The newer exporter fails on recurrent layers.
         del variants["dynamo"]
     if name == "bert":
         variants["opset14"] = {**old, "opset_version": 14}
@@ -153,9 +156,8 @@ def write(folder, name):
         variants["unfolded"] = dict(dynamo=False, do_constant_folding=False, opset_version=13)
         variants["training"] = {**old, "do_constant_folding": False, "training": torch.onnx.TrainingMode.TRAINING}
     for variant, options in variants.items():
-        inputs = batches[0] if options.get("dynamic_shapes", True) is None else example
-        torch.onnx.export(copy.deepcopy(model), tuple(inputs.values()), folder / f"{variant}.onnx", input_names=list(inputs), output_names=["output"], verbose=False, **options)
-        same = folded(model) if variant in ("torchscript", "dynamo") else copy.deepcopy(model).train(variant == "training")
+        torch.onnx.export(copy.deepcopy(model), tuple(example.values()), folder / f"{variant}.onnx", input_names=list(example), output_names=["output"], verbose=False, **options)
+        same = folded(model) if options.get("optimize", options.get("do_constant_folding", True)) else copy.deepcopy(model).train(variant == "training")
         save(folder / variant, gradients(same, batches[0]))
 
 
