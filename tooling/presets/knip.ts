@@ -27,7 +27,7 @@ export default {
       ],
     },
     '{packages,apps}/*': { entry: [...tests, twins] },
-    'apps/playground': { entry: ['src/page/main.ts', 'src/worker/worker.ts', 'test/in-chromium.ts'] },
+    'apps/playground': { entry: ['src/page/main.ts', 'src/worker/worker.ts'] },
     // The build copies in code of @x/platform that imports undici.
     'packages/datamodule': { entry: [...tests, twins], ignoreDependencies: ['undici'] },
     'packages/logger': { entry: [...tests, twins, 'src/report/page/main.tsx'], ignoreDependencies: ['undici'] },

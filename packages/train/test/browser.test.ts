@@ -6,13 +6,15 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import type { Browser, Page } from 'puppeteer-core';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { findBrowser } from '../../../tooling/test-tools/src/browsers.ts';
 import * as inNode from './fixtures/in-browser.ts';
 
-const launch = findBrowser('Chromium');
+// A software adapter is slow to compile shaders, so `check:browser` runs the one test that takes this.
+const device = process.env.X_TRAIN_TEST_DEVICE ?? 'auto';
+const launch = findBrowser('Chromium', { webGpu: device === 'gpu' });
 const closeTo = (values: number[]) => values.map((value) => expect.closeTo(value, 4));
 
 describe.skipIf(!launch)('in a page', () => {
@@ -20,7 +22,7 @@ describe.skipIf(!launch)('in a page', () => {
   const server = createServer(async ({ url }, response) => {
     // As many servers do, it answers an unknown path with the application's page.
     const bytes = await readFile(join(site, url!)).catch(() => undefined);
-    response.setHeader('content-type', !bytes ? 'text/html' : url!.endsWith('.js') ? 'text/javascript' : 'text/plain');
+    response.setHeader('content-type', !bytes ? 'text/html' : /\.m?js$/.test(url!) ? 'text/javascript' : 'text/plain');
     response.end(bytes ?? '<!doctype html>');
   });
   let browser: Browser;
@@ -39,6 +41,8 @@ describe.skipIf(!launch)('in a page', () => {
     // It fails on any import of Node's modules.
     const entryPoints = [fileURLToPath(new URL('fixtures/in-browser.ts', import.meta.url))];
     await build({ entryPoints, outdir: site, bundle: true, minify: true, format: 'esm', conditions: ['@x/source'] });
+    const runtime = fileURLToPath(new URL('../../executor-onnx/node_modules/onnxruntime-web/dist', import.meta.url));
+    symlinkSync(runtime, join(site, 'onnxruntime-web'));
     await once(server.listen(0, '127.0.0.1'), 'listening');
     origin = `http://127.0.0.1:${server.address().port}`;
     browser = await launch!();
@@ -80,6 +84,18 @@ describe.skipIf(!launch)('in a page', () => {
     expect(unbroken.iterations).toHaveLength(12);
     expect([resumed.weights, resumed.best]).toEqual([unbroken.weights, unbroken.best]);
   });
+
+  test(`on the device ${device}, resumes to Node's weights with accumulation, averages and the best weights`, async () => {
+    const run = { device, dir: device, isElaborate: true };
+    await call('train', [{ ...run, hangAt: 8 }]);
+    await page.reload();
+    expect(await call('train', [run])).toMatchObject({
+      provider: device === 'gpu' ? 'webgpu' : 'wasm',
+      isCompiled: true,
+      iterations: [7, 8, 9, 10, 11, 12],
+      weights: closeTo((await inNode.train({ isElaborate: true }))!.weights),
+    });
+  }, 600_000);
 
   test('loads a model of our layers that Node saved, and keeps a copy', async () => {
     await inNode.saveOwnLayers(join(site, 'model'));

@@ -35,5 +35,7 @@ export function findBrowser(name: BrowserName, { webGpu = false } = {}): (() => 
   const executablePath = findTool(name === 'Firefox' ? 'firefox-esr' : 'chromium');
   const graphics = webGpu ? ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'] : ['--disable-gpu'];
   const args = name === 'Chromium' ? [...SETTINGS[name].args!, ...graphics] : [];
-  return executablePath ? () => puppeteer.launch({ ...SETTINGS[name], args, executablePath }) : undefined;
+  return executablePath
+    ? () => puppeteer.launch({ ...SETTINGS[name], args, executablePath, protocolTimeout: 600_000 })
+    : undefined;
 }

@@ -3,6 +3,8 @@ import { EPOCHS, SIDE, type Device, type News, type Progress } from '../messages
 import { CurveLogger } from './curve-logger.ts';
 import { loadDigits } from './digits.ts';
 
+const NAMES = { wasm: 'WebAssembly', webgpu: 'WebGPU', cpu: 'CPU', none: 'Plain JavaScript' };
+
 export interface Session {
   train(): Promise<void>;
   pause(): void;
@@ -33,10 +35,10 @@ export async function openSession(device: Device, dir: string, tell: (news: News
     checkpoint: { dir, resume: true, everyEpochs: 1, everySeconds: 2 },
   });
 
-  const executor = 'Plain JavaScript';
   let resumedAt: number | undefined;
   const report = (phase: Progress['phase']): void => {
     const step = trainer.engine.state.iteration;
+    const executor = NAMES[runtime.provider ?? 'none'] + (trainer.isCompiled ? ', compiled' : '');
     tell({ type: 'progress', phase, step, resumedAt: (resumedAt ??= step), executor, ...logger.curves });
   };
 
