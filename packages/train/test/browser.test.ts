@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import type { Browser, Page } from 'puppeteer-core';
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { findBrowser } from '../../../tooling/test-tools/src/browsers.ts';
@@ -15,6 +15,7 @@ import * as inNode from './fixtures/in-browser.ts';
 // A software adapter is slow to compile shaders, so `check:browser` runs the one test that takes this.
 const device = process.env.X_TRAIN_TEST_DEVICE ?? 'auto';
 const launch = findBrowser('Chromium', { webGpu: device === 'gpu' });
+const runtime = fileURLToPath(new URL('../../executor-onnx/node_modules/onnxruntime-web/dist', import.meta.url));
 const closeTo = (values: number[]) => values.map((value) => expect.closeTo(value, 4));
 
 describe.skipIf(!launch)('in a page', () => {
@@ -41,7 +42,6 @@ describe.skipIf(!launch)('in a page', () => {
     // It fails on any import of Node's modules.
     const entryPoints = [fileURLToPath(new URL('fixtures/in-browser.ts', import.meta.url))];
     await build({ entryPoints, outdir: site, bundle: true, minify: true, format: 'esm', conditions: ['@x/source'] });
-    const runtime = fileURLToPath(new URL('../../executor-onnx/node_modules/onnxruntime-web/dist', import.meta.url));
     symlinkSync(runtime, join(site, 'onnxruntime-web'));
     await once(server.listen(0, '127.0.0.1'), 'listening');
     origin = `http://127.0.0.1:${server.address().port}`;
@@ -96,6 +96,16 @@ describe.skipIf(!launch)('in a page', () => {
       weights: closeTo((await inNode.train({ isElaborate: true }))!.weights),
     });
   }, 600_000);
+
+  test("finds ONNX Runtime where Vite's development server has it, beside an installed package", async () => {
+    const own = 'node_modules/@x/executor-onnx/dist/browser';
+    for (const folder of [own, 'node_modules/onnxruntime-web']) mkdirSync(join(site, folder), { recursive: true });
+    symlinkSync(join(site, 'in-browser.js'), join(site, own, 'index.js'));
+    symlinkSync(runtime, join(site, 'node_modules/onnxruntime-web/dist'));
+    const other = await open();
+    expect(await other.evaluate(`import('/${own}/index.js').then((program) => program.provider())`)).toBe('wasm');
+    await other.close();
+  });
 
   test('loads a model of our layers that Node saved, and keeps a copy', async () => {
     await inNode.saveOwnLayers(join(site, 'model'));

@@ -17,8 +17,13 @@ export async function findGpu(): Promise<Gpu | undefined> {
   return info && { name, isSoftware: Boolean(info.isFallbackAdapter) || /swiftshader|llvmpipe|warp/i.test(name) };
 }
 
+/** Vite's development server takes a name in an installed package for a path there. ONNX Runtime is beside that package. */
+const located = (url: URL): URL =>
+  new URL(url.href.replace('/@x/executor-onnx/dist/browser/onnxruntime-web/', '/onnxruntime-web/dist/'));
+
 /** Vite copies the files that `new URL` names. With a bundler that does not, they are looked for beside the bundle. */
-async function fetchAsset(url: URL): Promise<ArrayBuffer> {
+async function fetchAsset(named: URL): Promise<ArrayBuffer> {
+  const url = located(named);
   const response = await fetch(url);
   if (response.ok && !response.headers.get('content-type')?.includes('html')) return response.arrayBuffer();
   throw new Error(
@@ -37,5 +42,5 @@ export async function startOnnx({ provider, threads: asked, staysOnGpu }: OnnxOp
   const threads = host.crossOriginIsolated ? asked : 1;
   const binary = await fetchAsset(new URL('onnxruntime-web/ort-wasm-simd-threaded.wasm', import.meta.url));
   const script = new URL('onnxruntime-web/ort-wasm-simd-threaded.mjs', import.meta.url);
-  return { executor: new OnnxExecutor(await loadWasm(script.href, threads, binary)), threads };
+  return { executor: new OnnxExecutor(await loadWasm(located(script).href, threads, binary)), threads };
 }
