@@ -62,6 +62,7 @@ export function attachPad(canvas: HTMLCanvasElement, onStroke: (pixels: Float32A
     strokes.at(-1)?.push([offsetX * scale, offsetY * scale]);
     redraw();
   };
+  matchMedia('(prefers-color-scheme: dark)').onchange = redraw;
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
     strokes.push([]);
