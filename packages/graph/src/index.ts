@@ -11,7 +11,7 @@ export {
 export type { Attrs, DType, Graph, GraphNode, Type } from './core/graph.ts';
 export { printGraph } from './core/print.ts';
 export { broadcastShapes, sameShape, sizeOf, type Shape } from './core/shapes.ts';
-export { dropoutThreshold } from './ops/composites/random.ts';
+export { dropoutThreshold, PHILOX } from './ops/composites/random.ts';
 export type { Recurrence } from './ops/composites/recurrent.ts';
 export type { Resize } from './ops/composites/resize.ts';
 export type { Scan } from './ops/composites/structure.ts';

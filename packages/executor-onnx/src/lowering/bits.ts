@@ -1,5 +1,5 @@
-import { sizeOf, type Shape } from '@x/graph';
-import { typed, type Emit, type Lowering, type Tensor, type Two } from './lowering.ts';
+import { PHILOX, sizeOf, type Shape, type Value } from '@x/graph';
+import { typed, type Emit, type Lowering, type One, type Tensor, type Two, type Typed } from './lowering.ts';
 
 // WebGPU has no ops on bits, but its unsigned integers wrap around: a product shifts left, and a quotient right.
 
@@ -45,7 +45,42 @@ function mulHighByHalves(e: Emit, inputs: Two): Tensor {
   return plus(plus(product(high(a), high(b)), high(middle)), carry);
 }
 
+/** The words of Philox's blocks, in half the passes of the definition, as 64 bits hold a whole product. */
+function philoxOnCpu(e: Emit, key: Typed, blocks: number): Value {
+  const wide = (x: Value): Tensor => e.convert(e.convert(x as Typed, 'uint32'), 'uint64');
+  const long = (value: number): Tensor => e.literal('uint64', [], [value >>> 0]);
+  const xor = (a: Tensor, b: Tensor): Tensor => e.one('BitwiseXor', [a, b]);
+  const steps = Array.from({ length: PHILOX.rounds }, (_, round) =>
+    PHILOX.keySteps.map((step) => Math.imul(step, round)),
+  );
+  const allKeys = wide(
+    e.reshape(e.add(e.constant(steps.flat(), [PHILOX.rounds, 2], 'int32'), key), [2 * PHILOX.rounds]),
+  );
+  const keys = e.emit('Split', [allKeys], { num_outputs: 2 * PHILOX.rounds }, 2 * PHILOX.rounds);
+  // The odd words keep the upper halves of their products, which no later word depends on.
+  let [even, odd] = [
+    [wide(e.op('iota', [], { size: blocks })), long(0)],
+    [long(0), long(0)],
+  ];
+  for (let round = 0; round < PHILOX.rounds; round++) {
+    const products = [1, 0].map((lane) => e.one('Mul', [even[lane]!, long(PHILOX.multipliers[lane]!)]));
+    even = products.map((product, lane) => {
+      const high = e.one('BitShift', [product, long(32)], { direction: 'RIGHT' });
+      return e.one('BitwiseAnd', [xor(xor(high, odd[lane]!), keys[2 * round + lane]!), long(-1)]);
+    });
+    odd = products;
+  }
+  const words = [even[0]!, odd[0]!, even[1]!, odd[1]!].map((word) =>
+    typed(e.convert(word, 'int32'), [blocks], 'int32'),
+  );
+  return e.reshape(e.transpose(e.op('stack', words, { axis: 0 })), [4 * blocks]);
+}
+
 export const bits = {
+  randomBits: (e, [key]: One, _, { shape }) =>
+    e.target === 'cpu'
+      ? e.reshape(e.narrow(philoxOnCpu(e, key, Math.ceil(sizeOf(shape) / 4)), 0, 0, sizeOf(shape)), shape)
+      : undefined,
   and: bitwise('And'),
   xor: bitwise('Xor'),
   mulHigh(e, inputs: Two) {

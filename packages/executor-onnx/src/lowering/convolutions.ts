@@ -1,33 +1,31 @@
 import { sizeOf, type Convolution, type Shape, type Value } from '@x/graph';
-import type { Emit, Lowering, Settings, Tensor, Three, Two, Typed } from './lowering.ts';
+import {
+  largestDivisor,
+  type Emit,
+  type Lowering,
+  type Settings,
+  type Tensor,
+  type Three,
+  type Two,
+  type Typed,
+} from './lowering.ts';
 import {
   after,
+  asMatrix,
+  cellsOf,
   channelsFirst,
   channelsLast,
-  flatten,
-  positions,
-  returnRows,
+  fold,
+  patchesOf,
   slideOf,
-  takeRows,
+  sumOf,
   type Slide,
 } from './patches.ts';
 
-// On the CPU a convolution is a product of matrices, over patches that the filter's gradient uses again. That is faster
-// than ONNX Runtime's own, which is quick only with constant weights, and it needs no change of layout.
+/** A GPU is kept busy by a product with a long inner axis only if that is cut into runs, of about this length. */
+const RUN_ON_WEBGPU = 1024;
 
 const slideFor = (input: Shape, filter: Shape, attrs: Convolution): Slide => slideOf(input, filter.slice(0, -2), attrs);
-
-/** `[batch × places, cells × channels]`. */
-function patchesOf(e: Emit, x: Value, slide: Slide): Value {
-  const rows = takeRows(e, flatten(e, x), positions(slide));
-  return e.reshape(rows, [x.shape[0]! * sizeOf(slide.places), sizeOf(slide.window) * x.shape.at(-1)!]);
-}
-
-const asMatrix = (e: Emit, x: Value): Value => e.reshape(x, [sizeOf(x.shape.slice(0, -1)), x.shape.at(-1)!]);
-
-/** The output of a depthwise convolution as `[batch × places, 1, channels, copies]`. */
-const perChannel = (e: Emit, y: Value, filter: Shape): Value =>
-  e.reshape(y, [sizeOf(y.shape.slice(0, -1)), 1, ...filter.slice(-2)]);
 
 /** ONNX's filter is `[out, in, ...window]`, where a depthwise one has 1 for `in`. */
 function nativeFilter(e: Emit, filter: Value, { depthwise }: Convolution): Typed {
@@ -43,44 +41,49 @@ const nativeSettings = (slide: Slide, filter: Value, { depthwise }: Convolution)
   group: depthwise ? filter.shape.at(-2)! : 1,
 });
 
-const isNative = (e: Emit, { depthwise, strides }: Convolution): boolean =>
-  depthwise || e.target === 'portable' || (e.target === 'webgpu' && strides.length === 2);
+/** Otherwise a convolution is written in slices and products, which need no change of layout. */
+const isNative = (e: Emit, { strides }: Convolution): boolean =>
+  e.target === 'portable' || (e.target === 'webgpu' && strides.length === 2);
+
+/** A depthwise filter's weights for each cell, `[channels × copies]`. */
+const weightsByCell = (e: Emit, filter: Value): Value[] =>
+  e.apply('unstack', [e.reshape(filter, [sizeOf(filter.shape.slice(0, -2)), sizeOf(filter.shape.slice(-2))])], {
+    axis: 0,
+  });
+
+/** Repeats each channel once for each output that a depthwise filter makes of it. */
+const copied = (e: Emit, x: Value, copies: number): Value =>
+  copies === 1
+    ? x
+    : e.reshape(
+        e.broadcast(e.reshape(x, [...x.shape, 1]), [...x.shape, copies]),
+        x.shape.with(-1, x.shape.at(-1)! * copies),
+      );
 
 function convolve(e: Emit, [x, filter, ...bias]: Two | Three, attrs: Convolution, { shape }: Value): Tensor | Value {
   if (sizeOf(x.shape) === 0) return e.broadcast(bias[0] ?? e.scalar(0), shape);
   const slide = slideFor(x.shape, filter.shape, attrs);
-  if (!isNative(e, attrs)) {
-    const factors = [patchesOf(e, x, slide), asMatrix(e, filter)] as Two;
-    return e.reshape(bias[0] ? e.op('linear', [...factors, ...bias]) : e.matMul(...factors), shape);
+  if (isNative(e, attrs)) {
+    const inputs = [channelsFirst(e, x), nativeFilter(e, filter, attrs), ...bias];
+    return channelsLast(e, e.one('Conv', inputs, nativeSettings(slide, filter, attrs)), shape.length);
   }
-  const inputs = [channelsFirst(e, x), nativeFilter(e, filter, attrs), ...bias];
-  return channelsLast(e, e.one('Conv', inputs, nativeSettings(slide, filter, attrs)), shape.length);
-}
-
-/** With strides of 1, the gradient is a convolution with the filter turned around. */
-function turnedAround(e: Emit, dy: Value, filter: Value, slide: Slide): Value {
-  const { space, window, places } = slide;
-  const back = {
-    ...slide,
-    space: places,
-    places: space,
-    before: slide.before.map((cells, i) => window[i]! - 1 - cells),
-  };
-  const cells = e.reshape(filter, [sizeOf(window), ...filter.shape.slice(-2)]);
-  const turned = e.transpose(e.op('reverse', [cells], { axes: [0] }), [0, 2, 1]);
-  return e.matMul(patchesOf(e, dy, back), asMatrix(e, turned));
+  if (attrs.depthwise) {
+    const [cells, weights] = [cellsOf(e, copied(e, x, filter.shape.at(-1)!), slide), weightsByCell(e, filter)];
+    return sumOf(e, [...cells.map((cell, index) => e.mul(cell, weights[index]!)), ...bias]);
+  }
+  const factors = [patchesOf(e, x, slide), asMatrix(e, filter)] as Two;
+  return e.reshape(bias[0] ? e.op('linear', [...factors, ...bias]) : e.matMul(...factors), shape);
 }
 
 export const convolutions = {
   conv: convolve,
-  convBias: convolve,
   convInputGrad(e, [dy, filter]: Two, attrs: Convolution, { shape }) {
     if (sizeOf(dy.shape) === 0) return e.fill(shape, 0);
     const slide = slideFor(shape, filter.shape, attrs);
     const { space, window, strides, places } = slide;
+    const [channels, outputs] = filter.shape.slice(-2) as [number, number];
     // WebGPU's own is wrong for groups with several outputs.
-    const isGroupedWrongly = e.target === 'webgpu' && attrs.depthwise && filter.shape.at(-1)! > 1;
-    if (isNative(e, attrs) && !isGroupedWrongly) {
+    if (isNative(e, attrs) && !(e.target === 'webgpu' && attrs.depthwise && outputs > 1)) {
       const unreached = space.map((size, i) => Math.max(size - (places[i]! - 1) * strides[i]! - window[i]!, 0));
       const settings = { ...nativeSettings(slide, filter, attrs), output_padding: unreached };
       return channelsLast(
@@ -89,27 +92,36 @@ export const convolutions = {
         shape.length,
       );
     }
-    if (!attrs.depthwise && strides.every((stride) => stride === 1))
-      return e.reshape(turnedAround(e, dy, filter, slide), shape);
-    const dPatches = attrs.depthwise
-      ? e.reduce(
-          'sum',
-          e.mul(perChannel(e, dy, filter.shape), e.reshape(filter, [sizeOf(window), ...filter.shape.slice(-2)])),
-          [3],
-        )
-      : e.matMul(asMatrix(e, dy), asMatrix(e, filter), false, true);
-    const rows = e.reshape(dPatches, [shape[0]!, sizeOf(places) * sizeOf(window), shape.at(-1)!]);
-    return e.reshape(returnRows(e, rows, positions(slide), sizeOf(space)), shape);
+    if (attrs.depthwise) {
+      const copies = fold(
+        e,
+        weightsByCell(e, filter).map((weights) => e.mul(dy, weights)),
+        slide,
+      );
+      return outputs === 1
+        ? copies
+        : e.reshape(e.reduce('sum', e.reshape(copies, [sizeOf(shape), outputs]), [1]), shape);
+    }
+    const byCell = e.apply('unstack', [e.reshape(filter, [sizeOf(window), channels, outputs])], { axis: 0 });
+    const cells = byCell.map((weights) =>
+      e.reshape(e.matMul(asMatrix(e, dy), weights, false, true), dy.shape.with(-1, channels)),
+    );
+    return fold(e, cells, slide);
   },
   convFilterGrad(e, [x, dy]: Two, attrs: Convolution, { shape }) {
     if (sizeOf(x.shape) === 0) return e.fill(shape, 0);
-    const patches = patchesOf(e, x, slideFor(x.shape, shape, attrs));
-    const [rows, width] = patches.shape as [number, number];
+    const slide = slideFor(x.shape, shape, attrs);
     if (attrs.depthwise) {
-      const channels = x.shape.at(-1)!;
-      const products = e.mul(e.reshape(patches, [rows, width / channels, channels, 1]), perChannel(e, dy, shape));
-      return e.reshape(e.reduce('sum', products, [0]), shape);
+      const cells = cellsOf(e, copied(e, x, shape.at(-1)!), slide);
+      return e.reshape(e.concat(cells.map((cell) => e.reduce('sum', asMatrix(e, e.mul(cell, dy)), [0]))), shape);
     }
-    return e.reshape(e.matMul(patches, asMatrix(e, dy), true), shape);
+    const [patches, gradients] = [patchesOf(e, x, slide), asMatrix(e, dy)];
+    // The smaller factor is the one to be read across its rows.
+    if (e.target !== 'webgpu') return e.reshape(e.transpose(e.matMul(gradients, patches, true)), shape);
+    const rows = patches.shape[0]!;
+    const run = largestDivisor(rows, RUN_ON_WEBGPU);
+    const runs = run * 8 > RUN_ON_WEBGPU ? rows / run : 1;
+    const cut = (matrix: Value): Value => e.reshape(matrix, [runs, rows / runs, matrix.shape[1]!]);
+    return e.reshape(e.transpose(e.reduce('sum', e.matMul(cut(gradients), cut(patches), true), [0]), [0, 2, 1]), shape);
   },
 } satisfies Record<string, Lowering>;

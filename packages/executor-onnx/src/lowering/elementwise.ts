@@ -1,5 +1,6 @@
-import type { DType, Value } from '@x/graph';
+import { sizeOf, type DType, type Value } from '@x/graph';
 import {
+  largestDivisor,
   named,
   only,
   typed,
@@ -30,13 +31,39 @@ function divideIntegers(e: Emit, a: Typed, b: Typed, shape: Value['shape']): Val
   return e.select(e.op('equal', [b, 0]), 0, typed(e.convert(e.convert(quotient, 'int64'), 'int32'), shape, 'int32'));
 }
 
+/** The CPU starts a loop anew for each row that a vector is broadcast over. Short rows are joined to about this length. */
+const LONG_ROW = 1024;
+
+const arithmetic =
+  (op: string): Lowering =>
+  (e, inputs: Two, _, { shape }) => {
+    const [size, width] = [sizeOf(shape), shape.at(-1) ?? 1];
+    const isVector = (x: Value): boolean => sizeOf(x.shape) === width && x.shape.at(-1) === width;
+    const hasShortRows = width > 1 && width <= LONG_ROW / 8 && size >= 16 * LONG_ROW && inputs.some(isVector);
+    if (e.target !== 'cpu' || !hasShortRows) return e.one(op, inputs);
+    const copies = largestDivisor(size / width, LONG_ROW / width);
+    const joined = (x: Value): Value =>
+      e.reshape(isVector(x) ? e.broadcast(e.reshape(x, [width]), [copies, width]) : x, [
+        isVector(x) ? 1 : size / width / copies,
+        copies * width,
+      ]);
+    if (!inputs.some((x) => sizeOf(x.shape) === size)) return e.one(op, inputs);
+    return e.one('Reshape', [e.one(op, inputs.map(joined) as Two), e.longs(shape)]);
+  };
+
 const NOT_WEBGPU = ['portable', 'cpu'] as const;
 
 export const elementwise = {
   ...{ neg: named('Neg'), abs: named('Abs'), floor: named('Floor'), ceil: named('Ceil'), exp: named('Exp') },
   ...{ log: named('Log'), sqrt: named('Sqrt'), sin: named('Sin'), cos: named('Cos'), tanh: named('Tanh') },
-  ...{ sigmoid: named('Sigmoid'), erf: named('Erf'), add: named('Add'), sub: named('Sub'), mul: named('Mul') },
-  ...{ div: named('Div'), less: named('Less'), lessEqual: named('LessOrEqual'), not: named('Not') },
+  ...{
+    sigmoid: named('Sigmoid'),
+    erf: named('Erf'),
+    add: arithmetic('Add'),
+    sub: arithmetic('Sub'),
+    mul: arithmetic('Mul'),
+  },
+  ...{ div: arithmetic('Div'), less: named('Less'), lessEqual: named('LessOrEqual'), not: named('Not') },
   ...{ select: named('Where'), max: extreme('Max'), min: extreme('Min') },
   equal: (e, inputs: Two) =>
     e.one(
@@ -45,6 +72,8 @@ export const elementwise = {
     ),
   cast: (e, [x]: One, { dtype }: { dtype: DType }) => e.convert(x, dtype),
   relu: only([...NOT_WEBGPU], named('Relu')),
+  // The CPU's sign branches on each element. A ReLU's output is never below 0, and NaN stays.
+  reluGrad: only(['cpu'], (e, [dy, y]: Two) => e.mul(dy, e.op('min', [e.mul(y, 2 ** 127), 1]))),
   elu: only(['portable'], named('Elu')),
   selu: only(['portable'], named('Selu')),
   softplus: only(['portable'], named('Softplus')),

@@ -1,4 +1,4 @@
-import { sizeOf, type Shape, type Value } from '@x/graph';
+import { sameShape, sizeOf, type Shape, type Value } from '@x/graph';
 import {
   typed,
   type Emit,
@@ -23,6 +23,22 @@ function chunks<Item>(items: readonly Item[]): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
 
+const lacksSlice = (e: Emit, { dtype }: Value): boolean => e.target === 'webgpu' && dtype === 'int32';
+
+/** A slice as a gather along each of the axes. */
+function pick(
+  e: Emit,
+  x: Tensor,
+  axes: Shape,
+  sourceOf: (axis: number, place: number) => number,
+  shape: Shape,
+): Tensor {
+  return axes.reduce((y, axis) => {
+    const sources = Int32Array.from({ length: shape[axis]! }, (_, place) => sourceOf(axis, place));
+    return e.one('Gather', [y, e.literal('int32', [sources.length], sources)], { axis });
+  }, x);
+}
+
 /** Indices that are safe to use. The run fails afterwards if any was below `low`, or `limit` or more. */
 function guarded(e: Emit, indices: Typed, limit: number, low = 0): Value {
   const known = indices.source.values;
@@ -36,7 +52,7 @@ function guarded(e: Emit, indices: Typed, limit: number, low = 0): Value {
 function scatter(e: Emit, x: Value, rows: Value, indices: Value, reduction: 'add' | 'none'): Tensor {
   const count = sizeOf(indices.shape);
   const flat = e.reshape(rows, x.shape.with(0, count)) as Typed;
-  if (e.target !== 'cpu')
+  if (e.target === 'webgpu')
     return e.one('ScatterND', [x as Typed, e.convert(e.reshape(indices, [count, 1]) as Typed, 'int64'), flat], {
       reduction,
     });
@@ -47,17 +63,25 @@ function scatter(e: Emit, x: Value, rows: Value, indices: Value, reduction: 'add
 
 /** The ops that move elements. */
 export const layout = {
-  reshape: (e, [x]: One, _, { shape }) => e.one('Reshape', [x, e.longs(shape)]),
+  reshape(e, [x]: One, _, { shape }) {
+    const first = x.source.reshapes ?? x;
+    if (sameShape(first.shape, shape)) return first;
+    const result = e.one('Reshape', [first, e.longs(shape)]);
+    result.source.reshapes = first;
+    return result;
+  },
   broadcast: (e, [x]: One, _, { shape }) => e.one('Expand', [x, e.longs(shape)]),
   transpose: (e, [x]: One, { order }: { order: Shape }) =>
     order.length < 2 ? x : e.one('Transpose', [x], { perm: order }),
   slice(e, [x]: One, { starts, strides }: Record<'starts' | 'strides', Shape>, { shape }) {
     const axes = [...shape.keys()].filter((axis) => shape[axis] !== x.shape[axis]);
+    if (lacksSlice(e, x)) return pick(e, x, axes, (axis, place) => starts[axis]! + place * strides[axis]!, shape);
     const along = (values: Shape): Tensor => e.longs(axes.map((axis) => values[axis]!));
     const ends = starts.map((start, axis) => start + (shape[axis]! - 1) * strides[axis]! + 1);
     return axes.length === 0 ? x : e.one('Slice', [x, along(starts), along(ends), e.longs(axes), along(strides)]);
   },
   reverse(e, [x]: One, { axes }: { axes: Shape }) {
+    if (lacksSlice(e, x)) return pick(e, x, axes, (axis, place) => x.shape[axis]! - 1 - place, x.shape);
     const [back, ends] = [e.longs(axes.map(() => -1)), e.longs(axes.map(() => -(2 ** 31)))];
     return axes.length === 0 ? x : e.one('Slice', [x, back, ends, e.longs(axes), back]);
   },
@@ -102,6 +126,23 @@ export const layout = {
     // The rows to drop go to one more row, at the end.
     const indices = guarded(e, given, size, -Infinity);
     const places = e.select(e.op('less', [indices, 0]), size, indices);
+    const count = rows.shape[0]!;
+    if (e.target === 'cpu' && size > 2 * count) {
+      // Few rows of a large table are hit, so they are added up in a small one, at the last place that names each.
+      const ints = (x: Tensor, length: number): Typed => typed(x, [length], 'int32');
+      const lasts = ints(
+        scatter(e, e.fill([size + 1], count, 'int32'), e.op('iota', [], { size: count }), places, 'none'),
+        size + 1,
+      );
+      const sums = scatter(
+        e,
+        e.fill(shape.with(0, count + 1), 0, dtype),
+        rows,
+        ints(e.one('Gather', [lasts, places as Typed]), count),
+        'add',
+      );
+      return e.one('Gather', [sums, e.narrow(lasts, 0, 0, size) as Typed]);
+    }
     const zeros = e.fill(shape.with(0, size + 1), 0, dtype);
     return e.narrow(typed(scatter(e, zeros, rows, places, 'add'), zeros.shape, dtype), 0, 0, size);
   },

@@ -3,6 +3,7 @@ import type { OnnxModel } from '../format/index.ts';
 import { interleave, separate } from './complex.ts';
 import { Emitter } from './emitter.ts';
 import type { Guard, Target, Typed } from './lowering.ts';
+import { packUpdates } from './pack-updates.ts';
 import { lowerings } from './table.ts';
 
 const OPSET = 18;
@@ -19,7 +20,8 @@ export interface Lowered {
   /**
    * Its inputs are the graph's inputs and state. Its outputs are the graph's, then `u0` and so on for the entries of the
    * state that change, and `guards` if there are any. A complex value has one more axis, of 2. Unless the model is
-   * portable, it lacks the inputs that nothing reads and the outputs that are empty.
+   * portable, it lacks the inputs that nothing reads and the outputs that are empty. For the CPU, an output may have
+   * another shape of the same size.
    */
   model: OnnxModel;
   guards: Guard[];
@@ -33,7 +35,9 @@ export const storedType = ({ dtype, shape }: Type): Type =>
 
 /** A graph after the passes that suit ONNX. WebGPU has no loops. */
 export const optimizeForOnnx = (graph: Graph, target: Target): Graph =>
-  optimize(graph, (op) => (op === 'scan' ? target !== 'webgpu' : Object.hasOwn(lowerings, op)));
+  optimize(target === 'webgpu' ? packUpdates(graph) : graph, (op) =>
+    op === 'scan' ? target !== 'webgpu' : Object.hasOwn(lowerings, op),
+  );
 
 /** Translates a graph into an ONNX model, with fixed shapes. It needs no ONNX Runtime. */
 export function lowerGraph(given: Graph, { target = 'portable', names = {} }: LoweringOptions = {}): Lowered {
@@ -45,8 +49,10 @@ export function lowerGraph(given: Graph, { target = 'portable', names = {} }: Lo
     return type.dtype === 'complex64' ? separate(e, value) : value;
   };
   const output = (value: Value, name: string): void => {
-    if (target === 'portable' || sizeOf(value.shape) > 0)
-      e.writer.output((value.dtype === 'complex64' ? interleave(e, value) : value) as Typed, name);
+    if (target !== 'portable' && sizeOf(value.shape) === 0) return;
+    const real = (value.dtype === 'complex64' ? interleave(e, value) : value) as Typed;
+    // A last change of shape would be a copy.
+    e.writer.output((target === 'cpu' && real.source.reshapes) || real, name);
   };
   const values = e.replay(graph, [
     ...graph.inputs.map((type, index) => input(type, names.inputs?.[index] ?? `x${index}`)),

@@ -12,7 +12,13 @@ export type ElementType = keyof typeof DataType;
 /** A tensor of ONNX's, which may have a type that graphs lack. */
 export interface Tensor {
   /** Its identity. The name changes if it becomes an output. */
-  readonly source: { name: string; values?: ArrayLike<number> };
+  readonly source: {
+    name: string;
+    /** If it is a literal. */
+    values?: ArrayLike<number>;
+    /** If it is another tensor in a new shape. */
+    reshapes?: Typed;
+  };
 }
 
 export type Typed = Tensor & Type;
@@ -72,3 +78,9 @@ export const only =
   (targets: Target[], lowering: Lowering): Lowering =>
   (e, ...rest) =>
     targets.includes(e.target) ? lowering(e, ...rest) : undefined;
+
+export function largestDivisor(size: number, limit: number): number {
+  let divisor = Math.max(Math.min(size, Math.floor(limit)), 1);
+  while (size % divisor) divisor--;
+  return divisor;
+}

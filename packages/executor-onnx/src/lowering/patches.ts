@@ -1,5 +1,5 @@
 import { sizeOf, type Shape, type Value } from '@x/graph';
-import { typed, type Emit, type Typed } from './lowering.ts';
+import type { Emit, Typed } from './lowering.ts';
 
 /** How a window slides over the spatial axes of `[batch, ...space, channels]`. */
 export interface Slide {
@@ -23,52 +23,63 @@ export function slideOf(shape: Shape, window: Shape, { strides, pad }: { strides
 export const after = ({ space, window, strides, before, places }: Slide): Shape =>
   space.map((size, i) => Math.max((places[i]! - 1) * strides[i]! + window[i]! - size - before[i]!, 0));
 
-/** For each place and each cell of the window, the flat position that it covers, or -1 for padding. */
-export function positions({ space, window, strides, before, places }: Slide): Int32Array {
-  let [table, cells] = [Int32Array.of(0), 1];
-  space.forEach((size, axis) => {
-    const [count, width] = [places[axis]!, window[axis]!];
-    const next = new Int32Array(table.length * count * width);
-    let at = 0;
-    for (let row = 0; row < table.length; row += cells)
-      for (let place = 0; place < count; place++)
-        for (const outer of table.subarray(row, row + cells))
-          for (let cell = 0; cell < width; cell++) {
-            const inner = place * strides[axis]! + cell - before[axis]!;
-            next[at++] = outer < 0 || inner < 0 || inner >= size ? -1 : outer * size + inner;
-          }
-    [table, cells] = [next, cells * width];
-  });
-  return table;
+function padAxis(e: Emit, x: Value, axis: number, before: number, after: number): Value {
+  return e.op('pad', [x, 0], { paddings: x.shape.map(() => [0, 0]).with(axis, [before, after]) });
 }
 
-/** Takes rows of `[batch, rows, channels]`. Where the table has -1, it takes a row of `filler`. */
-export function takeRows(e: Emit, x: Value, table: Int32Array, filler = 0): Value {
-  const [batch, rows, channels] = x.shape as [number, number, number];
-  if (table.length === rows && table.every((row, place) => row === place)) return x;
-  const source = table.includes(-1) ? e.concat([x, e.fill([batch, 1, channels], filler)], 1) : x;
-  const indices = e.literal(
-    'int32',
-    [table.length],
-    table.map((row) => (row < 0 ? rows : row)),
+/** `x` with the padding that the window reaches. */
+function padded(e: Emit, x: Value, slide: Slide, filler: number): Value {
+  const ends = after(slide);
+  return e.op('pad', [x, filler], { paddings: [[0, 0], ...slide.before.map((cells, i) => [cells, ends[i]!]), [0, 0]] });
+}
+
+/** For each cell of the window along one spatial axis, what it covers at all places. */
+function cellsAlong(e: Emit, x: Value, { window, strides, places }: Slide, i: number): Value[] {
+  const [zeros, steps] = [x.shape.map(() => 0), x.shape.map(() => 1).with(i + 1, strides[i]!)];
+  return Array.from({ length: window[i]! }, (_, cell) =>
+    e.op('slice', [x], { starts: zeros.with(i + 1, cell), strides: steps, shape: x.shape.with(i + 1, places[i]!) }),
   );
-  return typed(e.one('Gather', [source as Typed, indices], { axis: 1 }), [batch, table.length, channels]);
 }
 
-/** The reverse of taking rows: each is added to the one of `rows` that it came from. */
-export function returnRows(e: Emit, taken: Value, table: Int32Array, rows: number): Value {
-  const counts = new Int32Array(rows);
-  const turns = table.map((row) => (row < 0 ? 0 : counts[row]!++));
-  const most = counts.reduce((a, b) => Math.max(a, b), 1);
-  const inverse = new Int32Array(most * rows).fill(-1);
-  table.forEach((row, place) => row < 0 || (inverse[turns[place]! * rows + row] = place));
-  const [batch, , channels] = taken.shape as [number, number, number];
-  return e.reduce('sum', e.reshape(takeRows(e, taken, inverse), [batch, most, rows * channels]), [1]);
+/** For each cell of the window, what it covers at all places: `[batch, ...places, channels]`. */
+export const cellsOf = (e: Emit, x: Value, slide: Slide, filler = 0): Value[] =>
+  slide.window.reduce(
+    (cells, _, i) => cells.flatMap((cell) => cellsAlong(e, cell, slide, i)),
+    [padded(e, x, slide, filler)],
+  );
+
+/** The cells side by side: `[batch × places, cells × channels]`. */
+export function patchesOf(e: Emit, x: Value, slide: Slide): Value {
+  const join = (y: Value, _: number, i: number): Value => e.concat(cellsAlong(e, y, slide, i), x.shape.length - 1);
+  return asMatrix(e, slide.window.reduceRight(join, padded(e, x, slide, 0)));
 }
 
-/** Pictures as `[batch, positions, channels]`. */
-export const flatten = (e: Emit, x: Value): Value =>
-  e.reshape(x, [x.shape[0]!, sizeOf(x.shape.slice(1, -1)), x.shape.at(-1)!]);
+/** The reverse of `cellsAlong`. Cells that are a stride apart are added up, and those sums take turns. */
+function foldAlong(e: Emit, cells: Value[], { space, strides, before, places }: Slide, i: number): Value {
+  const [axis, stride, { shape }] = [i + 1, strides[i]!, cells[0]!];
+  const shifts = Math.ceil(cells.length / stride) - 1;
+  const phases = Array.from({ length: stride }, (_, phase) => {
+    const own = cells.filter((_, cell) => cell % stride === phase);
+    const shifted = own.map((cell, shift) => padAxis(e, cell, axis, shift, shifts - shift));
+    return own.length > 0 ? sumOf(e, shifted) : e.fill(shape.with(axis, places[i]! + shifts), 0);
+  });
+  const [length, end] = [(places[i]! + shifts) * stride, before[i]! + space[i]!];
+  const joined = e.reshape(e.concat(phases, axis + 1), shape.with(axis, length));
+  return e.narrow(padAxis(e, joined, axis, 0, Math.max(end - length, 0)), axis, before[i]!, space[i]!);
+}
+
+/** The reverse of `cellsOf`: adds each cell to what it covers. */
+export function fold(e: Emit, cells: Value[], slide: Slide): Value {
+  const foldAll = (all: Value[], width: number, i: number): Value[] =>
+    Array.from({ length: all.length / width }, (_, row) =>
+      foldAlong(e, all.slice(row * width, (row + 1) * width), slide, i),
+    );
+  return slide.window.reduceRight(foldAll, cells)[0]!;
+}
+
+export const sumOf = (e: Emit, terms: Value[]): Value => terms.reduce((sum, term) => e.add(sum, term));
+
+export const asMatrix = (e: Emit, x: Value): Value => e.reshape(x, [sizeOf(x.shape.slice(0, -1)), x.shape.at(-1)!]);
 
 /** ONNX's own ops have the channels before the spatial axes. */
 export const channelsFirst = (e: Emit, x: Value): Typed =>

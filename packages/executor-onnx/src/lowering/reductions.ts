@@ -29,6 +29,12 @@ export const reductions = {
   reduce(e, [x]: One, { kind, axes }: { kind: Kind; axes: Shape }, { shape, dtype }) {
     if (sizeOf(x.shape) === sizeOf(shape)) return x;
     if (sizeOf(x.shape) === 0) return e.fill(shape, NEUTRAL[kind], dtype);
+    const isOverRows = x.shape.every((size, axis) => size === 1 || axes.includes(axis) === axis < x.shape.length - 1);
+    // The CPU's own sum of short rows is many times slower than a product.
+    if (e.target === 'cpu' && kind === 'sum' && dtype === 'float32' && isOverRows && sizeOf(x.shape) > 4096) {
+      const rows = sizeOf(x.shape) / sizeOf(shape);
+      return e.reshape(e.matMul(e.fill([1, rows], 1), e.reshape(x, [rows, sizeOf(shape)])), shape);
+    }
     const result = typed(e.one(REDUCTIONS[kind], [x, e.longs(axes)]), shape, dtype);
     if (kind === 'sum' || kind === 'prod' || dtype === 'int32' || e.target === 'portable') return result;
     // Those two pass over NaN. A sum of magnitudes is NaN only where it meets one.
@@ -66,6 +72,18 @@ export const reductions = {
     return e.one('MatMul', [transposeA ? swapped(e, a) : a, transposeB ? swapped(e, b) : b]);
   },
   linear: (e, inputs: Three) => (sizeOf(inputs[0].shape) > 0 ? e.one('Gemm', inputs) : undefined),
-  softmax: (e, inputs: One) => (e.target === 'portable' ? e.one('Softmax', inputs) : undefined),
-  logSoftmax: (e, inputs: One) => (e.target === 'portable' ? e.one('LogSoftmax', inputs) : undefined),
+  softmax: (e, inputs: One) => (e.target === 'webgpu' ? undefined : e.one('Softmax', inputs)),
+  logSoftmax: (e, inputs: One) => (e.target === 'webgpu' ? undefined : e.one('LogSoftmax', inputs)),
+  crossEntropy(e, [logits, labels]: Two) {
+    const [rows, classes] = logits.shape as [number, number];
+    if (e.target !== 'cpu' || classes === 0) return undefined;
+    // A check of the labels fails only after the run.
+    const places = e.reshape(e.op('clip', [labels, e.scalar(0, 'int32'), classes - 1]), [rows, 1]) as Typed;
+    const chosen = e.one('GatherElements', [e.op('logSoftmax', [logits]) as Typed, places], { axis: 1 });
+    const inputs = [e.op('softmax', [logits]), places, e.fill([rows, 1], -1)] as Three;
+    return [
+      e.op('neg', [e.reshape(typed(chosen, [rows, 1]), [rows])]),
+      e.one('ScatterElements', inputs, { axis: 1, reduction: 'add' }),
+    ];
+  },
 } satisfies Record<string, Lowering>;

@@ -1,5 +1,6 @@
 import type { CompositeName, PrimitiveName, Shape } from '@x/graph';
 import { bits } from './bits.ts';
+import { adam, byPictures } from './blocks.ts';
 import { convolutions } from './convolutions.ts';
 import { elementwise } from './elementwise.ts';
 import { layout } from './layout.ts';
@@ -16,9 +17,14 @@ export const lowerings: Record<RealPrimitive, Lowering> & Partial<Record<Composi
   ...bits,
   ...layout,
   ...reductions,
-  ...convolutions,
-  ...pooling,
   resize,
+  conv: byPictures('conv', 1, convolutions.conv),
+  convBias: byPictures('convBias', 1, convolutions.conv),
+  convInputGrad: byPictures('convInputGrad', 1, convolutions.convInputGrad),
+  convFilterGrad: byPictures('convFilterGrad', 2, convolutions.convFilterGrad),
+  pool: byPictures('pool', 1, pooling.pool),
+  poolGrad: byPictures('poolGrad', 2, pooling.poolGrad),
+  adam,
 
   constant: (e, _, { values }: { values: Shape }, { dtype, shape }) => e.literal(dtype, shape, values),
   iota: (e, _, { size }: { size: number }) =>

@@ -43,7 +43,8 @@ export class CpuProvider implements Provider<NodeTensor> {
       run(inputs, state, spare) {
         const outputs = ports.outputs.map((port) => tensorOf(port, allocate(port)));
         const updates = ports.updates.map((_, index) => spare(index));
-        session.run(feedsOf(ports, inputs, state), byName(fetched, [...outputs, ...updates]), {});
+        const shaped = updates.map(({ data }, index) => tensorOf(ports.updates[index]!, data));
+        session.run(feedsOf(ports, inputs, state), byName(fetched, [...outputs, ...shaped]), {});
         return { outputs: outputs.map(({ data }) => data), updates };
       },
       close: () => session.dispose(),

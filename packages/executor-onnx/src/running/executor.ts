@@ -10,7 +10,7 @@ import {
   type Stored,
   type Type,
 } from '@x/graph';
-import { encodeModel } from '../format/index.ts';
+import { encodeModel, type OnnxValueInfo } from '../format/index.ts';
 import { lowerGraph, optimizeForOnnx, storedType } from '../lowering/lower-graph.ts';
 import type { Guard } from '../lowering/lowering.ts';
 import type { Port, Provider, Results, Session } from './provider.ts';
@@ -94,6 +94,8 @@ class Variable implements Stored<boolean> {
   }
 }
 
+const shapeOf = ({ type }: OnnxValueInfo): number[] => type!.tensorType!.shape!.dim!.map(({ dimValue }) => dimValue!);
+
 function checkGuards(guards: Guard[], extremes: Elements): void {
   guards.forEach(({ low, limit, message, origin }, index) => {
     const bad = [extremes[2 * index]!, extremes[2 * index + 1]!].find((value) => value < low || value >= limit);
@@ -127,11 +129,12 @@ export class OnnxExecutor<Async extends boolean = false> implements Executor<Asy
     const { model, guards } = lowerGraph(graph, { target: provider.target });
     const types = [...graph.inputs, ...graph.state, ...graph.nodes.flatMap(({ outputs }) => outputs)];
     const results = graph.outputs.map((output) => types[output]!);
-    const names = new Set([...model.graph!.input!, ...model.graph!.output!].map(({ name }) => name));
+    const shapes = new Map([...model.graph!.input!, ...model.graph!.output!].map((info) => [info.name, shapeOf(info)]));
     const portsOf = (letter: string, all: readonly Type[]): (Port & { place: number })[] =>
-      all
-        .map((type, place) => ({ ...storedType(type), name: letter + place, place }))
-        .filter(({ name }) => names.has(name));
+      all.flatMap((type, place) => {
+        const [name, shape] = [letter + place, shapes.get(letter + place)];
+        return shape ? { name, shape, dtype: storedType(type).dtype, place } : [];
+      });
     const [inputs, state, updates] = [portsOf('x', graph.inputs), portsOf('s', graph.state), portsOf('u', graph.state)];
     const outputs = portsOf('y', results);
     const extremes: Port[] = guards.length > 0 ? [{ name: 'guards', dtype: 'int32', shape: [2 * guards.length] }] : [];

@@ -1,4 +1,4 @@
-import { allocate, sizeOf, type Elements, type Type } from '@x/graph';
+import { allocate, sameShape, sizeOf, type Elements, type Type } from '@x/graph';
 import { DataType } from '../format/index.ts';
 import type { Port, Ports, Provider, Session } from './provider.ts';
 
@@ -32,6 +32,7 @@ const ALIGNMENT = 64;
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
+const byteSize = ({ dtype, shape }: Type): number => sizeOf(shape) * (dtype === 'bool' ? 1 : 4);
 const aligned = (address: number): number => Math.ceil(address / ALIGNMENT) * ALIGNMENT;
 
 /** ONNX Runtime in WebAssembly, the same in Node and in a browser. */
@@ -46,20 +47,9 @@ class WasmProvider implements Provider<Held> {
   }
 
   hold(type: Type, elements?: Elements): Held {
-    const size = sizeOf(type.shape) * (type.dtype === 'bool' ? 1 : 4);
-    const [address, dims] = [this.#reserve(size + ALIGNMENT), this.#copy(Uint32Array.from(type.shape))];
-    const tensor = this.#wasm._OrtCreateTensor(
-      DataType[type.dtype],
-      aligned(address),
-      size,
-      dims,
-      type.shape.length,
-      IN_CPU_MEMORY,
-    );
-    this.#wasm._free(dims);
-    if (!tensor) throw this.#lastError();
+    const address = this.#reserve(byteSize(type) + ALIGNMENT);
     if (elements) this.#heap.set(bytesOf(elements), aligned(address));
-    return { type, address, tensor };
+    return { type, address, tensor: this.#tensorAt(address, type) };
   }
 
   read({ type, address }: Held): Elements {
@@ -99,7 +89,14 @@ class WasmProvider implements Provider<Held> {
           for (const port of ports.outputs) passing.push(this.hold(port));
           const [inputs, outputs] = [passing.slice(0, given.length), passing.slice(given.length)];
           const updates = ports.updates.map((_, index) => spare(index));
-          const tensors = [...inputs, ...state, ...outputs, ...updates].map(({ tensor }) => tensor);
+          const shaped = updates.map((held, index) => {
+            const type = ports.updates[index]!;
+            if (sameShape(held.type.shape, type.shape)) return held;
+            // A view, which owns no memory.
+            passing.push({ type, address: 0, tensor: this.#tensorAt(held.address, type) });
+            return passing.at(-1)!;
+          });
+          const tensors = [...inputs, ...state, ...outputs, ...shaped].map(({ tensor }) => tensor);
           lists = this.#copy(Uint32Array.from([...feeds, ...fetches, ...tensors]));
           const [fetchNames, feedTensors] = [lists + 4 * feeds.length, lists + 4 * tensors.length];
           if (
@@ -132,6 +129,21 @@ class WasmProvider implements Provider<Held> {
   get #heap(): Uint8Array {
     this.#wasm.UTF8ToString(1);
     return this.#wasm.HEAPU8;
+  }
+
+  #tensorAt(address: number, type: Type): number {
+    const [{ dtype, shape }, dims] = [type, this.#copy(Uint32Array.from(type.shape))];
+    const tensor = this.#wasm._OrtCreateTensor(
+      DataType[dtype],
+      aligned(address),
+      byteSize(type),
+      dims,
+      shape.length,
+      IN_CPU_MEMORY,
+    );
+    this.#wasm._free(dims);
+    if (!tensor) throw this.#lastError();
+    return tensor;
   }
 
   #reserve(size: number): number {

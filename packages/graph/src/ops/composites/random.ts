@@ -6,6 +6,7 @@ import { need, type Composite, type One, type Two } from '../definition.ts';
 const MULTIPLIERS = [0xd2511f53 | 0, 0xcd9e8d57 | 0];
 const KEY_STEPS = [0x9e3779b9 | 0, 0xbb67ae85 | 0];
 const ROUNDS = 10;
+export const PHILOX = { multipliers: MULTIPLIERS, keySteps: KEY_STEPS, rounds: ROUNDS };
 
 const MANTISSA = 2 ** 23;
 const HALF_WORD = 2 ** 16;
