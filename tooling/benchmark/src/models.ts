@@ -61,13 +61,14 @@ export function gru(sizes: Sizes): tf.LayersModel {
 export const bagOfTokens = (sizes: Sizes): tf.LayersModel =>
   classifier(sizes, [embedding(sizes), layers.globalAveragePooling1d(), relu(sizes.width)]);
 
-export function resNet(sizes: Sizes): tf.LayersModel {
+/** `factors` are the widths of the blocks, as multiples. A block that widens also halves the picture. */
+export function resNet(sizes: Sizes, factors = [1, 2, 4]): tf.LayersModel {
   return classifier(sizes, (input) => {
     let x = through(input, ...normedConv(sizes.width, 3), layers.reLU());
-    for (const factor of [1, 2, 4]) {
-      const [filters, strides] = [factor * sizes.width, Math.min(factor, 2)];
+    for (const filters of factors.map((factor) => factor * sizes.width)) {
+      const strides = filters / x.shape[3]!;
       const branch = through(x, ...normedConv(filters, 3, strides), layers.reLU(), ...normedConv(filters, 3));
-      x = through(add(branch, factor === 1 ? x : through(x, ...normedConv(filters, 1, strides))), layers.reLU());
+      x = through(add(branch, strides === 1 ? x : through(x, ...normedConv(filters, 1, strides))), layers.reLU());
     }
     return through(x, layers.globalAveragePooling2d({}));
   });

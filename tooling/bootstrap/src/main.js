@@ -27,6 +27,10 @@ const commands = {
     const folder = join(root, 'apps/playground');
     return handOver(pinnedNode, [join(folder, 'node_modules/vite/bin/vite.js'), folder, ...args], toolEnv);
   },
+  'bench:gpu'(args) {
+    returnToUsersFolder();
+    return handOver(pinnedNode, [join(root, 'tooling/benchmark/src/gpu/pack.ts'), ...args], toolEnv);
+  },
   setup(args) {
     forgetNativeFailure();
     returnToUsersFolder();

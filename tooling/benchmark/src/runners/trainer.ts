@@ -1,5 +1,5 @@
 import { Adam, crossEntropy, DataLoader, Events, inMemory, namedVariables, Trainer, useRuntime } from '@x/train';
-import type { Model } from '@x/train';
+import type { Model, RuntimeOptions } from '@x/train';
 import { PASSES, timingOf, type Timing } from '../timing.ts';
 import { randomRows, type Workload } from '../workloads.ts';
 
@@ -7,8 +7,9 @@ import { randomRows, type Workload } from '../workloads.ts';
 export async function timeTrainer(
   workload: Workload,
   makeModel: (sizes: Workload) => Model = workload.makeModel,
+  runtime: RuntimeOptions = { device: 'cpu' },
 ): Promise<Timing> {
-  await useRuntime({ device: 'cpu' });
+  await useRuntime(runtime);
   const { batchSize, steps } = workload;
   const model = makeModel(workload);
   const loader = new DataLoader(inMemory({ ...randomRows(workload, batchSize * steps) }), { batchSize, shuffle: true });
