@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { testsWebGpu } from '../../test-tools/src/index.ts';
 
-describe('no node falls back to the CPU', async () => {
+describe('on WebGPU, no node falls back to the CPU', async () => {
   if (!testsWebGpu) return test.skip('without X_TRAIN_TEST_WEBGPU is set');
   vi.stubEnv('X_TRAIN_ONNX', 'gpu-only');
   const { Adam, compile, createTrainStep, crossEntropy, useRuntime } = await import('@x/train');

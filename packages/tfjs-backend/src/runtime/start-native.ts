@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import * as tf from '@tensorflow/tfjs';
 import { getLocalRank, getLocalWorldSize } from '@x/distributed';
@@ -15,6 +15,7 @@ import type { Type } from '@x/graph';
 import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches';
 import { executors } from '../compile/step-compiler.ts';
 import type { NativeBackend } from '../data/native-backend.ts';
+import { checkingIndices } from './check-indices.ts';
 import { ownCores } from './host.ts';
 
 export interface NativeSettings {
@@ -55,6 +56,11 @@ async function load(device: 'auto' | 'gpu' | 'cpu', asked?: number): Promise<Nat
   if (process.arch === 'x64') env.TF_ENABLE_ONEDNN_OPTS ??= '1';
   if (device === 'cpu') env.CUDA_VISIBLE_DEVICES = '-1';
   else if (getLocalWorldSize() > 1) chooseOwnGpu();
+  if (device !== 'cpu' && ['/dev/nvidiactl', '/dev/dxg'].some((file) => existsSync(file))) {
+    // Products in full float32, and the same bits on every run, which an exact resume needs.
+    env.NVIDIA_TF32_OVERRIDE ??= '0';
+    env.TF_DETERMINISTIC_OPS ??= '1';
+  }
 
   loadAddon(createRequire(import.meta.url));
   await tf.setBackend('tensorflow');
@@ -63,7 +69,8 @@ async function load(device: 'auto' | 'gpu' | 'cpu', asked?: number): Promise<Nat
   registerGraphOp(backend);
   repairKernelsOf('tensorflow');
   const kernels = backend.isUsingGpuDevice ? undefined : found;
-  executors.set('tensorflow', kernels ? new KernelExecutor(kernels.file, threads) : new TensorFlowExecutor());
+  const executor = kernels ? new KernelExecutor(kernels.file, threads) : new TensorFlowExecutor();
+  executors.set('tensorflow', backend.isUsingGpuDevice ? checkingIndices(executor) : executor);
   const { TF_Version: version } = backend.binding;
   return {
     device: backend.isUsingGpuDevice ? 'gpu' : 'cpu',

@@ -77,7 +77,7 @@ test('large eager ops run on the executor, give what JavaScript gives, and leave
   expect(tf.matMul(tf.tensor(row, [1, 4096]), tf.ones([4096, 2])).dataSync()[0]).not.toBe(4094);
 });
 
-describe.each(['cpu', ...(testsWebGpu ? ['gpu'] : [])])('on the %s', (device) => {
+describe.each([['the CPU', 'cpu'], ...(testsWebGpu ? [['WebGPU', 'gpu']] : [])])('on %s', (_, device) => {
   test('a model goes on training on the other executor as it would have, and bad labels are errors', async () => {
     const train = async (executors) => {
       const { tf } = await useRuntime({ device: 'cpu', executor: 'tensorflow' });
@@ -101,7 +101,7 @@ describe.each(['cpu', ...(testsWebGpu ? ['gpu'] : [])])('on the %s', (device) =>
 });
 
 test.skipIf(!testsWebGpu)(
-  'auto passes a software adapter over, and a caller who asks for it is told',
+  'auto passes WebGPU in software over, and a caller who asks for it is told',
   async ({ skip }) => {
     const log = vi.fn();
     expect(await useRuntime({ device: 'gpu', executor: 'onnx', log })).toMatchObject({

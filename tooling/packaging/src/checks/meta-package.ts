@@ -6,7 +6,7 @@ import type { Project } from './project.ts';
 
 const train = packageNamed('@x/train');
 
-/** After the manual's commands, @x/train trains natively, and has its subpaths, types and commands. */
+/** After the manual's commands, @x/train trains on each executor, and has its subpaths, types and commands. */
 export async function checkMetaPackage(project: Project, heading: string, nodes: string[]): Promise<string> {
   await project.followManual(heading);
 
@@ -14,6 +14,10 @@ export async function checkMetaPackage(project: Project, heading: string, nodes:
     const { stderr } = await project.run(node, 'train.js');
     assert.doesNotMatch(stderr, /Warning/, `${node} prints a warning.`);
   }
+
+  // On the onnxruntime-node that set-up fetched, and as if set-up had never run.
+  await project.run('env', 'X_TRAIN_EXECUTOR=onnx', nodes[0]!, 'train.js', 'cpu');
+  await project.run('env', `X_TRAIN_HOME=${join(project.folder, 'no-set-up')}`, nodes[0]!, 'train.js', 'wasm');
 
   const specifiers = train.entries.map(({ specifier }) => specifier);
   await writeFile(
