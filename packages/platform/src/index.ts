@@ -12,6 +12,7 @@ export {
   renameFile,
 } from '#platform/files';
 export { allocateBytes, inspect, IS_NODE, sha256 } from '#platform/host';
+export { sha256Aside } from '#platform/sha256-aside';
 export { writeAtomically } from '#platform/write-atomically';
 export { storageKey } from './storage-key.ts';
 export { needsNode } from './needs-node.ts';

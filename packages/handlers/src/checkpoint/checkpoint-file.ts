@@ -1,4 +1,4 @@
-import { sha256 } from '@x/platform';
+import { sha256, sha256Aside } from '@x/platform';
 import { byteChunks, dtypeOf } from '../safetensors/dtypes.ts';
 import { DamagedFileError } from '../safetensors/header.ts';
 import { loadSafetensors, UnsupportedTensorError, type Safetensors } from '../safetensors/load-safetensors.ts';
@@ -31,23 +31,30 @@ export interface CheckpointData {
   state: Record<string, unknown>;
 }
 
-function checksum({ tensors, metadata }: Safetensors): Promise<string> {
+function checksum({ tensors, metadata }: Safetensors, hash = sha256): Promise<string> {
   const parts: (string | Uint8Array)[] = ['version', 'manifest', 'state'].map((field) => `${metadata[field]}\n`);
   for (const name of Object.keys(tensors).sort()) {
     const { data, shape } = tensors[name]!;
     parts.push(`${name}\n${dtypeOf(data)}\n${shape.join(',')}\n`, ...byteChunks(data));
   }
-  return sha256(parts);
+  return hash(parts);
 }
 
-export async function writeCheckpointFile(file: string, { manifest, state }: CheckpointData): Promise<void> {
+export async function writeCheckpointFile(
+  file: string,
+  { manifest, state }: CheckpointData,
+  inBackground = false,
+): Promise<void> {
   const { json, tensors } = encodeTree(state);
   const metadata = {
     version: String(FORMAT_VERSION),
     manifest: JSON.stringify(encodeTree(manifest).json),
     state: JSON.stringify(json),
   };
-  await saveSafetensors(file, tensors, { ...metadata, sha256: await checksum({ tensors, metadata }) });
+  await saveSafetensors(file, tensors, {
+    ...metadata,
+    sha256: await checksum({ tensors, metadata }, inBackground ? sha256Aside : sha256),
+  });
 }
 
 /** Loads a checkpoint's raw contents and proves them whole. */

@@ -52,7 +52,13 @@ export class CheckpointStore {
   }
 
   /** Begins to write a file, which counts as kept after `finish`. Finish the one before first. */
-  async begin(state: Record<string, unknown>, epoch: number, iteration: number, score: number | null): Promise<void> {
+  async begin(
+    state: Record<string, unknown>,
+    epoch: number,
+    iteration: number,
+    score: number | null,
+    inBackground: boolean,
+  ): Promise<void> {
     await this.claim(iteration);
     const name = fileName(++this.#serial, iteration);
     const kept = retain([...this.#kept, { name, iteration, score }], this.#settings);
@@ -68,7 +74,7 @@ export class CheckpointStore {
     };
     this.#known.add(name);
     const write = async (): Promise<void> => {
-      await writeCheckpointFile(this.folder.path(name), { manifest, state });
+      await writeCheckpointFile(this.folder.path(name), { manifest, state }, inBackground);
       await this.folder.remove(obsolete);
     };
     const writing = { done: isRankZero() ? write() : Promise.resolve(), isOver: false, kept };

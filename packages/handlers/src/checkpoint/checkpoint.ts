@@ -195,7 +195,7 @@ export class Checkpoint {
       const snapshot = mayGoOn && isRankZero() ? snapshotOf(state, this.#parts) : undefined;
       const goesOn = mayGoOn && onAnyRank(snapshot !== undefined);
       await this.#lock.during(async () => {
-        await this.#store.begin(snapshot ?? state, epoch, iteration, score);
+        await this.#store.begin(snapshot ?? state, epoch, iteration, score, goesOn);
         if (!goesOn) await this.flush();
       });
       this.#savedAt = performance.now();
