@@ -3,6 +3,7 @@ import { timeFit } from './runners/fit.ts';
 import { miniLm, timeImported } from './runners/imported.ts';
 import { timeLoading, timeTransform } from './runners/loading.ts';
 import { timeLogging } from './runners/logging.ts';
+import { timeSaving } from './runners/saving.ts';
 import { longGru, timeLengths } from './runners/sequences.ts';
 import { timeLoop, timeStep } from './runners/step.ts';
 import { timeTrainer } from './runners/trainer.ts';
@@ -45,6 +46,10 @@ export const runners: Record<string, Record<string, Runner>> = {
   forward: {
     layers: { time: (scale) => timeTrainer(scaled(workloads.transformer, scale)) },
     plain: { time: (scale) => timeTrainer(scaled(workloads.transformer, scale), plainTransformer) },
+  },
+  saving: {
+    foreground: { time: (scale) => timeSaving(false, scale), isOnRequest: true },
+    background: { time: (scale) => timeSaving(true, scale), isOnRequest: true },
   },
   'long-gru': { compiled: { time: (scale) => timeStep(scaled(longGru, scale), true) } },
   lengths: { eager: { time: () => timeLengths(false) }, compiled: { time: () => timeLengths(true) } },

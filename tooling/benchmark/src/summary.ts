@@ -88,6 +88,7 @@ export function printSummary(results: Result[]): void {
   say(get('forward', 'plain') / get('forward', 'layers'), 'forward: a plain forward takes # times the time of layers');
   say(get('long-gru', 'compiled'), 'long-gru: a warm step takes # ms');
   say(get('long-gru', 'compiled', 'firstStepMs') - get('long-gru', 'compiled'), 'long-gru: the first takes # ms more');
+  for (const runner of ['foreground', 'background']) say(get('saving', runner), `saving, ${runner}: a pause of # ms`);
   for (const runner of ['eager', 'compiled'])
     say(0.09 * get('lengths', runner), `lengths, ${runner}: # s for 90 steps`);
 }
