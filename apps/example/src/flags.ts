@@ -24,10 +24,23 @@ function numberThat(isValid: (value: number) => boolean, expected: string): (tex
   };
 }
 
+export const wholeNumber = numberThat(
+  (value) => Number.isSafeInteger(value) && value >= 0,
+  'a whole number of at least 0',
+);
 const integer = numberThat(Number.isSafeInteger, 'a whole number');
 export const count = numberThat((value) => Number.isSafeInteger(value) && value >= 1, 'a whole number of at least 1');
 export const positive = numberThat((value) => value > 0 && value < Infinity, 'a number above 0');
 const fraction = numberThat((value) => value >= 0 && value < 1, 'at least 0 and below 1');
+
+/** A pattern stays text, so that the run's settings can hold it. */
+export function pattern(text: string): string {
+  try {
+    return new RegExp(text).source;
+  } catch {
+    throw new InvalidArgumentError('It must be a regular expression.');
+  }
+}
 
 export function folder(text: string): string {
   if (text === '') throw new InvalidArgumentError('It must name a folder.');

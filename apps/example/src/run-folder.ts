@@ -1,16 +1,27 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
+import { copyFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { connect, loadModel, readCheckpoint, saveModel, saveSafetensors, useRuntime, weightState } from '@x/train';
-import type { LayersModel } from '@x/train';
+import {
+  connect,
+  exportOnnx,
+  importOnnx,
+  loadModel,
+  readCheckpoint,
+  saveModel,
+  saveSafetensors,
+  useRuntime,
+  weightState,
+} from '@x/train';
+import type { Tensor } from '@x/train';
 import type { RunFlags } from './flags.ts';
 import type { Settings } from './settings.ts';
-import type { FinishedRun, Task } from './task.ts';
+import type { FinishedRun, Recipe, Task } from './task.ts';
 
 const OUTPUTS = [
   'checkpoints',
   'metrics.csv',
   'model',
+  'model.onnx',
   'model.safetensors',
   'report.html',
   'summary.json',
@@ -38,9 +49,15 @@ function numberedFolder(root: string, resume: boolean): string {
 }
 
 /** The summary comes last, and whole or not at all: a folder that has one holds a finished run. */
-export async function writeOutputs(out: string, model: LayersModel, summary: object): Promise<void> {
+export async function writeOutputs(
+  out: string,
+  { model, example, files = {} }: Pick<Recipe, 'model' | 'example' | 'files'>,
+  summary: object,
+): Promise<void> {
   await saveSafetensors(join(out, 'model.safetensors'), weightState(model).stateDict());
-  await saveModel(model, join(out, 'model'));
+  if (!('forward' in model)) await saveModel(model, join(out, 'model'));
+  await exportOnnx(model, join(out, 'model.onnx'), { example });
+  for (const [name, source] of Object.entries(files)) await copyFile(source, join(out, name));
   await writeFile(join(out, 'summary.json.tmp'), `${JSON.stringify(summary, null, 2)}\n`);
   await rename(join(out, 'summary.json.tmp'), join(out, 'summary.json'));
 }
@@ -57,5 +74,12 @@ export async function openFinishedRun(
   const { settings, data } = state as { settings: Settings; data: { module: object } };
   if (settings.task !== task.name) throw new Error(`${dir} is a run of the task ${settings.task}, not ${task.name}.`);
   const { tf } = await useRuntime(where);
-  return { tf, model: await loadModel(join(dir, 'model')), settings, dataState: data.module };
+  const model = await (existsSync(join(dir, 'model'))
+    ? loadModel(join(dir, 'model'))
+    : importOnnx(join(dir, 'model.onnx')));
+  return { tf, dir, model, settings, dataState: data.module };
+}
+
+export function outputOf(model: FinishedRun['model'], x: Tensor): Tensor {
+  return 'forward' in model ? model.forward(x) : (model.apply(x) as Tensor);
 }

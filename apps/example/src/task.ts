@@ -1,5 +1,5 @@
 import type { DataModule, MetricsByName, Runtime, SupervisedBatch, SupervisedTrainerOptions } from '@x/train';
-import type { LayersModel, SharedTrainerOptions, TrainOutput } from '@x/train';
+import type { LayersModel, OnnxModel, SharedTrainerOptions, TrainOutput } from '@x/train';
 import type { Command } from 'commander';
 import type { RunFlags } from './flags.ts';
 
@@ -12,18 +12,31 @@ export interface TaskContext<Data, Flags> {
   flags: RunFlags & Flags;
 }
 
-/** The Trainer options that are the task's to choose. */
+export type TrainedModel = SupervisedTrainerOptions['model'];
+
+/** The Trainer options that are the task's to choose, and what the run's folder needs. */
 export type Recipe = Pick<SupervisedTrainerOptions, 'optimizer' | 'loss' | 'clipNorm'> &
   Pick<
     SharedTrainerOptions<SupervisedBatch, TrainOutput, MetricsByName>,
     'metrics' | 'classNames' | 'schedule' | 'scheduleBy' | 'validateEvery' | 'earlyStopping'
-  > & { model: LayersModel };
+  > & {
+    model: TrainedModel;
+    /** Whether checkpoints leave out the frozen weights, which come from a file. */
+    omitFrozen?: boolean;
+    /** The `x` of a batch. A model that is no layers model needs it, to be written as ONNX. */
+    example?: unknown;
+    /** Gives the model to write in the place of `model`, once it has been tested. */
+    finish?(): TrainedModel;
+    /** Files to copy into the run's folder, by their names there. */
+    files?: Record<string, string>;
+  };
 
 /** What a `predict` command gets of a finished run. */
 export interface FinishedRun {
   tf: Tf;
-  /** With the final weights. */
-  model: LayersModel;
+  dir: string;
+  /** With the final weights. It is read from `model.onnx` if the run's was no layers model. */
+  model: LayersModel | OnnxModel;
   /** The flags that the run was trained with. */
   settings: Record<string, unknown>;
   /** What the DataModule's `stateDict()` gave, such as fitted scaling or class names. */
@@ -42,9 +55,9 @@ export interface Task<Data extends DataModule = DataModule, Flags = unknown> {
   addFlags?(command: Command): void;
   /** The task's flags, in camelCase, that do not change the weights and so may differ on `--resume`. */
   freeFlags?: readonly string[];
-  build(context: TaskContext<Data, Flags>): Recipe;
+  build(context: TaskContext<Data, Flags>): Recipe | Promise<Recipe>;
   /** Runs on rank zero, once the run's files are written. */
-  afterTraining?(context: TaskContext<Data, Flags> & { model: LayersModel }): void | Promise<void>;
+  afterTraining?(context: TaskContext<Data, Flags> & { model: TrainedModel }): void | Promise<void>;
   /** The command `NAME predict --run DIR`. `command.opts()` has the flags that `addFlags` added. */
   predict?: {
     description: string;

@@ -17,7 +17,7 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
 
   const wish = { device: flags.device, executor: flags.executor, seed: flags.seed, threads: flags.threads };
   const { tf, backend, executor, device } = await useRuntime(wish);
-  const recipe = task.build({ tf, data, flags });
+  const { omitFrozen, example, finish, files, ...recipe } = await task.build({ tf, data, flags });
   const { model } = recipe;
   const { epochs, lr, dropout, accumulate, ema, seed, compile } = flags;
   const trainer = new Trainer({
@@ -31,7 +31,12 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
       new TensorBoardLogger({ saveDir: out, name: '', version: 'tensorboard', overwrite: true }),
       new ReportLogger({ file: join(out, 'report.html'), title: task.name }),
     ],
-    checkpoint: { dir: join(out, 'checkpoints'), everyIterations: flags.checkpointEvery, resume: flags.resume },
+    checkpoint: {
+      dir: join(out, 'checkpoints'),
+      everyIterations: flags.checkpointEvery,
+      resume: flags.resume,
+      omitFrozen,
+    },
     state: { settings: settingsGuard(task, flags) },
   });
   if (job.rank === 0) trainer.on(Events.STARTED, () => writeConfig(out, task.name, flags));
@@ -49,16 +54,20 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
   if (job.rank > 0) return outcome;
 
   const metrics = Object.fromEntries(Object.entries(results).filter(([, value]) => typeof value === 'number'));
-  await writeOutputs(out, model, {
-    backend,
-    executor,
-    device,
-    compiled: trainer.isCompiled,
-    worldSize: job.worldSize,
-    iterations: iteration,
-    samples: { train: samplesIn(data.trainDataloader()), val: samplesIn(data.valDataloader()), test },
-    metrics,
-  });
+  await writeOutputs(
+    out,
+    { model: finish?.() ?? model, example, files },
+    {
+      backend,
+      executor,
+      device,
+      compiled: trainer.isCompiled,
+      worldSize: job.worldSize,
+      iterations: iteration,
+      samples: { train: samplesIn(data.trainDataloader()), val: samplesIn(data.valDataloader()), test },
+      metrics,
+    },
+  );
   for (const [name, value] of Object.entries(metrics)) console.log(`${name}: ${Number(value).toFixed(4)}`);
   console.log(
     `Executor: ${executor ?? 'none'}, on ${device}, ${trainer.isCompiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`,

@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
-import { DataLoader, type Tensor } from '@x/train';
+import { DataLoader } from '@x/train';
 import { imageFiles, imageTransform, listImages } from '@x/train/images';
 import { formatCsv } from '@x/train/table';
+import { outputOf } from '../../run-folder.ts';
 import type { Task } from '../../task.ts';
 import { coloursOf, SCALING, type ImagesState } from './data.ts';
 import { ignoredNote } from './pictures.ts';
@@ -46,7 +47,7 @@ export const predictPictures: Task['predict'] = {
 
     const rows: (string | number)[][] = [];
     for await (const { x } of loader) {
-      const odds = tf.tidy(() => tf.softmax(model.apply(tf.tensor(x.data, [...x.shape])) as Tensor).arraySync());
+      const odds = tf.tidy(() => tf.softmax(outputOf(model, tf.tensor(x.data, [...x.shape]))).arraySync());
       for (const probabilities of odds as number[][]) {
         const best = Math.max(...probabilities);
         rows.push([files[rows.length]!, classes[probabilities.indexOf(best)] ?? '', Number(best.toFixed(4))]);

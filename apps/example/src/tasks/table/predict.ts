@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { Tensor } from '@x/train';
 import { formatCsv, TableEncoder, type Table, type TableEncoderState } from '@x/train/table';
+import { outputOf } from '../../run-folder.ts';
 import type { FinishedRun, Task } from '../../task.ts';
 import { TableFile } from './read-flags.ts';
 import { readNewRows } from './read-new-rows.ts';
@@ -34,7 +34,7 @@ function predictions({ tf, model }: FinishedRun, encoder: TableEncoder, table: T
   for (let start = 0; start < table.length; start += BATCH_ROWS) {
     const rows = Array.from({ length: Math.min(BATCH_ROWS, table.length - start) }, (_, i) => start + i);
     const { data, shape } = encoder.encode(table, rows);
-    const outputs = tf.tidy(() => (model.apply(tf.tensor(data, [...shape])) as Tensor).arraySync()) as number[][];
+    const outputs = tf.tidy(() => outputOf(model, tf.tensor(data, [...shape])).arraySync()) as number[][];
     pieces.push(formatCsv(rows.map((row, i) => [...table.cells(row), ...readOutput(encoder, outputs[i]!)])));
   }
   return pieces;

@@ -1,4 +1,4 @@
-import { Accuracy, AdamW, crossEntropy, warmupCosineSchedule } from '@x/train';
+import { Accuracy, AdamW, crossEntropy, warmupCosineSchedule, type LayersModel } from '@x/train';
 import { count } from '../../flags.ts';
 import type { Task } from '../../task.ts';
 import { Characters, type TextState } from './data.ts';
@@ -52,14 +52,16 @@ export const text: Task<Characters, SampleFlags & Record<'width' | 'heads' | 'bl
   },
 
   afterTraining({ tf, model, data, flags }) {
-    console.log(`Sample:\n${sample(tf, model, data.vocabulary, flags)}`);
+    console.log(`Sample:\n${sample(tf, model as LayersModel, data.vocabulary, flags)}`);
   },
 
   predict: {
     description: "write a sample with a finished run's model",
     addFlags: addSampleFlags,
     async run({ tf, model, dataState }, command) {
-      console.log(sample(tf, model, new Vocabulary((dataState as TextState).vocabulary), command.opts()));
+      console.log(
+        sample(tf, model as LayersModel, new Vocabulary((dataState as TextState).vocabulary), command.opts()),
+      );
     },
   },
 };
