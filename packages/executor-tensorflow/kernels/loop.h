@@ -1,6 +1,7 @@
 // A fused loop: a list of ops that runs block by block, so that what passes between them stays in the nearest cache.
 #pragma once
 #include "elementwise.h"
+#include "rows.h"
 #include "threads.h"
 #include "words.h"
 
@@ -37,15 +38,6 @@ inline void storeView(const float* block, float* view, const std::vector<Axis>& 
   });
 }
 
-template <class Combine>
-inline void reduceRows(float* to, const float* from, Size rows, Size columns, float neutral, Combine combine) {
-  for (Size row = 0; row < rows; row++, from += columns) {
-    Floats result = all(neutral);
-    byVectors(columns, [&](Size i, auto v) { result = combine(result, v.orElse(v.load(from + i), neutral)); });
-    to[row] = across(result, combine);
-  }
-}
-
 struct Loop : Read {
   /** An operand that is read or written where it lies. The others are registers: blocks of scratch memory. */
   struct Stream : Read {
@@ -54,8 +46,8 @@ struct Loop : Read {
   };
 
   struct Op : Read {
-    enum Kind { load, store, spread, rowSum, rowMax, other };
-    static constexpr std::string_view KINDS[] = {"load", "store", "spread", "rowSum", "rowMax"};
+    enum Kind { load, store, spread, rowSum, rowMax, crossEntropy, other };
+    static constexpr std::string_view KINDS[] = {"load", "store", "spread", "rowSum", "rowMax", "crossEntropy"};
 
     const std::string_view name = in.name();
     const Kind kind = Kind(std::find(KINDS, KINDS + other, name) - KINDS);
@@ -123,9 +115,9 @@ struct Loop : Read {
       case Op::other: return op.function(x, count);
       case Op::load: return loadView(x[0], op.view[0](bases), op.axes, first, count);
       case Op::store: return storeView(x[0], op.view[0](bases), op.axes, first, count);
-      case Op::rowSum: return reduceRows(x[1], x[0], count, columns, 0, [](Floats a, Floats b) { return a + b; });
-      case Op::rowMax:
-        return reduceRows(x[1], x[0], count, columns, -INFINITY, [](Floats a, Floats b) { return larger(a, b); });
+      case Op::rowSum: return reduceRows(x[1], x[0], count, columns, 0, SUM);
+      case Op::rowMax: return reduceRows(x[1], x[0], count, columns, -INFINITY, MAX);
+      case Op::crossEntropy: return crossEntropy(x[2], x[3], x[0], reinterpret_cast<int32_t*>(x[1]), count, columns);
       case Op::spread:
         for (Size row = 0; row < count; row++) fill(x[1] + row * columns, x[0][row], columns);
     }

@@ -12,6 +12,11 @@ struct Layout {
   Size offset(Size row, Size column) const { return isTransposed ? column * stride + row : row * stride + column; }
 };
 
+template <class Code>
+inline Code generated(Code code) {
+  return code ? code : throw std::runtime_error("LIBXSMM has no room for more code");
+}
+
 /** c = a · b, or c += a · b, on one thread. */
 class Product {
  public:
@@ -65,8 +70,7 @@ class Product {
     const int lda = packsA ? height : a.stride, ldb = packsB ? width : b.stride, ldc = cStride;
     const int flags = a.isTransposed ? LIBXSMM_GEMM_FLAG_TRANS_B : 0, prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
     const float alpha = 1, beta = adds;
-    const auto tile = libxsmm_smmdispatch(width, height, length, &ldb, &lda, &ldc, &alpha, &beta, &flags, &prefetch);
-    return tile ? tile : throw std::runtime_error("LIBXSMM generated no code");
+    return generated(libxsmm_smmdispatch(width, height, length, &ldb, &lda, &ldc, &alpha, &beta, &flags, &prefetch));
   }
 
   const Size rows, columns, depth;

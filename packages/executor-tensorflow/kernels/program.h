@@ -1,6 +1,7 @@
 // A program is a list of steps. A scan is a step that runs another program many times.
 #pragma once
 #include <functional>
+#include <map>
 #include <memory>
 #include "channelwise.h"
 #include "convolution.h"
@@ -46,15 +47,16 @@ inline std::vector<Step> readSteps(Words& in) {
       {"matMul", read<MatMul>},
       {"transpose", read<Transpose>},
       {"conv", read<Conv>},
+      {"directConv", read<DirectConv>},
+      {"directConvFilterGrad", read<DirectConvFilterGrad>},
       {"convInputGrad", read<ConvInputGrad>},
       {"convFilterGrad", read<ConvFilterGrad>},
       {"depthwise", read<Depthwise>},
-      {"depthwiseInputGrad", read<DepthwiseInputGrad>},
       {"depthwiseFilterGrad", read<DepthwiseFilterGrad>},
       {"maxPool", read<MaxPool>},
       {"maxPoolGrad", read<MaxPoolGrad>},
-      {"meanPool", read<MeanPool>},
-      {"meanPoolGrad", read<MeanPoolGrad>},
+      {"sumPool", read<SumPool>},
+      {"sumPoolGrad", read<SumPoolGrad>},
       {"check", read<Check>},
       {"gather", read<Gather>},
       {"scatterAdd", read<ScatterAdd>},

@@ -60,6 +60,13 @@ template <class Body>
   if (i < count) body(i, Part{int(count - i)});
 }
 
+/** Calls `body(0)` to `body(count - 1)`, unrolled. */
+template <int count, class Body>
+[[gnu::always_inline]] inline void repeat(Body body) {
+#pragma GCC unroll 8
+  for (int i = 0; i < count; i++) body(i);
+}
+
 [[gnu::always_inline]] inline void copy(float* to, const float* from, Size count) {
   byVectors(count, [=](Size i, auto v) { v.store(to + i, v.load(from + i)); });
 }

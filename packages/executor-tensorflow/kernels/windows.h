@@ -1,98 +1,88 @@
-// A window that slides over `[batch, depth, height, width, channels]`.
+// A window that slides over `[batch, depth, height, width, channels]`. Each image is first copied into a frame of
+// padding, in the cache, so that every place of the window is like every other.
 #pragma once
-#include <map>
 #include "threads.h"
 #include "words.h"
 
-/** The cells of the window that lie inside the input, at one of its places. */
-struct Cells {
-  /** `offset` is in the input, from the window's corner; `place` is in the window, row by row. Both count floats. */
-  struct Stretch {
-    int32_t offset, place, length;
-  };
-  /** One for each cell, and the same with neighbours joined. */
-  std::vector<Stretch> each, joined;
-  bool isWhole;
-};
-
 struct Windows : Read {
+  /** The input's cells lie `spacing` apart in the frame, from `padding` on. */
   struct Side : Read {
     const Size input = in.number(), output = in.number(), window = in.number();
-    const Size stride = in.number(), padding = in.number();
-    Size corner(Size place) const { return place * stride - padding; }
+    const Size stride = in.number(), padding = in.number(), spacing = in.number();
+    const Size framed = std::max(padding + (input - 1) * spacing + 1, (output - 1) * stride + window);
   };
 
   const Size lanes = in.number(), batch = in.number(), channels = in.number();
   const Side z{in}, y{in}, x{in};
-  const Size inputSize = z.input * y.input * x.input * channels, places = z.output * y.output * x.output;
-  const Size windowSize = z.window * y.window * x.window * channels;
+  const Size inputSize = z.input * y.input * x.input * channels, frameSize = z.framed * y.framed * x.framed * channels;
+  /** A line is the places along the width. */
+  const Size lines = z.output * y.output, places = lines * x.output, step = x.stride * channels;
+  const bool isPadded = frameSize != inputSize;
+  /** Where each cell of the window is, from its corner, and where each line's first corner is. */
+  const std::vector<Size> cells = offsets(z.window, y.window, x.window, 1, 1), corners = offsets(z.output, y.output, 1, z.stride, y.stride);
 
-  /** Calls `body(place, offset of the corner in the input, cells)` for some places, counted through the batch. */
-  template <class Body>
-  [[gnu::always_inline]] void visit(Size first, Size end, Body body) const {
-    Size column = first % x.output, line = first / x.output % lines.size(), image = first / places;
-    for (Size place = first; place < end; column = 0) {
-      const Line& at = lines[line];
-      const Size start = image * inputSize + at.corner, step = x.stride * channels;
-      for (const Size last = std::min(x.output, column + end - place); column < last; column++)
-        body(place++, start + column * step, *(*at.cells)[column]);
-      if (++line == Size(lines.size())) line = 0, image++;
-    }
-  }
-
-  /** The same for all places, in lanes. */
-  template <class Body>
-  void visitAll(Body body) const {
-    inLanes(lanes, batch * places, [&](Size first, Size end, int) { visit(first, end, body); });
-  }
-
-  /** For gradients that are added into the input's: `body(first, end)` gets each image, after it was cleared. */
-  template <class Body>
-  void byImages(float* dx, Body body) const {
-    inLanes(lanes, batch, [&](Size first, Size end, int) {
-      for (Size i = first; i < end; i++) fill(dx + i * inputSize, 0, inputSize), body(i * places, (i + 1) * places);
-    });
-  }
-
-  // Places differ only near the edges, so few sets of cells serve them all.
-  using Clip = std::pair<Size, Size>;
-  struct Line {
-    Size corner;
-    const std::vector<const Cells*>* cells;
-  };
-  std::map<std::tuple<Clip, Clip, Clip>, Cells> cellsByClip = {};
-  std::map<std::pair<Clip, Clip>, std::vector<const Cells*>> cellsByLine = {};
-  const std::vector<Line> lines = makeLines();
-
-  static Clip clip(const Side& side, Size place) {
-    return {std::max<Size>(0, -side.corner(place)), std::min(side.window, side.input - side.corner(place))};
-  }
-
-  std::vector<Line> makeLines() {
-    std::vector<Line> result;
-    for (Size k = 0; k < z.output; k++)
-      for (Size j = 0; j < y.output; j++) {
-        auto& cells = cellsByLine[{clip(z, k), clip(y, j)}];
-        for (Size i = cells.size(); i < x.output; i++) cells.push_back(&cellsOf(clip(z, k), clip(y, j), clip(x, i)));
-        result.push_back({((z.corner(k) * y.input + y.corner(j)) * x.input + x.corner(0)) * channels, &cells});
-      }
+  std::vector<Size> offsets(Size deep, Size high, Size wide, Size zStep, Size yStep) const {
+    std::vector<Size> result;
+    for (Size k = 0; k < deep; k++)
+      for (Size j = 0; j < high; j++)
+        for (Size i = 0; i < wide; i++) result.push_back(((k * zStep * y.framed + j * yStep) * x.framed + i) * channels);
     return result;
   }
 
-  const Cells& cellsOf(Clip deep, Clip high, Clip wide) {
-    const auto [entry, isNew] = cellsByClip.try_emplace({deep, high, wide});
-    Cells& cells = entry->second;
-    if (!isNew) return cells;
-    for (Size k = deep.first; k < deep.second; k++)
-      for (Size j = high.first; j < high.second; j++) {
-        const auto stretch = [&](Size i, Size count) {
-          return Cells::Stretch{int32_t(((k * y.input + j) * x.input + i) * channels),
-                                int32_t(((k * y.window + j) * x.window + i) * channels), int32_t(count * channels)};
-        };
-        cells.joined.push_back(stretch(wide.first, wide.second - wide.first));
-        for (Size i = wide.first; i < wide.second; i++) cells.each.push_back(stretch(i, 1));
+  /** Calls `body(offset in the image, offset in the frame, count)` for each stretch that both have in one piece. */
+  template <class Body>
+  void byStretches(Body body) const {
+    const Size length = x.spacing == 1 ? x.input * channels : channels;
+    for (Size k = 0, at = 0; k < z.input; k++)
+      for (Size j = 0; j < y.input; j++) {
+        const Size line = (z.padding + k * z.spacing) * y.framed + y.padding + j * y.spacing;
+        for (Size i = 0; i < x.input * channels; i += length, at += length)
+          body(at, (line * x.framed + x.padding) * channels + i * x.spacing, length);
       }
-    cells.isWhole = Size(cells.each.size()) * channels == windowSize;
-    return cells;
+  }
+
+  /** One lane's framed copy of the image that it is at. */
+  class Frame {
+   public:
+    Frame(const Windows& windows, const float* input, float filler = 0) : windows(windows), input(input) {
+      if (windows.isPadded) fill(room = scratch<Frame>(windows.frameSize), filler, windows.frameSize);
+    }
+
+    const float* of(Size image) {
+      const float* const source = input + image * windows.inputSize;
+      if (!room) return source;
+      if (image != held) windows.byStretches([&](Size at, Size to, Size count) { copy(room + to, source + at, count); });
+      return held = image, room;
+    }
+
+    /** The first corner of a line, counted through the batch. */
+    const float* corner(uint32_t line) {
+      return of(line / uint32_t(windows.lines)) + windows.corners[line % uint32_t(windows.lines)];
+    }
+
+   private:
+    const Windows& windows;
+    const float* const input;
+    float* room = nullptr;
+    Size held = -1;
+  };
+
+  /** Calls `body(place, corner)` for the first place of each line, in lanes. */
+  template <class Body>
+  void byLines(const float* input, float filler, Body body) const {
+    inLanes(lanes, batch * lines, [&](Size first, Size end, int) {
+      Frame frame(*this, input, filler);
+      for (Size line = first; line < end; line++) body(line * x.output, frame.corner(line));
+    });
+  }
+
+  /** For an input's gradient: `body(image, frame)` adds into a frame of zeros. */
+  template <class Body>
+  void addUp(float* gradient, Size image, Body body) const {
+    float* const target = gradient + image * inputSize;
+    float* const frame = isPadded ? scratch<Windows>(frameSize) : target;
+    fill(frame, 0, frameSize);
+    body(frame);
+    if (isPadded) byStretches([&](Size at, Size from, Size count) { copy(target + at, frame + from, count); });
   }
 };

@@ -110,6 +110,23 @@ export function window(choose) {
   );
 }
 
+/** Batch norm and an activation, forward and backward, large enough for values to be computed again. */
+export function normalization(choose) {
+  const shape = [choose.of(1, 2), choose.of(700, 1100), choose.of(24, 32)];
+  const [attrs, activation] = [{ groups: choose.of(4, shape[2]), epsilon: 1e-3 }, choose.of('relu', 'relu6')];
+  const b = new GraphBuilder();
+  const [x, dy, gamma, beta] = [shape, shape, [shape[2]], [shape[2]]].map((each) => b.state(float(each)));
+  const [normed, deviations, inverseSpread] = b.apply('channelNorm', [x, gamma, beta], attrs);
+  // Squared, as a gradient that jumps at 0 would depend on the rounding.
+  const y = b.op(activation, [normed]);
+  const [dx, dGamma, dBeta] = b.apply(
+    'channelNormGrad',
+    [b.mul(b.op(`${activation}Grad`, [b.sub(dy, b.mean(y, [1])), y]), y), deviations, inverseSpread, gamma],
+    attrs,
+  );
+  return b.finish([dBeta], [b.sub(x, dx), choose.of(dy, y), b.op('sgd', [gamma, dGamma, 1e-3]), beta]);
+}
+
 /** Forward and backward, with enough work for several lanes. */
 export function recurrence(choose) {
   const [cell, gates] = choose.of(['simple', 1], ['lstm', 4], ['gru', 3], ['gruResetAfter', 3]);

@@ -36,6 +36,7 @@ export const lowerings: Partial<Record<PrimitiveName | CompositeName, Lowering>>
   reduce,
   scan,
 
+  crossEntropy: (p, [logits, labels]: Two, _, ...types) => p.schedule.crossEntropy(logits, labels, types),
   check({ schedule, origin }, [x, valid]: Two, { message }: { message: string }) {
     const words = ['check', sizeOf(valid.shape), schedule.dense(valid)];
     schedule.add({ words, failure: () => new NodeError(message, origin) });

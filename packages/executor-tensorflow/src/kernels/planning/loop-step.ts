@@ -1,17 +1,13 @@
 import { sizeOf } from '@x/graph';
 import { commonMultiple, type Loop, type LoopOp, type Term } from './loop.ts';
+import { simplified } from './simplify-loop.ts';
 import { lanesFor, list, type Step, type Word } from './steps.ts';
-import { axesOf, denseView, isDense, isWholeBuffer, type Axis, type Buffer, type View } from './views.ts';
+import { axesOf, denseView, isDense, isWholeBuffer, type Axis, type View } from './views.ts';
 
 /** So many elements to a block keep a dozen blocks in the nearest cache. */
 const BLOCK = 512;
 const MAX_PERIOD = 2048;
 const ELEMENTS_IN_A_CYCLE = 8;
-
-const WITH_PRODUCT: Record<string, string | undefined> = {
-  'add:float': 'addProduct:float',
-  'sub:float': 'subProduct:float',
-};
 
 /** After so many elements a view repeats itself. */
 function periodOf(view: View): number {
@@ -19,42 +15,11 @@ function periodOf(view: View): number {
   return sizeOf(axes.slice(axes[0]?.[1] === 0 ? 1 : 0).map(([size]) => size));
 }
 
-/** Loads nothing twice, and takes a product that is only added or subtracted into that op. */
-function simplified({ ops }: Loop): LoopOp[] {
-  const [loads, replaced, readers] = [
-    new Map<Buffer, Map<string, Term>>(),
-    new Map<Term, Term>(),
-    new Map<Term, number>(),
-  ];
-  const dropped = new Set<LoopOp>();
-  for (const op of ops) {
-    op.inputs = op.inputs.map((input) => replaced.get(input) ?? input);
-    for (const input of op.inputs) readers.set(input, (readers.get(input) ?? 0) + 1);
-    if (op.name !== 'load' || op.outputs[0]!.home) continue;
-    const [term, { buffer, offset }] = [op.outputs[0]!, op.view!];
-    const [known, key] = [
-      loads.get(buffer) ?? new Map<string, Term>(),
-      `${term.isPerRow} ${offset} ${axesOf(op.view!)}`,
-    ];
-    if (known.has(key)) (replaced.set(term, known.get(key)!), dropped.add(op));
-    else loads.set(buffer, known.set(key, term));
-  }
-  const isSpare = (term: Term): boolean => term.op.name === 'mul:float' && readers.get(term) === 1 && !term.home;
-  for (const op of ops) {
-    const name = WITH_PRODUCT[op.name];
-    const [other, product] = op.name === 'add:float' && !isSpare(op.inputs[1]!) ? op.inputs.toReversed() : op.inputs;
-    if (!name || !isSpare(product!)) continue;
-    Object.assign(op, { name, inputs: [other!, ...product!.op.inputs] });
-    dropped.add(product!.op);
-  }
-  return ops.filter((op) => !dropped.has(op));
-}
-
 /** A multiple of the loop's unit and, where they are short, of the periods of what it loads. */
 function blockOf({ unit, size }: Loop, ops: LoopOp[]): number {
   for (const { name, view, outputs } of ops) {
     const common = name === 'load' && !outputs[0]!.isPerRow && !isDense(view!) && commonMultiple(unit, periodOf(view!));
-    if (common && common <= MAX_PERIOD) unit = common;
+    if (common && common <= MAX_PERIOD && common < size) unit = common;
   }
   const aligned = commonMultiple(unit, 16) <= BLOCK ? commonMultiple(unit, 16) : unit;
   return Math.min(size, aligned * Math.max(1, Math.round(BLOCK / aligned)));
@@ -112,18 +77,16 @@ export function loopStep(loop: Loop, threads: number): Step {
       ...[invariant, repeated, sums].flatMap(list),
     ],
     mayOverwrite(written, read) {
-      const writer = streams.find(({ home }) => home === written)?.op;
-      const isReadInTime = (load: LoopOp): boolean =>
-        isWholeBuffer(load.view!) && ops.indexOf(lastReaders.get(load.outputs[0]!) ?? load) <= ops.indexOf(writer!);
-      const uses = ops.filter(({ view }) => view?.buffer === read);
-      const isSame = (load: LoopOp): boolean =>
-        load.name === 'load' && load.outputs[0]!.isPerRow === writer!.outputs[0]!.isPerRow;
-      return (
-        Boolean(writer) &&
-        read.size === written.size &&
-        uses.length > 0 &&
-        uses.every((use) => isSame(use) && isReadInTime(use))
-      );
+      const [result, uses] = [
+        streams.find(({ home }) => home === written),
+        ops.filter(({ view }) => view?.buffer === read),
+      ];
+      const isReadInTime = (use: LoopOp): boolean =>
+        use.name === 'load' &&
+        use.outputs[0]!.isPerRow === result!.isPerRow &&
+        isWholeBuffer(use.view!) &&
+        ops.indexOf(lastReaders.get(use.outputs[0]!) ?? use) <= ops.indexOf(result!.op);
+      return result !== undefined && read.size === written.size && uses.length > 0 && uses.every(isReadInTime);
     },
   };
 }

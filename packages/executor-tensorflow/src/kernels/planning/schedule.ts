@@ -1,6 +1,7 @@
 import { sizeOf, type Shape, type Type } from '@x/graph';
 import { loopStep } from './loop-step.ts';
 import { Loop, type LoopOp, type Term } from './loop.ts';
+import { Recomputer } from './recompute.ts';
 import { buffersOf, lanesFor, list, type Step } from './steps.ts';
 import { axesOf, broadcasted, Buffer, denseView, isDense, type View } from './views.ts';
 
@@ -20,6 +21,7 @@ export class Schedule {
   readonly threads: number;
   readonly #entries: (Step | Loop)[] = [];
   readonly #writers = new Map<Buffer, LoopOp[]>();
+  readonly #recomputer = new Recomputer();
 
   constructor(threads: number) {
     this.threads = threads;
@@ -73,7 +75,10 @@ export class Schedule {
     const openTerm = (x: Planned): Term | undefined => (termOf(x)?.op.loop.isClosed ? undefined : termOf(x));
     const isSpread = (x: Planned): boolean => sizeOf(x.shape) < size;
     const fits = (x: Planned): boolean => !isSpread(x) || spreadsOverRows(openTerm(x)!, x.shape, shape);
-    for (const x of inputs) if (!openTerm(x) || !fits(x)) this.complete(this.view(x).buffer);
+    const again = inputs.filter(
+      (x) => termOf(x)?.op.loop.isClosed && !isSpread(x) && this.#recomputer.pays(termOf(x)!),
+    );
+    for (const x of inputs) if (!again.includes(x) && !(openTerm(x) && fits(x))) this.complete(this.view(x).buffer);
 
     const open = inputs.filter(openTerm).map((x) => termOf(x)!.op.loop);
     const loop = open.reduce(
@@ -82,6 +87,7 @@ export class Schedule {
     );
     const isPerRow = loop.size > size;
     const terms = inputs.map((x) => {
+      if (again.includes(x) && !isPerRow) return this.#recomputer.repeat(termOf(x)!, loop);
       const term = openTerm(x);
       if (!term || (term.isPerRow && !isSpread(x)) !== isPerRow || !loop.absorb(term.op.loop)) return undefined;
       return isSpread(x) ? loop.add('spread', [term], 1, false).outputs[0]! : term;
@@ -96,6 +102,20 @@ export class Schedule {
   reduceRows(name: 'rowSum' | 'rowMax', x: Planned, columns: number, type: Type): Planned {
     const term = this.#joinable(x, { columns, unit: columns });
     return { ...type, source: term.op.loop.add(name, [term], 1, true).outputs[0]! };
+  }
+
+  /** Each row's loss, and the gradient. */
+  crossEntropy(logits: Planned, labels: Planned, types: readonly Type[]): Planned[] {
+    const [view, columns] = [this.dense(labels), logits.shape[1]!];
+    this.complete(view.buffer);
+    const term = this.#joinable(termOf(logits)?.op.loop.isClosed ? inMemory(logits.dtype, this.view(logits)) : logits, {
+      columns,
+      unit: columns,
+    });
+    const { loop } = term.op;
+    const op = loop.add('crossEntropy', [term, this.#load(loop, view, true)], 1, true);
+    op.outputs.push({ op, isPerRow: false });
+    return op.outputs.map((source, index) => ({ ...types[index]!, source }));
   }
 
   /** Adds up all runs of as many elements as the result has. */
