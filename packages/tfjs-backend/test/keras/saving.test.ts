@@ -46,7 +46,7 @@ test.for(recorded.cases.map((each, index) => [each.name, each, index]))(
 );
 
 test('saveModel warns of just those models that stock TensorFlow.js refuses, or predicts otherwise from', () => {
-  const program = join(import.meta.dirname, 'fixtures/predict-in-stock.cjs');
+  const program = join(import.meta.dirname, 'fixtures/predict-in-stock.js');
   const inStock = JSON.parse(
     execFileSync(process.execPath, [program], { input: JSON.stringify(saved), stdio: 'pipe' }),
   );

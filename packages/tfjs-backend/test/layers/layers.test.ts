@@ -125,6 +125,29 @@ describe.each(DEVICES)('on %s', (device) => {
     expectClose(implicit([1, 2, 0, 0]), implicit([1, 2]));
   });
 
+  test('recurrent dropout spares the state that a GRU carries on', () => {
+    const biasInitializer = tf.initializers.constant({ value: 50 });
+    const options = { units: 8, recurrentDropout: 0.5, biasInitializer };
+    for (const layer of [tf.layers.gru(options), tf.layers.rnn({ cell: [tf.layers.gruCell(options)] })]) {
+      const y = layer.apply(tf.ones([1, 3, 1]), { training: true, initialState: [tf.fill([1, 8], 0.25)] });
+      expectClose(y.dataSync(), Array(8).fill(0.25));
+    }
+  });
+
+  test('maxPool3d gives the gradient of a tie, or a near one, to one element', () => {
+    for (const values of [Array(8).fill(0.5), [1, 1.000005, 0, 0, 0, 0, 0, 0]]) {
+      const slopes = tf.grad((x) => tf.maxPool3d(x, 2, 2, 'valid').sum())(tf.tensor(values, [1, 2, 2, 2, 1]));
+      expect([...slopes.dataSync()].toSorted()).toEqual([0, 0, 0, 0, 0, 0, 0, 1]);
+    }
+  });
+
+  test('a configuration whose layers wait for each other is refused', async () => {
+    const input = symbol(2);
+    const json = tf.model({ inputs: input, outputs: tf.layers.reLU().apply(input) }).toJSON(null, false);
+    json.config.layers[1].inbound_nodes[0][0][0] = json.config.layers[1].name;
+    await expect(tf.models.modelFromJSON(json)).rejects.toThrow(/has an input that no layer gives/);
+  });
+
   test('stopGradient makes a constant, also as a layer of a loaded model', async () => {
     expect(
       tf

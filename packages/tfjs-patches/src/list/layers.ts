@@ -123,7 +123,7 @@ export const layerPatches: Patch[] = [
   },
   {
     name: 'orthogonal',
-    changes: 'The orthogonal initializer is quick and silent.',
+    changes: 'The orthogonal initializer is silent, and does most of its work in two matrix products.',
     why: 'Stock takes seconds for 512 units, and prints a warning from 23 units of an LSTM on.',
     install: replaceOrthogonal,
   },

@@ -14,7 +14,7 @@ export interface Entry {
 }
 
 /** The layers that have an entry of their own in this one's configuration. */
-export function listedLayers(layer: Layer): Layer[] {
+function listedLayers(layer: Layer): Layer[] {
   if (isModel(layer)) return layer.layers;
   return layer.getClassName() === 'TimeDistributed' ? [(layer as Layer & { layer: Layer }).layer] : [];
 }

@@ -69,8 +69,7 @@ export function replaceOrthogonal(): void {
     const [rows, columns] = [sizeOf(shape.slice(0, -1)), shape.at(-1)!];
     const [count, length] = [Math.min(rows, columns), Math.max(rows, columns)];
     return untaped(() => {
-      const normals = seededOps.randomNormal([count, length], 0, 1, 'float32', this.seed).dataSync();
-      const wide = tf.tensor(orthonormalRows(normals, count, length), [count, length]);
+      const wide = orthonormalRows(seededOps.randomNormal([count, length], 0, 1, 'float32', this.seed));
       return tf.mul(tf.reshape(rows > columns ? tf.transpose(wide) : wide, shape), this.gain);
     });
   };

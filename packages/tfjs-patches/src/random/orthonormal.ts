@@ -1,52 +1,44 @@
+import * as tf from '@tensorflow/tfjs';
+
 /**
- * Turns `count` rows of `length` standard normal numbers into orthonormal rows, evenly distributed over all such sets.
- * Row k gives a reflection of the axes from k on, and the result is the product of the reflections. That is what a QR
- * decomposition would find, at half of its work.
+ * Turns rows of standard normal numbers into orthonormal rows, evenly distributed over all such sets. Row k gives a
+ * reflection of the axes from k on. The product of the reflections, which is what a QR decomposition would find, is
+ * I - VᵀTV for the mirrors V and a triangular T, so that two matrix products do most of the work.
  */
-export function orthonormalRows(normals: ArrayLike<number>, count: number, length: number): Float32Array {
-  const mirrors = Float64Array.from(normals);
-  const signs = Array.from({ length: count }, (_, k) => toMirror(mirrors.subarray(k * length + k, (k + 1) * length)));
-  const rows = new Float32Array(count * length);
-  // Four rows, interleaved, share each pass over a mirror.
-  const block = new Float64Array(4 * length);
-  for (let first = 0; first < count; first += 4) {
-    const size = Math.min(4, count - first);
-    block.fill(0);
-    for (let j = 0; j < size; j++) block[4 * (first + j) + j] = signs[first + j]!;
-    for (let k = first + size - 1; k >= 0; k--) reflect(block, mirrors.subarray(k * length, (k + 1) * length), k);
-    for (let j = 0; j < size; j++) for (let i = 0; i < length; i++) rows[(first + j) * length + i] = block[4 * i + j]!;
+export function orthonormalRows(normals: tf.Tensor): tf.Tensor {
+  const [count, length] = normals.shape as [number, number];
+  const values = new Float32Array(normals.dataSync());
+  const signs = Array.from({ length: count }, (_, k) => toMirror(values.subarray(k * length, (k + 1) * length), k));
+  const mirrors = tf.tensor(values, normals.shape);
+  const overlaps = tf.matMul(mirrors, mirrors, false, true).dataSync();
+
+  // T times the first columns of V, by back substitution: T's inverse is the overlaps above the diagonal, plus I.
+  const solved = new Float64Array(count * count);
+  for (let k = count - 1; k >= 0; k--) {
+    const row = solved.subarray(k * count, (k + 1) * count);
+    row.set(values.subarray(k * length, k * length + count));
+    for (let j = k + 1; j < count; j++) subtract(row, overlaps[k * count + j]!, solved, j);
   }
-  return rows;
+  const reflected = tf.matMul(tf.tensor(new Float32Array(solved), [count, count]), mirrors, true);
+  const rows = new Float32Array(reflected.dataSync());
+  for (let k = 0; k < count; k++) rows[k * length + k]! -= 1;
+  return tf.mul(tf.tensor(rows, normals.shape), tf.tensor(signs, [count, 1]));
 }
 
-/** Makes `v` the normal, of length √2, of the mirror that takes the first axis to `v`'s direction times the result. */
-function toMirror(v: Float64Array): number {
+/** Makes `v` the normal, of length √2, of the mirror that takes axis k to minus the result times `v`'s direction. */
+function toMirror(v: Float32Array, k: number): number {
+  v.fill(0, 0, k);
   let squares = 0;
-  for (let i = 0; i < v.length; i++) squares += v[i]! * v[i]!;
-  const [norm, sign] = [Math.sqrt(squares) || 1, v[0]! < 0 ? -1 : 1];
-  const scale = 1 / Math.sqrt((squares + norm * norm) / 2 + norm * Math.abs(v[0]!));
-  v[0]! += sign * norm;
-  for (let i = 0; i < v.length; i++) v[i]! *= scale;
-  return -sign;
+  for (let i = k; i < v.length; i++) squares += v[i]! * v[i]!;
+  const [norm, sign] = [Math.sqrt(squares) || 1, v[k]! < 0 ? -1 : 1];
+  const scale = 1 / Math.sqrt((squares + norm * norm) / 2 + norm * Math.abs(v[k]!));
+  v[k]! += sign * norm;
+  for (let i = k; i < v.length; i++) v[i]! *= scale;
+  return sign;
 }
 
-function reflect(block: Float64Array, mirror: Float64Array, from: number): void {
-  let a = 0;
-  let b = 0;
-  let c = 0;
-  let d = 0;
-  for (let i = from, at = 4 * from; i < mirror.length; i++, at += 4) {
-    const v = mirror[i]!;
-    a += v * block[at]!;
-    b += v * block[at + 1]!;
-    c += v * block[at + 2]!;
-    d += v * block[at + 3]!;
-  }
-  for (let i = from, at = 4 * from; i < mirror.length; i++, at += 4) {
-    const v = mirror[i]!;
-    block[at]! -= v * a;
-    block[at + 1]! -= v * b;
-    block[at + 2]! -= v * c;
-    block[at + 3]! -= v * d;
-  }
+/** Takes a multiple of row j of an upper triangular matrix off `row`. */
+function subtract(row: Float64Array, factor: number, matrix: Float64Array, j: number): void {
+  const start = j * row.length;
+  for (let i = j; i < row.length; i++) row[i]! -= factor * matrix[start + i]!;
 }
