@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import type { Browser, Page } from 'puppeteer-core';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
@@ -113,7 +113,14 @@ describe.skipIf(!launch)('in a page', () => {
     expect(await call('predictWith', [`${origin}/model/`])).toEqual(expected);
     expect(await call('predictWith', ['/model', 'copy'])).toEqual(expected);
     expect(await call('predictWith', ['copy'])).toEqual(expected);
-    await expect(call('predictWith', ['absent'])).rejects.toThrow("not in the browser's storage");
+    await expect(call('predictWith', ['absent'])).rejects.toThrow('Cannot load absent: There is no such file');
+  });
+
+  test.each(['keras', 'h5'])('reads a .%s file, and writes and reads ONNX', async (extension) => {
+    const fixture = fileURLToPath(new URL('../../model-io/test/keras/fixtures/keras-3/pictures', import.meta.url));
+    const { inputs, outputs } = JSON.parse(await readFile(`${fixture}.json`, 'utf8'));
+    await writeFile(join(site, `net.${extension}`), gunzipSync(await readFile(`${fixture}.${extension}.gz`)));
+    expect(await call('convert', [`/net.${extension}`, inputs[0]])).toEqual(closeTo(outputs[0].flat(Infinity)));
   });
 
   test('reads a table from its server', async () => {

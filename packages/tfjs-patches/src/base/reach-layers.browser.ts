@@ -1,7 +1,7 @@
 // A bundler binds tfjs-layers to tfjs's own functions for good. So here the methods that call a function that we
 // replace are replaced themselves, by ones that make the same calls as they do in Node.
 import * as tf from '@tensorflow/tfjs';
-import { stockClass, wrap } from './patch.ts';
+import { stockClass, viewOf, wrap } from './patch.ts';
 
 type Seeded = { seed?: number };
 type Draw = (shape: number[], dtype?: 'float32' | 'int32') => tf.Tensor;
@@ -23,6 +23,7 @@ export function reachLayers(functions: object): void {
   }
   redirectInitializers();
   redirectNoise();
+  redirectRandomWidth();
   redirectRecurrentDropout();
 }
 
@@ -106,6 +107,21 @@ function redirectNoise(): void {
     const dropped = tf.add(tf.mul(x, kept), tf.mul(tf.sub(kept, 1), SELU_FLOOR));
     return tf.sub(tf.mul(dropped, scale), scale * SELU_FLOOR * rate);
   });
+}
+
+/** The factor is drawn here, and the stock method is left no range to draw from. */
+function redirectRandomWidth(): void {
+  type Resizer = Callable & { widthLower: number; widthUpper: number; randomGenerator: Seeded };
+  wrap(
+    stockClass<Resizer>('RandomWidth').prototype,
+    'call',
+    (stock) =>
+      function (inputs, kwargs) {
+        if (this.randomGenerator.seed !== undefined) return stock.call(this, inputs, kwargs);
+        const factor = tf.tidy(() => ours.randomUniform([1], 1 + this.widthLower, 1 + this.widthUpper).dataSync()[0]!);
+        return stock.call(viewOf(this, { widthLower: factor - 1, widthUpper: factor - 1 }), inputs, kwargs);
+      },
+  );
 }
 
 /** Cells take a function for dropout, which is lent to them for the length of a call. */
