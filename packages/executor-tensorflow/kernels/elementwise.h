@@ -49,14 +49,6 @@ struct Several {
   F each[count];
 };
 
-/** For the rare functions that are left to the C library. */
-template <class Function, class... Vectors>
-inline F oneByOne(Function function, Vectors... x) {
-  F y;
-  for (int i = 0; i < WIDTH; i++) y[i] = function(x[i]...);
-  return y;
-}
-
 /** Keeps the compiler from merging a product into a sum, so that fusing two ops changes no bit. */
 inline F roundedProduct(F a, F b) {
   F product = a * b;
@@ -78,8 +70,8 @@ inline const std::map<std::string, Elementwise, std::less<>> table = {
     {"log:float", of([](F x) { return logarithm(x); })},
     {"log1p:float", of([](F x) { return logarithmOfOnePlus(x); })},
     {"sqrt:float", of([](F x) { return squareRoot(x); })},
-    {"sin:float", of([](F x) { return oneByOne(sinf, x); })},
-    {"cos:float", of([](F x) { return oneByOne(cosf, x); })},
+    {"sin:float", of([](F x) { return sine(x, 0); })},
+    {"cos:float", of([](F x) { return sine(x, 1); })},
     {"tanh:float", of([](F x) { return hyperbolicTangent(x); })},
     {"sigmoid:float", of([](F x) { return sigmoid(x); })},
     {"erf:float", of([](F x) { return errorFunction(x); })},
@@ -87,7 +79,7 @@ inline const std::map<std::string, Elementwise, std::less<>> table = {
     {"sub:float", of([](F a, F b) { return a - b; })},
     {"mul:float", of([](F a, F b) { return a * b; })},
     {"div:float", of([](F a, F b) { return a / b; })},
-    {"pow:float", of([](F a, F b) { return oneByOne(powf, a, b); })},
+    {"pow:float", of([](F a, F b) { return power(a, b); })},
     {"max:float", of([](F a, F b) { return larger(a, b); })},
     {"min:float", of([](F a, F b) { return smaller(a, b); })},
     {"equal:float", of([](F a, F b) { return -(a == b); })},

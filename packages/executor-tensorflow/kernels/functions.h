@@ -55,8 +55,8 @@ struct Power {
 inline Floats exponential(Floats x) { return Power(x).value(); }
 
 inline Floats exponentialMinusOne(Floats x) {
-  const Power power(x);
-  return power.twos == 0 ? power.rest : power.value() - 1;
+  const Power parts(x);
+  return parts.twos == 0 ? parts.rest : parts.value() - 1;
 }
 
 inline Floats sigmoid(Floats x) { return 1 / (1 + exponential(-x)); }
@@ -77,6 +77,35 @@ inline Floats logarithm(Floats x) {
 inline Floats logarithmOfOnePlus(Floats x) {
   const Floats sum = 1 + x;
   return (sum == 1) | (sum == INFINITY) ? x : logarithm(sum) * (x / (sum - 1));
+}
+
+/** For what is left to the C library. */
+template <class Function, class... Vectors>
+inline Floats oneByOne(Function function, Vectors... x) {
+  Floats y;
+  for (int i = 0; i < WIDTH; i++) y[i] = function(x[i]...);
+  return y;
+}
+
+inline bool holdsEverywhere(Ints condition) {
+  return across(Floats(condition), [](Floats a, Floats b) { return Floats(Ints(a) & Ints(b)); }) != 0;
+}
+
+/** The sine after so many more quarter turns. */
+inline Floats sine(Floats x, int quarters) {
+  if (!holdsEverywhere(magnitude(x) < 1e4f)) return oneByOne(quarters ? cosf : sinf, x);
+  const Floats turns = rounded<_MM_FROUND_TO_NEAREST_INT>(x * float(M_2_PI));
+  const Floats r = x - turns * float(M_PI_2) - turns * float(M_PI_2 - float(M_PI_2)), square = r * r;
+  const Ints quarter = __builtin_convertvector(turns, Ints) + quarters;
+  const Floats y = quarter & 1 ? polynomial(square, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320, -1. / 3628800)
+                               : r * polynomial(square, 1, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880);
+  return quarter & 2 ? -y : y;
+}
+
+inline Floats power(Floats x, Floats exponent) {
+  if (holdsEverywhere(exponent == 2)) return x * x;
+  if (holdsEverywhere(exponent == 3)) return x * x * x;
+  return holdsEverywhere(exponent == 1) ? x : oneByOne(powf, x, exponent);
 }
 
 /** 1 - erf |x|, within 1.5e-7, by formula 7.1.26 of Abramowitz and Stegun. */

@@ -27,8 +27,8 @@ inline void crossEntropy(float* losses, float* gradient, const float* logits, co
     reduceRows(&most, logits, 1, columns, -INFINITY, MAX);
     Floats sums = {};
     byVectors(columns, [&](Size i, auto v) {
-      const Floats power = exponential(v.load(logits + i) - most);
-      v.store(gradient + i, power), sums += v.orElse(power, 0);
+      const Floats share = exponential(v.load(logits + i) - most);
+      v.store(gradient + i, share), sums += v.orElse(share, 0);
     });
     const float sum = across(sums, SUM), scale = 1 / sum;
     byVectors(columns, [=](Size i, auto v) { v.store(gradient + i, v.load(gradient + i) * scale); });

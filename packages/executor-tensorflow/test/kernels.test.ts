@@ -36,6 +36,8 @@ describe.skipIf(kernelExecutors.length === 0)('the kernels', () => {
   test.each(
     Object.entries({
       exp: Math.exp,
+      sin: Math.sin,
+      cos: Math.cos,
       expm1: Math.expm1,
       log: Math.log,
       log1p: Math.log1p,

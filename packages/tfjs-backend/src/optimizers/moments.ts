@@ -16,7 +16,7 @@ export interface WeightMoments {
 
 /** A variable of zeros, which a recorded step makes only once. */
 export function zerosVariable(shape: readonly number[]): tf.Variable {
-  return unrecorded(() => tf.tidy(() => tf.variable(tf.fill([...shape], 0, 'float32'), false)));
+  return unrecorded(() => tf.tidy(() => tf.variable(tf.zeros([...shape]), false)));
 }
 
 export class Moments {

@@ -1,3 +1,4 @@
+import { relu6 } from '@tensorflow/tfjs';
 import { stockClass } from '../base/patch.ts';
 import { gelu } from '../graph-ops/layer-ops.ts';
 import { addActivations, repairRectifiers } from '../layers/activations.ts';
@@ -17,9 +18,12 @@ import type { Patch } from './patch.ts';
 export const layerPatches: Patch[] = [
   {
     name: 'gelu',
-    changes: 'The activation `gelu` and its gradient are one op each.',
+    changes: 'The activations `gelu` and `relu6`, and their gradients, are one op each.',
     why: 'Stock takes many.',
-    install: () => (stockClass<{ apply: typeof gelu }>('gelu').prototype.apply = gelu),
+    install() {
+      for (const [name, apply] of Object.entries({ gelu, relu6 }))
+        stockClass<{ apply: typeof gelu }>(name).prototype.apply = apply;
+    },
   },
   {
     name: 'normalization-layers',

@@ -19,7 +19,7 @@ export const network = {
   /** Along the last axis. */
   softmax(b, [x]: One) {
     const powers = b.op('exp', [belowMaximum(b, x)]);
-    return b.div(powers, rowSums(b, powers));
+    return b.mul(powers, b.div(1, rowSums(b, powers)));
   },
   logSoftmax(b, [x]: One) {
     const shifted = belowMaximum(b, x);

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import type { Elements, Executor, Stored, Type } from '@x/graph';
+import { allocate, type Elements, type Executor, type Stored, type Type } from '@x/graph';
 
 /** An executor, which says so if it gives promises. */
 export type AnyExecutor = Executor<boolean> & { readonly isAsync?: boolean };
@@ -12,6 +12,8 @@ interface Residence {
   /** How often it has been changed. */
   changes?: number;
 }
+
+const MIN_SIZE_TO_RELEASE = 2 ** 16;
 
 const residences = new WeakMap<tf.Variable, Residence>();
 /** The copies of large captured tensors, by their data. */
@@ -59,6 +61,9 @@ export function freeCopy(dataId: object): void {
 export function noteNewer(variable: tf.Variable, side: 'tfjs' | 'executor'): void {
   const residence = residences.get(variable);
   if (!residence) return;
+  // tfjs's outdated copy gives way to zeros, which take no memory until they are written to.
+  if (side === 'executor' && residence.newer !== side && variable.size >= MIN_SIZE_TO_RELEASE)
+    bringHome(variable, allocate(variable as Type));
   residence.newer = side;
   if (!residence.executor.isAsync) return;
   residence.changes = (residence.changes ?? 0) + 1;
