@@ -40,12 +40,14 @@ const commands = {
   pnpm: (args) => handOver(pinnedNode, [pnpmScript, ...args], toolEnv),
 };
 
-/** npm runs scripts in the root, but relative paths in the arguments start where the user typed them. */
+/** Relative paths in the arguments start where the user typed them. */
 function returnToUsersFolder() {
   process.chdir(process.env.INIT_CWD ?? '.');
 }
 
 try {
+  // The scripts start in this package's folder, where Windows finds exec.cmd.
+  process.chdir(root);
   const [name = '', ...args] = process.argv.slice(2);
   const command = commands[name];
   if (!command) throw new Error(`The commands are ${Object.keys(commands).join(', ')}.`);

@@ -1,11 +1,13 @@
 // Tries each way to install the packages, in empty folders outside the checkout. It needs the tarballs of `npm run pack`.
 // Arguments choose checks by a part of their name. The install from git sees only what is committed.
+// NPM_VERSIONS=11,12 names the npm for the install from git, and that for the tarballs.
 import assert from 'node:assert/strict';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { checkJobs } from './checks/jobs.ts';
 import { checkMetaPackage } from './checks/meta-package.ts';
-import { fetchNodes } from './checks/node-versions.ts';
+import { fetchNodes, fetchNpm } from './checks/node-versions.ts';
 import { Project } from './checks/project.ts';
 import { checkSinglePackage } from './checks/single-package.ts';
 import { checkTarball } from './checks/tarball.ts';
@@ -17,15 +19,25 @@ const nodes = await fetchNodes();
 const oldest = nodes.slice(0, 1);
 const singles = packages.filter((one) => !withSiblings(one).some(needsTensorFlow));
 
+// The newest npm is the strictest. The single packages are installed by the npm on PATH.
+const [gitNpm = 12, tarballNpm = 10] = process.env.NPM_VERSIONS?.split(',').map(Number) ?? [];
+
 // The slowest come first.
 const checks: Check[] = [
-  ['from git', (project) => checkMetaPackage(project, 'From git', oldest)],
-  ['with npm', (project) => checkMetaPackage(project, 'With npm', nodes)],
-  ['with pnpm', (project) => checkMetaPackage(project, 'With pnpm', oldest)],
+  ['from git', async (project) => checkMetaPackage(project.prefer(await fetchNpm(gitNpm)), 'From git', oldest)],
+  ['with pnpm', checkWithPnpm],
+  ['with npm', async (project) => checkMetaPackage(project.prefer(await fetchNpm(tarballNpm)), 'With npm', oldest)],
   ...singles.map((one): Check => [`${one.shortName} alone`, (project) => checkSinglePackage(project, one, nodes)]),
   ...packages.map((one): Check => [`${one.shortName} tarball`, () => checkTarball(one)]),
   ['lock file', checkLockFile],
 ];
+
+/** pnpm links its packages, which is the harder layout for Node to find them in. */
+async function checkWithPnpm(project: Project): Promise<string> {
+  await checkMetaPackage(project, 'With pnpm', oldest);
+  for (const [index, node] of nodes.entries()) await checkJobs(project, node, `node-${index}`);
+  return '';
+}
 
 async function checkLockFile(): Promise<string> {
   assert.doesNotMatch(

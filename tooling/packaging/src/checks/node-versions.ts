@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { run } from '../run.ts';
 import { root } from '../workspace.ts';
 
@@ -12,4 +12,12 @@ export async function fetchNodes(): Promise<string[]> {
     return node;
   });
   return [...(await Promise.all(older)), process.execPath];
+}
+
+/** The folders that put an npm of this major version first on PATH, with a Node that it supports. */
+export async function fetchNpm(major: number): Promise<string[]> {
+  const folder = join(root, '.cache', `npm-${major}`);
+  const bin = join(folder, 'node_modules', '.bin');
+  if (!existsSync(join(bin, 'npm'))) await run('npm', ['install', '--prefix', folder, '--no-save', `npm@${major}`], {});
+  return [bin, dirname(process.execPath)];
 }

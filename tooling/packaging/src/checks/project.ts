@@ -7,7 +7,9 @@ import { root } from '../workspace.ts';
 /** A user's environment: none of the workspace's programs or settings, except for pnpm itself. */
 function usersEnvironment(): NodeJS.ProcessEnv {
   const isOurs = (name: string): boolean =>
-    /^(npm_(package|lifecycle|config_(user_agent|local_prefix))|INIT_CWD|NODE_(PATH|OPTIONS))/.test(name);
+    /^(npm_(package|lifecycle|execpath|node_execpath|config_(user_agent|local_prefix))|INIT_CWD|NODE_(PATH|OPTIONS))/.test(
+      name,
+    );
   const folders = (process.env.PATH ?? '')
     .split(delimiter)
     .filter((folder) => !folder.startsWith(join(root, 'node_modules')));
@@ -39,6 +41,12 @@ export class Project {
     await cp(join(root, 'tooling/packaging/fixtures'), project.folder, { recursive: true });
     await writeFile(join(project.folder, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
     return project;
+  }
+
+  /** Makes later commands look in these folders first. */
+  prefer(folders: string[]): this {
+    this.#env.PATH = [...folders, this.#env.PATH].join(delimiter);
+    return this;
   }
 
   run(program: string, ...args: string[]): ReturnType<typeof run> {
