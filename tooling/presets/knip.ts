@@ -1,7 +1,7 @@
 import type { KnipConfig } from 'knip';
 
 // Tests start the files in their fixtures folders as processes or workers, so nothing imports those.
-const tests = ['test/**/*.{test,test-d}.ts', 'test/**/fixtures/**'];
+const tests = ['test/**/*.{test,test-d,check}.ts', 'test/**/fixtures/**'];
 // Only the build for browsers reaches these.
 const twins = 'src/**/*.browser.ts';
 

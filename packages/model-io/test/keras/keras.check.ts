@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { useRuntime } from '@x/tfjs-backend';
 import { describe, expect, it } from 'vitest';
 import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
-import { loadModel } from '../../src/index.ts';
-import { oracle } from '../onnx/oracle/oracle.ts';
+import { exportOnnx, loadModel } from '../../src/index.ts';
+import { expectSameInPython, oracle } from '../onnx/oracle/oracle.ts';
 import { errorOf, expectAsRecorded, expectToTrainCompiled, readRecord } from './recorded.ts';
 
 /** oracle/cases.py has more of keras.applications, which this variable can name. */
@@ -24,6 +24,26 @@ describe.each(NAMES)("Keras's %s", (name) => {
     await expectToTrainCompiled(model, record, 1e-4);
     model.dispose();
   });
+});
+
+it('all those are exported, and predict as Keras does in ONNX Runtime, also for one sample', async () => {
+  const jobs = [];
+  for (const name of [...NAMES, ...VARIANTS.filter((variant) => variant !== 'stateful')]) {
+    const [model, record] = [await loadModel(join(dir, `${name}.keras`)), readRecord(join(dir, name))];
+    const file = join(dir, `${name}.onnx`);
+    const { inputs, outputs } = await exportOnnx(model, file, { example: record.inputs.map((x) => tf.tensor(x)) });
+    const named = (ports, lists, rows) =>
+      Object.fromEntries(
+        ports.map(({ name }, place) => {
+          const tensor = tf.tensor(lists[place].slice(0, rows));
+          return [name, { data: tensor.dataSync(), shape: tensor.shape }];
+        }),
+      );
+    const batchOf = (rows) => ({ x: named(inputs, record.inputs, rows), y: named(outputs, record.outputs, rows) });
+    jobs.push({ file, batches: [batchOf(Infinity), batchOf(1)] });
+    model.dispose();
+  }
+  await expectSameInPython(jobs);
 });
 
 describe.each(['keras', 'h5'])('an .%s file', (ending) => {

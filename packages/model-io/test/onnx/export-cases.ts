@@ -83,6 +83,16 @@ export function exportCases(tf) {
         [{ a: values(2, 3, 2), b: values(2, 5, 2) }],
       ];
     },
+    'a Sequential that has never run': () => [
+      tf.sequential({ layers: [layers.dense({ units: 2, inputShape: [3], name: 'first' })] }),
+      ['first_input float batch,3'],
+      [values(2, 3)],
+    ],
+    'a layer with several outputs': () => [
+      chain([null, 2], layers.lstm({ units: 2, returnState: true })),
+      ['x float batch,length,2'],
+      [values(2, 3, 2)],
+    ],
     'an imported encoder': async () => [await importOnnx(file(encoder())), byTokens, texts],
     'an imported convnet': async () => [
       await importOnnx(file(convnet())),

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeModel } from '@x/executor-onnx/format';
-import { useRuntime } from '@x/tfjs-backend';
+import { compile, useRuntime } from '@x/tfjs-backend';
 import { expect, test } from 'vitest';
 import { importOnnx } from '../../src/index.ts';
 import { operators } from '../../src/onnx/operators/table.ts';
@@ -34,31 +34,33 @@ async function run(name) {
   const [inputs, outputs] = ['input', 'output'].map((kind) =>
     model[`${kind}s`].map((_, place) => tensors[`${kind}_${place}`]),
   );
-  tf.tidy(() => {
-    const y = model.forward(
-      inputs.map(({ data, shape, dtype }) => tf.tensor(data, shape, dtype)),
-      { training: true },
-    );
-    model.outputs.forEach(({ name: output, type }, place) => {
-      const [got, { data, shape, dtype }] = [outputs.length > 1 ? y[output] : y, outputs[place]];
-      expect([got.dtype, got.shape]).toEqual([dtype, shape]);
-      const [values, tolerance] = [
-        got.dataSync(),
-        type === 'bfloat16' ? 1e-2 : type === 'float16' ? 2e-3 : dtype === 'float32' ? 1e-3 : 0,
-      ];
-      const wrong = data.findIndex(
-        (wanted, at) =>
-          !Object.is(wanted, values[at]) &&
-          !(Math.abs(wanted - values[at]) <= 1e-6 + tolerance * Math.min(Math.abs(wanted), 1e38)),
-      );
-      if (wrong >= 0 && !RANDOM.test(name))
-        throw new Error(`${output}[${wrong}] is ${values[wrong]}, not ${data[wrong]}`);
+  const forward = (x) => model.forward(x, { training: true });
+  // Many cases give a shape as an input, and then the compiled function falls back.
+  const compiled = compile(forward, { warn() {} });
+  for (const each of [forward, compiled])
+    tf.tidy(() => {
+      const y = each(inputs.map(({ data, shape, dtype }) => tf.tensor(data, shape, dtype)));
+      model.outputs.forEach(({ name: output, type }, place) => {
+        const [got, { data, shape, dtype }] = [outputs.length > 1 ? y[output] : y, outputs[place]];
+        expect([got.dtype, got.shape]).toEqual([dtype, shape]);
+        const [values, tolerance] = [
+          got.dataSync(),
+          type === 'bfloat16' ? 1e-2 : type === 'float16' ? 2e-3 : dtype === 'float32' ? 1e-3 : 0,
+        ];
+        const wrong = data.findIndex(
+          (wanted, at) =>
+            !Object.is(wanted, values[at]) &&
+            !(Math.abs(wanted - values[at]) <= 1e-6 + tolerance * Math.min(Math.abs(wanted), 1e38)),
+        );
+        if (wrong >= 0 && !RANDOM.test(name))
+          throw new Error(`${output}[${wrong}] is ${values[wrong]}, not ${data[wrong]}`);
+      });
     });
-  });
+  compiled.dispose();
   model.dispose();
 }
 
-test("the onnx package's cases pass for every operator in the table", async () => {
+test("the onnx package's cases pass for every operator in the table, eagerly and compiled", async () => {
   const [passed, refused, failed] = [[], [], []];
   for (const each of cases) {
     await run(each.name).then(

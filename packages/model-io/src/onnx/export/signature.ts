@@ -44,6 +44,12 @@ function entriesOf(value: unknown, name: string): [string, tf.Tensor][] {
   );
 }
 
+/** A `Sequential` has no list of names until it first runs, and a layer that gives its states has several outputs. */
+function namesOf(ends: tf.SymbolicTensor[], listed: string[]): string[] {
+  const names = ends.map(({ sourceLayer }, place) => listed[place] ?? sourceLayer.name);
+  return names.map((name, place) => (names.indexOf(name) < place ? `${name}_${place}` : name));
+}
+
 function importedIn(value: unknown): ImportedModel[] {
   if (value instanceof ImportedModel) return [value];
   if (typeof value !== 'object' || value === null || value instanceof tf.Tensor || value instanceof tf.layers.Layer)
@@ -51,7 +57,6 @@ function importedIn(value: unknown): ImportedModel[] {
   return 'forward' in value ? importedIn((value as Forwarding).variables) : Object.values(value).flatMap(importedIn);
 }
 
-/** The tensors of an example live only as long as this call. */
 export function signatureOf(model: tf.LayersModel | Forwarding, example: unknown): Signature {
   let given: { name: string; dtype: DType; shape: number[] }[] | undefined;
   let form: 'tensor' | 'list' | 'record' = 'record';
@@ -80,8 +85,12 @@ export function signatureOf(model: tf.LayersModel | Forwarding, example: unknown
     new Map(ports.flatMap(({ name, type }) => (type === 'undefined' ? [] : [[name, type]])));
 
   if (model instanceof tf.LayersModel) {
+    const [inputNames, outputNames] = [
+      namesOf(model.inputs, model.inputNames),
+      namesOf(model.outputs, model.outputNames),
+    ];
     const inputs = model.inputs.map(({ shape, dtype }, place, all): Input => {
-      const name = model.inputNames[place]!;
+      const name = inputNames[place]!;
       const sample = exampleFor(name, place, all);
       const own = sample?.dtype ?? (dtype as DType);
       return { name, dtype: own, type: TYPES[own], shape, example: sample?.shape };
@@ -89,7 +98,7 @@ export function signatureOf(model: tf.LayersModel | Forwarding, example: unknown
     const run: Signature['run'] = (x) =>
       [model.apply(x.length === 1 ? x[0]! : x, { training: false })]
         .flat()
-        .map((y, place) => [model.outputNames[place]!, y as tf.Tensor]);
+        .map((y, place) => [outputNames[place]!, y as tf.Tensor]);
     return { inputs, run, isDeclared: true, outputTypes: new Map() };
   }
   if (typeof model?.forward !== 'function')

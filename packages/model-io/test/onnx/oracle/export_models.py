@@ -61,8 +61,6 @@ def vision(name):
     import torchvision.models as models
 
     if name == "resnet18":
-        # Its optimizer gives two convolutions of one input the same bias, and ONNX Runtime then predicts wrongly too.
-        variants["dynamo"]["optimize"] = False
         return models.resnet18(num_classes=5)
     if name == "mobilenet_v3":
         return models.mobilenet_v3_small(num_classes=5, width_mult=0.25)
@@ -153,6 +151,8 @@ def write(folder, name):
     if name == "llama":
         variants["opset23"] = {**variants["dynamo"], "opset_version": 23}
     if name == "resnet18":
+        # Its optimizer gives two convolutions of one input the same bias, and ONNX Runtime then predicts wrongly too.
+        variants["dynamo"]["optimize"] = False
         variants["unfolded"] = dict(dynamo=False, do_constant_folding=False, opset_version=13)
         variants["training"] = {**old, "do_constant_folding": False, "training": torch.onnx.TrainingMode.TRAINING}
     for variant, options in variants.items():
