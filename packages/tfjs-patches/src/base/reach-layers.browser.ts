@@ -1,7 +1,7 @@
 // A bundler binds tfjs-layers to tfjs's own functions for good. So here the methods that call a function that we
 // replace are replaced themselves, by ones that make the same calls as they do in Node.
 import * as tf from '@tensorflow/tfjs';
-import { stockClass, viewOf, wrap } from './patch.ts';
+import { stockClass, wrap } from './patch.ts';
 
 type Seeded = { seed?: number };
 type Draw = (shape: number[], dtype?: 'float32' | 'int32') => tf.Tensor;
@@ -22,8 +22,7 @@ export function reachLayers(functions: object): void {
     stockClass<{ apply: typeof tf.softmax }>(name).prototype.apply = (x, axis) => ours[name](x, axis);
   }
   redirectInitializers();
-  redirectNoise();
-  redirectRandomWidth();
+  redirectDropout();
   redirectRecurrentDropout();
 }
 
@@ -51,82 +50,27 @@ function redirectInitializers(): void {
           ours[draw](shape, mean, stddev, dtype, seed),
     );
   }
-  initializer<{ scale: number; mode: string; distribution: string }>('VarianceScaling', (fields) => (shape, dtype) => {
-    const variance = fields.scale / Math.max(1, fanOf(shape, fields.mode));
-    if (fields.distribution === 'normal')
-      return ours.truncatedNormal(shape, 0, Math.sqrt(variance), dtype, fields.seed);
-    return ours.randomUniform(shape, -Math.sqrt(3 * variance), Math.sqrt(3 * variance), dtype, fields.seed);
-  });
-  initializer<{ gain: number }>('Orthogonal', ({ gain, seed }) => (shape, dtype) => {
-    if (shape.length < 2) throw new RangeError(`An orthogonal matrix needs 2 axes or more, not [${shape}].`);
-    const sides = [tf.util.sizeFromShape(shape.slice(0, -1)), shape.at(-1)!] as const;
-    const [long, short] = [Math.max(...sides), Math.min(...sides)];
-    const [q, r] = tf.linalg.qr(ours.randomNormal([long, short], 0, 1, dtype, seed));
-    const signed = tf.mul(q, tf.sign(tf.sum(tf.mul(r, tf.eye(short)), 0)));
-    return tf.mul(tf.reshape(sides[0] < sides[1] ? tf.transpose(signed) : signed, shape), gain);
-  });
-}
-
-function fanOf(shape: number[], mode: string): number {
-  if (shape.length < 2 || shape.length > 5) return Math.sqrt(tf.util.sizeFromShape(shape));
-  const [inputs, outputs] = shape.slice(-2) as [number, number];
-  const channels = mode === 'fanIn' ? inputs : mode === 'fanOut' ? outputs : (inputs + outputs) / 2;
-  return channels * tf.util.sizeFromShape(shape.slice(0, -2));
 }
 
 /** Outside training, the stock method checks the input and passes it on. */
-function noise<Fields>(className: string, apply: (layer: Fields, x: tf.Tensor) => tf.Tensor): void {
+function redirectDropout(): void {
+  type Dropout = Callable & Seeded & { rate: number; getNoiseShape(x: tf.Tensor): number[] };
   wrap(
-    stockClass<Callable>(className).prototype,
+    stockClass<Dropout & { invokeCallHook(inputs: Inputs, kwargs: object): void }>('Dropout').prototype,
     'call',
     (stock) =>
       function (inputs, kwargs) {
-        const { rate = 0.5 } = this as { rate?: number };
-        if (!kwargs.training || !(rate > 0 && rate < 1)) return stock.call(this, inputs, kwargs);
-        const { invokeCallHook } = this as unknown as { invokeCallHook(inputs: Inputs, kwargs: object): void };
-        invokeCallHook.call(this, inputs, kwargs);
-        return tf.tidy(() => apply(this as Fields, [inputs].flat()[0]!));
-      },
-  );
-}
-
-/** Where SELU saturates. */
-const SELU_FLOOR = -tf.backend_util.SELU_SCALEALPHA;
-
-function redirectNoise(): void {
-  noise<{ rate: number; getNoiseShape(x: tf.Tensor): number[] } & Seeded>('Dropout', (layer, x) =>
-    ours.dropout(x, layer.rate, layer.getNoiseShape(x), layer.seed),
-  );
-  noise<{ stddev: number }>('GaussianNoise', ({ stddev }, x) => tf.add(ours.randomNormal(x.shape, 0, stddev), x));
-  noise<{ rate: number }>('GaussianDropout', ({ rate }, x) =>
-    tf.mul(x, ours.randomNormal(x.shape, 1, Math.sqrt(rate / (1 - rate)))),
-  );
-  noise<{ rate: number; noiseShape?: number[] }>('AlphaDropout', ({ rate, noiseShape }, x) => {
-    const kept = tf.cast(tf.greaterEqual(ours.randomUniform(noiseShape ?? x.shape), rate), 'float32');
-    const scale = 1 / Math.sqrt((1 - rate) * (1 + rate * SELU_FLOOR ** 2));
-    const dropped = tf.add(tf.mul(x, kept), tf.mul(tf.sub(kept, 1), SELU_FLOOR));
-    return tf.sub(tf.mul(dropped, scale), scale * SELU_FLOOR * rate);
-  });
-}
-
-/** The factor is drawn here, and the stock method is left no range to draw from. */
-function redirectRandomWidth(): void {
-  type Resizer = Callable & { widthLower: number; widthUpper: number; randomGenerator: Seeded };
-  wrap(
-    stockClass<Resizer>('RandomWidth').prototype,
-    'call',
-    (stock) =>
-      function (inputs, kwargs) {
-        if (this.randomGenerator.seed !== undefined) return stock.call(this, inputs, kwargs);
-        const factor = tf.tidy(() => ours.randomUniform([1], 1 + this.widthLower, 1 + this.widthUpper).dataSync()[0]!);
-        return stock.call(viewOf(this, { widthLower: factor - 1, widthUpper: factor - 1 }), inputs, kwargs);
+        if (!kwargs.training || !(this.rate > 0 && this.rate < 1)) return stock.call(this, inputs, kwargs);
+        this.invokeCallHook(inputs, kwargs);
+        const x = [inputs].flat()[0]!;
+        return ours.dropout(x, this.rate, this.getNoiseShape(x), this.seed);
       },
   );
 }
 
 /** Cells take a function for dropout, which is lent to them for the length of a call. */
 function redirectRecurrentDropout(): void {
-  for (const className of ['SimpleRNNCell', 'GRUCell', 'LSTMCell', 'ConvLSTM2DCell']) {
+  for (const className of ['SimpleRNNCell', 'LSTMCell', 'ConvLSTM2DCell']) {
     wrap(
       stockClass<Callable & { dropoutFunc?: unknown }>(className).prototype,
       'call',

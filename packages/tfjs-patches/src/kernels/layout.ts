@@ -74,6 +74,18 @@ export const layout: Family = {
       },
       'executor',
     ),
+    // The JavaScript kernel shares the array of a narrower type, which an executor cannot read as the new one.
+    kernel<'x', tf.CastAttrs>(
+      tf.Cast,
+      ({ x }, { dtype }, stock) => {
+        const isWidened =
+          (x.dtype === 'bool' && dtype === 'int32') || (/bool|int32/.test(x.dtype) && dtype === 'float32');
+        return isWidened
+          ? tf.tensor(new (dtype === 'int32' ? Int32Array : Float32Array)(x.dataSync()), x.shape)
+          : stock();
+      },
+      'cpu',
+    ),
     // tfjs and its layers ask for many casts, reshapes and transposes that change nothing.
     kernel<'x', tf.CastAttrs>(
       tf.Cast,

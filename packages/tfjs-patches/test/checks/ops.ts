@@ -52,11 +52,13 @@ export const opChecks: Checks = {
       slope(tf, (x) => tf.gatherND(x, tf.tensor([[1]], [1, 1], 'int32')), [5, 6]),
       [0, 1],
     ),
-  layout: (tf) =>
+  layout(tf) {
     near(
       slope(tf, (x) => tf.depthToSpace(x, 2), tf.ones([1, 1, 1, 4])),
       [1, 1, 1, 1],
-    ),
+    );
+    expect(tf.tensor([true]).cast('float32').dataSync()).toEqual(Float32Array.of(1));
+  },
   'mat-mul': (tf) =>
     near(
       slope(tf, (x) => tf.matMul(tf.ones([2, 1, 1]), x), [[1]]),
