@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { printGraph, type Elements, type Graph, type Type } from '@x/graph';
-import { Recording, recording } from './recording/recording.ts';
+import { Recording, recording, type Supply } from './recording/recording.ts';
 import { Mark } from './recording/trail.ts';
 import { finishAfterFailure, finishEagerly, finishWithGraph } from './running/finish.ts';
 import { Plan } from './running/plan.ts';
@@ -91,6 +91,7 @@ export class StepCompiler {
     this.#executor = executor;
 
     const call = new Recording(this.#root);
+    call.rerun = this.#rerun;
     let result: unknown;
     try {
       result = call.record(() => runEagerly(() => this.#step(...placeholdersFor(args, call)), []));
@@ -123,6 +124,19 @@ export class StepCompiler {
     for (const end of this.#plans.keys()) this.#drop(end);
     this.#last = undefined;
   }
+
+  readonly #rerun = (end: Mark, supplies: readonly Supply[]): Elements[] | undefined => {
+    if (recording() || tf.engine().isTapeOn() || !this.#plans.has(end)) return undefined;
+    if (asyncExecutors.has(tf.getBackend()) || executors.get(tf.getBackend()) !== this.#executor) return undefined;
+    const call = new Recording(this.#root);
+    try {
+      call.record(() => call.supply(supplies));
+      return this.#planOf(end).run(call.feeds, []) as Elements[];
+    } catch (error) {
+      finishAfterFailure(call);
+      throw error;
+    }
+  };
 
   #planOf(end: Mark): Plan {
     const known = this.#plans.get(end);

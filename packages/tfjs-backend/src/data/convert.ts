@@ -39,8 +39,10 @@ export function toArrays<Result>(result: Result): ArraysOf<Result> {
   ) as ArraysOf<Result>;
 }
 
-/** The tensor has its own copy of the data. */
-export function toTensor({ data, shape }: NdArray): tf.Tensor {
+type TensorType = { shape: readonly number[]; dtype: 'float32' | 'int32' };
+
+/** An array as a tensor would hold it. The values are the array's own, if they are of the right type. */
+export function asTensorData({ data, shape }: NdArray): { type: TensorType; values: Float32Array | Int32Array } {
   if (
     !shape.every((size) => Number.isInteger(size) && size >= 0) ||
     tf.util.sizeFromShape([...shape]) !== data.length
@@ -51,6 +53,12 @@ export function toTensor({ data, shape }: NdArray): tf.Tensor {
   const Values = isFloat ? Float32Array : Int32Array;
   const type = { shape: [...shape], dtype: isFloat ? 'float32' : 'int32' } as const;
   const values = data instanceof Values ? data : isBigInts(data) ? narrowed(data) : new Values(data);
+  return { type, values };
+}
+
+/** The tensor has its own copy of the data. */
+export function toTensor(array: NdArray): tf.Tensor {
+  const [{ data, shape }, { type, values }] = [array, asTensorData(array)];
   const call = recording();
   if (call) return call.argument(type, values);
   const upload = (tf.backend() as Partial<NativeBackend>).getInputTensorIds?.bind(tf.backend());

@@ -25,7 +25,7 @@ export interface Fields<Part = BatchPart> {
 
 const FIELDS = ['x', 'y', 'sampleWeight', 'xs', 'ys'];
 
-const isColumn = (value: unknown): value is Column =>
+export const isColumn = (value: unknown): value is Column =>
   isNdArray(value) || value instanceof tf.Tensor || ArrayBuffer.isView(value);
 
 function isPart(value: unknown): value is BatchPart {

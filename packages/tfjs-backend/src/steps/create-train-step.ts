@@ -9,7 +9,7 @@ import { toOptimizer } from '../optimizers/adapt-stock.ts';
 import type { Optimizer, OptimizerState } from '../optimizers/optimizer.ts';
 import { nameOfWeights, outsideDraws, trainingStream } from '../random/step-streams.ts';
 import type { SupervisedBatch } from './batch.ts';
-import { resultsOf, runOnArrays } from './create-step.ts';
+import { resultsOf } from './create-step.ts';
 import type { GradientSumsState } from './gradient-sums.ts';
 import { noteLoggedValues } from './log-value.ts';
 import { StepGraphs, type StepControls, type StepEngine, type StepGraphsState } from './step-graphs.ts';
@@ -100,13 +100,13 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
     if (updater.followModel()) ranksAgree = communicator.worldSize === 1;
     const isWhole = accumulate === 1 && pending === 0 && rows > 0;
     if (isWhole && communicator.worldSize === 1) {
-      const output = runOnArrays(updater.train, batch, stream);
+      const output = updater.train(batch, stream);
       updates++;
       return whenReady(output, (ready) => Object.assign(ready, { updated: true }));
     }
     if (!ranksAgree) broadcastWeights({ weights, ema: ema?.variables ?? {} });
     ranksAgree = true;
-    const own = rows > 0 ? runOnArrays(isWhole ? updater.share : updater.accumulate, batch, stream) : NO_ROWS;
+    const own = rows > 0 ? (isWhole ? updater.share : updater.accumulate)(batch, stream) : NO_ROWS;
     return whenReady(own, (ready) => addUp(engine, ready));
   }
 

@@ -50,6 +50,11 @@ export class StepGraphs implements StepControls {
     return (...args) => (this.#last = compiled)(...args);
   }
 
+  /** For a graph that has run without its function. */
+  noteRun(name: string): void {
+    this.#last = this.#compiled.get(name);
+  }
+
   get isCompiled(): boolean {
     return this.fallbackReason === undefined && [...this.#compiled.values()].some(({ isCompiled }) => isCompiled);
   }

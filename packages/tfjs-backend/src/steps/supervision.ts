@@ -4,10 +4,10 @@ import { stockSettingsOf } from '../compile/skipping/skip-layer.ts';
 import type { Losses } from '../losses/loss.ts';
 import { weightsWithoutPadding } from '../losses/padding-weights.ts';
 import { checkModel, forward, type AnyModel, type OneOrMany } from '../models/model.ts';
-import { isByName, rowsOf, supervisedFieldsOf, type Fields, type SupervisedBatch } from './batch.ts';
+import { isByName, isColumn, rowsOf, supervisedFieldsOf, type Fields, type SupervisedBatch } from './batch.ts';
 import { MeanLoss, type Compared, type Term } from './mean-loss.ts';
 import { byName, inOrder, inputsFor, listOf, outputNamesOf } from './model-ends.ts';
-import { inspector, type Measured, type Task } from './task.ts';
+import { inspector, type Measured, type StockForm, type Task } from './task.ts';
 import { warnOnce, type Warn } from './warn-once.ts';
 
 type Tensors = OneOrMany<tf.Tensor>;
@@ -64,12 +64,12 @@ export class Supervision implements Task<Fields> {
     });
   }
 
-  keyOf(tensors: unknown): unknown[] | undefined {
-    const [{ model }, { y, sampleWeight = y }] = [this.#options, tensors as Fields<Tensors>];
-    const isPlain = model instanceof tf.LayersModel && y instanceof tf.Tensor && sampleWeight instanceof tf.Tensor;
+  stockFormOf({ x, y, sampleWeight }: Fields): StockForm | undefined {
+    const { model } = this.#options;
+    const isPlain = model instanceof tf.LayersModel && isColumn(y) && isColumn(sampleWeight ?? y);
     const loss = isPlain && this.#losses instanceof MeanLoss ? this.#losses.key : undefined;
     const settings = loss && stockSettingsOf(model as tf.LayersModel);
-    return settings && [settings, loss];
+    return settings && { key: [settings, loss], columns: [...listOf(x), y, ...(sampleWeight ? [sampleWeight] : [])] };
   }
 
   /** One loss gets all outputs: by name if the targets have the outputs' names. */

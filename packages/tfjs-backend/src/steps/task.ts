@@ -13,6 +13,11 @@ export interface Measured extends Term {
   extras?: object;
 }
 
+export interface StockForm {
+  key: unknown[];
+  columns: unknown[];
+}
+
 /** What a step computes of a batch. */
 export interface Task<Selected = unknown> {
   /** The arrays that are needed. */
@@ -20,8 +25,8 @@ export interface Task<Selected = unknown> {
   rowsOf(batch: Selected): number;
   /** Takes those arrays as tensors. */
   measure(batch: unknown): Measured;
-  /** If `measure` runs none of the user's code on those tensors: all else that decides what it does. */
-  keyOf?(batch: unknown): unknown[] | undefined;
+  /** If `measure` runs none of the user's code on this batch: its columns in order, and all else that decides what it does. */
+  stockFormOf?(batch: Selected): StockForm | undefined;
 }
 
 /** A loss that is any function of the batch. */

@@ -3,18 +3,20 @@ import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
 import { same } from '../compile/recording/trail.ts';
 import { skippable } from '../compile/skipping/shortcut.ts';
-import { toNdArray, toTensors } from '../data/convert.ts';
+import { toNdArray, toTensors, type ArraysOf } from '../data/convert.ts';
 import { partsOf, type ModelParts } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
 import { applyConstraints, differentiate, plusPenalties, trainableOf, type Gradients } from '../models/objective.ts';
 import { Ema } from '../optimizers/ema.ts';
 import { keyOfUpdate, momentsOf, Optimizer } from '../optimizers/optimizer.ts';
+import { drawingFrom, type Stream } from '../random/stream.ts';
 import { clipByNorm, clipByValue } from './clip.ts';
+import { runOnArrays } from './create-step.ts';
 import { GradientSums } from './gradient-sums.ts';
 import { withLoggedValues } from './log-value.ts';
 import type { Term } from './mean-loss.ts';
 import type { StepGraphs } from './step-graphs.ts';
-import type { Task } from './task.ts';
+import type { StockForm, Task } from './task.ts';
 import { WholeStep } from './whole-step.ts';
 
 export interface UpdaterParts {
@@ -26,6 +28,7 @@ export interface UpdaterParts {
   ema: Ema | undefined;
 }
 
+type OnBatch<Result> = (arrays: unknown, stream: Stream) => ArraysOf<Result>;
 type Updated = { gradNorm?: tf.Scalar };
 type Differentiated = { report: Term; terms: { gradients: Gradients; weight: Term['weight'] }[] };
 
@@ -37,14 +40,15 @@ type Differentiated = { report: Term; terms: { gradients: Gradients; weight: Ter
  */
 export class Updater {
   /** From a batch to new weights in one go. */
-  readonly train: (batch: unknown) => Term & Updated;
+  readonly train: OnBatch<Term & Updated>;
   /** Adds a batch's gradients to the sums. */
-  readonly accumulate: (batch: unknown) => { report: Term; terms: number };
+  readonly accumulate: OnBatch<{ report: Term; terms: number }>;
   /** Gives each term's weighted gradients, ready to be summed across ranks. */
-  readonly share: (batch: unknown) => { report: Term; terms: number; buckets: tf.Tensor[][] };
+  readonly share: OnBatch<{ report: Term; terms: number; buckets: tf.Tensor[][] }>;
   readonly #parts: UpdaterParts;
   readonly #sums: GradientSums[] = [];
-  readonly #whole = new WholeStep();
+  /** That of the function that is being recorded. */
+  #whole: WholeStep | undefined;
   #model: ModelParts;
   readonly #applyOwnSums: (terms: number) => Updated;
   readonly #packSums: (terms: number) => tf.Tensor[][];
@@ -54,12 +58,20 @@ export class Updater {
     this.#parts = parts;
     this.#model = partsOf(parts.weights);
     this.sums(1);
-    const add = <Result>(name: string, body: (batch: unknown) => Result): ((batch: unknown) => Result) =>
-      graphs.add(name, (arrays: unknown) => {
-        const batch = toTensors(arrays);
-        const key = this.#keyOf(batch);
-        return key ? this.#whole.run(key, batch, body) : body(batch);
+    const add = <Result>(name: string, body: (batch: unknown) => Result): OnBatch<Result> => {
+      const whole = new WholeStep();
+      const graph = graphs.add(name, (arrays: unknown) => {
+        const [batch, form] = [toTensors(arrays), this.#stockFormOf(arrays)];
+        this.#whole = whole;
+        return form ? whole.run(form, batch, body) : body(batch);
       });
+      return (arrays, stream) => {
+        const form = this.#stockFormOf(arrays);
+        const repeated = form && drawingFrom(stream, () => whole.repeat<Result>(form));
+        if (repeated) graphs.noteRun(name);
+        return repeated ?? runOnArrays(graph, arrays, stream);
+      };
+    };
     this.train = add('training', (batch) => {
       const { report, terms } = this.#differentiate(batch, false);
       return Object.assign(report, this.#apply([terms[0]!.gradients]));
@@ -113,10 +125,10 @@ export class Updater {
   }
 
   /** All that decides what is done with a batch, if none of it is the user's code. A regularizer may be. */
-  #keyOf(batch: unknown): unknown[] | undefined {
-    const ofTask = this.#model.penalties.length === 0 ? this.#parts.task.keyOf?.(batch) : undefined;
-    const ofUpdate = ofTask && this.#keyOfUpdate();
-    return ofUpdate && [ofTask, ofUpdate];
+  #stockFormOf(batch: unknown): StockForm | undefined {
+    const form = this.#model.penalties.length === 0 ? this.#parts.task.stockFormOf?.(batch) : undefined;
+    const ofUpdate = form && this.#keyOfUpdate();
+    return ofUpdate && { key: [form.key, ofUpdate], columns: form.columns };
   }
 
   /** The same for an update, in which a constraint may be. */
@@ -134,7 +146,7 @@ export class Updater {
     const model = this.#model;
     const forward = (): { report: Term; terms: Term[] } => {
       const { loss, weight, terms, extras } = this.#parts.task.measure(batch);
-      this.#whole.noteTape();
+      this.#whole?.noteTape();
       if (!isPart || !terms) {
         const whole = { loss: plusPenalties(loss, model), weight };
         return { report: { ...extras, ...whole }, terms: [whole] };

@@ -24,6 +24,30 @@ async function train(compile, change, accumulate) {
   return [...seen, ...run(9), ...weightsOf(model), ...weightsOf(parts.ema.variables)];
 }
 
+test('a repeated step refuses bad labels and shapes, and does not count them as updates', async () => {
+  async function run(withBadBatches) {
+    await useRuntime({ device: 'cpu' });
+    const model = tf.sequential({ layers: [tf.layers.dense({ units: 2, inputShape: [3] })] });
+    const step = createTrainStep({
+      model,
+      optimizer: new AdamW({ lr: 0.1 }),
+      loss: crossEntropy(),
+      withPredictions: true,
+    });
+    const [x, y] = [wave([5, 3]), labels(5, 2)];
+    const outputs = [0, 1, 2].map((iteration) => step(at(iteration), { x, y }));
+    if (withBadBatches) {
+      expect(() => step(at(3), { x, y: labels(5, 4) })).toThrow('not a whole number from 0 to 1');
+      expect(() => step(at(3), { x: { ...x, data: x.data.subarray(1) }, y })).toThrow('cannot hold 14 values');
+    }
+    return [...outputs, step(at(3), { x, y }), step.optimizer.stateDict()];
+  }
+  const whole = await run(false);
+  expect(await run(true)).toEqual(whole);
+  expect(whole[3]).toMatchObject({ weight: 5, updated: true, targets: labels(5, 2), predictions: { shape: [5, 2] } });
+  expect(whole[1].predictions).not.toEqual(whole[2].predictions);
+});
+
 const changes = {
   'a rate of dropout': ({ dropout }) => (dropout.rate = 0.6),
   'a frozen layer': ({ first }) => (freeze(first), () => unfreeze(first)),

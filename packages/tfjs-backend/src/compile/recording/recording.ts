@@ -52,6 +52,8 @@ export class Recording extends Builder implements Listener {
   obstacle: string | undefined;
   /** Whether code that may be skipped is running, which skips nothing itself. */
   isInShortcut = false;
+  /** Runs the graph that ends at a mark again, with these feeds. Gives nothing if that cannot be done at once. */
+  rerun: ((end: Mark, supplies: readonly Supply[]) => Elements[] | undefined) | undefined;
   readonly real: Backend = { backendName: tf.engine().backendName, backendInstance: tf.backend() };
   #evaluation: Evaluation | undefined;
 
@@ -93,6 +95,14 @@ export class Recording extends Builder implements Listener {
       this.feeds.push(elements);
       return this.tensor(this.apply(Source.feed, [], { dtype, shape, varies: false })[0]!, elements);
     });
+  }
+
+  /** Adds the feeds of code that is skipped. */
+  supply(supplies: readonly Supply[]): void {
+    for (const supply of supplies) {
+      if (typeof supply === 'function') this.feeds.push(...supply());
+      else this.feeds.push(supply);
+    }
   }
 
   /** The elements are not copied, and must stay as they are until the call is over. */

@@ -81,10 +81,7 @@ export function skippable<Result extends Outputs>(
 }
 
 function take(call: Recording, { to, supplies, variables }: Shortcut): void {
-  for (const supply of supplies) {
-    if (typeof supply === 'function') call.feeds.push(...supply());
-    else call.feeds.push(supply);
-  }
+  call.supply(supplies);
   for (const [variable, held] of variables) call.variables.set(variable, held);
   call.mark = to;
 }
