@@ -39,15 +39,14 @@ async function fromJson(bytes: Uint8Array, path: string | undefined, supplied: S
   }
   if (!isObject(topology)) throw new Error('It has no modelTopology, so it is not the model.json of a layers model.');
   if (path === undefined) throw new Error('A model.json needs the files beside it. Pass its path.');
-  const manifest = await readManifest(json.weightsManifest, (name) => fileBeside(path, name).then(readBytes));
-  const isSavedHere = String(topology.keras_version).startsWith('tfjs');
-  // Stock TensorFlow.js reads many conversions, and needs no runtime for that.
-  if (isSavedHere || !hasRuntime()) {
+  const read = (name: string): Promise<Uint8Array> => fileBeside(path, name).then(readBytes);
+  const manifest = json.weightsManifest == null ? undefined : await readManifest(json.weightsManifest, read);
+  // Stock TensorFlow.js reads its own files. It also reads many conversions without a runtime, or without weights.
+  if (String(topology.keras_version).startsWith('tfjs') || !hasRuntime() || !manifest) {
     if (Object.keys(supplied).length > 0)
-      throw new Error('The option layers is for Keras files, once useRuntime has been called.');
+      throw new Error('The option layers is for Keras files with weights, once useRuntime has been called.');
     registerKerasLayers();
-    const { specs: weightSpecs, data: weightData } = manifest;
-    return tf.loadLayersModel(tf.io.fromMemory({ ...json, weightSpecs, weightData }));
+    return tf.loadLayersModel(tf.io.fromMemory({ ...json, weightSpecs: manifest?.specs, weightData: manifest?.data }));
   }
   const model = buildModel(readConversion(topology, manifest.weights), supplied);
   if (isObject(metadata)) model.setUserDefinedMetadata(metadata);

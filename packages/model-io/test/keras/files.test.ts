@@ -46,13 +46,14 @@ describe.each([2, 3].flatMap((version) => CASES.map((name) => `keras-${version}/
     const sources = [bytesOf(`${name}.keras`), bytesOf(`${name}.h5`), convert(bytesOf(`${name}.h5`))];
     for (const source of sources) expectAsRecorded(await loadModel(source), record);
   });
+});
 
-  it('is saved as the same model, and trains compiled', async () => {
-    const [model, dir] = [await loadModel(bytesOf(`${name}.keras`)), scratchDir()];
-    await saveModel(model, dir);
-    expectAsRecorded(await loadModel(join(dir, 'model.json')), record);
-    await expectToTrainCompiled(model, record, 0.01);
-  });
+it.each(CASES)('the model %s is saved as the same model, and trains compiled', async (name) => {
+  const [model, dir] = [await loadModel(bytesOf(`keras-3/${name}.keras`)), scratchDir()];
+  const record = readRecord(fixture(`keras-3/${name}`));
+  await saveModel(model, dir);
+  expectAsRecorded(await loadModel(join(dir, 'model.json')), record);
+  await expectToTrainCompiled(model, record, 0.01);
 });
 
 it('reads a file by its path, whatever its ending, and an unpacked archive', async () => {

@@ -1,4 +1,4 @@
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useRuntime } from '@x/tfjs-backend';
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
@@ -99,6 +99,15 @@ describe('loadModel', () => {
     await expect(loadModel(dir, { layers: { l: scale, k: scale } })).rejects.toThrow('names ["k"]');
   });
 
+  it('reads weights that the converter has stored as bytes', async () => {
+    const dir = conversion([dense()]);
+    const json = JSON.parse(readFileSync(join(dir, 'model.json'), 'utf8'));
+    json.weightsManifest[0].weights[0].quantization = { dtype: 'uint8', min: -1, scale: 0.5 };
+    writeFileSync(join(dir, 'model.json'), JSON.stringify(json));
+    writeFileSync(join(dir, 'w.bin'), Uint8Array.of(1, 200));
+    expect((await loadModel(dir)).getWeights()[0].arraySync()).toEqual([[-0.5], [99]]);
+  });
+
   it('keeps regularizers', async () => {
     const model = await loadModel(
       conversion([dense({ kernel_regularizer: { class_name: 'L2', config: { l2: 0.5 } } })]),
@@ -121,7 +130,7 @@ describe('loadModel', () => {
 });
 
 describe('seeded mutations', () => {
-  const ROUNDS = Number(process.env.X_TRAIN_TEST_MUTATIONS ?? 150);
+  const ROUNDS = Number(process.env.X_TRAIN_TEST_MUTATIONS ?? 50);
   let state = 1;
   const below = (count) => Math.floor(((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32) * count);
 

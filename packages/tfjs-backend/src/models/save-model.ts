@@ -40,7 +40,11 @@ export async function saveModel(model: tf.LayersModel, dir: string): Promise<voi
 
 /** Reads a folder that `saveModel` or `model.save` wrote, on any backend. That of `@x/train` reads Keras files too. */
 export async function loadModel(dir: string): Promise<tf.LayersModel> {
-  const json = JSON.parse(new TextDecoder().decode(await readBytes(joinPath(dir, 'model.json')))) as tf.io.ModelJSON;
+  const bytes = await readBytes(joinPath(dir, 'model.json')).catch((cause: Error & { code?: string }) => {
+    if (cause.code !== 'ENOTDIR') throw cause;
+    throw new Error(`${dir} is a file. To read one, import loadModel from @x/train or @x/model-io.`, { cause });
+  });
+  const json = JSON.parse(new TextDecoder().decode(bytes)) as tf.io.ModelJSON;
   const artifacts = await tf.io.getModelArtifactsForJSON(json, async (manifest) => {
     const files = await Promise.all(
       manifest
