@@ -52,7 +52,7 @@ export interface Network {
   initializers: Map<string, boolean | undefined>;
 }
 
-export const bodiesOf = ({ attrs }: Node): Body[] => Object.values(attrs).filter((value) => value instanceof Body);
+const bodiesOf = ({ attrs }: Node): Body[] => Object.values(attrs).filter((value) => value instanceof Body);
 
 export const allNodes = ({ nodes }: Body): Node[] =>
   nodes.flatMap((node) => [node, ...bodiesOf(node).flatMap(allNodes)]);
