@@ -1,7 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { projectInstallation } from './addon-package.ts';
 import { ensureAddon } from './fetch-addon.ts';
@@ -80,6 +79,8 @@ async function fromBestOrigin(): Promise<Installation | undefined> {
 
 /** Waits for other set-ups, and gives the function that lets the next one go on. */
 export async function lockHome(): Promise<() => Promise<void>> {
+  // Loading it adds listeners for signals, which a program that only trains must not get.
+  const { default: lockfile } = await import('proper-lockfile');
   const home = setupHome();
   await mkdir(home, { recursive: true }).catch((error: Error) => {
     throw new Error(`${error.message}. Set X_TRAIN_HOME to a folder that you can write to.`);
