@@ -27,8 +27,8 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
     ema: ema === undefined ? undefined : new Ema(model, { decay: ema }),
     hyperparams: { task: task.name, epochs, lr, dropout, accumulate, ema, seed, ...trial?.params },
     loggers: [
-      new CsvLogger({ saveDir: out, name: '', version: '', overwrite: true }),
-      new TensorBoardLogger({ saveDir: out, name: '', version: 'tensorboard', overwrite: true }),
+      new CsvLogger({ dir: out, name: '', version: '', overwrite: true }),
+      new TensorBoardLogger({ dir: out, name: '', version: 'tensorboard', overwrite: true }),
       new ReportLogger({ file: join(out, 'report.html'), title: task.name }),
     ],
     checkpoint: {

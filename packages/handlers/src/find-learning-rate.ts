@@ -1,5 +1,6 @@
 import { getCommunicator } from '@x/distributed';
 import { Engine, Events, type EngineData, type EngineScope, type EngineStep } from '@x/events';
+import { rateFieldOf } from '@x/options';
 import { readLoss } from './read-loss.ts';
 import { checkStatefuls, isStateful, type Stateful } from './stateful.ts';
 import { checkInteger, checkOptions, checkPositive } from './values.ts';
@@ -10,7 +11,7 @@ export interface FindLearningRateOptions<Batch = unknown, Output = unknown> {
   /** The batches, iterated again if they run out. A loader with a state dict gets its position back. */
   data: EngineData<Batch>;
   /** Its rate is swept and then put back, as is its state if it has a state dict. */
-  optimizer: { learningRate: number };
+  optimizer: { lr: number } | { learningRate: number };
   /** Everything else that the step changes, by name: the model, above all. */
   restore: Readonly<Record<string, Stateful>>;
   /** The first rate, 1e-7 by default. */
@@ -65,7 +66,14 @@ export async function findLearningRate<Batch, Output>(
   checkOptions('findLearningRate', options, `step data optimizer restore ${tuning} getLoss scope`);
   const { step, data, optimizer, restore, getLoss, scope } = options;
   const { startRate = 1e-7, endRate = 10, steps = 100, smoothing = 0.9, divergence = 4 } = options;
-  if (typeof optimizer?.learningRate !== 'number') throw new TypeError('optimizer must have a numeric learningRate.');
+  const field = rateFieldOf(optimizer);
+  if (!field) throw new TypeError('optimizer must have a numeric learningRate or lr.');
+  const holder = optimizer as Record<typeof field, number> & { setLearningRate?(lr: number): void };
+  const setRate = (lr: number): void => {
+    // TensorFlow.js's SGD and momentum optimizers cache their rate, and ignore a plain assignment.
+    holder.setLearningRate?.(lr);
+    holder[field] = lr;
+  };
   checkStatefuls('restore', restore);
   checkPositive('startRate', startRate);
   checkInteger('steps', steps, 2);
@@ -80,34 +88,28 @@ export async function findLearningRate<Batch, Output>(
   let lowest = Infinity;
   const engine = new Engine(step, { scope });
   engine.on(Events.ITERATION_STARTED, ({ state }) => {
-    setRate(optimizer, startRate * (endRate / startRate) ** ((state.iteration - 1) / (steps - 1)));
+    setRate(startRate * (endRate / startRate) ** ((state.iteration - 1) / (steps - 1)));
   });
   engine.on(Events.ITERATION_COMPLETED, ({ state }) => {
     const loss = meanOverRanks(readLoss(state.output, getLoss));
     if (!Number.isFinite(loss)) return engine.terminate();
     average = smoothing * average + (1 - smoothing) * loss;
     const smoothed = average / (1 - smoothing ** state.iteration);
-    rates.push(optimizer.learningRate);
+    rates.push(holder[field]);
     losses.push(loss);
     smoothedLosses.push(smoothed);
     lowest = Math.min(lowest, smoothed);
     if (smoothed - lowest > (divergence - 1) * Math.abs(lowest)) engine.terminate();
   });
 
-  const rateBefore = optimizer.learningRate;
+  const rateBefore = holder[field];
   const parts = [...new Set<unknown>([...Object.values(restore), optimizer, data])].filter(isStateful);
   const saved = parts.map((part) => structuredClone(part.stateDict()));
   try {
     await engine.run(data, { epochLength: steps });
   } finally {
     for (const [index, part] of parts.entries()) await part.loadStateDict(saved[index]);
-    setRate(optimizer, rateBefore);
+    setRate(rateBefore);
   }
   return { rates, losses, smoothedLosses, suggestion: suggest(rates, smoothedLosses) };
-}
-
-/** TensorFlow.js's SGD and momentum optimizers cache their rate, and ignore a plain assignment. */
-function setRate(optimizer: { learningRate: number; setLearningRate?(rate: number): void }, rate: number): void {
-  optimizer.setLearningRate?.(rate);
-  optimizer.learningRate = rate;
 }

@@ -5,14 +5,14 @@ import { holder, toyLoader } from './toy-run.ts';
 /** Gradient descent on w^2 + 1, which converges at rates below 1 and diverges above. */
 function parabola(failAt) {
   const [model, data] = [holder(10), toyLoader()];
-  const optimizer = { ...holder(0), learningRate: 0.123 };
+  const optimizer = { ...holder(0), lr: 0.123 };
   const step = () => {
     const loss = model.value ** 2 + 1;
-    model.value -= optimizer.learningRate * 2 * model.value + 1e-3 * optimizer.learningRate;
+    model.value -= optimizer.lr * 2 * model.value + 1e-3 * optimizer.lr;
     if (++optimizer.value === failAt) throw new Error('broken step');
     return { loss };
   };
-  const state = () => [model.value, optimizer.value, optimizer.learningRate, data.value];
+  const state = () => [model.value, optimizer.value, optimizer.lr, data.value];
   return { options: { step, data, optimizer, restore: { model } }, state, before: state() };
 }
 

@@ -12,7 +12,7 @@ import {
   type LogStepOptions,
 } from './core/logger.ts';
 
-/** Several loggers as one. Members of different kinds with the same saveDir and name share one version folder. */
+/** Several loggers as one. Members of different kinds with the same dir and name share one version folder. */
 export class LoggerGroup extends Logger {
   readonly loggers: readonly Logger[];
   /** State goes by kind, so that a resumed run may add, drop or reorder loggers. */
@@ -24,7 +24,7 @@ export class LoggerGroup extends Logger {
     this.loggers = [...new Set(members)];
     for (const logger of this.loggers) {
       if (typeof logger?.logMetrics !== 'function' || typeof logger.kind !== 'string') {
-        throw new TypeError('A LoggerGroup takes instances of Logger, such as [new CsvLogger({ saveDir })].');
+        throw new TypeError('A LoggerGroup takes instances of Logger, such as [new CsvLogger({ dir })].');
       }
       let key = logger.kind;
       for (let n = 2; this.#byStateKey.has(key); n++) key = `${logger.kind}-${n}`;

@@ -13,14 +13,14 @@ const textOf = (logger) => (logger.save(), readFileSync(fileOf(logger), 'utf8'))
 const rowsOf = (logger) => Papa.parse(textOf(logger).slice(0, -1), { delimiter: ',', newline: '\n' }).data;
 
 function reopen(content) {
-  const logger = new CsvLogger({ saveDir: scratchDir(), name: '', version: '' });
+  const logger = new CsvLogger({ dir: scratchDir(), name: '', version: '' });
   writeFileSync(fileOf(logger), content);
   return logger;
 }
 
 describe('metrics.csv', () => {
   test('gains a column, and from then on is only appended to', () => {
-    const logger = new CsvLogger({ saveDir: scratchDir() });
+    const logger = new CsvLogger({ dir: scratchDir() });
     logger.logMetrics({ a: 1 }, 0);
     logger.save();
     logger.logMetrics({ a: 2, b: 3 }, 1);
@@ -38,7 +38,7 @@ describe('metrics.csv', () => {
 
   test('holds every number exactly, NaN and Infinity too', () => {
     const values = [NaN, Infinity, -Infinity, -1.5, 0.1 + 0.2, 1e-320, 1e300];
-    const logger = new CsvLogger({ saveDir: scratchDir() });
+    const logger = new CsvLogger({ dir: scratchDir() });
     for (const value of values) logger.logMetrics({ value });
     expect(textOf(logger)).toBe(`step,value\n${values.map((value, step) => `${step},${value}\n`).join('')}`);
   });
@@ -46,9 +46,9 @@ describe('metrics.csv', () => {
   test('keeps names that look like formulas as text, also when reopened', () => {
     const names = ['=1+1', '+a', '-a', '@a', '\ta', ' =a', "'a", '=a\nb'];
     const metrics = Object.fromEntries(names.map((name) => [name, -1]));
-    const saveDir = scratchDir();
-    new CsvLogger({ saveDir, version: 0 }).logMetrics(metrics);
-    const logger = new CsvLogger({ saveDir, version: 0 });
+    const dir = scratchDir();
+    new CsvLogger({ dir, version: 0 }).logMetrics(metrics);
+    const logger = new CsvLogger({ dir, version: 0 });
     logger.logMetrics(metrics);
     expect(rowsOf(logger)[0]).toEqual(['step', ...names.map((name) => `'${name}`)]);
     expect(textOf(logger)).toMatch(/\n0(,-1){8}\n1(,-1){8}\n$/);
@@ -57,10 +57,10 @@ describe('metrics.csv', () => {
   test('gives any name one column, over any number of reopenings', () => {
     const unit = fc.constantFrom(...'a,"\'\r\n =é😀;');
     const names = fc.array(fc.string({ unit, minLength: 1, maxLength: 4 }), { minLength: 1, maxLength: 5 });
-    const saveDir = scratchDir();
+    const dir = scratchDir();
     let version = 0;
     const property = fc.property(names, (names) => {
-      const open = () => new CsvLogger({ saveDir, version });
+      const open = () => new CsvLogger({ dir, version });
       for (const name of [...names, ...names]) open().logMetrics({ [name]: 1 });
       const [header, ...rows] = rowsOf(open());
       version++;
@@ -73,14 +73,14 @@ describe('metrics.csv', () => {
   test('is written within a second with no call to save', () => {
     vi.useFakeTimers();
     onTestFinished(() => void vi.useRealTimers());
-    const logger = new CsvLogger({ saveDir: scratchDir() });
+    const logger = new CsvLogger({ dir: scratchDir() });
     logSteps(logger, 0, 3);
     vi.advanceTimersByTime(1000);
     expect(readFileSync(fileOf(logger), 'utf8')).toBe('step,loss\n0,0\n1,1\n2,2\n');
   });
 
   test('loses and doubles nothing when a write fails and is tried again', () => {
-    const logger = new CsvLogger({ saveDir: scratchDir() });
+    const logger = new CsvLogger({ dir: scratchDir() });
     mkdirSync(fileOf(logger));
     expect(() => logger.logMetrics({ loss: 0 }, 0)).toThrow(/EISDIR/);
     rmSync(fileOf(logger), { recursive: true });
@@ -91,18 +91,18 @@ describe('metrics.csv', () => {
 
 describe('a reopened version', () => {
   test('keeps its rows and hyperparameters, and counts on', () => {
-    const saveDir = scratchDir();
-    const first = new CsvLogger({ saveDir, name: 'cnn', version: 3 });
+    const dir = scratchDir();
+    const first = new CsvLogger({ dir, name: 'cnn', version: 3 });
     first.logHyperparams({ lr: 0.1 });
     first.logMetrics({ a: 1 }, 7);
-    const second = new CsvLogger({ saveDir, name: 'cnn', version: 3 });
+    const second = new CsvLogger({ dir, name: 'cnn', version: 3 });
     second.logHyperparams({ epochs: 2 });
     second.logMetrics({ b: 2 });
-    expect([second.rootDir, second.logDir]).toEqual([join(saveDir, 'cnn'), join(saveDir, 'cnn/version_3')]);
+    expect([second.rootDir, second.logDir]).toEqual([join(dir, 'cnn'), join(dir, 'cnn/version_3')]);
     expect(textOf(second)).toBe('step,a,b\n7,1,\n8,,2\n');
     expect(JSON.parse(readFileSync(join(second.logDir, 'hparams.json')))).toEqual({ lr: 0.1, epochs: 2 });
 
-    const third = new CsvLogger({ saveDir, name: 'cnn', version: 3, overwrite: true });
+    const third = new CsvLogger({ dir, name: 'cnn', version: 3, overwrite: true });
     third.logMetrics({ c: 3 });
     expect(textOf(third)).toBe('step,c\n0,3\n');
     expect(readdirSync(third.logDir)).not.toContain('hparams.json');
@@ -148,8 +148,8 @@ describe('a reopened version', () => {
 });
 
 describe('resuming', () => {
-  function interrupted(saveDir) {
-    const logger = new CsvLogger({ saveDir });
+  function interrupted(dir) {
+    const logger = new CsvLogger({ dir });
     logSteps(logger, 0, 2);
     logger.logConfusionMatrix('early', [[1]]);
     const state = structuredClone(logger.stateDict());
@@ -162,10 +162,10 @@ describe('resuming', () => {
 
   test.each([false, true])('gives the files of an unbroken run (overwrite: %s)', (overwrite) => {
     captureWarnings();
-    const [before, saveDir] = [scratchDir(), scratchDir()];
+    const [before, dir] = [scratchDir(), scratchDir()];
     const state = interrupted(before);
-    cpSync(before, saveDir, { recursive: true });
-    const logger = new CsvLogger({ saveDir, overwrite });
+    cpSync(before, dir, { recursive: true });
+    const logger = new CsvLogger({ dir, overwrite });
     expect(logger.version).toBe(1);
     logger.loadStateDict(state);
     logger.logMetrics({ loss: 2 });
@@ -178,17 +178,17 @@ describe('resuming', () => {
 
   test("never cuts another run's log", () => {
     const state = interrupted(scratchDir());
-    const saveDir = scratchDir();
-    const other = new CsvLogger({ saveDir });
+    const dir = scratchDir();
+    const other = new CsvLogger({ dir });
     logSteps(other, 0, 9);
     const text = textOf(other);
-    expect(() => new CsvLogger({ saveDir }).loadStateDict(state)).toThrow(/another run/);
+    expect(() => new CsvLogger({ dir }).loadStateDict(state)).toThrow(/another run/);
     expect(textOf(other)).toBe(text);
   });
 
   test('goes on with a warning if the log is gone', () => {
     const warnings = captureWarnings();
-    const logger = new CsvLogger({ saveDir: scratchDir() });
+    const logger = new CsvLogger({ dir: scratchDir() });
     logger.loadStateDict(interrupted(scratchDir()));
     logger.logMetrics({ loss: 2 });
     expect(textOf(logger)).toBe('step,loss\n2,2\n');
@@ -198,46 +198,46 @@ describe('resuming', () => {
 
 describe('folders', () => {
   test.each(['..', '../x', 'a/../../x', 'a\\..\\..', '/x', '\\x', 'C:x', 'a\0'])('%j is no name or version', (path) => {
-    const saveDir = scratchDir();
-    expect(() => new CsvLogger({ saveDir, name: path })).toThrow(/inside saveDir/);
-    expect(() => new CsvLogger({ saveDir, version: path })).toThrow(/inside saveDir/);
-    const state = { ...new CsvLogger({ saveDir }).stateDict(), folder: { version: path, runId: 'x' } };
-    expect(() => new CsvLogger({ saveDir }).loadStateDict(state)).toThrow(/inside saveDir/);
+    const dir = scratchDir();
+    expect(() => new CsvLogger({ dir, name: path })).toThrow(/inside the logger's dir/);
+    expect(() => new CsvLogger({ dir, version: path })).toThrow(/inside the logger's dir/);
+    const state = { ...new CsvLogger({ dir }).stateDict(), folder: { version: path, runId: 'x' } };
+    expect(() => new CsvLogger({ dir }).loadStateDict(state)).toThrow(/inside the logger's dir/);
   });
 
   test('the next version follows the highest, and is made only when needed', () => {
-    const saveDir = scratchDir();
-    for (const name of ['version_2', 'version_10', 'version_x']) mkdirSync(join(saveDir, name));
-    const logger = new CsvLogger({ saveDir, name: '' });
+    const dir = scratchDir();
+    for (const name of ['version_2', 'version_10', 'version_x']) mkdirSync(join(dir, name));
+    const logger = new CsvLogger({ dir, name: '' });
     logger.finalize('success');
-    expect(readdirSync(saveDir)).toHaveLength(3);
+    expect(readdirSync(dir)).toHaveLength(3);
     expect(logger.version).toBe(11);
-    expect(statSync(join(saveDir, 'version_11')).isDirectory()).toBe(true);
+    expect(statSync(join(dir, 'version_11')).isDirectory()).toBe(true);
   });
 });
 
 describe('processes', () => {
   test('jobs that start at once each get their own versions', async () => {
-    const saveDir = scratchDir();
-    const jobs = range(0, 3).map(() => launch(fixture('job.ts'), ['race', saveDir]));
+    const dir = scratchDir();
+    const jobs = range(0, 3).map(() => launch(fixture('job.ts'), ['race', dir]));
     await Promise.all(jobs.map(({ child }) => once(child.stdout, 'data')));
     for (const { child } of jobs) child.stdin.end('go');
     await Promise.all(jobs.map(({ ended }) => ended));
-    const texts = range(0, 120).map((version) => textOf(new CsvLogger({ saveDir, version })));
+    const texts = range(0, 120).map((version) => textOf(new CsvLogger({ dir, version })));
     const expected = jobs.flatMap(({ child }) => range(0, 40).map((step) => `step,pid\n${step},${child.pid}\n`));
     expect(texts.sort()).toEqual(expected.sort());
   });
 
   test('kills leave one header and whole rows with no gap', async () => {
     captureWarnings();
-    const saveDir = scratchDir();
+    const dir = scratchDir();
     for (let kills = 0; kills < 3; kills++) {
-      const { child, ended } = launch(fixture('job.ts'), ['endless', saveDir]);
+      const { child, ended } = launch(fixture('job.ts'), ['endless', dir]);
       await once(child.stdout, 'data');
       child.kill('SIGKILL');
       await ended;
     }
-    const logger = new CsvLogger({ saveDir, version: 0 });
+    const logger = new CsvLogger({ dir, version: 0 });
     logger.logMetrics({ third: 1 / 3 });
     const [header, ...rows] = rowsOf(logger);
     expect(rows.length).toBeGreaterThan(750);
@@ -245,8 +245,8 @@ describe('processes', () => {
   });
 
   test('a crash loses no buffered row', async () => {
-    const saveDir = scratchDir();
-    expect((await launch(fixture('job.ts'), ['crash', saveDir]).ended).code).toBe(1);
-    expect(textOf(new CsvLogger({ saveDir, version: 0 }))).toBe('step,loss\n0,0\n1,1\n2,2\n');
+    const dir = scratchDir();
+    expect((await launch(fixture('job.ts'), ['crash', dir]).ended).code).toBe(1);
+    expect(textOf(new CsvLogger({ dir, version: 0 }))).toBe('step,loss\n0,0\n1,1\n2,2\n');
   });
 });

@@ -6,7 +6,7 @@ import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import * as loggers from '../src/index.ts';
 
 test.each(['CsvLogger', 'TensorBoardLogger'])('a %s keeps other processes out until it is finalized', async (kind) => {
-  const options = { saveDir: scratchDir(), version: 0 };
+  const options = { dir: scratchDir(), version: 0 };
   const program = `import { CsvLogger } from '${new URL('../src/index.ts', import.meta.url)}';
     new CsvLogger(${JSON.stringify(options)}).logMetrics({ other: 1 }, 1);`;
   const logFromAnother = () =>

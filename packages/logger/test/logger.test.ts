@@ -21,11 +21,11 @@ class MemoryLogger extends Logger {
   }
 }
 
-const allOnDisk = (saveDir) =>
+const allOnDisk = (dir) =>
   new LoggerGroup([
-    new CsvLogger({ saveDir }),
-    new TensorBoardLogger({ saveDir }),
-    new ReportLogger({ file: join(saveDir, 'report.html') }),
+    new CsvLogger({ dir }),
+    new TensorBoardLogger({ dir }),
+    new ReportLogger({ file: join(dir, 'report.html') }),
   ]);
 
 describe('Logger', () => {
@@ -49,13 +49,13 @@ describe('Logger', () => {
     [[{ loss: 1 }, 1.5], /whole number/],
     [[{ loss: 1 }, -1], /whole number/],
   ])('refuses logMetrics(...%o) and writes nothing', (args, message) => {
-    const saveDir = scratchDir();
-    expect(() => allOnDisk(saveDir).logMetrics(...args)).toThrow(message);
-    expect(readdirSync(saveDir)).toEqual([]);
+    const dir = scratchDir();
+    expect(() => allOnDisk(dir).logMetrics(...args)).toThrow(message);
+    expect(readdirSync(dir)).toEqual([]);
   });
 
   test('refuses metric names without end', () => {
-    const logger = new CsvLogger({ saveDir: scratchDir() });
+    const logger = new CsvLogger({ dir: scratchDir() });
     const metrics = Object.fromEntries(Array.from({ length: 10_001 }, (_, i) => [`loss_${i}`, 0]));
     expect(() => logger.logMetrics(metrics)).toThrow(/at most 10000 metric names/);
   });
@@ -63,7 +63,7 @@ describe('Logger', () => {
 
 describe('hyperparameters', () => {
   function stored(params, Class = CsvLogger) {
-    const logger = new Class({ saveDir: scratchDir() });
+    const logger = new Class({ dir: scratchDir() });
     logger.logHyperparams(params);
     return JSON.parse(readFileSync(join(logger.logDir, 'hparams.json'), 'utf8'));
   }
@@ -122,8 +122,8 @@ describe('ranks', () => {
   test.each(launchers)('under %o, nothing is written', async (variables) => {
     const state = allOnDisk(scratchDir()).stateDict();
     setEnv(variables);
-    const saveDir = scratchDir();
-    const logger = allOnDisk(saveDir);
+    const dir = scratchDir();
+    const logger = allOnDisk(dir);
     expect(logger.logDir).toBeUndefined();
     logger.logHyperparams({ lr: 1 });
     logSteps(logger, 0, 3);
@@ -135,7 +135,7 @@ describe('ranks', () => {
     logger.stateDict();
     logger.loadStateDict(state);
     await logger.finalize('success');
-    expect(readdirSync(saveDir)).toEqual([]);
+    expect(readdirSync(dir)).toEqual([]);
   });
 
   test('rank zero creates its experiment once, when first asked', () => {
@@ -162,11 +162,11 @@ describe('ranks', () => {
 
 describe('LoggerGroup', () => {
   test('puts different kinds in one folder, and two of a kind in two', () => {
-    const saveDir = scratchDir();
-    const group = new LoggerGroup([new MemoryLogger(), allOnDisk(saveDir), new CsvLogger({ saveDir })]);
+    const dir = scratchDir();
+    const group = new LoggerGroup([new MemoryLogger(), allOnDisk(dir), new CsvLogger({ dir })]);
     group.logMetrics({ loss: 1 });
     expect(group.loggers.map(({ version }) => version)).toEqual([1, 0, 0, undefined, 1]);
-    expect([group.name, group.logDir]).toEqual(['logs', join(saveDir, 'logs/version_0')]);
+    expect([group.name, group.logDir]).toEqual(['logs', join(dir, 'logs/version_0')]);
   });
 
   test('makes a promise only if a member does, and reaches all even if one fails', async () => {
@@ -189,14 +189,14 @@ describe('LoggerGroup', () => {
   });
 
   test('resumes with loggers added and reordered, all in the same folder', () => {
-    const saveDir = scratchDir();
-    const first = new LoggerGroup([new CsvLogger({ saveDir })]);
+    const dir = scratchDir();
+    const first = new LoggerGroup([new CsvLogger({ dir })]);
     logSteps(first, 0, 2);
     const state = first.stateDict();
-    const second = new LoggerGroup([new TensorBoardLogger({ saveDir }), new CsvLogger({ saveDir })]);
+    const second = new LoggerGroup([new TensorBoardLogger({ dir }), new CsvLogger({ dir })]);
     second.loadStateDict(state);
     second.logMetrics({ loss: 2 }, 2);
-    expect(readdirSync(join(saveDir, 'logs'))).toEqual(['version_0']);
+    expect(readdirSync(join(dir, 'logs'))).toEqual(['version_0']);
     expect(readFileSync(join(second.logDir, 'metrics.csv'), 'utf8')).toBe('step,loss\n0,0\n1,1\n2,2\n');
   });
 

@@ -31,14 +31,14 @@ describe.skipIf(!python)("TensorBoard's", () => {
     const diagonal = (from, to) => range(from, to).map((step) => [step, step]);
 
     test('shows scalars, NaN and Infinity included', async () => {
-      const saveDir = scratchDir();
-      const logger = new TensorBoardLogger({ saveDir });
+      const dir = scratchDir();
+      const logger = new TensorBoardLogger({ dir });
       logSteps(logger, 0, 5000);
       const values = [0, NaN, Infinity, -Infinity, 0.1];
       values.forEach((value, step) => logger.logMetrics({ 'val/é 😀': value }, step));
       logger.logMetrics({ far: 1 }, 2 ** 40);
       logger.save();
-      const shown = await read(saveDir);
+      const shown = await read(dir);
       expect(curve(shown)).toEqual(diagonal(0, 5000));
       expect(curve(shown, 'val/é 😀')).toEqual(values.map((value, step) => [step, Math.fround(value)]));
       expect(curve(shown, 'far')).toEqual([[2 ** 40, 1]]);
@@ -46,8 +46,8 @@ describe.skipIf(!python)("TensorBoard's", () => {
 
     test('shows histograms, images, text and confusion matrices', async () => {
       const warnings = captureWarnings();
-      const saveDir = scratchDir();
-      const logger = new TensorBoardLogger({ saveDir });
+      const dir = scratchDir();
+      const logger = new TensorBoardLogger({ dir });
       logger.logMetrics({ loss: 1 }, 4);
       logger.logHistogram('weights', Float32Array.of(0, 0.5, 7.5, 30, NaN));
       logger.logHistogram('constant', [2, 2, 2], { step: 9 });
@@ -59,7 +59,7 @@ describe.skipIf(!python)("TensorBoard's", () => {
         [2, 7],
       ];
       logger.logConfusionMatrix('confusion', counts, { labels: ['a|b', '<i>*c*'] });
-      const { histograms, images, text } = await read(saveDir);
+      const { histograms, images, text } = await read(dir);
 
       const [[step, buckets]] = histograms[RUN].weights;
       expect([step, buckets.length]).toEqual([4, 30]);
@@ -87,9 +87,9 @@ describe.skipIf(!python)("TensorBoard's", () => {
         layer('Add', 'sum', ['x', 'block']),
       ];
       const model = { config: { layers, input_layers: [['x', 0, 0]], output_layers: [['sum', 0, 0]] } };
-      const saveDir = scratchDir();
-      new TensorBoardLogger({ saveDir }).logGraph({ toJSON: () => JSON.stringify(model) });
-      const nodes = (await read(saveDir)).graphs[RUN].split(/^node /m).slice(1);
+      const dir = scratchDir();
+      new TensorBoardLogger({ dir }).logGraph({ toJSON: () => JSON.stringify(model) });
+      const nodes = (await read(dir)).graphs[RUN].split(/^node /m).slice(1);
       expect(nodes.map((node) => [...node.matchAll(/^ {2}\w+: "(.*)"/gm)].map((match) => match[1]))).toEqual([
         ['x', 'InputLayer'],
         ['block/a', 'Dense', 'x'],
@@ -99,18 +99,18 @@ describe.skipIf(!python)("TensorBoard's", () => {
     });
 
     test('lists a finished and an aborted run in HParams, with their real metrics', async () => {
-      const saveDir = scratchDir();
+      const dir = scratchDir();
       for (const [lr, steps, status] of [
         [0.5, 10, 'success'],
         [0.25, 3, 'aborted'],
       ]) {
-        const logger = new TensorBoardLogger({ saveDir, overwrite: true });
+        const logger = new TensorBoardLogger({ dir, overwrite: true });
         logger.logHyperparams({ optimizer: { lr, name: 'adam' } });
         logSteps(logger, 0, steps, (step) => ({ 'val/loss': step * lr }));
         logger.logHyperparams({ shuffle: false, seed: 0 });
         logger.finalize(status);
       }
-      const rows = (await read(saveDir)).sessions.map(({ hparams, metricValues, sessions }) => [
+      const rows = (await read(dir)).sessions.map(({ hparams, metricValues, sessions }) => [
         hparams,
         metricValues.map(({ name, value, trainingStep }) => [name.tag, trainingStep, value]),
         sessions[0].status,
@@ -123,27 +123,27 @@ describe.skipIf(!python)("TensorBoard's", () => {
     });
 
     test.each(['opened afterwards', 'left open'])('shows no step twice after a resume, when %s', async (when) => {
-      const saveDir = scratchDir();
-      const first = new TensorBoardLogger({ saveDir });
+      const dir = scratchDir();
+      const first = new TensorBoardLogger({ dir });
       first.logHyperparams({ lr: 1 });
       logSteps(first, 0, 5);
       const state = structuredClone(first.stateDict());
       logSteps(first, 5, 9, () => ({ loss: -1 }));
       first.finalize('failed');
-      if (when === 'left open') expect(curve(await read(saveDir))).toHaveLength(9);
+      if (when === 'left open') expect(curve(await read(dir))).toHaveLength(9);
 
-      const second = new TensorBoardLogger({ saveDir });
+      const second = new TensorBoardLogger({ dir });
       second.loadStateDict(state);
       logSteps(second, 5, 7);
       second.finalize('success');
-      const shown = await read(saveDir);
+      const shown = await read(dir);
       expect(curve(shown)).toEqual(diagonal(0, 7));
       expect(shown.sessions.map(({ hparams }) => hparams)).toEqual([{ lr: 1 }]);
     });
 
     test('shows all of a version that was killed mid-record, reopened and then resumed', async () => {
-      const saveDir = scratchDir();
-      const open = () => new TensorBoardLogger({ saveDir, version: 0 });
+      const dir = scratchDir();
+      const open = () => new TensorBoardLogger({ dir, version: 0 });
       const first = open();
       first.logHyperparams({ lr: 0.5, name: 'é', shuffle: true });
       // Larger than the blocks in which a reopened file is read.
@@ -158,7 +158,7 @@ describe.skipIf(!python)("TensorBoard's", () => {
       third.loadStateDict(second.stateDict());
       third.logMetrics({ loss: 5 });
       open().logMetrics({ loss: 6 });
-      const shown = await read(saveDir);
+      const shown = await read(dir);
       expect(curve(shown)).toEqual(diagonal(0, 7));
       expect(shown.sessions[0].hparams).toEqual({ lr: 0.5, name: 'é', shuffle: true, epochs: 2 });
     });
@@ -174,5 +174,5 @@ test.each([
   ['logConfusionMatrix', ['c', [[1, 2]]], /must hold 1 finite/],
   ['logConfusionMatrix', ['c', [[1]], { labels: ['a', 'b'] }], /1 classes but 2 labels/],
 ])('%s refuses %j', (method, args, message) => {
-  expect(() => new TensorBoardLogger({ saveDir: scratchDir() })[method](...args)).toThrow(message);
+  expect(() => new TensorBoardLogger({ dir: scratchDir() })[method](...args)).toThrow(message);
 });

@@ -21,5 +21,5 @@ test('misuse does not compile', () => {
   // @ts-expect-error There is no default folder.
   new CsvLogger({});
   // @ts-expect-error Metrics are numbers.
-  new CsvLogger({ saveDir: 'runs' }).logMetrics({ loss: '0.3' });
+  new CsvLogger({ dir: 'runs' }).logMetrics({ loss: '0.3' });
 });

@@ -1,3 +1,4 @@
+import { withCurrentName } from '@x/options';
 import { OptimizerRates, type SchedulableOptimizer } from './optimizer-rates.ts';
 import { arrayOf, check, integerFrom, NOT_NEGATIVE, numberRule, oneOf, readOptions, show } from './option-reader.ts';
 
@@ -17,6 +18,8 @@ export interface ReduceLROnPlateauOptions {
   /** A floor for the rate, or one for each parameter group. Default: 0. */
   minLr?: number | readonly number[];
   /** Reductions no larger than this are skipped. Default: 1e-8. */
+  epsilon?: number;
+  /** @deprecated Use `epsilon`. */
   eps?: number;
 }
 
@@ -25,14 +28,15 @@ export type ReduceLROnPlateauStateDict = { best: number; badSteps: number; coold
 /** Reduces an optimizer's rate when a metric has stopped improving. */
 export class ReduceLROnPlateau {
   readonly #rates: OptimizerRates;
-  readonly #options: Required<ReduceLROnPlateauOptions>;
+  readonly #options: Required<Omit<ReduceLROnPlateauOptions, 'eps'>>;
   #best: number;
   #badSteps = 0;
   #cooldownLeft = 0;
 
   constructor(optimizer: SchedulableOptimizer, options: ReduceLROnPlateauOptions = {}) {
     this.#rates = new OptimizerRates(optimizer);
-    this.#options = readOptions('ReduceLROnPlateau', options, {
+    const current = withCurrentName('ReduceLROnPlateau', options, 'epsilon');
+    this.#options = readOptions('ReduceLROnPlateau', current, {
       mode: [oneOf('min', 'max'), 'min'],
       factor: [numberRule('at least 0 and below 1', (factor) => factor >= 0 && factor < 1), 0.1],
       patience: [integerFrom(0), 10],
@@ -40,7 +44,7 @@ export class ReduceLROnPlateau {
       thresholdMode: [oneOf('rel', 'abs'), 'rel'],
       cooldown: [integerFrom(0), 0],
       minLr: [Array.isArray(options?.minLr) ? arrayOf(NOT_NEGATIVE) : NOT_NEGATIVE, 0],
-      eps: [NOT_NEGATIVE, 1e-8],
+      epsilon: [NOT_NEGATIVE, 1e-8],
     });
     const { minLr, mode } = this.#options;
     if (typeof minLr !== 'number') this.#rates.checkFit('The floors in minLr', minLr);
@@ -108,10 +112,10 @@ export class ReduceLROnPlateau {
   }
 
   #reduce(): void {
-    const { factor, minLr, eps, cooldown } = this.#options;
+    const { factor, minLr, epsilon, cooldown } = this.#options;
     const reduced = this.#rates.get().map((rate, group) => {
       const lower = Math.max(rate * factor, typeof minLr === 'number' ? minLr : (minLr[group] ?? 0));
-      return rate - lower > eps ? lower : rate;
+      return rate - lower > epsilon ? lower : rate;
     });
     this.#rates.set(reduced);
     this.#cooldownLeft = cooldown;

@@ -3,8 +3,8 @@ import { expect, test, vi } from 'vitest';
 import { lambdaLR, linearLR, LrScheduleHandler, LrScheduler, ReduceLROnPlateau } from '../src/index.ts';
 
 function setUp() {
-  const [optimizer, rates, logger] = [{ learningRate: 0.1 }, [], { info: vi.fn(), warn: vi.fn() }];
-  return { optimizer, rates, logger, engine: new Engine(() => rates.push(optimizer.learningRate), { logger }) };
+  const [optimizer, rates, logger] = [{ lr: 0.1 }, [], { info: vi.fn(), warn: vi.fn() }];
+  return { optimizer, rates, logger, engine: new Engine(() => rates.push(optimizer.lr), { logger }) };
 }
 
 test('with a warm-up at epoch level, the first epoch already trains at the warm-up rate', async () => {
@@ -27,7 +27,7 @@ test.each(['monitor', 'stepTransform'])(
       engine,
     );
     await engine.run([1], { maxEpochs: 3 });
-    expect([...rates, optimizer.learningRate]).toEqual([0.1, 0.1, 0.1, 0.05]);
+    expect([...rates, optimizer.lr]).toEqual([0.1, 0.1, 0.1, 0.05]);
   },
 );
 
@@ -62,11 +62,11 @@ test('printLr: false is silent, and the handle detaches', async () => {
   await engine.run([1]);
   handle.remove();
   await engine.run([1]);
-  expect([optimizer.learningRate, logger.info.mock.calls]).toEqual([0.2, []]);
+  expect([optimizer.lr, logger.info.mock.calls]).toEqual([0.2, []]);
 });
 
 test('misuse is refused at construction', () => {
-  const plateau = new ReduceLROnPlateau({ learningRate: 1 });
+  const plateau = new ReduceLROnPlateau({ lr: 1 });
   expect(() => new LrScheduleHandler(linearLR())).toThrow(/Wrap a schedule/);
   expect(() => new LrScheduleHandler(plateau)).toThrow(/needs a metric/);
   expect(() => new LrScheduleHandler(plateau, { stepTransform: 1 })).toThrow(TypeError);

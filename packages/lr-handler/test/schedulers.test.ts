@@ -111,7 +111,7 @@ test.each([
   [() => lr.sequentialLR({ schedulers: Array(3).fill(lr.linearLR()), milestones: [2, 1] }), /rising order/],
   [() => lr.chainedScheduler({ schedulers: [] }), /non-empty/],
   [() => lr.lambdaLR(0.5), /takes a function/],
-  [() => new lr.LrScheduler({ lr: 1 }, lr.linearLR()), /numeric learningRate/],
+  [() => new lr.LrScheduler({ rate: 1 }, lr.linearLR()), /numeric learningRate/],
   [() => new lr.LrScheduler({ learningRate: 1 }, { stepSize: 1 }), /must be a function/],
   [() => new lr.LrScheduler({ learningRate: 1 }, (step) => 1 / step), /gave Infinity at step 0/],
   [() => new lr.ReduceLROnPlateau({ learningRate: 1 }, { factor: 1 }), /factor must be/],

@@ -83,7 +83,7 @@ test.each([
   ['createPredictStep has no option "batchSize"', (parts) => createPredictStep({ ...parts, batchSize: 1 })],
   ['createStep has no option "strict"', () => createStep(() => 1, { strict: true })],
   ['useRuntime has no option "sead"', () => useRuntime({ device: 'cpu', threads: 1, sead: 1 })],
-  ['CsvLogger has no option "prefix"', () => new CsvLogger({ saveDir: 'runs', prefix: 'a' })],
+  ['CsvLogger has no option "prefix"', () => new CsvLogger({ dir: 'runs', prefix: 'a' })],
   ['ReportLogger has no option "name"', () => new ReportLogger({ file: 'report.html', name: 'a' })],
   ['Ema has no option "momentum"', ({ model }) => new Ema(model, { momentum: 0.9 })],
 ])('an unknown option warns: %s', async (message, call) => {

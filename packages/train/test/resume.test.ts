@@ -6,7 +6,7 @@ import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { points, Points, toy, weightsOf } from './toy.ts';
 
 const saving = (dir, everyEpochs) => ({
-  loggers: [new CsvLogger({ saveDir: dir })],
+  loggers: [new CsvLogger({ dir })],
   checkpoint: { dir: join(dir, 'checkpoints'), everyIterations: 1, everyEpochs, keepLast: Infinity, resume: true },
 });
 const logOf = (dir) => readFileSync(join(dir, 'logs/version_0/metrics.csv'), 'utf8');

@@ -232,7 +232,7 @@ describe('a resume with other settings', () => {
   });
 
   test('keeps a rate that a handler has moved, and says nothing', async () => {
-    const decay = (trainer, optimizer) => trainer.on(Events.EPOCH_COMPLETED, () => (optimizer.learningRate /= 2));
+    const decay = (trainer, optimizer) => trainer.on(Events.EPOCH_COMPLETED, () => (optimizer.lr /= 2));
     expect(await ratesAfter({}, {}, decay)).toEqual([0.25, 0.25]);
     expect(warnings()).toEqual([]);
   });
@@ -241,7 +241,7 @@ describe('a resume with other settings', () => {
     const options = { checkpoint: { dir: scratchDir(), resume: true }, optimizer: new SGD({ lr: 1e39 }) };
     const { trainer, log, model } = await make(options);
     await expect(trainer.fit(new Points(), { maxEpochs: 1 })).rejects.toThrow('diverged');
-    options.optimizer.learningRate = 0.5;
+    options.optimizer.lr = 0.5;
     await trainer.fit(new Points(), { maxEpochs: 1 });
     expect(log.column('lr').at(-1)).toBe(0.5);
 

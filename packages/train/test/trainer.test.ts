@@ -170,7 +170,7 @@ describe('how a run ends', () => {
 
   test('NaN fails it, and the last checkpoint stays', async () => {
     const { trainer, log, optimizer } = await make({ checkpoint: { dir: scratchDir(), everyIterations: 1 } });
-    trainer.on(Events.ITERATION_STARTED({ once: 3 }), () => (optimizer.learningRate = 1e39));
+    trainer.on(Events.ITERATION_STARTED({ once: 3 }), () => (optimizer.lr = 1e39));
     await expect(trainer.fit(new Points(), { maxEpochs: 2 })).rejects.toThrow('NaN or Infinity at iteration 3');
     expect(log.statuses).toEqual(['failed']);
     expect((await readCheckpoint(trainer.checkpoint.last)).iteration).toBe(2);

@@ -15,8 +15,8 @@ const PAGES = [
 const EPOCHS = 20;
 const ALL_DRAWN = "document.querySelector('.chart .plot') && !document.querySelector('.sized:empty')";
 
-function logRun(saveDir: string, run: number, steps: number): void {
-  const logger = new CsvLogger({ saveDir });
+function logRun(root: string, run: number, steps: number): void {
+  const logger = new CsvLogger({ dir: root });
   const lr = 0.1 ** (1 + 3 * Math.random());
   logger.logHyperparams({ lr, width: 32 << (run % 4), optimizer: run % 2 ? 'sgd' : 'adamw' });
   for (let step = 1; step <= steps; step++) {

@@ -6,7 +6,7 @@ import { checkBest, checkEnding } from '../core/run-progress.ts';
 import { FileLogger } from '../files/file-logger.ts';
 import { CsvFiles } from './csv-files.ts';
 
-/** Writes `saveDir/name/version_N/metrics.csv`, with hyperparameters, matrices and the status beside it as JSON. */
+/** Writes `dir/name/version_N/metrics.csv`, with hyperparameters, matrices and the status beside it as JSON. */
 export class CsvLogger extends FileLogger<CsvFiles> {
   override get kind(): string {
     return 'csv';

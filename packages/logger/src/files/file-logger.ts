@@ -1,19 +1,25 @@
 import { resolve } from 'node:path';
 import type { FileLock } from '@x/distributed/lock';
-import { warnOfOptionNames } from '@x/options';
+import { warnOfOptionNames, withCurrentName } from '@x/options';
 import { BufferedLogger } from '../core/buffered-logger.ts';
 import type { Logger, LoggerState, RunStatus } from '../core/logger.ts';
 import { checkSubfolder, lockFolder, VersionFolder, type FolderState } from './version-folder.ts';
 
-export interface FileLoggerOptions {
+export interface LogFolderOptions {
   /** The folder of all experiments. */
-  saveDir: string;
-  /** The experiment's folder in saveDir, or '' for none. Defaults to 'logs'. */
+  dir: string;
+  /** The experiment's folder in `dir`, or '' for none. Defaults to 'logs'. */
   name?: string;
   /** A number N for the folder `version_N`, or a folder's name. Defaults to the next free number. */
   version?: number | string;
   /** Starts the version's log afresh instead of adding to it, unless a state is loaded first. Defaults to false. */
   overwrite?: boolean;
+}
+
+/** @deprecated Use {@link LogFolderOptions}. */
+export interface FileLoggerOptions extends Omit<LogFolderOptions, 'dir'> {
+  /** @deprecated Use `dir`. */
+  saveDir: string;
 }
 
 /** The files that one logger keeps in a version folder. */
@@ -26,7 +32,7 @@ export interface LogFiles<Position> {
 /** Kept outside the class so that `shareFolders` needs no public member. */
 const folders = new WeakMap<Logger, VersionFolder>();
 
-/** A logger that writes to `saveDir/name/version_N`. */
+/** A logger that writes to `dir/name/version_N`. */
 export abstract class FileLogger<Files extends LogFiles<unknown>> extends BufferedLogger {
   readonly name: string;
   #mustOverwrite: boolean;
@@ -34,17 +40,18 @@ export abstract class FileLogger<Files extends LogFiles<unknown>> extends Buffer
   /** Held from the first write until `finalize`. */
   #lock: FileLock | undefined;
 
-  constructor(options: FileLoggerOptions) {
+  constructor(given: LogFolderOptions | FileLoggerOptions) {
     super();
-    if (typeof options?.saveDir !== 'string' || options.saveDir === '') {
-      throw new TypeError(`${new.target.name} needs a folder to write to, such as { saveDir: 'runs' }.`);
+    const options = withCurrentName(new.target.name, given as LogFolderOptions, 'dir');
+    if (typeof options?.dir !== 'string' || options.dir === '') {
+      throw new TypeError(`${new.target.name} needs a folder to write to, such as { dir: 'runs' }.`);
     }
     // A user's subclass may have options of its own.
     if (Object.getPrototypeOf(new.target) === FileLogger)
-      warnOfOptionNames(new.target.name, options, ['saveDir', 'name', 'version', 'overwrite']);
+      warnOfOptionNames(new.target.name, options, ['dir', 'name', 'version', 'overwrite']);
     this.name = checkSubfolder('name', options.name ?? 'logs');
     this.#mustOverwrite = options.overwrite ?? false;
-    folders.set(this, new VersionFolder(resolve(options.saveDir, this.name), options.version ?? undefined));
+    folders.set(this, new VersionFolder(resolve(options.dir, this.name), options.version ?? undefined));
   }
 
   protected abstract openFiles(dir: string): Files;

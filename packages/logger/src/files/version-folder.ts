@@ -53,7 +53,7 @@ export class VersionFolder {
     if (!found || found === state.runId || isUnused(path) || (this.#createdHere && path === this.path)) return;
     throw new Error(
       `${path} holds the logs of another run than the one being resumed. ` +
-        'Point saveDir, name and version at the folder of the resumed run, or at a new one.',
+        'Point dir, name and version at the folder of the resumed run, or at a new one.',
     );
   }
 
@@ -111,7 +111,9 @@ export function lockFolder(path: string): FileLock {
 /** Refuses a name that could lead out of the folder it is joined to, on any system. */
 export function checkSubfolder(option: string, name: string): string {
   if (typeof name === 'string' && !/^[\\/]|^[a-z]:|\0|(^|[\\/])\.\.($|[\\/])/i.test(name)) return name;
-  throw new TypeError(`The ${option} ${inspect(name)} must name a folder inside saveDir: no "..", no absolute path.`);
+  throw new TypeError(
+    `The ${option} ${inspect(name)} must name a folder inside the logger's dir: no "..", no absolute path.`,
+  );
 }
 
 function checkVersion(version: number | string): number | string {

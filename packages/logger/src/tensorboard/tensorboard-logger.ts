@@ -9,7 +9,7 @@ import { EventFiles } from './event-files.ts';
 import { kerasGraph } from './keras-graph.ts';
 import { confusionMatrixSummary, histogramSummary, imageSummary, textSummary } from './summaries.ts';
 
-/** Writes TensorBoard's event files to `saveDir/name/version_N`. */
+/** Writes TensorBoard's event files to `dir/name/version_N`. */
 export class TensorBoardLogger extends FileLogger<EventFiles> {
   override get kind(): string {
     return 'tensorboard';

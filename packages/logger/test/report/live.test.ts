@@ -89,7 +89,7 @@ inBrowsers('a run that is going on', (tab) => {
   test.runIf(tab.browserName === 'Chromium')('joins a comparison that is watched', async () => {
     const cwd = scratchDir();
     function logRun(name) {
-      const logger = new CsvLogger({ saveDir: join(cwd, 'runs'), name });
+      const logger = new CsvLogger({ dir: join(cwd, 'runs'), name });
       logTraining(logger);
       logger.finalize('success');
     }

@@ -25,13 +25,13 @@ export function pageOfRun(log, { status = 'success', ending, title } = {}) {
 
 /** The page that compares a run for each entry. What its function returns is the run's status. */
 export function pageOfRuns(logs) {
-  const saveDir = scratchDir();
+  const dir = scratchDir();
   for (const [name, log] of Object.entries(logs)) {
-    const logger = new CsvLogger({ saveDir, name });
+    const logger = new CsvLogger({ dir, name });
     logger.finalize(log(logger) ?? 'success');
   }
-  writeReport([saveDir], join(saveDir, 'report.html'));
-  return join(saveDir, 'report.html');
+  writeReport([dir], join(dir, 'report.html'));
+  return join(dir, 'report.html');
 }
 
 /** Four epochs of 25 steps. The training loss is 200 less the step, and the third epoch validates best. */

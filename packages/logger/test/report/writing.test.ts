@@ -96,7 +96,7 @@ describe('x-train-report', () => {
 
 describe.each(['csv', 'report'])('the progress of a run in the %s logger', (kind) => {
   const open = (dir) =>
-    kind === 'csv' ? new CsvLogger({ saveDir: dir, version: 0 }) : new ReportLogger({ file: join(dir, 'report.html') });
+    kind === 'csv' ? new CsvLogger({ dir, version: 0 }) : new ReportLogger({ file: join(dir, 'report.html') });
 
   function read(dir) {
     if (kind === 'csv') writeReport([dir], join(dir, 'report.html'));
@@ -192,7 +192,7 @@ describe.each(['csv', 'report'])('the progress of a run in the %s logger', (kind
 
 test("the best checkpoint's path starts at the page, also after the run is moved", () => {
   const dir = scratchDir();
-  const logger = new CsvLogger({ saveDir: join(dir, 'old') });
+  const logger = new CsvLogger({ dir: join(dir, 'old') });
   new LoggerGroup([logger]).logBest({ metric: 'f1', value: 1, step: 0, checkpoint: join(dir, 'old/weights/3') });
   logger.finalize('success');
   renameSync(join(dir, 'old'), join(dir, 'new'));
@@ -216,13 +216,13 @@ describe("the first release's states", () => {
   });
 
   test('resume a CSV log', () => {
-    const saveDir = scratchDir();
-    cpSync(fixture('first-release/slow'), join(saveDir, 'slow'), { recursive: true });
-    const logger = new CsvLogger({ saveDir, name: 'slow' });
+    const root = scratchDir();
+    cpSync(fixture('first-release/slow'), join(root, 'slow'), { recursive: true });
+    const logger = new CsvLogger({ dir: root, name: 'slow' });
     logger.loadStateDict(readJson(fixture('first-release/csv-state.json')));
     logger.logMetrics({ 'train/loss': 0.5 }, 13);
     logger.finalize('success');
-    writeReport([saveDir], join(saveDir, 'report.html'));
-    expect(curvesOf(join(saveDir, 'report.html'))[0].steps).toEqual(range(1, 14));
+    writeReport([root], join(root, 'report.html'));
+    expect(curvesOf(join(root, 'report.html'))[0].steps).toEqual(range(1, 14));
   });
 });

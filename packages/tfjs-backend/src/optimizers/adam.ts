@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { checkOptionNames } from '@x/options';
+import { checkOptionNames, withCurrentName } from '@x/options';
 import { checkRange } from './check-range.ts';
 import {
   Optimizer,
@@ -15,12 +15,14 @@ export interface AdamOptions extends OptimizerOptions {
   /** The decay of the gradient's average and of its square's. Default `[0.9, 0.999]`. */
   betas?: readonly [number, number];
   /** Added to the denominator. Default 1e-8. */
+  epsilon?: number;
+  /** @deprecated Use `epsilon`. */
   eps?: number;
 }
 
-const ADAM_OPTIONS = [...OPTIONS, 'betas', 'eps'];
+const ADAM_OPTIONS = [...OPTIONS, 'betas', 'epsilon'];
 
-export type AdamSettings = Required<Pick<AdamOptions, 'betas' | 'eps'>>;
+export type AdamSettings = Required<Pick<AdamOptions, 'betas' | 'epsilon'>>;
 
 /** Adam, by PyTorch's rule. The default rate is 0.001. */
 export class Adam extends Optimizer {
@@ -30,10 +32,11 @@ export class Adam extends Optimizer {
 
   readonly #settings: AdamSettings;
 
-  constructor({ betas, eps, ...options }: AdamOptions = {}) {
+  constructor(given: AdamOptions = {}) {
+    const { betas, epsilon, ...options } = withCurrentName('Adam', given, 'epsilon');
     checkOptionNames('Adam', options, ADAM_OPTIONS);
     super('Adam', options);
-    this.#settings = adamSettings(betas, eps);
+    this.#settings = adamSettings(betas, epsilon);
   }
 
   protected update(update: WeightUpdate): void {
@@ -49,10 +52,11 @@ export class AdamW extends Optimizer {
 
   readonly #settings: AdamSettings;
 
-  constructor({ betas, eps, weightDecay = 0.01, ...options }: AdamOptions = {}) {
+  constructor(given: AdamOptions = {}) {
+    const { betas, epsilon, weightDecay = 0.01, ...options } = withCurrentName('AdamW', given, 'epsilon');
     checkOptionNames('AdamW', options, ADAM_OPTIONS);
     super('AdamW', { ...options, weightDecay });
-    this.#settings = adamSettings(betas, eps);
+    this.#settings = adamSettings(betas, epsilon);
   }
 
   protected update(update: WeightUpdate): void {
@@ -62,23 +66,23 @@ export class AdamW extends Optimizer {
   }
 }
 
-export function adamSettings(betas: AdamSettings['betas'] = [0.9, 0.999], eps = 1e-8): AdamSettings {
+export function adamSettings(betas: AdamSettings['betas'] = [0.9, 0.999], epsilon = 1e-8): AdamSettings {
   checkRange({ 'betas[0]': betas[0], 'betas[1]': betas[1] }, 1);
-  checkRange({ eps });
-  return { betas: [...betas], eps };
+  checkRange({ epsilon });
+  return { betas: [...betas], epsilon };
 }
 
-export function adamRule({ weight, gradient, slot, scalars }: WeightUpdate, { betas, eps }: AdamSettings): void {
+export function adamRule({ weight, gradient, slot, scalars }: WeightUpdate, { betas, epsilon }: AdamSettings): void {
   // As the kernels see them. The bias corrections must use the very same numbers.
   const [beta1, beta2] = [Math.fround(betas[0]), Math.fround(betas[1])];
-  // Both corrections are folded into the rate and eps, in double precision.
-  const [rate, epsilon] = scalars((lr, step) => {
+  // Both corrections are folded into the rate and epsilon, in double precision.
+  const [rate, scaledEpsilon] = scalars((lr, step) => {
     const correction = Math.sqrt(1 - beta2 ** step);
-    return [(lr * correction) / (1 - beta1 ** step), eps * correction];
+    return [(lr * correction) / (1 - beta1 ** step), epsilon * correction];
   });
   updateInPlace(
     'adam',
     [weight, slot('mean'), slot('square')],
-    [gradient, rate, tf.scalar(beta1), tf.scalar(beta2), epsilon],
+    [gradient, rate, tf.scalar(beta1), tf.scalar(beta2), scaledEpsilon],
   );
 }

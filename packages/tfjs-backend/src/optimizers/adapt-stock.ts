@@ -23,7 +23,7 @@ const RULES = new Map<unknown, Rule>([
     tf.MomentumOptimizer,
     (update, { momentum, useNesterov }) => sgdRule(update, { momentum, dampening: 0, nesterov: useNesterov }),
   ],
-  [tf.AdamOptimizer, (update, { beta1, beta2, epsilon }) => adamRule(update, { betas: [beta1, beta2], eps: epsilon })],
+  [tf.AdamOptimizer, (update, { beta1, beta2, epsilon }) => adamRule(update, { betas: [beta1, beta2], epsilon })],
   [
     tf.RMSPropOptimizer,
     (update, { decay, momentum, epsilon, centered }) => {

@@ -29,6 +29,8 @@ export interface OptimizerOptions {
 }
 
 export interface ParamGroup {
+  lr: number;
+  /** @deprecated Use `lr`. */
   learningRate: number;
   readonly weightDecay: number;
 }
@@ -55,6 +57,15 @@ export interface OptimizerState {
 }
 
 export const OPTIONS = ['lr', 'weightDecay', 'groups'];
+
+/** Programs copy and log groups, so `learningRate` stays the field that a copy has. */
+function paramGroup(learningRate: number, weightDecay: number): ParamGroup {
+  const group = { learningRate, weightDecay };
+  return Object.defineProperty(group as ParamGroup, 'lr', {
+    get: () => group.learningRate,
+    set: (lr: number) => (group.learningRate = lr),
+  });
+}
 
 /** The `update` methods that are ours, each with what gives the settings that it reads and that can change. */
 const ownRules = new Map<unknown, (optimizer: never) => unknown[]>();
@@ -105,23 +116,37 @@ export abstract class Optimizer {
     this.paramGroups = [{ lr, weightDecay }, ...groups].map((group) => {
       const settings = { lr: group.lr ?? lr, weightDecay: group.weightDecay ?? weightDecay };
       checkRange(settings);
-      return { learningRate: settings.lr, weightDecay: settings.weightDecay };
+      return paramGroup(settings.lr, settings.weightDecay);
     });
     this.#kind = kind;
     this.#groups = groups;
-    this.#relativeRates = this.paramGroups.map(({ learningRate }) => (lr === 0 ? 1 : learningRate / lr));
+    this.#relativeRates = this.paramGroups.map((group) => (lr === 0 ? 1 : group.lr / lr));
   }
 
   protected abstract update(update: WeightUpdate): void;
 
   /** The first group's rate. Setting it keeps the other groups in their first proportion to it. */
-  get learningRate(): number {
-    return this.paramGroups[0]!.learningRate;
+  get lr(): number {
+    return this.paramGroups[0]!.lr;
   }
 
-  set learningRate(learningRate: number) {
-    checkRange({ learningRate });
-    this.paramGroups.forEach((group, index) => (group.learningRate = learningRate * this.#relativeRates[index]!));
+  set lr(lr: number) {
+    this.#setRate('lr', lr);
+  }
+
+  /** @deprecated Use `lr`. */
+  get learningRate(): number {
+    return this.paramGroups[0]!.lr;
+  }
+
+  set learningRate(lr: number) {
+    this.#setRate('learningRate', lr);
+  }
+
+  // Neither name goes through the other, since a subclass may have a field `lr` of its own.
+  #setRate(name: string, lr: number): void {
+    checkRange({ [name]: lr });
+    this.paramGroups.forEach((group, index) => (group.lr = lr * this.#relativeRates[index]!));
   }
 
   /** The index in `paramGroups` of the group that a weight belongs to. */
@@ -178,14 +203,14 @@ export abstract class Optimizer {
           gradient,
           weightDecay: group.weightDecay,
           slot: (slot) => slotOf(moments, slot, weight.shape),
-          scalars: (compute) => liveNumbers(() => compute(group.learningRate, moments.step)) as never,
+          scalars: (compute) => liveNumbers(() => compute(group.lr, moments.step)) as never,
         });
       });
     }
   }
 
   stateDict(): OptimizerState {
-    const learningRates = this.paramGroups.map(({ learningRate }) => learningRate);
+    const learningRates = this.paramGroups.map(({ lr }) => lr);
     return { kind: this.#kind, learningRates, moments: this.#moments.stateDict() };
   }
 
@@ -201,7 +226,7 @@ export abstract class Optimizer {
 
   loadStateDict(state: OptimizerState): void {
     this.checkStateDict(state);
-    this.paramGroups.forEach((group, index) => (group.learningRate = state.learningRates[index]!));
+    this.paramGroups.forEach((group, index) => (group.lr = state.learningRates[index]!));
     this.#moments.loadStateDict(state.moments);
   }
 

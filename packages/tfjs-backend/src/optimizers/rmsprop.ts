@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { checkOptionNames } from '@x/options';
+import { checkOptionNames, withCurrentName } from '@x/options';
 import { checkRange } from './check-range.ts';
 import {
   moveAverage,
@@ -15,6 +15,8 @@ export interface RMSpropOptions extends OptimizerOptions {
   /** The decay of the squared gradient's average. Default 0.99. */
   alpha?: number;
   /** Added to the denominator. Default 1e-8. */
+  epsilon?: number;
+  /** @deprecated Use `epsilon`. */
   eps?: number;
   /** Default 0. */
   momentum?: number;
@@ -28,28 +30,32 @@ export class RMSprop extends Optimizer {
     trustRule(this);
   }
 
-  readonly #settings: Required<Pick<RMSpropOptions, 'alpha' | 'eps' | 'momentum' | 'centered'>>;
+  readonly #settings: Required<Pick<RMSpropOptions, 'alpha' | 'epsilon' | 'momentum' | 'centered'>>;
 
-  constructor({
-    lr = 0.01,
-    alpha = 0.99,
-    eps = 1e-8,
-    momentum = 0,
-    centered = false,
-    ...options
-  }: RMSpropOptions = {}) {
-    checkOptionNames('RMSprop', options, [...OPTIONS, 'alpha', 'eps', 'momentum', 'centered']);
+  constructor(given: RMSpropOptions = {}) {
+    const {
+      lr = 0.01,
+      alpha = 0.99,
+      epsilon = 1e-8,
+      momentum = 0,
+      centered = false,
+      ...options
+    } = withCurrentName('RMSprop', given, 'epsilon');
+    checkOptionNames('RMSprop', options, [...OPTIONS, 'alpha', 'epsilon', 'momentum', 'centered']);
     super('RMSprop', { ...options, lr });
     checkRange({ alpha }, 1);
-    checkRange({ eps, momentum });
-    this.#settings = { alpha, eps, momentum, centered };
+    checkRange({ epsilon, momentum });
+    this.#settings = { alpha, epsilon, momentum, centered };
   }
 
   protected update(update: WeightUpdate): void {
-    const { alpha, eps, momentum, centered } = this.#settings;
+    const { alpha, epsilon, momentum, centered } = this.#settings;
     const { weight, slot, scalars } = update;
     const gradient = withL2(update);
-    let direction = tf.div(gradient, tf.add(tf.sqrt(runningVariance({ ...update, gradient }, alpha, centered)), eps));
+    let direction = tf.div(
+      gradient,
+      tf.add(tf.sqrt(runningVariance({ ...update, gradient }, alpha, centered)), epsilon),
+    );
     if (momentum > 0) {
       direction = tf.add(tf.mul(slot('velocity'), momentum), direction);
       slot('velocity').assign(direction);

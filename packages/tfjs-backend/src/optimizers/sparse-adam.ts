@@ -4,8 +4,6 @@ import { adamRule, adamSettings, type AdamOptions, type AdamSettings } from './a
 import { Optimizer, OPTIONS, trustRule, withL2, type WeightUpdate } from './optimizer.ts';
 
 export interface SparseAdamOptions extends Omit<AdamOptions, 'eps'> {
-  /** Added to the denominator. Default 1e-8. */
-  epsilon?: number;
   /** Which weights are tables, by their names. Default: those of embedding layers. */
   tables?: RegExp;
 }
@@ -42,7 +40,7 @@ export class SparseAdam extends Optimizer {
   protected update(update: WeightUpdate): void {
     if (!this.#isTable(update.name)) return adamRule({ ...update, gradient: withL2(update) }, this.#settings);
     const { weight, slot, scalars } = update;
-    const [[beta1, beta2], epsilon] = [this.#settings.betas, this.#settings.eps];
+    const [[beta1, beta2], epsilon] = [this.#settings.betas, this.#settings.epsilon];
     const [rate] = scalars((lr, step) => [(lr * Math.sqrt(1 - beta2 ** step)) / (1 - beta1 ** step)]);
     const withinRow = weight.shape.map((_, axis) => axis).slice(1);
     const isUsed = tf.cast(tf.any(tf.notEqual(update.gradient, 0), withinRow, true), 'float32');

@@ -84,7 +84,7 @@ describe.each([['the CPU', 'cpu'], ...(testsWebGpu ? [['WebGPU', 'gpu']] : [])])
       const model = picturesModel(tf);
       const options = {
         model,
-        optimizer: new Adam({ eps: 1e-3 }),
+        optimizer: new Adam({ epsilon: 1e-3 }),
         loss: crossEntropy(),
         compile: { strict: true },
       };

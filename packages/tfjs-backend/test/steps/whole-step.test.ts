@@ -52,8 +52,7 @@ const changes = {
   'a rate of dropout': ({ dropout }) => (dropout.rate = 0.6),
   'a frozen layer': ({ first }) => (freeze(first), () => unfreeze(first)),
   'a frozen variable': ({ first }) => (first.kernel.read().trainable = false),
-  'the rate and the decay': ({ optimizer }) =>
-    Object.assign(optimizer.paramGroups[0], { learningRate: 0.3, weightDecay: 0.5 }),
+  'the rate and the decay': ({ optimizer }) => Object.assign(optimizer.paramGroups[0], { lr: 0.3, weightDecay: 0.5 }),
   'freed moments': ({ optimizer }) => optimizer.dispose(),
   "the average's decay": ({ ema }) => (ema.decay = 0.9),
   "the loss's weight": ({ loss }) => void (loss.weight = () => tf.scalar(7)),

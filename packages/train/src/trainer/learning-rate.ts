@@ -3,6 +3,7 @@ import { Events, type Engine } from '@x/events';
 import type { Stateful } from '@x/handlers';
 import { LrScheduler, OptimizerRates, ReduceLROnPlateau, type SchedulableOptimizer } from '@x/lr-handler';
 import type { LrSchedulerStateDict, ReduceLROnPlateauStateDict, Schedule } from '@x/lr-handler';
+import { rateFieldOf } from '@x/options';
 import type { TrainStep } from '@x/tfjs-backend';
 import type { StepLimit } from './step-limit.ts';
 import { scoreEventOf } from './trainer-events.ts';
@@ -42,7 +43,11 @@ export class LearningRates implements Stateful<SchedulersState> {
     const schedules: Record<string, Schedule | undefined> =
       typeof options.schedule === 'object' ? options.schedule : { '': options.schedule };
     this.all = ([['', optimizer], ...inState] as [string, SchedulableOptimizer][])
-      .filter(([, candidate]) => typeof (candidate as { learningRate?: unknown })?.learningRate === 'number')
+      .filter(([name, candidate]) => {
+        // A part of the state may have an `lr` without being an optimizer. A schedule under its name says that it is one.
+        const isBarePart = name !== '' && candidate === (options.state?.[name] as unknown) && !schedules[name];
+        return isBarePart ? rateFieldOf(candidate) === 'learningRate' : rateFieldOf(candidate) !== undefined;
+      })
       .map(([name, optimizer]) => {
         return { name, optimizer, rates: new OptimizerRates(optimizer), configured: [], schedule: schedules[name] };
       });

@@ -73,6 +73,6 @@ function warnOfOtherRate({ name, rates, configured, schedule, scheduler }: Steer
   warn(
     `Resuming at the saved learning rate${name && ` of ${name}`}, ${rates.get().join(', ')}, not at ` +
       `${configured.join(', ')}: this checkpoint does not say what its run began with. ` +
-      'To change it, set optimizer.learningRate in a handler of Events.STARTED.',
+      'To change it, set optimizer.lr (or, for tf.train, learningRate) in a handler of Events.STARTED.',
   );
 }

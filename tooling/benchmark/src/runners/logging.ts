@@ -8,8 +8,8 @@ const STEPS = 2000;
 
 /** The loss and the rate of every step, to CSV and TensorBoard, with all writing. */
 export async function timeLogging(): Promise<Timing> {
-  const saveDir = mkdtempSync(join(tmpdir(), 'x-train-bench-'));
-  const logger = new LoggerGroup([new CsvLogger({ saveDir }), new TensorBoardLogger({ saveDir })]);
+  const dir = mkdtempSync(join(tmpdir(), 'x-train-bench-'));
+  const logger = new LoggerGroup([new CsvLogger({ dir }), new TensorBoardLogger({ dir })]);
   let step = 0;
   try {
     return await timePasses(STEPS, (epoch) => {
@@ -18,6 +18,6 @@ export async function timeLogging(): Promise<Timing> {
     });
   } finally {
     await logger.finalize('success');
-    rmSync(saveDir, { recursive: true });
+    rmSync(dir, { recursive: true });
   }
 }
