@@ -1,4 +1,4 @@
-import { GraphBuilder, sizeOf, type Attrs, type Value } from '@x/graph';
+import { expand, GraphBuilder, sizeOf, type Attrs, type Value } from '@x/graph';
 import { largestDivisor, type Emit, type Lowering } from './lowering.ts';
 
 // ONNX Runtime fuses nothing, so an op that is written in many passes goes to memory in each. On the CPU such an op is
@@ -50,12 +50,21 @@ export const byPictures =
     return e.reshape(inBlocks(e, op, inputs, own, { count, rows, isSummed })[0]!, result.shape);
   };
 
+/**
+ * The mean of a gradient that has died would sink to denormal numbers and stay there, and those are many times slower.
+ * Adding this and taking it off again rounds them away.
+ */
+const FLUSH = 1e-22;
+
 /** The weight, its two moments and its gradient come first. */
 export const adam: Lowering = (e, inputs: Value[], attrs: Attrs, { shape }) => {
   const [size, rows] = [sizeOf(shape), largestDivisor(sizeOf(shape), EACH_OF_MANY)];
   const isUsual = inputs.every((x, place) => sizeOf(x.shape) === (place < 4 ? size : 1));
-  if (e.target !== 'cpu' || !isUsual || size < 2 * MIN_BLOCKS * EACH_OF_MANY || rows < EACH_OF_MANY / 4)
-    return undefined;
+  if (e.target !== 'cpu') return undefined;
+  if (!isUsual || size < 2 * MIN_BLOCKS * EACH_OF_MANY || rows < EACH_OF_MANY / 4) {
+    const next = expand(e, 'adam', inputs);
+    return next.with(1, e.sub(e.add(next[1]!, FLUSH), FLUSH));
+  }
   const flat = inputs.map((x, place) => e.reshape(x, place < 4 ? [size] : []));
   return inBlocks(e, 'adam', flat, attrs, { count: 4, rows }).map((output) => e.reshape(output, shape));
 };

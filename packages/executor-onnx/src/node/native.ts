@@ -1,7 +1,10 @@
-import { allocate, type Elements, type Type } from '@x/graph';
+import { allocate, sizeOf, type Elements, type Type } from '@x/graph';
 import { copyModel } from '../running/copy-model.ts';
 import { byName, type Ports, type Provider, type Session } from '../running/provider.ts';
 import { openSession, type Binding, type NodeSession, type NodeTensor } from './binding.ts';
+
+/** A model with fewer elements than this going in and out has nothing to share among threads. */
+const MIN_SIZE_FOR_THREADS = 2 ** 15;
 
 const tensorOf = ({ dtype, shape }: Type, data: Elements): NodeTensor => ({
   type: dtype,
@@ -20,16 +23,11 @@ export class CpuProvider implements Provider<NodeTensor> {
   readonly target = 'cpu';
   readonly isAsync = false;
   readonly #binding: Binding;
-  readonly #options: object;
+  readonly #threads: number;
 
   constructor(binding: Binding, threads: number) {
     this.#binding = binding;
-    // Some of its optimizations would lose NaN. Idle threads must not spin, as each session has its own.
-    this.#options = {
-      graphOptimizationLevel: 'disabled',
-      intraOpNumThreads: threads,
-      extra: { session: { force_spinning_stop: '1' } },
-    };
+    this.#threads = threads;
   }
 
   hold = tensorOf;
@@ -37,8 +35,17 @@ export class CpuProvider implements Provider<NodeTensor> {
   free(): void {}
 
   open(model: Uint8Array, ports: Ports): Session<NodeTensor> {
-    const session = openSession(this.#binding, model, this.#options);
     const fetched = [...ports.outputs, ...ports.updates];
+    const size = [...ports.inputs, ...ports.state, ...fetched].reduce((sum, { shape }) => sum + sizeOf(shape), 0);
+    // A session has threads and an arena of its own, and there may be hundreds of sessions.
+    const session = openSession(this.#binding, model, {
+      intraOpNumThreads: size < MIN_SIZE_FOR_THREADS ? 1 : this.#threads,
+      extra: { session: { force_spinning_stop: '1' } },
+      enableCpuMemArena: false,
+      enableMemPattern: false,
+      // Some would lose NaN.
+      graphOptimizationLevel: 'disabled',
+    });
     return {
       run(inputs, state, spare) {
         const outputs = ports.outputs.map((port) => tensorOf(port, allocate(port)));
