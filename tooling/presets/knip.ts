@@ -15,6 +15,7 @@ export default {
         'tooling/presets/*.{js,ts}',
         'tooling/*/src/main.{js,ts}',
         'tooling/packaging/src/pack.ts',
+        'tooling/benchmark/src/gpu/{main,pack}.ts',
         'tooling/*/test/*.test.ts',
       ],
       ignoreDependencies: [

@@ -1,32 +1,36 @@
 import * as tfjs from '@tensorflow/tfjs';
-import { allocate } from '@x/graph';
+import { allocate, type Elements, type Type, type Value } from '@x/graph';
+import type { Oracle } from '@x/graph/suite';
 import { eagerBuilder, installPatches } from '@x/tfjs-patches';
 
 const tf = installPatches();
 await tfjs.setBackend('cpu');
+// Or it prints a banner about the native addon.
+Object.assign(tfjs.backend(), { firstUse: false });
+
+function tensorOf({ shape, dtype }: Type, elements: Elements): tfjs.Tensor {
+  if (dtype !== 'complex64') return tf.tensor(elements, [...shape], dtype);
+  const part = (which: number) =>
+    tf.tensor(
+      elements.filter((_, at) => at % 2 === which),
+      [...shape],
+    );
+  return tf.complex(part(0), part(1));
+}
 
 /** A graph's outputs as the JavaScript backend computes them. */
-export function oracle(graph, inputs) {
-  let results;
+export const oracle: Oracle = (graph, inputs) => {
+  let results: Elements[] = [];
   tf.tidy(() => {
-    const tensors = graph.inputs.map(({ shape, dtype }, i) =>
-      dtype === 'complex64'
-        ? tf.complex(
-            ...[0, 1].map((part) =>
-              tf.tensor(
-                inputs[i].filter((_, at) => at % 2 === part),
-                shape,
-              ),
-            ),
-          )
-        : tf.tensor(inputs[i], shape, dtype),
+    const values = eagerBuilder.replay(
+      graph,
+      graph.inputs.map((type, i) => tensorOf(type, inputs[i]!) as Value),
     );
-    const values = eagerBuilder.replay(graph, tensors);
     results = graph.outputs.map((output) => {
-      const all = allocate(values[output]);
-      all.set(values[output].dataSync());
+      const all = allocate(values[output]!);
+      all.set((values[output] as tfjs.Tensor).dataSync());
       return all;
     });
   });
   return results;
-}
+};
