@@ -32,6 +32,12 @@ export const layerChecks: Checks = {
   'image-layers'(tf) {
     const model = sequence(tf, tf.layers.centerCrop({ height: 1, width: 1, inputShape: [3, 3, 1] }));
     near(model.predict(tf.range(0, 9).reshape([1, 3, 3, 1])), 4);
+    expect(tf.layers.cropping2D({ cropping: 1 }).apply(tf.input({ shape: [null, 4, 1] })).shape).toEqual([
+      null,
+      null,
+      2,
+      1,
+    ]);
   },
   'noise-layers': (tf) =>
     near(

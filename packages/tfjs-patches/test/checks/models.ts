@@ -62,6 +62,10 @@ export const modelChecks: Checks = {
       outputs: tf.layers.dropout({ rate: 0.5 }).apply(input, { training: true }),
     });
     near(model.predict(tf.ones([1, 100])).min(), 0);
+    const stack = sequence(tf, dense(tf), tf.layers.rescaling({ scale: 2 }));
+    near(stack.predict(tf.ones([1, 1])), 2);
+    stack.pop();
+    near(stack.predict(tf.ones([1, 1])), 1);
   },
   async constraints(tf) {
     const model = sequence(tf, dense(tf, { kernelConstraint: 'nonNeg' }));
