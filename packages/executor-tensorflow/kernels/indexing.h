@@ -49,3 +49,23 @@ struct ScatterAdd : Read {
     });
   }
 };
+
+/**
+ * The same sums where most rows get nothing, as in an embedding's gradient: for each row, where its sum is or 0, and then
+ * the sums. A loop spells the rows out as it goes, so their zeros never pass through memory.
+ */
+struct SparseSums : Read {
+  const Size size = in.number(), inner = in.number(), count = in.number();
+  const Address rows{in}, indices{in}, y{in};
+
+  void run(Bases bases) const {
+    const int32_t* const chosen = within(indices(bases), count, INT32_MIN, size);
+    int32_t* const places = reinterpret_cast<int32_t*>(y(bases));
+    std::fill_n(places, size, 0);
+    for (Size i = 0, end = size; i < count; i++) {
+      if (chosen[i] < 0) continue;
+      if (places[chosen[i]] == 0) places[chosen[i]] = end, fill(y(bases) + end, 0, inner), end += inner;
+      addTo(y(bases) + places[chosen[i]], rows(bases) + i * inner, inner);
+    }
+  }
+};

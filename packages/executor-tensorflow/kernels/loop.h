@@ -46,8 +46,8 @@ struct Loop : Read {
   };
 
   struct Op : Read {
-    enum Kind { load, store, spread, rowSum, rowMax, crossEntropy, other };
-    static constexpr std::string_view KINDS[] = {"load", "store", "spread", "rowSum", "rowMax", "crossEntropy"};
+    enum Kind { load, store, spread, rowSum, rowMax, crossEntropy, sparse, other };
+    static constexpr std::string_view KINDS[] = {"load", "store", "spread", "rowSum", "rowMax", "crossEntropy", "sparse"};
 
     const std::string_view name = in.name();
     const Kind kind = Kind(std::find(KINDS, KINDS + other, name) - KINDS);
@@ -118,6 +118,7 @@ struct Loop : Read {
       case Op::rowSum: return reduceRows(x[1], x[0], count, columns, 0, SUM);
       case Op::rowMax: return reduceRows(x[1], x[0], count, columns, -INFINITY, MAX);
       case Op::crossEntropy: return crossEntropy(x[2], x[3], x[0], reinterpret_cast<int32_t*>(x[1]), count, columns);
+      case Op::sparse: return loadSparse(x[0], op.view[0](bases), first / columns, count / columns, columns);
       case Op::spread:
         for (Size row = 0; row < count; row++) fill(x[1] + row * columns, x[0][row], columns);
     }

@@ -60,6 +60,7 @@ inline std::vector<Step> readSteps(Words& in) {
       {"check", read<Check>},
       {"gather", read<Gather>},
       {"scatterAdd", read<ScatterAdd>},
+      {"sparseSums", read<SparseSums>},
       {"randomBits", read<RandomBits>},
       {"dropoutMask", read<DropoutMask>},
       {"scan", read<Scan>},

@@ -36,3 +36,11 @@ inline void crossEntropy(float* losses, float* gradient, const float* logits, co
     losses[row] = std::log(sum) - (chosen - most);
   }
 }
+
+/** Spells out some rows of what SparseSums gave. */
+inline void loadSparse(float* to, const float* sums, Size first, Size rows, Size columns) {
+  const int32_t* const places = reinterpret_cast<const int32_t*>(sums) + first;
+  fill(to, 0, rows * columns);
+  for (Size row = 0; row < rows; row++)
+    if (places[row] != 0) copy(to + row * columns, sums + places[row], columns);
+}

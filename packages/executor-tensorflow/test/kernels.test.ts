@@ -1,6 +1,6 @@
 import { GraphBuilder, printGraph } from '@x/graph';
 import { describe, expect, test } from 'vitest';
-import { normalization, product, recurrence, tangle, window } from './random-graphs.ts';
+import { embedding, normalization, product, recurrence, tangle, window } from './random-graphs.ts';
 import { chooser, expectClose, kernelExecutors, runTwice, tensorflow } from './support.ts';
 
 const MORE = Number(process.env.X_TRAIN_FUZZ ?? 1);
@@ -11,6 +11,7 @@ describe.skipIf(kernelExecutors.length === 0)('the kernels', () => {
     ['products', product, 60],
     ['windows', window, 80],
     ['normalizations', normalization, 6],
+    ['embeddings', embedding, 16],
     ['recurrent layers', recurrence, 12],
   ])('give what TensorFlow gives, and the same bits again, for random %s', (_, make, count) => {
     for (let seed = 0; seed < count * MORE; seed++) {

@@ -127,6 +127,21 @@ export function normalization(choose) {
   return b.finish([dBeta], [b.sub(x, dx), choose.of(dy, y), b.op('sgd', [gamma, dGamma, 1e-3]), beta]);
 }
 
+/** Rows of a table are picked and then updated, few or many of them. */
+export function embedding(choose) {
+  const [size, width, count] = [choose.of(7, 3000), choose.of(1, 5, 64), choose.of(1, 300, 2000)];
+  const b = new GraphBuilder();
+  const table = b.state(float([size, width]));
+  const indices = b.constant(
+    Array.from({ length: count }, () => choose.below(choose.of(3, size))),
+    [count],
+    'int32',
+  );
+  const rows = b.op('gather', [table, indices], { axis: 0, batchDims: 0 });
+  const gradient = b.op('scatterAdd', [b.op('tanh', [rows]), b.sub(indices, 1)], { size });
+  return b.finish(choose.of([rows], [gradient]), [b.op('sgd', [table, gradient, 0.01])]);
+}
+
 /** Forward and backward, with enough work for several lanes. */
 export function recurrence(choose) {
   const [cell, gates] = choose.of(['simple', 1], ['lstm', 4], ['gru', 3], ['gruResetAfter', 3]);

@@ -50,8 +50,12 @@ export const lowerings: Partial<Record<PrimitiveName | CompositeName, Lowering>>
     return run(p, 'gather', sizes, [x, indices], type, outOfRange(p, x.shape[axis]!));
   },
   scatterAdd(p, [rows, indices]: Two, { size }: { size: number }, type: Type) {
-    const sizes = [size, sizeOf(rows.shape.slice(1)), rows.shape[0]!];
-    return isFloat(rows) ? run(p, 'scatterAdd', sizes, [rows, indices], type, outOfRange(p, size)) : undefined;
+    if (!isFloat(rows)) return undefined;
+    const [inner, count, failure] = [sizeOf(rows.shape.slice(1)), rows.shape[0]!, outOfRange(p, size)];
+    if (4 * count > size) return run(p, 'scatterAdd', [size, inner, count], [rows, indices], type, failure);
+    const [sums, inputs] = [denseView([size + count * inner]), [rows, indices].map((x) => p.schedule.dense(x))];
+    p.schedule.add({ words: ['sparseSums', size, inner, count, ...inputs, sums], failure });
+    return p.schedule.sparseRows(sums, type);
   },
   randomBits: (p, [key]: Two, _, type: Type) => run(p, 'randomBits', [sizeOf(type.shape)], [key, key], type),
   dropoutMask: (p, inputs: Two, _, type: Type) =>

@@ -10,7 +10,7 @@ export interface Term {
 
 export interface LoopOp {
   loop: Loop;
-  /** An elementwise op, or `load`, `store`, `spread`, `rowSum`, `rowMax`, `crossEntropy` or `columnSum`. */
+  /** An elementwise op, or `load`, `sparse`, `store`, `spread`, `rowSum`, `rowMax`, `crossEntropy` or `columnSum`. */
   name: string;
   inputs: Term[];
   readonly outputs: Term[];

@@ -118,6 +118,13 @@ export class Schedule {
     return op.outputs.map((source, index) => ({ ...types[index]!, source }));
   }
 
+  /** The value whose rows a step has left in `sums`. */
+  sparseRows(sums: View, type: Type): Planned {
+    const columns = sizeOf(type.shape.slice(1));
+    const loop = Object.assign(new Loop(sizeOf(type.shape)), { columns, unit: columns });
+    return { ...type, source: loop.add('sparse', [], 1, false, sums).outputs[0]! };
+  }
+
   /** Adds up all runs of as many elements as the result has. */
   sumColumns(x: Planned, { dtype, shape }: Type): Planned {
     const [term, view] = [this.#joinable(x, { columns: undefined, unit: sizeOf(shape) }), denseView(shape)];
