@@ -9,7 +9,9 @@ import { errorOf, expectAsRecorded, expectToTrainCompiled, readRecord } from './
 /** oracle/cases.py has more of keras.applications, which this variable can name. */
 const NAMES = (process.env.X_TRAIN_TEST_KERAS ?? 'MobileNetV3 ResNet50 Xception').split(' ').filter(Boolean);
 const VARIANTS =
-  'trained by_names frozen_base pair_masks masking functions channels_first volumes fixed_scales stateful'.split(' ');
+  'trained by_names frozen_base pair_masks masking functions scales precisions channels_first volumes fixed_scales stateful'.split(
+    ' ',
+  );
 
 const dir = scratchDir();
 await oracle(join(import.meta.dirname, 'oracle/write.py'), dir, ...NAMES, ...VARIANTS, 'python_code');

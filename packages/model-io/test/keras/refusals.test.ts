@@ -108,6 +108,23 @@ describe('loadModel', () => {
     expect((await loadModel(dir)).getWeights()[0].arraySync()).toEqual([[-0.5], [99]]);
   });
 
+  it('reads the arithmetic of early Keras 2', async () => {
+    const dir = conversion([dense()]);
+    const json = JSON.parse(readFileSync(join(dir, 'model.json'), 'utf8'));
+    const minus = {
+      class_name: 'TensorFlowOpLayer',
+      config: { name: 'op', node_def: { op: 'Sub' }, constants: { 0: 1 } },
+    };
+    const layers = [...json.modelTopology.model_config.config.layers, minus].map((layer, place, all) => ({
+      ...layer,
+      inbound_nodes: place > 0 ? [[[all[place - 1].config.name, 0, 0, {}]]] : [],
+    }));
+    const config = { layers, input_layers: [['in', 0, 0]], output_layers: [['op', 0, 0]] };
+    json.modelTopology.model_config = { class_name: 'Model', config };
+    writeFileSync(join(dir, 'model.json'), JSON.stringify(json));
+    expect((await loadModel(dir)).predict(tf.ones([1, 2])).arraySync()).toEqual([[-4]]);
+  });
+
   it('keeps regularizers', async () => {
     const model = await loadModel(
       conversion([dense({ kernel_regularizer: { class_name: 'L2', config: { l2: 0.5 } } })]),
@@ -204,7 +221,7 @@ describe('seeded mutations', () => {
           buildModel(file, {});
         } catch (error) {
           expect(error.message, `${key}: ${JSON.stringify(node[key])} ${error.stack}`).toMatch(
-            /^(The|It|No layer) |is no /,
+            /^(The|Its?|No layer) |is no /,
           );
           expect(tf.memory().numTensors).toBe(numTensors);
         }

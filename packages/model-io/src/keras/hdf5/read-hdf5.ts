@@ -84,7 +84,7 @@ class TreeReader {
       const [type, shape] = [readDatatype(datatype), readShape(space)];
       const data = this.#data(layout, countOf(shape) * type.size);
       if (data.length < countOf(shape)) throw damaged('the values of an array have no size');
-      const read = (): Float32Array => readNumbers(data, type, object.texts('dtype')?.[0] === 'bfloat16');
+      const read = (): Float32Array => readNumbers(data, type);
       object.array = { name: path.join('/'), shape, read };
     }
     return object;

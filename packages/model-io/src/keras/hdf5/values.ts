@@ -36,12 +36,12 @@ const numberReaders: Record<string, (view: DataView, at: number, isLittle: boole
   int8: (view, at, isLittle) => Number(view.getBigInt64(at, isLittle)),
 };
 
-/** HDF5 has no bfloat16, so Keras stores it as opaque bytes, and says so in an attribute. */
-export function readNumbers(bytes: Uint8Array, { kind, flags, size }: Datatype, isBfloat16: boolean): Float32Array {
+/** HDF5 has no bfloat16, so Keras stores it as opaque bytes. */
+export function readNumbers(bytes: Uint8Array, { kind, flags, size }: Datatype): Float32Array {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const isLittle = (flags & 1) === 0;
   if (kind === Kind.float && size === 4 && isLittle) return new Float32Array(new Uint8Array(bytes).buffer);
-  if (isBfloat16 && size === 2) {
+  if (kind === Kind.opaque && size === 2) {
     return new Float32Array(new Uint32Array(bytes.length / 2).map((_, i) => view.getUint16(2 * i, true) << 16).buffer);
   }
   const read = numberReaders[`${kind === Kind.float ? 'float' : kind === Kind.integer ? 'int' : ''}${size}`];

@@ -24,7 +24,7 @@ export const refusal = (option: string, value: unknown): Error =>
 export const dtypeName = (dtype: unknown): unknown =>
   isObject(dtype) && isObject(dtype.config) ? dtype.config.name : dtype;
 
-export const camelKeys = (object: Json): Json =>
+const camelKeys = (object: Json): Json =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [camelCase(key), value]));
 
 function activation(option: string, value: unknown, isKeras3: boolean): string {

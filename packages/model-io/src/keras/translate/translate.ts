@@ -32,6 +32,7 @@ function registeredClass({ source }: Entry): ((config: Json) => Layer) | undefin
 class Translator implements Translation {
   readonly isKeras3: boolean;
   hasMasks = false;
+  isStateful = false;
   readonly models = new Map<Layer, Members>();
   readonly #supplied: SuppliedLayers;
   readonly #shared = new Map<unknown, Layer>();
@@ -55,6 +56,7 @@ class Translator implements Translation {
       const operation = nameOfOperation(entry);
       [name, className].forEach((key) => unused.delete(key));
       this.hasMasks ||= config.mask_zero === true || className === 'Masking';
+      this.isStateful ||= config.stateful === true;
       if (this.isSupplied(entry)) continue;
       if (operation && !operationNamed(operation)) missing.add(`the operation ${show(operation)} (${show(name)})`);
       else if (isModel(entry) || makerOf(className))

@@ -24,6 +24,7 @@ export interface Translation {
   readonly isKeras3: boolean;
   /** Whether any layer of the whole model may make a mask. */
   readonly hasMasks: boolean;
+  readonly isStateful: boolean;
   /** Makes an entry's layer, for a first call that is wired like this. */
   layer(entry: Entry, wiring: Wiring): Layer;
   /** Whether the user supplies the entry's layer. */
@@ -47,17 +48,19 @@ function within<Result>({ name, className }: Entry, run: () => Result): Result {
 
 const MAX_BATCH_SIZE = 2 ** 16;
 
-function inputShapeOf(shape: unknown): tf.Shape {
+/** Keras takes a batch of any size, whatever a model was built with, unless a layer keeps a state for each sample. */
+function inputShapeOf(shape: unknown, { isStateful }: Translation): tf.Shape {
   const isSize = (size: unknown, axis: number): boolean =>
     size === null ||
     (Number.isInteger(size) && (size as number) > 0 && (size as number) <= (axis > 0 ? MAX_SIZE : MAX_BATCH_SIZE));
-  if (Array.isArray(shape) && shape.length > 0 && shape.length <= 8 && shape.every(isSize)) return shape;
+  if (Array.isArray(shape) && shape.length > 0 && shape.length <= 8 && shape.every(isSize))
+    return isStateful ? shape : shape.with(0, null);
   throw new Error(
     `The input's shape is ${show(shape)}. It needs up to 8 sizes of at most ${MAX_SIZE}, and a batch of at most ${MAX_BATCH_SIZE}.`,
   );
 }
 
-function inputLayer(entry: Entry): Layer {
+function inputLayer(entry: Entry, translation: Translation): Layer {
   return within(entry, () => {
     const { batch_shape: shape = entry.config.batch_input_shape, dtype: policy, ...rest } = entry.config;
     const dtype = String(dtypeName(policy) ?? 'float32');
@@ -65,7 +68,7 @@ function inputLayer(entry: Entry): Layer {
     optionsFrom(rest, [], false);
     return tf.layers.inputLayer({
       name: entry.name,
-      batchInputShape: inputShapeOf(shape),
+      batchInputShape: inputShapeOf(shape, translation),
       dtype: dtype.includes('int') ? 'int32' : 'float32',
     });
   });
@@ -82,14 +85,15 @@ export function wireSequential(entry: Entry, translation: Translation, given?: W
   const members = entriesOf(entry).map((member, place): Members[number] => {
     const layer =
       member.className === 'InputLayer'
-        ? inputLayer(member)
+        ? inputLayer(member, translation)
         : within(member, () => {
             const built = isObject(entry.source.build_config) ? entry.source.build_config.input_shape : undefined;
             const shape = member.config.batch_input_shape ?? entry.config.build_input_shape ?? built ?? given?.shape;
-            const input = model.outputs[0] ?? (shape ? tf.input({ batchShape: inputShapeOf(shape) }) : undefined);
+            const input =
+              model.outputs[0] ?? (shape ? tf.input({ batchShape: inputShapeOf(shape, translation) }) : undefined);
             const made = translation.layer(member, { inputs: input ? [input] : [], options: {}, kwargs: {} });
             if (place === 0 && !(made instanceof tf.LayersModel))
-              Object.assign(made, { batchInputShape: inputShapeOf(shape), dtype: 'float32' });
+              Object.assign(made, { batchInputShape: inputShapeOf(shape, translation), dtype: 'float32' });
             return made;
           });
     within(member, () => model.add(layer));
@@ -129,7 +133,9 @@ export function wireFunctional(entry: Entry, translation: Translation): [tf.Laye
     if (!call || results.has(call)) return results.get(call!);
     results.set(call, undefined);
     const outputs =
-      'args' in call ? apply(member, resolve(call) as Call, index) : inputLayer(member).inboundNodes[0]!.outputTensors;
+      'args' in call
+        ? apply(member, resolve(call) as Call, index)
+        : inputLayer(member, translation).inboundNodes[0]!.outputTensors;
     return results.set(call, [outputs].flat()).get(call);
   }
 
@@ -158,7 +164,7 @@ export function wireFunctional(entry: Entry, translation: Translation): [tf.Laye
     throw new Error(`The model ${show(entry.name)} has no valid inputs and outputs.`);
   const members = [...nodes.values()].filter(({ member }) => !nameOfOperation(member) || !translation.isKeras3);
   return [
-    tf.model({ name: entry.name, inputs: inputs!, outputs: outputs! }),
+    within(entry, () => tf.model({ name: entry.name, inputs: inputs!, outputs: outputs! })),
     members.map(({ member }) => [member.className, layers.get(member)?.layer]),
   ];
 }

@@ -60,6 +60,24 @@ def functions():
     return keras.Model(x, ops.stack(results, axis=1))
 
 
+def scales():
+    from keras.src.applications.convnext import LayerScale, StochasticDepth
+    from keras.src.applications.inception_resnet_v2 import CustomScaleLayer
+
+    x = keras.Input((2, 2, 3))
+    return keras.Model(x, CustomScaleLayer(0.2)([x, chain(x, LayerScale(0.5, 3), StochasticDepth(0.3))]))
+
+
+def precisions():
+    """Its weights are stored in four types, and it computes in float32."""
+    layers = [L.Dense(3) for _ in range(4)]
+    for layer, dtype in zip(layers, ["float16", "bfloat16", "float64", "float32"]):
+        layer.dtype_policy = dtype
+        layer.build((None, 3))
+        layer.dtype_policy = "float32"
+    return through((3,), *layers)
+
+
 class Block(L.Layer):
     """The check supplies its counterpart."""
 
@@ -74,7 +92,7 @@ class Block(L.Layer):
 
 FIRST = {"data_format": "channels_first"}
 VARIANTS = {
-    **{case.__name__: case for case in [trained, by_names, frozen_base, pair_masks, masking, functions]},
+    **{case.__name__: case for case in [trained, by_names, frozen_base, pair_masks, masking, functions, scales, precisions]},
     "channels_first": lambda: through(
         (2, 5, 5), L.Conv2D(3, 2, **FIRST), L.BatchNormalization(axis=1), L.MaxPooling2D(**FIRST), L.Flatten(**FIRST)
     ),
