@@ -1,5 +1,6 @@
 import { PHILOX, sizeOf, type Shape, type Value } from '@x/graph';
 import { typed, type Emit, type Lowering, type One, type Tensor, type Two, type Typed } from './lowering.ts';
+import { sumOf } from './patches.ts';
 
 // WebGPU has no ops on bits, but its unsigned integers wrap around: a product shifts left, and a quotient right.
 
@@ -22,7 +23,8 @@ function byteByByte(e: Emit, op: 'And' | 'Xor', inputs: Two, shape: Shape): Tens
   const pairs = e.convert(e.one('Add', [times(e, a, 256), b]), 'int32');
   const bytes = typed(e.one('Gather', [e.literal('int32', [table.length], table), pairs]), [4, ...shape], 'int32');
   const shifted = e.mul(bytes, e.constant(toTop.toReversed(), places(toTop), 'int32'));
-  return e.reshape(e.reduce('sum', e.reshape(shifted, [4, sizeOf(shape)]), [0]), shape) as Two[0];
+  // WebGPU's reductions add up in floats.
+  return sumOf(e, e.apply('unstack', [shifted], { axis: 0 })) as Typed;
 }
 
 const bitwise =

@@ -16,7 +16,8 @@ let isInstalled = false;
 let isRunning = false;
 
 function elementsIn({ inputs, attrs }: Parameters<tf.KernelFunc>[0]): number {
-  // A draw has a small input and a large output.
+  // A draw has a small input and a large output. One that starts a weight must round as on the other executors.
+  if (attrs?.op === 'truncatedNormal') return Infinity;
   let count = sizeOf((attrs?.attrs as { shape?: number[] } | undefined)?.shape ?? []);
   for (const name in inputs) {
     if (inputs[name]?.dtype === 'string') return 0;

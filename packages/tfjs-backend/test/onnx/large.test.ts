@@ -47,6 +47,10 @@ const cases = [
   ...windows().map((use) => [`${use[0]} ${JSON.stringify(use[2])}`, [use]]),
   ['updates', [adamOf(0.1, 600, 250), ...Array.from({ length: 9 }, (_, i) => adamOf(i / 10, 3, i + 1))]],
   ['a vector against short rows', [['sub', [floats(1, 1, 6), floats(3, 1001, 6)]]]],
+  [
+    'a large dropout mask',
+    [['dropoutMask', [{ ...labels(2, 99, 5), dtype: 'int32' }, scalar(0.5)], { shape: [32, 288] }]],
+  ],
   ['sums of short rows', [['reduce', [floats(1, 2000, 3)], { kind: 'sum', axes: [1] }]]],
   ['a few rows of a large table', [['scatterAdd', [floats(50, 3), indices], { size: 500 }]]],
 ];
