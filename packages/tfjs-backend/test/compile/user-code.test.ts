@@ -77,7 +77,9 @@ function train({ code, events, order, isPlain, accumulate }, mode) {
   });
   const variables = Object.fromEntries(stack.weights.map((weight, i) => [i, weight.read()]));
   const model = isPlain ? { variables, forward: (x) => codeAt('forward')(stack.apply(x, { training: true })) } : stack;
-  const loss = (predictions, y) => codeAt('loss')(predictions).sub(y).square().mean();
+  // With no code of the user's at all, the step is skipped as a whole.
+  const own = (predictions, y) => codeAt('loss')(predictions).sub(y).square().mean();
+  const loss = code.some(([, where]) => where === 'loss') ? own : meanSquaredError();
   const step = createTrainStep({ model, optimizer: world.optimizer, loss, accumulate, compile: mode });
   const trace = times(14, (i) => {
     world.iteration = i + 1;
