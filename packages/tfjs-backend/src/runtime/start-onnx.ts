@@ -28,10 +28,11 @@ export async function useOnnx(provider: OnnxProvider, asked?: number): Promise<n
   const { executor, threads } = await start(provider, asked);
   // What cannot wait for a browser's GPU runs in WebAssembly.
   const immediate = executor.isAsync ? (await start('wasm', asked)).executor : executor;
+  const onCpu = provider === 'webgpu' && !executor.isAsync ? (await start('cpu', asked)).executor : immediate;
   await useJavaScript();
   executors.set('cpu', immediate);
   if (executor.isAsync) asyncExecutors.set('cpu', executor);
-  runEagerOpsOnExecutor();
+  runEagerOpsOnExecutor(onCpu);
   return threads;
 }
 
