@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
 import type { Elements } from '@x/graph';
-import { ONNX_VERSION } from '../start/options.ts';
+import { ONNX_VERSION } from '../running/options.ts';
 
 /** A tensor as onnxruntime-node has it. One on the GPU has `dispose` and no data. */
 export interface NodeTensor {

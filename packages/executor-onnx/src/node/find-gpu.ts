@@ -1,4 +1,4 @@
-import type { Gpu } from '../start/options.ts';
+import type { Gpu } from '../running/options.ts';
 
 /** Vulkan's kinds of device, the best first: discrete, integrated, virtual, and then software. */
 const KINDS = [2, 1, 3, 4];

@@ -1,6 +1,6 @@
 import { OnnxExecutor } from '../running/executor.ts';
 import { loadWasm } from '../running/wasm.ts';
-import type { Gpu, OnnxOptions, StartedOnnx } from './options.ts';
+import type { Gpu, OnnxOptions, StartedOnnx } from '../running/options.ts';
 
 interface Adapter {
   info: { vendor: string; architecture: string; isFallbackAdapter?: boolean };

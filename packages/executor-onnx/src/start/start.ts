@@ -5,7 +5,7 @@ import { findBinding } from '../node/binding.ts';
 import { CpuProvider, WebGpuProvider } from '../node/native.ts';
 import { OnnxExecutor } from '../running/executor.ts';
 import { loadWasm } from '../running/wasm.ts';
-import type { OnnxOptions, StartedOnnx } from './options.ts';
+import type { OnnxOptions, StartedOnnx } from '../running/options.ts';
 
 export { findGpu } from '../node/find-gpu.ts';
 

@@ -1,4 +1,4 @@
-import type { OnnxExecutor } from '../running/executor.ts';
+import type { OnnxExecutor } from './executor.ts';
 
 /** The version of onnxruntime-web and onnxruntime-node. We call their private layers, so no other will do. */
 export const ONNX_VERSION = '1.31.1';
