@@ -95,7 +95,9 @@ export class Emitter extends Builder implements Emit {
     if (this.target === 'portable' || sizeOf(x.shape) === 0) return;
     const flat = this.reshape(x.dtype === 'bool' ? this.cast(x, 'int32') : x, [sizeOf(x.shape)]);
     this.guards.push({ ...guard, origin: this.origin });
-    this.extremes.push(this.reduce('min', flat, [0]), this.reduce('max', flat, [0]));
+    // Directly, so that they stay on a GPU, which is exact up to 2 ** 24.
+    for (const op of ['ReduceMin', 'ReduceMax'])
+      this.extremes.push(typed(this.one(op, [flat as Typed, this.longs([0])]), [1], 'int32'));
   }
 
   /** Gives nothing for a scan that must be unrolled. */

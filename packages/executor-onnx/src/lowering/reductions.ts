@@ -29,6 +29,9 @@ export const reductions = {
   reduce(e, [x]: One, { kind, axes }: { kind: Kind; axes: Shape }, { shape, dtype }) {
     if (sizeOf(x.shape) === sizeOf(shape)) return x;
     if (sizeOf(x.shape) === 0) return e.fill(shape, NEUTRAL[kind], dtype);
+    // WebGPU reduces in floats, which lose the digits of large integers. It has no doubles, so these go to the CPU.
+    if (e.target === 'webgpu' && dtype === 'int32')
+      return e.convert(e.convert(e.one(REDUCTIONS[kind], [e.convert(x, 'float64'), e.longs(axes)]), 'int64'), 'int32');
     const isOverRows = x.shape.every((size, axis) => size === 1 || axes.includes(axis) === axis < x.shape.length - 1);
     // The CPU's own sum of short rows is many times slower than a product.
     if (e.target === 'cpu' && kind === 'sum' && dtype === 'float32' && isOverRows && sizeOf(x.shape) > 4096) {

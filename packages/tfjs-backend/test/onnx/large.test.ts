@@ -1,7 +1,7 @@
 import { startOnnx } from '@x/executor-onnx';
 import { TensorFlowExecutor } from '@x/executor-tensorflow';
 import { GraphBuilder, inferTypes } from '@x/graph';
-import { beforeAll, describe, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { testsWebGpu } from '../../../../tooling/test-tools/src/index.ts';
 import { expectClose, labels, wave } from '../support.ts';
 
@@ -82,6 +82,12 @@ const tensorflow = new TensorFlowExecutor();
 describe.each(['cpu', 'wasm', ...(testsWebGpu ? ['webgpu'] : [])])('on %s', (provider) => {
   let executor;
   beforeAll(async () => void ({ executor } = await startOnnx({ provider, threads: 2 })));
+  test('a sum of large integers keeps its digits', () => {
+    const b = new GraphBuilder();
+    const program = executor.prepare(b.finish([b.reduce('sum', b.input({ dtype: 'int32', shape: [2, 2000] }), [0])]));
+    expect(program.run([new Int32Array(4000).fill(2 ** 29 + 1)], [])[0][0]).toBe(2 ** 30 + 2);
+  });
+
   // Wasm has the CPU's graphs, and only its own way to hold their results.
   test.each(cases.filter(([name]) => provider !== 'wasm' || name === 'updates'))(
     '%s is as on libtensorflow',
