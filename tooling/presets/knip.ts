@@ -15,7 +15,6 @@ export default {
         'tooling/presets/*.{js,ts}',
         'tooling/*/src/main.{js,ts}',
         'tooling/packaging/src/pack.ts',
-        'tooling/benchmark/src/gpu/{main,pack}.ts',
         'tooling/*/test/*.test.ts',
       ],
       ignoreDependencies: [
@@ -27,6 +26,7 @@ export default {
         'publint',
       ],
     },
+    'tooling/benchmark': { entry: ['src/{main,measure}.ts', 'src/gpu/{main,pack}.ts', tests[0]!] },
     '{packages,apps}/*': { entry: [...tests, twins] },
     'apps/playground': { entry: ['src/page/main.ts', 'src/worker/worker.ts'] },
     // The build copies in code of @x/platform that imports undici.
@@ -35,8 +35,8 @@ export default {
     'packages/tfjs-backend': { entry: [...tests, twins, 'src/setup/command.ts'] },
     // These dependencies are found by path, and not imported.
     'packages/executor-onnx': {
-      entry: [...tests, twins],
-      ignoreDependencies: ['onnxruntime-node', 'onnxruntime-common'],
+      entry: [tests[0]!, twins],
+      ignoreDependencies: ['onnxruntime-common'],
     },
     'packages/executor-tensorflow': {
       entry: [tests[0]!],
