@@ -32,7 +32,7 @@ export class Interpreter {
   }
 
   run({ inputs, nodes, outputs }: Body, given: Held[], outer: Find = (name) => this.#source(name)): Held[] {
-    if ((this.#steps += nodes.length + 1) > LIMITS.steps)
+    if ((this.#steps += Math.max(nodes.length, LIMITS.stepsOfATurn)) > LIMITS.steps)
       throw new RangeError(`its loops run more nodes than the limit of ${LIMITS.steps}`);
     if (given.length !== inputs.length)
       throw new RangeError(`a body takes ${inputs.length} inputs, and gets ${given.length}`);

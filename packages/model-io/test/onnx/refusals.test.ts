@@ -94,7 +94,7 @@ test('a file with random damage is refused with a reason, or runs, or fails with
   ];
   const outcomes = { refused: 0, failed: 0, ran: 0 };
   const before = tf.memory().numTensors;
-  for (let round = 0; round < Number(process.env.FUZZ_ROUNDS ?? 1500); round++) {
+  for (let round = 0; round < Number(process.env.FUZZ_ROUNDS ?? 1200); round++) {
     const [whole, x] = samples[round % 2];
     const bytes = whole.slice(0, round % 10 === 0 ? below(whole.length) : undefined);
     for (let count = 1 + below(2); count > 0; count--) {

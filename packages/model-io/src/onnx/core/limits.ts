@@ -13,6 +13,8 @@ export const LIMITS = {
   totalElements: 2 ** 31,
   /** How many nodes one call runs, with each turn of a loop counted. */
   steps: 500_000,
+  /** What a turn counts for at least, as even an empty one makes tensors. */
+  stepsOfATurn: 16,
 } as const;
 
 /** Gives the shape, if a tensor may have it. */
