@@ -8,7 +8,7 @@ const twins = 'src/**/*.browser.ts';
 export default {
   ignoreExportsUsedInFile: { interface: true, type: true },
   ignore: ['tooling/packaging/fixtures/**'],
-  ignoreBinaries: ['micromamba'],
+  ignoreBinaries: ['micromamba', 'strip'],
   workspaces: {
     '.': {
       entry: [
