@@ -17,7 +17,7 @@ export function library(entry: Record<string, string>, overrides: Options = {}):
     removeNodeProtocol: false,
     ...overrides,
   };
-  const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const { exports = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
   const names = Object.values<{ browser?: string }>(exports).flatMap(({ browser }) =>
     browser ? basename(browser, '.js') : [],
   );

@@ -17,6 +17,8 @@ function configure({ folder }: Package, { specifier, types }: Package['entries']
     configObject: {
       projectFolder: folder,
       mainEntryPointFilePath: types,
+      // This entry has always had these declarations, which stay in its report.
+      bundledPackages: specifier === '@x/datamodule/table' ? ['@x/tables'] : [],
       newlineKind: 'lf',
       compiler: {
         overrideTsconfig: {
