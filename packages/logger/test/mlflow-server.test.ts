@@ -1,9 +1,12 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { samplesIn } from '../../../tooling/docs-samples/test/find-samples.ts';
 import { diagonal, mlflow, until, useServer } from './mlflow-server.ts';
 import { captureWarnings, logSteps, range } from './support.ts';
 
 describe.skipIf(!mlflow)('a real mlflow server', () => {
-  const { start, stop, runsOf, history, open } = useServer('sqlite:///runs.db');
+  const { start, stop, runsOf, history, open, address } = useServer('sqlite:///runs.db');
 
   test('gets a whole run that is larger than one request may be', async () => {
     const warnings = captureWarnings();
@@ -29,6 +32,14 @@ describe.skipIf(!mlflow)('a real mlflow server', () => {
       -Number.MAX_VALUE,
     ]);
     expect(warnings).toEqual([]);
+  });
+
+  test("gets the run of the manual's program", async () => {
+    const [{ code }] = samplesIn('', readFileSync(new URL('../../../docs/mlflow.md', import.meta.url), 'utf8'));
+    const env = { ...process.env, MLFLOW_TRACKING_URI: address() };
+    const flags = ['--conditions=@x/source', '--input-type=module'];
+    execFileSync(process.execPath, flags, { input: code, env, cwd: import.meta.dirname });
+    expect(await runsOf('digits')).toMatchObject([{ status: 'FINISHED', metrics: { 'train/loss': 0.01 } }]);
   });
 
   test('accepts what we make of any name and of long values', async () => {

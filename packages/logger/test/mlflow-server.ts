@@ -80,5 +80,5 @@ export function useServer(store) {
   const listArtifacts = async ({ version }) =>
     ((await api(`artifacts/list?run_id=${version}`)).files ?? []).map(({ path }) => path);
 
-  return { start, stop, api, runsOf, history, open, fetchArtifact, listArtifacts };
+  return { start, stop, api, runsOf, history, open, fetchArtifact, listArtifacts, address: () => trackingUri };
 }

@@ -9,20 +9,33 @@ export interface Sample {
   page: string;
   /** The page's line on which the code starts, from 1. */
   line: number;
+  language: string;
+  /** The name in a first line such as `// trial.mjs`. The reader saves such a block, for other blocks to use. */
+  fileName: string | undefined;
   code: string;
 }
 
-/** The TypeScript blocks of one page, those inside lists and quotes included. */
-export function samplesIn(page: string, markdown: string): Sample[] {
+/** The code blocks of one page, those inside lists and quotes included. */
+export function blocksIn(page: string, markdown: string): Sample[] {
   return new MarkdownIt()
     .parse(markdown, {})
-    .filter(({ type, info }) => type === 'fence' && /^(ts|typescript)\b/.test(info.trim()))
-    .map(({ map, content }) => ({ page, line: map![0] + 2, code: content }));
+    .filter(({ type }) => type === 'fence')
+    .map(({ map, info, content }) => ({
+      page,
+      line: map![0] + 2,
+      language: info.trim().split(' ')[0]!.replace('typescript', 'ts').replace('javascript', 'js'),
+      fileName: /^(?:\/\/|<!--) ([\w-]+\.\w+)(?: -->)?\n/.exec(content)?.[1],
+      code: content,
+    }));
 }
 
-/** The samples of the manual and of every README. */
-export function findSamples(root: string): Sample[] {
-  return globSync(PAGES, { cwd: root })
-    .sort()
-    .flatMap((page) => samplesIn(page, readFileSync(join(root, page), 'utf8')));
+/** The blocks of one page that are programs to run. */
+export function samplesIn(page: string, markdown: string): Sample[] {
+  return blocksIn(page, markdown).filter(({ language, fileName }) => /^[jt]s$/.test(language) && !fileName);
+}
+
+/** The text of the manual's pages and of every README, by path. */
+export function readPages(root: string): Map<string, string> {
+  const pages = globSync(PAGES, { cwd: root }).sort();
+  return new Map(pages.map((page) => [page, readFileSync(join(root, page), 'utf8')]));
 }

@@ -1,11 +1,16 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratchDir } from '../../test-tools/src/index.ts';
-import { findSamples, samplesIn } from './find-samples.ts';
+import { blocksIn, readPages, samplesIn } from './find-samples.ts';
+import { INPUTS } from './inputs.ts';
 import { SampleProject } from './sample-project.ts';
 
 const root = join(import.meta.dirname, '../../..');
-const samples = findSamples(root);
+const pages = readPages(root);
+// Its program needs a server, so packages/logger/test/mlflow-server.test.ts runs it.
+pages.delete('docs/mlflow.md');
+const samples = [...pages].flatMap(([page, markdown]) => samplesIn(page, markdown));
 
 // Two samples that are wrong on purpose ride along, to show that the checks can fail and say where.
 const faultyPage = [
@@ -30,10 +35,19 @@ test('every sample has the right types', () => {
 
 test('a sample that throws is reported with its page and line', () => {
   expect(faulty.map(({ line }) => line)).toEqual([2, 7]);
-  expect(() => project.run(faulty[1]!, scratchDir())).toThrow(/on purpose\s+at faulty\.md:7/);
+  expect(() => project.run(faulty[1]!, project.newFolder())).toThrow(/on purpose\s+at faulty\.md:7/);
 });
 
 // To run one page's samples: pnpm vitest tooling/docs-samples -t docs/engine.md
 describe('runs', () => {
-  for (const sample of samples) test(`${sample.page}:${sample.line}`, () => project.run(sample, scratchDir()));
+  for (const sample of samples) {
+    test(`${sample.page}:${sample.line}`, async () => {
+      const folder = project.newFolder();
+      for (const { fileName, code } of blocksIn(sample.page, pages.get(sample.page)!)) {
+        if (fileName) writeFileSync(join(folder, fileName), code);
+      }
+      await INPUTS[sample.page]?.(folder);
+      project.run(sample, folder);
+    });
+  }
 });
