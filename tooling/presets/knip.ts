@@ -34,6 +34,7 @@ export default {
     'packages/logger': { entry: [...tests, twins, 'src/report/page/main.tsx'], ignoreDependencies: ['undici'] },
     'packages/tfjs-backend': { entry: [...tests, twins, 'src/setup/command.ts'] },
     // These dependencies are found by path, and not imported.
+    'packages/distributed': { entry: [...tests, twins], ignoreDependencies: ['fs-native-extensions'] },
     'packages/executor-onnx': {
       entry: [tests[0]!, twins],
       ignoreDependencies: ['onnxruntime-common'],

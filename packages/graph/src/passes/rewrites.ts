@@ -50,6 +50,8 @@ export const rewrites: Record<string, Rule[] | undefined> = {
       sizeOf(x.node!.inputs[0]!.shape) === 1 &&
       b.broadcast(b.reshape(x.node!.inputs[0]!, []), shape as Shape),
   ],
+  pad: [([x], { paddings }) => (paddings as Shape[]).flat().every((size) => size === 0) && x],
+  slice: [([x], { shape }) => sameShape(x.shape, shape as Shape) && x],
   transpose: [
     ([x], { order }, b) => {
       const inner = from('transpose', x);

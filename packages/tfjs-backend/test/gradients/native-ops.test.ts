@@ -27,7 +27,7 @@ test('a Dense layer runs as flat products, with no gradient for its data', () =>
 
 test('a strided convolution of one pixel leaves its stride to another op, on every kind of processor', () => {
   const ops = trainingOps(tf.layers.conv2d({ filters: 2, kernelSize: 1, strides: 2 }), [1, 4, 4, 3]);
-  expect(ops).toMatch(/^SpaceToBatchND Slice Conv2D .*SpaceToBatchND Slice Conv2DBackpropFilter$/);
+  expect(ops).toMatch(/StridedSlice Conv2D .*StridedSlice Conv2DBackpropFilter$/);
 });
 
 test('a Conv2D layer runs with no gradient for its data', () => {

@@ -60,16 +60,41 @@ function inOneColumn(sliding: Sliding): PlainConvolution {
  * channels, oneDNN's strided kernel gives a wrong gradient for the filter, or writes past its memory.
  */
 function onVisitedPixels({ input, output, strides, paddings }: Sliding): PlainConvolution {
-  const grids = sizeOf(strides);
-  const whole = paddings.map(([before], i) => [before, output[i]! * strides[i]! - before - input[i]!]);
-  const withOtherGrids = ({ shape }: tf.Tensor): [number, number][] =>
-    shape.map((size, axis) => [0, axis === 0 ? size * (grids - 1) : 0]);
+  const whole = paddings.map(([before], i): [number, number] => [
+    before,
+    output[i]! * strides[i]! - before - input[i]!,
+  ]);
+  const around = (x: tf.Tensor, space: number[]): number[] => [x.shape[0]!, ...space, x.shape.at(-1)!];
+  function spaced(x: tf.Tensor): tf.Tensor {
+    const apart = tf.reshape(
+      x,
+      around(
+        x,
+        output.flatMap((size) => [size, 1]),
+      ),
+    );
+    const gaps = [0, ...strides.flatMap((stride) => [0, stride - 1]), 0].map((gap): [number, number] => [0, gap]);
+    return tf.reshape(
+      tf.pad(apart, gaps),
+      around(
+        x,
+        output.map((size, i) => size * strides[i]!),
+      ),
+    );
+  }
+  const visited = (x: tf.Tensor): tf.Tensor =>
+    tf.stridedSlice(
+      x,
+      x.shape.map(() => 0),
+      x.shape,
+      [1, ...strides, 1],
+    );
   return {
     pad: 'valid',
     strides: strides.map(() => 1),
     inputShape: (batch, channels) => [batch, ...output, channels],
-    toInput: (x) => tf.slice(tf.spaceToBatchND(x, strides, whole), 0, x.shape[0]),
-    fromInput: (x) => tf.batchToSpaceND(tf.pad(x, withOtherGrids(x)), strides, whole),
+    toInput: (x) => visited(padSpace(x, paddings)),
+    fromInput: (x) => cropSpace(spaced(x), { paddings: whole, input }),
     toOutput: unchanged,
     fromOutput: unchanged,
   };

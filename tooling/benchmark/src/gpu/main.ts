@@ -17,16 +17,14 @@ const program = new Command('./run')
   .option('--python <path>', 'a Python that has PyTorch', 'python3')
   .option('--torch-device <name>', "PyTorch's device", 'cuda')
   .addOption(new Option('--measure <name>').hideHelp());
-const flags = program
-  .parse()
-  .opts<{
-    workload?: string[];
-    suite: boolean;
-    tiny?: boolean;
-    python: string;
-    torchDevice: string;
-    measure?: string;
-  }>();
+const flags = program.parse().opts<{
+  workload?: string[];
+  suite: boolean;
+  tiny?: boolean;
+  python: string;
+  torchDevice: string;
+  measure?: string;
+}>();
 
 function sizesOf(name: string): (typeof gpuWorkloads)[string] {
   const workload = gpuWorkloads[name]!;

@@ -59,7 +59,7 @@ export class Loop {
   absorb(other: Loop): boolean {
     if (other === this) return true;
     if (other.size !== this.size || !this.adopt(other)) return false;
-    for (const op of other.ops) ((op.loop = this), this.ops.push(op));
+    for (const op of other.ops) this.ops.push(Object.assign(op, { loop: this }));
     return true;
   }
 }
