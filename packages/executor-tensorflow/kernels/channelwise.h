@@ -9,7 +9,8 @@ struct Channelwise : Read {
   const Windows windows{in};
   const Address first{in}, second{in}, result{in};
 
-  /** Calls `body(count, place, channel, vector)` along a line, for four places at once where it can, to keep as many sums going. */
+  /** Calls `body(count, place, channel, vector)` along a line, for four places at once where it can, to keep as many
+   * sums going. */
   template <class Body>
   [[gnu::always_inline]] void alongLine(Body body) const {
     byVectors(windows.channels, [=, width = windows.x.output](Size c, auto v) {
@@ -29,7 +30,8 @@ struct Channelwise : Read {
         repeat<count>([&](int j) { results[j] = all(neutral); });
         for (Size at = c; const Size cell : windows.cells) {
           const Floats factor = weight(at, v);
-          repeat<count>([&](int j) { results[j] = combine(results[j], v.load(corner + (i + j) * step + cell + c), factor); });
+          repeat<count>(
+              [&](int j) { results[j] = combine(results[j], v.load(corner + (i + j) * step + cell + c), factor); });
           at += channels;
         }
         repeat<count>([&](int j) { v.store(y + (place + i + j) * channels + c, results[j]); });

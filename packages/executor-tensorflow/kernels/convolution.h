@@ -17,10 +17,13 @@ struct Convolution : Read {
 class ProductSum {
  public:
   ProductSum(int rows, int columns, int depth, Layout a, bool adds, const std::vector<Size>& aOffsets, Size bStep) {
-    const int lda = a.stride, flags = a.isTransposed ? LIBXSMM_GEMM_FLAG_TRANS_B : 0, prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
+    const int lda = a.stride, flags = a.isTransposed ? LIBXSMM_GEMM_FLAG_TRANS_B : 0,
+              prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
     const float alpha = 1, beta = adds;
-    code = generated(libxsmm_smmdispatch_reducebatch_offs(columns, rows, depth, &columns, &lda, &columns, &alpha, &beta, &flags, &prefetch));
-    for (const Size offset : aOffsets) right.push_back(left.size() * bStep * sizeof(float)), left.push_back(offset * sizeof(float));
+    code = generated(libxsmm_smmdispatch_reducebatch_offs(columns, rows, depth, &columns, &lda, &columns, &alpha, &beta,
+                                                          &flags, &prefetch));
+    for (const Size offset : aOffsets)
+      right.push_back(left.size() * bStep * sizeof(float)), left.push_back(offset * sizeof(float));
   }
 
   void run(const float* a, const float* b, float* c, Size first, unsigned long long count) const {
@@ -33,7 +36,8 @@ class ProductSum {
 };
 
 struct DirectConv : Convolution {
-  const ProductSum line = ProductSum(width, outputs, windows.channels, {windows.step, false}, !bias.empty(), windows.cells, windows.channels * outputs);
+  const ProductSum line = ProductSum(width, outputs, windows.channels, {windows.step, false}, !bias.empty(),
+                                     windows.cells, windows.channels* outputs);
 
   void run(Bases bases) const {
     windows.byLines(first(bases), 0, [&](Size place, const float* corner) {
@@ -48,7 +52,8 @@ struct DirectConv : Convolution {
 struct DirectConvFilterGrad : Convolution {
   /** So many lines are used for each cell of the window in turn, while they are in the nearest cache. */
   const Size band = std::max<Size>(1, 4096 / (width * (windows.step + outputs)));
-  const ProductSum cell = ProductSum(windows.channels, outputs, width, {windows.step, true}, true, windows.corners, width * outputs);
+  const ProductSum cell =
+      ProductSum(windows.channels, outputs, width, {windows.step, true}, true, windows.corners, width* outputs);
 
   void run(Bases bases) const {
     inLanes(windows.lanes, windows.batch * windows.lines, [&](Size line, Size end, int lane) {
@@ -59,7 +64,8 @@ struct DirectConvFilterGrad : Convolution {
         const Size image = line / windows.lines, own = line % windows.lines;
         const float *x = frame.of(image), *dy = second(bases) + image * windows.places * outputs;
         count = std::min({band, end - line, windows.lines - own});
-        for (Size i = 0; const Size offset : windows.cells) cell.run(x + offset, dy, part + i++ * windows.channels * outputs, own, count);
+        for (Size i = 0; const Size offset : windows.cells)
+          cell.run(x + offset, dy, part + i++ * windows.channels * outputs, own, count);
       }
     });
   }
@@ -91,7 +97,8 @@ struct Tiled : Convolution {
       const Size length = std::min(width - column, count - done);
       for (Size i = 0; i < Size(windows.cells.size()); i += skip) {
         const auto cells = corner + windows.cells[i];
-        for (Size j = 0, at = done * depth + i * windows.channels, next = depth; j < length; j++, at += next) move(at, cells + j * step, stretch);
+        for (Size j = 0, at = done * depth + i * windows.channels, next = depth; j < length; j++, at += next)
+          move(at, cells + j * step, stretch);
       }
       done += length;
     }
@@ -104,8 +111,9 @@ struct Tiled : Convolution {
       Windows::Frame frame(windows, input);
       for (float* const room = scratch<Tiled>(rows * depth); tile < end; tile++) {
         const Size count = std::min(rows, places - tile * rows);
-        byStretches(tile * rows, count, [&](Size line) { return frame.corner(line); },
-                    [=](Size at, const float* from, Size length) { copy(room + at, from, length); });
+        byStretches(
+            tile * rows, count, [&](Size line) { return frame.corner(line); },
+            [=](Size at, const float* from, Size length) { copy(room + at, from, length); });
         body(room, tile * rows, count, lane);
       }
     });
@@ -154,8 +162,9 @@ struct ConvInputGrad : Tiled {
           for (Size place = 0; place < windows.places; place += rows) {
             const Size count = std::min(rows, windows.places - place);
             products[count < rows].run(first(bases) + (image * windows.places + place) * outputs, second(bases), tile);
-            byStretches(place, count, [&](Size line) { return frame + windows.corners[line]; },
-                        [=](Size at, float* to, Size length) { addTo(to, tile + at, length); });
+            byStretches(
+                place, count, [&](Size line) { return frame + windows.corners[line]; },
+                [=](Size at, float* to, Size length) { addTo(to, tile + at, length); });
           }
         });
       }

@@ -51,8 +51,8 @@ struct ScatterAdd : Read {
 };
 
 /**
- * The same sums where most rows get nothing, as in an embedding's gradient: for each row, where its sum is or 0, and then
- * the sums. A loop spells the rows out as it goes, so their zeros never pass through memory.
+ * The same sums where most rows get nothing, as in an embedding's gradient: for each row, where its sum is or 0, and
+ * then the sums. A loop spells the rows out as it goes, so their zeros never pass through memory.
  */
 struct SparseSums : Read {
   const Size size = in.number(), inner = in.number(), count = in.number();

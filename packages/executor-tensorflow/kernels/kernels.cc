@@ -30,7 +30,9 @@ EXPORT void* x_allocate(size_t bytes) {
 
 EXPORT void x_release(void* memory) { std::free(memory); }
 
-EXPORT void x_copy(void* to, const void* from, size_t bytes) { std::memcpy(to, from, bytes); }
+EXPORT void x_copy(void* to, const void* from, size_t bytes) {
+  if (bytes > 0) std::memcpy(to, from, bytes);
+}
 
 /** Gives null if the program cannot be made. */
 EXPORT std::vector<Step>* x_load(const char* text) {

@@ -9,7 +9,8 @@
 template <class Body>
 inline void byStretches(const std::vector<Axis>& axes, Size first, Size count, Body body) {
   const Axis &last = axes.back(), &rows = axes[axes.size() - 2];
-  Size column = uint32_t(first) % uint32_t(last.size), row = uint32_t(first) / uint32_t(last.size) % uint32_t(rows.size);
+  Size column = uint32_t(first) % uint32_t(last.size),
+       row = uint32_t(first) / uint32_t(last.size) % uint32_t(rows.size);
   for (Size at = 0, start = offsetOf(axes, first - column); at < count; column = 0) {
     const Size length = std::min(last.size - column, count - at);
     body(start + column * last.stride, at, length);
@@ -47,7 +48,8 @@ struct Loop : Read {
 
   struct Op : Read {
     enum Kind { load, store, spread, rowSum, rowMax, crossEntropy, sparse, other };
-    static constexpr std::string_view KINDS[] = {"load", "store", "spread", "rowSum", "rowMax", "crossEntropy", "sparse"};
+    static constexpr std::string_view KINDS[] = {"load",   "store",        "spread", "rowSum",
+                                                 "rowMax", "crossEntropy", "sparse"};
 
     const std::string_view name = in.name();
     const Kind kind = Kind(std::find(KINDS, KINDS + other, name) - KINDS);

@@ -61,7 +61,8 @@ class Product {
 
   static float* pack(float* to, const float* from, Layout layout, Size height, Size width) {
     if (layout.isTransposed) transpose(to, width, from, layout.stride, width, height);
-    else for (Size row = 0; row < height; row++) copy(to + row * width, from + row * layout.stride, width);
+    else
+      for (Size row = 0; row < height; row++) copy(to + row * width, from + row * layout.stride, width);
     return to;
   }
 
@@ -126,7 +127,8 @@ struct Transpose : Read {
     inLanes(lanes, count * bands, [&](Size first, Size end, int) {
       for (Size i = first; i < end; i++) {
         const Size matrix = i / bands, row = i % bands * BAND, height = std::min(BAND, rows - row);
-        transpose(to(bases, matrix) + row, to.layout.stride, from(bases, matrix) + row * stride, stride, height, columns);
+        transpose(to(bases, matrix) + row, to.layout.stride, from(bases, matrix) + row * stride, stride, height,
+                  columns);
       }
     });
   }

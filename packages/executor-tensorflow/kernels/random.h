@@ -48,14 +48,16 @@ struct Draw : Read {
   void byStretches(Bases bases, Size length, Body body) const {
     inLanes(lanes, (size + length - 1) / length, [&](Size first, Size end, int) {
       for (Size i = first; i < end; i++)
-        body(Philox(key(bases), i * Philox::COUNTERS).pairs, y(bases) + i * length, std::min(length, size - i * length));
+        body(Philox(key(bases), i * Philox::COUNTERS).pairs, y(bases) + i * length,
+             std::min(length, size - i * length));
     });
   }
 };
 
 struct RandomBits : Draw {
   void run(Bases bases) const {
-    byStretches(bases, Philox::WORDS, [](const void* words, float* to, Size count) { std::memcpy(to, words, 4 * count); });
+    byStretches(bases, Philox::WORDS,
+                [](const void* words, float* to, Size count) { std::memcpy(to, words, 4 * count); });
   }
 };
 

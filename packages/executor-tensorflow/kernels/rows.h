@@ -11,15 +11,15 @@ inline void reduceRows(float* to, const float* from, Size rows, Size columns, fl
   for (Size row = 0; row < rows; row++, from += columns) {
     // Two results at a time, as each must wait for the one before.
     Floats even = all(neutral), odd = even;
-    byVectors(columns, [&](Size i, auto v) {
-      even = std::exchange(odd, combine(even, v.orElse(v.load(from + i), neutral)));
-    });
+    byVectors(columns,
+              [&](Size i, auto v) { even = std::exchange(odd, combine(even, v.orElse(v.load(from + i), neutral))); });
     to[row] = across(combine(even, odd), combine);
   }
 }
 
 /** Each row's loss, and its gradient, which may lie where the logits do. */
-inline void crossEntropy(float* losses, float* gradient, const float* logits, const int32_t* labels, Size rows, Size columns) {
+inline void crossEntropy(float* losses, float* gradient, const float* logits, const int32_t* labels, Size rows,
+                         Size columns) {
   for (Size row = 0; row < rows; row++, logits += columns, gradient += columns) {
     const bool isValid = labels[row] >= 0 && labels[row] < columns;
     const float chosen = isValid ? logits[labels[row]] : NAN;

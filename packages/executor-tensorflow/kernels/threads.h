@@ -1,5 +1,6 @@
 // Work is cut into lanes beforehand, so its bits do not depend on which thread runs which. The caller takes over any
-// lane whose thread has not started on it. With OpenMP it would wait, which on a busy machine is slower than one thread.
+// lane whose thread has not started on it. With OpenMP it would wait, which on a busy machine is slower than one
+// thread.
 #pragma once
 #include <atomic>
 #include <chrono>

@@ -19,13 +19,15 @@ struct Windows : Read {
   const Size lines = z.output * y.output, places = lines * x.output, step = x.stride * channels;
   const bool isPadded = frameSize != inputSize;
   /** Where each cell of the window is, from its corner, and where each line's first corner is. */
-  const std::vector<Size> cells = offsets(z.window, y.window, x.window, 1, 1), corners = offsets(z.output, y.output, 1, z.stride, y.stride);
+  const std::vector<Size> cells = offsets(z.window, y.window, x.window, 1, 1),
+                          corners = offsets(z.output, y.output, 1, z.stride, y.stride);
 
   std::vector<Size> offsets(Size deep, Size high, Size wide, Size zStep, Size yStep) const {
     std::vector<Size> result;
     for (Size k = 0; k < deep; k++)
       for (Size j = 0; j < high; j++)
-        for (Size i = 0; i < wide; i++) result.push_back(((k * zStep * y.framed + j * yStep) * x.framed + i) * channels);
+        for (Size i = 0; i < wide; i++)
+          result.push_back(((k * zStep * y.framed + j * yStep) * x.framed + i) * channels);
     return result;
   }
 
@@ -51,7 +53,8 @@ struct Windows : Read {
     const float* of(Size image) {
       const float* const source = input + image * windows.inputSize;
       if (!room) return source;
-      if (image != held) windows.byStretches([&](Size at, Size to, Size count) { copy(room + to, source + at, count); });
+      if (image != held)
+        windows.byStretches([&](Size at, Size to, Size count) { copy(room + to, source + at, count); });
       return held = image, room;
     }
 
