@@ -14,6 +14,8 @@ export default defineConfig({
     maxWorkers: '100%',
     // Node 24 lets the young heap grow by 128 MB over time, which tests of memory would take for a leak.
     execArgv: ['--expose-gc', '--max-semi-space-size=16', '--conditions=@x/source'],
+    // It spares the processes that tests start the work of stripping types from the packages again.
+    env: { NODE_COMPILE_CACHE: fileURLToPath(new URL('../../.cache/node-compiled', import.meta.url)) },
     testTimeout: 120_000,
     hookTimeout: 180_000,
   },

@@ -74,7 +74,7 @@ test('so are a missing file, a folder, a huge file, and another text on resume',
 
 test('the task learns a verse, prints a sample, and writes more from the run alone', () => {
   const [file, out] = [fileWith(TEXT), scratchDir()];
-  const options = { encoding: 'utf8', env: { ...process.env, NODE_COMPILE_CACHE: scratchDir() } } as const;
+  const options = { encoding: 'utf8' } as const;
   function run(...args) {
     const main = join(import.meta.dirname, '../src/main.ts');
     const result = spawnSync(process.execPath, ['--conditions=@x/source', main, 'text', ...args], options);

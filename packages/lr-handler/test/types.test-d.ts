@@ -28,7 +28,7 @@ test('misuse does not compile', () => {
   // @ts-expect-error not a strategy
   oneCycleLR({ maxLr: 1, totalSteps: 9, annealStrategy: 'cosine' });
   // @ts-expect-error not an optimizer
-  new LrScheduler({ lr: 1 }, stepLR({ stepSize: 2 }));
+  new LrScheduler({ rate: 1 }, stepLR({ stepSize: 2 }));
   // @ts-expect-error a schedule is not a scheduler
   new LrScheduleHandler(stepLR({ stepSize: 2 }));
   // @ts-expect-error no metric

@@ -71,8 +71,7 @@ export class SampleProject {
   node(args: string[], cwd: string): string {
     const { status, signal, stdout, stderr } = spawnSync(process.execPath, ['--conditions=@x/source', ...args], {
       cwd,
-      // The cache spares all but the first sample the work of stripping types from the packages.
-      env: { ...process.env, NO_COLOR: '1', NODE_COMPILE_CACHE: join(this.#folder, 'cache') },
+      env: { ...process.env, NO_COLOR: '1' },
       encoding: 'utf8',
       timeout: TIME_LIMIT_MS,
       killSignal: 'SIGKILL',

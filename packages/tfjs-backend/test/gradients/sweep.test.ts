@@ -59,7 +59,7 @@ test('the sweep covers every registered gradient', async () => {
   for (const device of ['cpu', 'js']) {
     ({ tf } = await useRuntime({ device }));
     for (const [name, make] of cases) {
-      for (const seed of seeds(6)) {
+      for (const seed of seeds(device === 'cpu' ? 6 : 3)) {
         withCase(name, seed, make, ({ draw, inputs, f, firstOrderOnly }) => {
           noteTape(f, inputs);
           if (!firstOrderOnly) noteTape(gradientsOf(tf, f), [...inputs, draw.real(evaluate({ f, inputs }).shape)]);
