@@ -95,7 +95,9 @@ inline bool holdsEverywhere(Ints condition) {
 inline Floats sine(Floats x, int quarters) {
   if (!holdsEverywhere(magnitude(x) < 1e4f)) return oneByOne(quarters ? cosf : sinf, x);
   const Floats turns = rounded<_MM_FROUND_TO_NEAREST_INT>(x * float(M_2_PI));
-  const Floats r = x - turns * float(M_PI_2) - turns * float(M_PI_2 - float(M_PI_2)), square = r * r;
+  // The first product must not be rounded by itself.
+  const Floats rough = SIMD(fnmadd_ps)(turns, all(M_PI_2), x);
+  const Floats r = rough - turns * float(M_PI_2 - float(M_PI_2)), square = r * r;
   const Ints quarter = __builtin_convertvector(turns, Ints) + quarters;
   const Floats y = quarter & 1 ? polynomial(square, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320, -1. / 3628800)
                                : r * polynomial(square, 1, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880);

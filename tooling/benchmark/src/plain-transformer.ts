@@ -1,16 +1,17 @@
-import * as tf from '@tensorflow/tfjs';
-import type { FunctionModel } from '@x/train';
+import type { Tensor, Variable } from '@tensorflow/tfjs';
+import { getRuntime, type FunctionModel } from '@x/train';
 import type { Sizes } from './models.ts';
 
 const HEADS = 4;
 
-type Part = (x: tf.Tensor) => tf.Tensor;
+type Part = (x: Tensor) => Tensor;
 
 /** The transformer of models.ts in TensorFlow.js's ops, with no layer. */
 export function plainTransformer({ shape: [length = 0], width, depth, tokens, classes }: Sizes): FunctionModel {
-  const variables: tf.Variable[] = [];
-  const weight = (initial: tf.Tensor): tf.Variable => variables[variables.push(tf.variable(initial)) - 1]!;
-  const random = (...shape: number[]): tf.Variable => weight(tf.randomNormal(shape, 0, 0.02));
+  const { tf } = getRuntime();
+  const variables: Variable[] = [];
+  const weight = (initial: Tensor): Variable => variables[variables.push(tf.variable(initial)) - 1]!;
+  const random = (...shape: number[]): Variable => weight(tf.randomNormal(shape, 0, 0.02));
 
   function dense(from: number, to: number): Part {
     const [kernel, bias] = [random(from, to), weight(tf.zeros([to]))];
@@ -29,7 +30,7 @@ export function plainTransformer({ shape: [length = 0], width, depth, tokens, cl
   const future = tf.mul(tf.cast(tf.greater(positions, tf.expandDims(positions, 1)), 'float32'), -1e9);
   const gelu: Part = (x) => tf.mul(tf.mul(x, 0.5), tf.add(1, tf.erf(tf.mul(x, Math.SQRT1_2))));
 
-  function attend(qkv: tf.Tensor, drop: Part): tf.Tensor {
+  function attend(qkv: Tensor, drop: Part): Tensor {
     const heads = tf.transpose(tf.reshape(qkv, [-1, length, 3, HEADS, width / HEADS]), [2, 0, 3, 1, 4]);
     const [query, key, value] = tf.unstack(heads);
     const scores = tf.add(tf.mul(tf.matMul(query!, key!, false, true), (width / HEADS) ** -0.5), future);
@@ -40,7 +41,7 @@ export function plainTransformer({ shape: [length = 0], width, depth, tokens, cl
   const blocks = Array.from({ length: depth! }, () => {
     const [first, qkv, mix] = [norm(), dense(width, 3 * width), dense(width, width)];
     const [second, up, down] = [norm(), dense(width, 4 * width), dense(4 * width, width)];
-    return (x: tf.Tensor, drop: Part): tf.Tensor => {
+    return (x: Tensor, drop: Part): Tensor => {
       const mixed = tf.add(x, drop(mix(attend(qkv(first(x)), drop))));
       return tf.add(mixed, drop(down(drop(gelu(up(second(mixed)))))));
     };

@@ -1,3 +1,4 @@
+import * as stock from '@tensorflow/tfjs';
 import * as fc from 'fast-check';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { Adam, compile, createTrainStep, meanSquaredError, Optimizer, SGD, useRuntime } from '../../src/index.ts';
@@ -138,6 +139,16 @@ describe("the user's JavaScript runs on every call", () => {
       random.mock.results.slice(-5).map(({ value }) => value),
     );
     random.mockRestore();
+  });
+
+  test("stock tfjs's own random ops get one warning, and ours none", () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    const draw = ({ dropout }) => compile((x) => dropout(x, 0.5), strict)(tf.ones([100]));
+    draw(tf);
+    expect(warn).not.toHaveBeenCalled();
+    times(2, () => draw(stock));
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/stock TensorFlow.js at .*user-code.test.ts/)]]);
+    warn.mockRestore();
   });
 
   test('a head that replaces another is trained', () => {

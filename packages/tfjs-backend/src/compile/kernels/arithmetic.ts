@@ -43,7 +43,7 @@ const reduction =
   };
 
 const any = (b: Translator, x: Value, attrs: tf.AnyAttrs): Value =>
-  b.cast(reduction('sum')(b, { x: b.cast(x, 'int32') }, attrs), 'bool');
+  b.cast(reduction('sum')(b, { x: b.cast(x) }, attrs), 'bool');
 
 const running =
   (kind: string): Translation =>
