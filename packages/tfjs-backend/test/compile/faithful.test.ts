@@ -47,7 +47,7 @@ describe('where a naive tracer is silently wrong', () => {
     ['truncated noise', (x) => x.add(tf.truncatedNormal(x.shape, 1, 2))],
     ['a random crop', (x) => x.gather(tf.range(0, 8, 1, 'int32').add(tf.randomUniformInt([8], 0, 50)))],
     ['sampling', (x) => tf.multinomial(x, 16)],
-  ])('%s is fresh on every step, and as it is eagerly', (_, body) => {
+  ])('%s is fresh on every step, and as it is eagerly', (name, body) => {
     const x = tf.linspace(1, 2, 64);
     const step = compile(body, strict);
     const draws = times(12, (i) => withRandomStep(i, () => step(x).arraySync()));
@@ -55,7 +55,8 @@ describe('where a naive tracer is silently wrong', () => {
     expectClose(
       draws,
       times(12, (i) => withRandomStep(i, () => body(x).arraySync())),
-      1e-5,
+      // It inverts erf, which magnifies the last digit of that function tenfold near two deviations.
+      name === 'truncated noise' ? 1e-5 : 1e-6,
     );
   });
 
