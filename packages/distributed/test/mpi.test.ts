@@ -41,6 +41,12 @@ describe.skipIf(!mpiexec || process.platform !== 'linux')('under mpiexec', () =>
     expect(code).toBe(0);
   });
 
+  test('joining takes no memory from a heap that cannot grow', async () => {
+    const { code, output } = await launch(2, [script('full-heap')]);
+    expect(output).toBe('The heap lost 0 bytes.\n'.repeat(2));
+    expect(code).toBe(0);
+  });
+
   test('a bundle works on every Node, through symbolic links too, and says why koffi does not load', async () => {
     const outDir = scratchDir();
     const entry = { job: script('collectives') };

@@ -35,6 +35,9 @@ interface Abi {
 
 export function loadLibrary(named: string | undefined): Library {
   const koffi = loadKoffi();
+  // As it loads, the transport UCX tests its hooks on memory: it grows the heap by a page, and then shrinks it even if
+  // growing failed. That frees a page in use whenever V8 has put its code right behind the heap.
+  process.env.UCX_MEM_EVENTS ??= 'no';
   const failures: string[] = [];
   for (const path of named ? [named] : libraryCandidates()) {
     try {
