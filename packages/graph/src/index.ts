@@ -8,22 +8,13 @@ export {
   type Program,
   type Stored,
 } from './core/executor.ts';
-export type { Attrs, DType, Graph, GraphNode, Type } from './core/graph.ts';
+export { valueTypes, type Attrs, type DType, type Graph, type GraphNode, type Type } from './core/graph.ts';
 export { printGraph } from './core/print.ts';
-export { broadcastShapes, sameShape, sizeOf, type Shape } from './core/shapes.ts';
-export { dropoutThreshold, PHILOX } from './ops/composites/random.ts';
+export { sameShape, sizeOf, type Shape } from './core/shapes.ts';
 export type { Recurrence } from './ops/composites/recurrent.ts';
 export type { Resize } from './ops/composites/resize.ts';
 export type { Scan } from './ops/composites/structure.ts';
-export { cellActivations } from './ops/composites/cells.ts';
-export type { Convolution, Pooling } from './ops/primitives.ts';
-export {
-  compositeNames,
-  expand,
-  inferTypes,
-  primitiveNames,
-  type CompositeName,
-  type PrimitiveName,
-} from './ops/table.ts';
+export type { Convolution, Pooling, Sliding } from './ops/primitives.ts';
+export { expand, inferTypes, isComposite, type CompositeName, type PrimitiveName } from './ops/table.ts';
 export { GraphBuilder } from './passes/graph-builder.ts';
 export { optimize, type Takes } from './passes/optimize.ts';

@@ -1,3 +1,3 @@
-// For @x/model-io. Nothing here is kept from one release to the next.
+// For the other packages of @x/train. Nothing here is kept from one release to the next.
 export { recordGraph, type RecordedGraph } from './compile/record-graph.ts';
 export { skippable } from './compile/skipping/shortcut.ts';

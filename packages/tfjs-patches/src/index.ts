@@ -1,23 +1,5 @@
-export type { Hooks } from './base/hooks.ts';
+export { maskOf } from './base/mask.ts';
 export { installPatches } from './install.ts';
 export type { Patch } from './list/patch.ts';
 export type { ActivationName, PatchedTfjs } from './patched-types.ts';
 export { patches } from './patches.ts';
-
-// What a runtime needs to build on the patches.
-export { engine, offTape, untaped, type TapeNode } from './base/engine.ts';
-export { alignedMask, maskOf, setMask } from './base/mask.ts';
-export { asFloat, asMatrix, reshaped } from './base/shapes.ts';
-export { eagerBuilder } from './graph-ops/eager-builder.ts';
-export { GRAPH_OP, graphOp, graphOps, withGradient, type GraphOpAttrs } from './graph-ops/graph-op.ts';
-export { gelu, normalizeChannels, normalizeRows } from './graph-ops/layer-ops.ts';
-export { hasStockGradient, repairKernelsOf } from './kernels/registry.ts';
-export { onlyInput, inputShapes, lastSize } from './layers/layer-inputs.ts';
-export { subLayers } from './layers/layer-tree.ts';
-export { described, parsed, SHARED_OPTIONS } from './layers/options.ts';
-export { recurrentStates } from './layers/stateful.ts';
-export { isStockCode, trustClasses } from './layers/stock-code.ts';
-export { stockLayers } from './layers/stock-layers.ts';
-export { stockDifferences } from './portability/stock-differences.ts';
-export { dropoutMask } from './random/dropout.ts';
-export { gradientsOfEach } from './tape/gradients.ts';

@@ -1,5 +1,4 @@
 import * as tfjs from '@tensorflow/tfjs';
-import { hooks, type Hooks } from './base/hooks.ts';
 import { replaced } from './base/replace-functions.ts';
 import { trustGradients } from './kernels/registry.ts';
 import { trustStockClasses } from './layers/stock-code.ts';
@@ -9,8 +8,7 @@ import { patches } from './patches.ts';
 let patched: PatchedTfjs | undefined;
 
 /** Changes the global state of TensorFlow.js, once, and gives its namespace with our versions of its functions. */
-export function installPatches(ownHooks: Partial<Hooks> = {}): PatchedTfjs {
-  Object.assign(hooks, ownHooks);
+export function installPatches(): PatchedTfjs {
   if (patched) return patched;
   for (const { install } of patches) install();
   trustStockClasses();

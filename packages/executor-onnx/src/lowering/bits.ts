@@ -1,4 +1,5 @@
-import { PHILOX, sizeOf, type Shape, type Value } from '@x/graph';
+import { sizeOf, type Shape, type Value } from '@x/graph';
+import { PHILOX } from '@x/graph/internal';
 import { typed, type Emit, type Lowering, type One, type Tensor, type Two, type Typed } from './lowering.ts';
 import { sumOf } from './patches.ts';
 

@@ -1,4 +1,13 @@
-import { sizeOf, type Elements, type Executor, type Graph, type Program, type Stored, type Type } from '@x/graph';
+import {
+  sizeOf,
+  valueTypes,
+  type Elements,
+  type Executor,
+  type Graph,
+  type Program,
+  type Stored,
+  type Type,
+} from '@x/graph';
 import type { KernelLibrary } from './library.ts';
 import { BYTES, Memory, readElements, writeElements, type StoredMemory } from './memory.ts';
 import { planGraph, shapeInMemory } from './plan-graph.ts';
@@ -60,7 +69,7 @@ export class KernelProgram implements Program {
       }
     }
 
-    const types = [...graph.inputs, ...graph.state, ...graph.nodes.flatMap(({ outputs }) => outputs)];
+    const types = valueTypes(graph);
     [this.#inputs, this.#outputs] = [graph.inputs.map(sizeInMemory), graph.outputs.map((output) => types[output]!)];
     this.#offsets = [workspace];
     for (const size of [...this.#inputs, ...this.#outputs.map(sizeInMemory)])

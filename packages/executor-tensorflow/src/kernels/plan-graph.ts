@@ -1,8 +1,8 @@
 import {
   Builder,
-  compositeNames,
   expand,
   inferTypes,
+  isComposite,
   sizeOf,
   type Attrs,
   type Graph,
@@ -24,8 +24,6 @@ export interface Target {
   elementwise: ReadonlySet<string>;
   constants: Constants;
 }
-
-const COMPOSITES = new Set<string>(compositeNames);
 
 /** A complex number takes two elements of memory. */
 export const shapeInMemory = ({ dtype, shape }: Type): Shape => (dtype === 'complex64' ? [...shape, 2] : shape);
@@ -81,7 +79,7 @@ class GraphPlanner extends Builder implements Planner {
     const isPlain = [...inputs, ...types].every((type) => !isEmpty(type) && type.dtype !== 'complex64');
     const planned = isPlain && this.#lower(op, inputs, attrs, types);
     if (planned) return [planned].flat();
-    return COMPOSITES.has(op) && op !== 'scan'
+    return isComposite(op) && op !== 'scan'
       ? (expand(this, op, inputs, attrs) as Planned[])
       : this.#leave(op, inputs, attrs, types);
   }

@@ -1,4 +1,5 @@
-import { dropoutThreshold, sizeOf, type Shape } from '@x/graph';
+import { sizeOf, type Shape } from '@x/graph';
+import { dropoutThreshold } from '@x/graph/internal';
 import { Code } from '../library/signatures.ts';
 import type { Emit, Lowering, One, Tensor, Two, Typed } from './lowering.ts';
 

@@ -1,4 +1,13 @@
-import { optimize, type Elements, type Executor, type Graph, type Program, type Stored, type Type } from '@x/graph';
+import {
+  optimize,
+  valueTypes,
+  type Elements,
+  type Executor,
+  type Graph,
+  type Program,
+  type Stored,
+  type Type,
+} from '@x/graph';
 import { Context, type Handle } from '../library/context.ts';
 import { lowerings } from '../lowering/table.ts';
 import { Functions } from './functions.ts';
@@ -60,7 +69,7 @@ export class TensorFlowExecutor implements Executor {
 
   prepare(given: Graph): Program {
     const [context, graph] = [this.#context, this.optimize(given)];
-    const types = [...graph.inputs, ...graph.state, ...graph.nodes.flatMap(({ outputs }) => outputs)];
+    const types = valueTypes(graph);
     const results = graph.outputs.map((output) => types[output]!);
     const loopNodes = graph.nodes.reduce((sum, { op, attrs, inputs }) => {
       return op === 'scan'

@@ -13,14 +13,17 @@ import { say } from './say.ts';
 const LIBXSMM = 'libxsmm=1.17';
 
 /** The best first, with the features that each needs of the processor. A set-up folder may serve several machines. */
-const INSTRUCTION_SETS = {
+const INSTRUCTION_SETS: Record<InstructionSet, string[]> = {
   avx512: ['avx2', 'fma', 'avx512f', 'avx512vl', 'avx512dq', 'avx512bw'],
   avx2: ['avx2', 'fma'],
 };
 
-export type InstructionSet = keyof typeof INSTRUCTION_SETS;
+/** An instruction set that there are kernels for. */
+export type InstructionSet = 'avx512' | 'avx2';
 
+/** The kernels that set-up has compiled for one instruction set. */
 export interface Kernels {
+  /** The library, for `KernelExecutor`. */
   file: string;
   instructionSet: InstructionSet;
 }

@@ -13,6 +13,7 @@ export interface Turn {
   rows: Value[];
 }
 
+/** One turn of a scan. It takes the carries, and a row of each sequence. */
 export type ScanBody = (carries: Value[], rows: Value[]) => Turn;
 
 /**
@@ -23,6 +24,7 @@ export abstract class Builder {
   /** The `origin` of the nodes that are now being made. */
   origin: string | undefined;
 
+  /** Applies an op, and gives all its outputs. */
   abstract apply(op: string, inputs: readonly Value[], attrs?: Attrs): Value[];
 
   /** Runs `body` on each row of the `sequences`, and gives the last carries and the stacked rows. Here, unrolled. */

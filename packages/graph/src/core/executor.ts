@@ -1,4 +1,5 @@
 import type { Graph, Type } from './graph.ts';
+import { sizeOf } from './shapes.ts';
 
 /** The elements of a value, row by row. A boolean is a byte, and a complex number is two floats. */
 export type Elements = Float32Array | Int32Array | Uint8Array;
@@ -23,6 +24,7 @@ export interface Stored<Async extends boolean = false> {
   dispose(): void;
 }
 
+/** A graph that is ready to run. */
 export interface Program<Async extends boolean = false> {
   /** Gives the graph's outputs, and updates the state. It keeps no input. A failed `check` leaves the state as it was. */
   run(inputs: readonly Elements[], state: readonly Stored<Async>[]): Outcome<Elements[], Async>;
@@ -41,7 +43,7 @@ export class NodeError extends Error {
 
 /** Zeros for a value of this type. */
 export function allocate({ shape, dtype }: Type): Elements {
-  const size = shape.reduce((product, length) => product * length, 1);
+  const size = sizeOf(shape);
   if (dtype === 'bool') return new Uint8Array(size);
   return dtype === 'int32' ? new Int32Array(size) : new Float32Array(dtype === 'complex64' ? 2 * size : size);
 }

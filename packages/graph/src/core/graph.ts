@@ -1,3 +1,4 @@
+/** The type of a value's elements. */
 export type DType = 'float32' | 'int32' | 'bool' | 'complex64';
 
 /** All that is known of a value before a graph runs. */
@@ -9,6 +10,7 @@ export interface Type {
 /** The settings of a node: numbers, strings, booleans and lists of them, and for a scan its body. */
 export type Attrs = Readonly<Record<string, unknown>>;
 
+/** One use of an op. Its inputs are the numbers of earlier values. */
 export interface GraphNode {
   readonly op: string;
   readonly inputs: readonly number[];
@@ -29,4 +31,9 @@ export interface Graph {
   readonly outputs: readonly number[];
   /** For each entry of the state, the value that it holds afterwards. */
   readonly updates: readonly number[];
+}
+
+/** The type of each value of a graph, by its number. */
+export function valueTypes({ inputs, state, nodes }: Graph): Type[] {
+  return [...inputs, ...state, ...nodes.flatMap(({ outputs }) => outputs)];
 }

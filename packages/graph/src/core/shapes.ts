@@ -1,9 +1,12 @@
 import type { Type } from './graph.ts';
 
+/** The size of each axis. */
 export type Shape = readonly number[];
 
+/** How many elements a value of this shape has. */
 export const sizeOf = (shape: Shape): number => shape.reduce((product, length) => product * length, 1);
 
+/** Whether two shapes have the same axes. */
 export const sameShape = (a: Shape, b: Shape): boolean => a.length === b.length && a.every((size, i) => size === b[i]);
 
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);

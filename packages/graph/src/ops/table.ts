@@ -23,15 +23,15 @@ const composites = {
   ...updates,
 };
 
+/** An op that every executor must have. */
 export type PrimitiveName = keyof typeof primitives;
+/** An op that has a definition in other ops. */
 export type CompositeName = keyof typeof composites;
 
 const primitiveByName = new Map<string, Primitive>(Object.entries(primitives));
 const compositeByName = new Map<string, Composite>(Object.entries(composites));
 
-export const primitiveNames = [...primitiveByName.keys()] as readonly PrimitiveName[];
-export const compositeNames = [...compositeByName.keys()] as readonly CompositeName[];
-
+/** Whether an op has a definition in other ops. */
 export const isComposite = (op: string): boolean => compositeByName.has(op);
 
 const asList = <Item>(items: Item | Item[]): Item[] => (Array.isArray(items) ? items : [items]);

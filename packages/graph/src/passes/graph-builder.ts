@@ -36,10 +36,12 @@ export class GraphBuilder extends Builder {
   #frame = new Frame();
   #values = 0;
 
+  /** Adds an input to the graph. */
   input(type: Type): Value {
     return this.#frame.inputs[this.#frame.inputs.push(this.#value(type)) - 1]!;
   }
 
+  /** Adds an entry of state, such as a weight. */
   state(type: Type): Value {
     return this.#frame.state[this.#frame.state.push(this.#value(type)) - 1]!;
   }

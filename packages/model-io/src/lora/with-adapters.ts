@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { stopGradient } from '@x/tfjs-backend';
-import { engine } from '@x/tfjs-patches';
+import { engine } from '@x/tfjs-patches/internal';
 import type { Adapter } from './adapter.ts';
 import { withFactoredOps } from './factored-ops.ts';
 

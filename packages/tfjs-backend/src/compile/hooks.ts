@@ -1,4 +1,4 @@
-import type { Hooks } from '@x/tfjs-patches';
+import type { Hooks } from '@x/tfjs-patches/internal';
 import { recording, unrecorded } from './recording/recording.ts';
 import { evict, freeCopy, noteNewer, pull } from './running/residence.ts';
 import { backward } from './skipping/skip-backward.ts';

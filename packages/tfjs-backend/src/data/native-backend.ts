@@ -1,5 +1,5 @@
 import type * as tf from '@tensorflow/tfjs';
-import type { AddonTensor, Binding } from '@x/executor-tensorflow';
+import type { AddonTensor, Binding } from '@x/executor-tensorflow/internal';
 
 /** The parts of the addon's backend that we use, its private ones included. */
 export interface NativeBackend extends tf.KernelBackend {

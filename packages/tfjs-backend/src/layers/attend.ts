@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, dropoutMask, graphOps, untaped, withGradient } from '@x/tfjs-patches';
+import { asFloat, dropoutMask, graphOps, untaped, withGradient } from '@x/tfjs-patches/internal';
 
 /** Added to the score of a hidden key. The future is hidden more deeply, so a query that sees only padding never sees it. */
 const PADDING = -1e9;

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, inputShapes, lastSize, normalizeChannels, onlyInput } from '@x/tfjs-patches';
+import { asFloat, inputShapes, lastSize, normalizeChannels, onlyInput } from '@x/tfjs-patches/internal';
 import { requireCount, requireEpsilon, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 export interface GroupNormalizationOptions extends LayerOptions {

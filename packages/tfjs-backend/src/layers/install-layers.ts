@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { trustClasses } from '@x/tfjs-patches';
+import { trustClasses } from '@x/tfjs-patches/internal';
 import { GroupNormalization } from './group-normalization.ts';
 import { MultiHeadAttention } from './multi-head-attention.ts';
 import { Normalization } from './normalization.ts';

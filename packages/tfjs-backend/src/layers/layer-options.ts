@@ -1,6 +1,6 @@
 import type * as tf from '@tensorflow/tfjs';
 import { checkOptionNames } from '@x/options';
-import { parsed, SHARED_OPTIONS } from '@x/tfjs-patches';
+import { parsed, SHARED_OPTIONS } from '@x/tfjs-patches/internal';
 
 /** What every layer takes: `name`, `inputShape`, `trainable` and so on. */
 export type LayerOptions = NonNullable<ConstructorParameters<typeof tf.layers.Layer>[0]> &

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, inputShapes, lastSize, maskOf } from '@x/tfjs-patches';
+import { maskOf } from '@x/tfjs-patches';
+import { asFloat, inputShapes, lastSize } from '@x/tfjs-patches/internal';
 import { attend } from './attend.ts';
 import { requireCount, requireRate, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 import { project, PROJECTION_OPTIONS, WeightSettings, type Projection, type ProjectionOptions } from './projections.ts';

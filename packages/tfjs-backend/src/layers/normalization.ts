@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, inputShapes, onlyInput, untaped } from '@x/tfjs-patches';
+import { asFloat, inputShapes, onlyInput, untaped } from '@x/tfjs-patches/internal';
 import { takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 type Numbers = number | readonly Numbers[];

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { inputShapes, lastSize, onlyInput } from '@x/tfjs-patches';
+import { inputShapes, lastSize, onlyInput } from '@x/tfjs-patches/internal';
 import { requireCount, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 export interface PositionEmbeddingOptions extends LayerOptions {

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { described, parsed } from '@x/tfjs-patches';
+import { described, parsed } from '@x/tfjs-patches/internal';
 
 type Dense = Parameters<typeof tf.layers.dense>[0];
 const KINDS = ['Initializer', 'Regularizer', 'Constraint'] as const;

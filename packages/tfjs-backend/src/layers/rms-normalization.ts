@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asMatrix, inputShapes, lastSize, normalizeRows, onlyInput } from '@x/tfjs-patches';
+import { asMatrix, inputShapes, lastSize, normalizeRows, onlyInput } from '@x/tfjs-patches/internal';
 import { requireEpsilon, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 export interface RmsNormalizationOptions extends LayerOptions {

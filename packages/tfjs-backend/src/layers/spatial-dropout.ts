@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { dropoutMask, onlyInput } from '@x/tfjs-patches';
+import { dropoutMask, onlyInput } from '@x/tfjs-patches/internal';
 import { requireRate, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 export interface SpatialDropoutOptions extends LayerOptions {

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { onlyInput, untaped } from '@x/tfjs-patches';
+import { onlyInput, untaped } from '@x/tfjs-patches/internal';
 import { takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 /** The same values, as a constant: no gradient flows back through the result. */

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { graphOp, untaped } from '@x/tfjs-patches';
+import { graphOp, untaped } from '@x/tfjs-patches/internal';
 
 /**
  * Gives `values` back, or throws `message` unless they equal `allowed`, which is the same values forced into their range.

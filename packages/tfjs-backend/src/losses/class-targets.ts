@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, reshaped, untaped } from '@x/tfjs-patches';
+import { asFloat, reshaped, untaped } from '@x/tfjs-patches/internal';
 import { checked } from './checked.ts';
 import { logProbabilities } from './label-loss.ts';
 import { withoutUnweighted } from './sample-weights.ts';

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, reshaped, untaped } from '@x/tfjs-patches';
+import { asFloat, reshaped, untaped } from '@x/tfjs-patches/internal';
 import { areSoftTargets, asDistributions, expectation, logSoftmax } from './class-targets.ts';
 import { checkLossOptions, defineLoss, LEAST_WEIGHT, reduce } from './define-loss.ts';
 import { labelLoss, logProbabilities } from './label-loss.ts';

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { untaped } from '@x/tfjs-patches';
+import { untaped } from '@x/tfjs-patches/internal';
 import { checked } from './checked.ts';
 import { checkLossOptions, defineLoss, reduce } from './define-loss.ts';
 import type { LossOf, LossOptions, Reduction } from './loss.ts';

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { GRAPH_OP } from '@x/tfjs-patches';
+import { GRAPH_OP } from '@x/tfjs-patches/internal';
 
 type Report = (message: string) => void;
 

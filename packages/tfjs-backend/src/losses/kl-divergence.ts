@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat } from '@x/tfjs-patches';
+import { asFloat } from '@x/tfjs-patches/internal';
 import { areSoftTargets, distributions, expectation, logSoftmax } from './class-targets.ts';
 import { checkLossOptions, defineLoss, reduce } from './define-loss.ts';
 import type { LossOf, LossOptions, Reduction } from './loss.ts';

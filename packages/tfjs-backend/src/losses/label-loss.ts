@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { untaped, withGradient } from '@x/tfjs-patches';
+import { untaped, withGradient } from '@x/tfjs-patches/internal';
 
 /** Log-softmax of rows, in ops that can be differentiated to any order. */
 export function logProbabilities(logits: tf.Tensor): tf.Tensor {

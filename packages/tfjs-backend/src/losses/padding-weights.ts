@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { alignedMask, asFloat, maskOf, reshaped } from '@x/tfjs-patches';
+import { maskOf } from '@x/tfjs-patches';
+import { alignedMask, asFloat, reshaped } from '@x/tfjs-patches/internal';
 import { alignedWeights } from './sample-weights.ts';
 
 /** The sample weights, with 0 wherever the mask of the predictions says that there is padding. */

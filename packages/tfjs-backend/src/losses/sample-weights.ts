@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, reshaped } from '@x/tfjs-patches';
+import { asFloat, reshaped } from '@x/tfjs-patches/internal';
 import { within } from './targets.ts';
 
 const LARGEST_FLOAT = 3e38;

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, reshaped, untaped } from '@x/tfjs-patches';
+import { asFloat, reshaped, untaped } from '@x/tfjs-patches/internal';
 import { checked } from './checked.ts';
 
 /** Whether two shapes are equal, but for a last axis of size 1 on either. */

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { isStockCode, recurrentStates } from '@x/tfjs-patches';
+import { isStockCode, recurrentStates } from '@x/tfjs-patches/internal';
 import { Watch, type Fields } from '../compile/skipping/watch.ts';
 import { isFunctionModel, type Weights } from './model.ts';
 import { layersOf, namedVariables } from './named-variables.ts';

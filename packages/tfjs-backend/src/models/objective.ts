@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { gradientsOfEach } from '@x/tfjs-patches';
+import { gradientsOfEach } from '@x/tfjs-patches/internal';
 import type { ModelParts } from './model-parts.ts';
 
 /** The variables that are not frozen. */

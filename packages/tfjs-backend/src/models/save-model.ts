@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { getRank } from '@x/distributed';
 import { fileBeside, joinPath, readBytes, writeAtomically } from '@x/platform';
-import { stockDifferences } from '@x/tfjs-patches';
+import { stockDifferences } from '@x/tfjs-patches/internal';
 
 const WEIGHTS_FILE = 'weights.bin';
 

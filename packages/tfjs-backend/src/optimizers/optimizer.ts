@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { getCommunicator } from '@x/distributed';
 import { checkOptionNames } from '@x/options';
-import { graphOps } from '@x/tfjs-patches';
+import { graphOps } from '@x/tfjs-patches/internal';
 import { countCall, liveNumbers } from '../compile/recording/live.ts';
 import { skippable } from '../compile/skipping/shortcut.ts';
 import { partsOf } from '../models/model-parts.ts';

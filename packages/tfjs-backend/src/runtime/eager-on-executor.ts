@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { sizeOf } from '@x/graph';
-import { GRAPH_OP } from '@x/tfjs-patches';
+import { GRAPH_OP } from '@x/tfjs-patches/internal';
 import { hasTranslation } from '../compile/kernels/register.ts';
 import { executors, StepCompiler, type StepExecutor } from '../compile/step-compiler.ts';
 

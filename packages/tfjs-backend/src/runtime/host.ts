@@ -2,7 +2,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { getLocalWorldSize } from '@x/distributed';
 import { ONNX_VERSION } from '@x/executor-onnx';
-import { setupHome } from '@x/executor-tensorflow';
+import { setupHome } from '@x/executor-tensorflow/internal';
 
 /** The folder of the set-up home that holds onnxruntime-node. */
 export const FETCHED_ONNX = `onnxruntime-${ONNX_VERSION}`;

@@ -1,4 +1,5 @@
 import { installPatches, type PatchedTfjs } from '@x/tfjs-patches';
+import { setHooks } from '@x/tfjs-patches/internal';
 import { compilerHooks } from '../compile/hooks.ts';
 import { registerGraphKernels } from '../compile/kernels/register.ts';
 import { liveKey } from '../compile/recording/live.ts';
@@ -11,7 +12,8 @@ let patched: PatchedTfjs | undefined;
 /** Changes tfjs's global state, once, and gives the namespace with our versions of its functions. */
 export function patchTfjs(): PatchedTfjs {
   if (patched) return patched;
-  patched = installPatches({ ...compilerHooks, onLooseTensor, drawKey: (salt) => liveKey(() => nextKey(salt)) });
+  setHooks({ ...compilerHooks, onLooseTensor, drawKey: (salt) => liveKey(() => nextKey(salt)) });
+  patched = installPatches();
   installLayers();
   registerGraphKernels();
   return patched;

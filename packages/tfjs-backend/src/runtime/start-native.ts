@@ -2,17 +2,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import * as tf from '@tensorflow/tfjs';
 import { getLocalRank, getLocalWorldSize } from '@x/distributed';
-import {
-  findKernels,
-  KernelExecutor,
-  loadAddon,
-  mendBinding,
-  missingForGpu,
-  runOnAddon,
-  TensorFlowExecutor,
-} from '@x/executor-tensorflow';
+import { findKernels, KernelExecutor, TensorFlowExecutor } from '@x/executor-tensorflow';
+import { loadAddon, mendBinding, missingForGpu, runOnAddon } from '@x/executor-tensorflow/internal';
 import type { Type } from '@x/graph';
-import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches';
+import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches/internal';
 import { executors } from '../compile/step-compiler.ts';
 import type { NativeBackend } from '../data/native-backend.ts';
 import { checkingIndices } from './check-indices.ts';

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { constants } from 'node:os';
 import { join, resolve } from 'node:path';
-import { setupHome } from '@x/executor-tensorflow';
 import {
   currentInstallation,
   findAddon,
@@ -11,8 +10,9 @@ import {
   lacksKernels,
   report,
   say,
+  setupHome,
   type InstallOptions,
-} from '@x/executor-tensorflow/setup';
+} from '@x/executor-tensorflow/internal';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { installOnnx, onnxProblem, reportOnnx } from './onnx.ts';
 

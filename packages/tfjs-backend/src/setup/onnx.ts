@@ -1,5 +1,5 @@
 import { findGpu, ONNX_VERSION, startOnnx } from '@x/executor-onnx';
-import { cachedFolder, fetchPackages, lockHome, say } from '@x/executor-tensorflow/setup';
+import { cachedFolder, fetchPackages, lockHome, say } from '@x/executor-tensorflow/internal';
 import { FETCHED_ONNX, onnxFolders } from '../runtime/host.ts';
 
 /** Why ONNX Runtime's CPU provider does not run, if it does not. */

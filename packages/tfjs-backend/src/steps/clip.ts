@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { graphOp } from '@x/tfjs-patches';
+import { graphOp } from '@x/tfjs-patches/internal';
 import { skippable } from '../compile/skipping/shortcut.ts';
 import type { Gradients } from '../models/objective.ts';
 

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { untaped } from '@x/tfjs-patches';
+import { untaped } from '@x/tfjs-patches/internal';
 
 /** What `logValue` was given in one batch, by name. */
 export type LoggedValues = Record<string, number>;

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { maskOf, untaped } from '@x/tfjs-patches';
+import { maskOf } from '@x/tfjs-patches';
+import { untaped } from '@x/tfjs-patches/internal';
 import { asMean, divideByWeight, isOurs, reduce } from '../losses/define-loss.ts';
 import type { Loss, UnreducedLoss } from '../losses/loss.ts';
 import { alignedWeights } from '../losses/sample-weights.ts';

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { isNdArray, type TypedArray } from '@x/collections';
 import type { Elements } from '@x/graph';
-import { engine, hasStockGradient } from '@x/tfjs-patches';
+import { engine, hasStockGradient } from '@x/tfjs-patches/internal';
 import { recording, type Recording, type Supply } from '../compile/recording/recording.ts';
 import { same, type Mark, type Traced } from '../compile/recording/trail.ts';
 import { skippable } from '../compile/skipping/shortcut.ts';

@@ -1,6 +1,6 @@
 import { Builder } from '@x/graph';
 import { executorTests } from '@x/graph/suite';
-import { graphOps } from '@x/tfjs-patches';
+import { graphOps } from '@x/tfjs-patches/internal';
 import { test } from 'vitest';
 import { useRuntime } from '../../src/index.ts';
 import { oracle } from './oracle.ts';

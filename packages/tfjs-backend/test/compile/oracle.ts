@@ -1,7 +1,8 @@
 import * as tfjs from '@tensorflow/tfjs';
 import { allocate, type Elements, type Type, type Value } from '@x/graph';
 import type { Oracle } from '@x/graph/suite';
-import { eagerBuilder, installPatches } from '@x/tfjs-patches';
+import { installPatches } from '@x/tfjs-patches';
+import { eagerBuilder } from '@x/tfjs-patches/internal';
 
 const tf = installPatches();
 await tfjs.setBackend('cpu');

@@ -1,4 +1,4 @@
-import { stockLayers } from '@x/tfjs-patches';
+import { stockLayers } from '@x/tfjs-patches/internal';
 import { expect, test, vi } from 'vitest';
 import { useRuntime } from '../../src/index.ts';
 import { OUR_LAYERS } from '../../src/layers/install-layers.ts';

@@ -46,3 +46,8 @@ export const hooks: Hooks = {
   onLooseTensor() {},
   onDataFreed() {},
 };
+
+/** Lets a runtime step in at these places. */
+export function setHooks(own: Partial<Hooks>): void {
+  Object.assign(hooks, own);
+}

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { cellActivations, type Recurrence } from '@x/graph';
+import type { Recurrence } from '@x/graph';
+import { cellActivations } from '@x/graph/internal';
 import { engine, untaped } from '../base/engine.ts';
 import { stockClass, wrap } from '../base/patch.ts';
 import { asFloat, reshaped, sameShape } from '../base/shapes.ts';

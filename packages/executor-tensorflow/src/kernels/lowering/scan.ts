@@ -1,4 +1,4 @@
-import { GraphBuilder, sizeOf, type Graph, type Scan, type Type } from '@x/graph';
+import { GraphBuilder, sizeOf, valueTypes, type Graph, type Scan, type Type } from '@x/graph';
 import { CONSTANTS } from '../planning/place-buffers.ts';
 import { inMemory, type Planned } from '../planning/schedule.ts';
 import { list, textOf, type Word } from '../planning/steps.ts';
@@ -12,7 +12,7 @@ function batchedInputs(p: Planner, { body, carries, sequences }: Scan): boolean[
   const batch = body.inputs[0]!.shape[0];
   const weights = new Set(body.nodes.flatMap(({ op, inputs }) => (PRODUCTS.includes(op) ? inputs.slice(1) : [])));
   const isBatched = body.inputs.map(({ shape }, i) => i < carries + sequences || (shape.length > 1 && !weights.has(i)));
-  const types = [...body.inputs, ...body.nodes.flatMap(({ outputs }) => outputs)];
+  const types = valueTypes(body);
   const hasRows = (value: number): boolean => types[value]!.shape.length === 2 && types[value]!.shape[0] === batch;
   const keepsApart = body.nodes.every(({ op, inputs, attrs, outputs }) => {
     if (op === 'constant') return outputs[0]!.shape.length < 2;

@@ -2,6 +2,7 @@ import type { Builder, Value } from '../../core/builder.ts';
 import { need, type Composite, type Two } from '../definition.ts';
 import { cellActivations, cells, type Cell, type CellContext } from './cells.ts';
 
+/** The settings of the ops `recurrent` and `recurrentGrad`. */
 export interface Recurrence {
   cell: keyof typeof cells;
   activation: keyof typeof cellActivations;

@@ -2,9 +2,10 @@ import type { Builder, Value } from '../../core/builder.ts';
 import { range, type Shape } from '../../core/shapes.ts';
 import type { Composite, One } from '../definition.ts';
 
-/** `size` is the height and width of the result: of the new pictures, or for the gradient of the old ones. */
+/** The settings of the ops `resize` and `resizeGrad`. */
 export interface Resize {
   method: 'bilinear' | 'nearest';
+  /** The height and width of the result: of the new pictures, or for the gradient of the old ones. */
   size: Shape;
   alignCorners: boolean;
   halfPixelCenters: boolean;

@@ -3,7 +3,7 @@ import type { Graph } from '../../core/graph.ts';
 import { range, sizeOf, type Shape } from '../../core/shapes.ts';
 import { need, type Composite, type One, type Three } from '../definition.ts';
 
-/** The inputs are the carries, the sequences, and then what the body only reads. The body takes them in that order. */
+/** The settings of the op `scan`. It and its body take the carries, the sequences, and then what the body only reads. */
 export interface Scan {
   body: Graph;
   carries: number;

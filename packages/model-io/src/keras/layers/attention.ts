@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, dropoutMask, inputShapes, lastSize, maskOf } from '@x/tfjs-patches';
+import { maskOf } from '@x/tfjs-patches';
+import { asFloat, dropoutMask, inputShapes, lastSize } from '@x/tfjs-patches/internal';
 
 export interface AttentionSettings {
   /** `dot` and `concat` are the scores of Keras's `Attention`, and `additive` is that of `AdditiveAttention`. */

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { inputShapes, lastSize, onlyInput } from '@x/tfjs-patches';
+import { inputShapes, lastSize, onlyInput } from '@x/tfjs-patches/internal';
 
 /** Multiplies each channel by a weight of its own, as in ConvNeXt. */
 export class LayerScale extends tf.layers.Layer {

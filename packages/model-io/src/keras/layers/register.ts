@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { trustClasses } from '@x/tfjs-patches';
+import { trustClasses } from '@x/tfjs-patches/internal';
 import { KerasOperation } from '../operations/operation-layer.ts';
 import { Attention } from './attention.ts';
 import { LayerScale } from './layer-scale.ts';

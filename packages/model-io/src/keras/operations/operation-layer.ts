@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, inputShapes } from '@x/tfjs-patches';
+import { asFloat, inputShapes } from '@x/tfjs-patches/internal';
 import { entryOf, type Json } from '../json.ts';
 import { operations, type Operation } from './table.ts';
 

@@ -7,7 +7,7 @@ import {
   RmsNormalization,
   SpatialDropout,
 } from '@x/tfjs-backend';
-import { stockLayers } from '@x/tfjs-patches';
+import { stockLayers } from '@x/tfjs-patches/internal';
 import { isObject, type Json } from '../json.ts';
 import { Attention } from '../layers/attention.ts';
 import { LayerScale } from '../layers/layer-scale.ts';

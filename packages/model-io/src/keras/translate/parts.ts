@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { MultiHeadAttention } from '@x/tfjs-backend';
-import { subLayers } from '@x/tfjs-patches';
+import { subLayers } from '@x/tfjs-patches/internal';
 import type { Part, Slot } from '../keras-file.ts';
 import { snakeCase } from './entry.ts';
 

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { broadcastShapes, sameShape } from '@x/graph';
-import { graphOps, withGradient } from '@x/tfjs-patches';
+import { sameShape } from '@x/graph';
+import { broadcastShapes } from '@x/graph/internal';
+import { graphOps, withGradient } from '@x/tfjs-patches/internal';
 import { checkedShape } from '../core/limits.ts';
 import { range, reshape, Value } from '../core/value.ts';
 import { broadcast, int, integer, iota, narrow, need, number, oneOf, operator, type Operator } from './operator.ts';

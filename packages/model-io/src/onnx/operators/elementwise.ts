@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { broadcastShapes } from '@x/graph';
-import { gelu } from '@x/tfjs-patches';
+import { broadcastShapes } from '@x/graph/internal';
+import { gelu } from '@x/tfjs-patches/internal';
 import { checkedShape } from '../core/limits.ts';
 import { dtypeOf, narrowRange } from '../core/types.ts';
 import { commonAxes, Value } from '../core/value.ts';

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { sizeOf } from '@x/graph';
-import { graphOp, offTape } from '@x/tfjs-patches';
+import { graphOp, offTape } from '@x/tfjs-patches/internal';
 import { checkedShape } from '../core/limits.ts';
 import { range, reshape, type Value } from '../core/value.ts';
 import { int, iota, narrow, need, oneOf, operator, type Operator } from './operator.ts';

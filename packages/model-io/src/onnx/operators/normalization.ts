@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { sameShape, sizeOf } from '@x/graph';
-import { dropoutMask, normalizeChannels, normalizeRows, untaped } from '@x/tfjs-patches';
+import { dropoutMask, normalizeChannels, normalizeRows, untaped } from '@x/tfjs-patches/internal';
 import { channelsLast, range, reshape, Value } from '../core/value.ts';
 import { broadcast, integer, need, number, operator, required, type Operator } from './operator.ts';
 

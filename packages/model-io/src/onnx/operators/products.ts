@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { broadcastShapes } from '@x/graph';
+import { broadcastShapes } from '@x/graph/internal';
 import { getRuntime } from '@x/tfjs-backend';
 import { checkedShape } from '../core/limits.ts';
 import { range, reshape, Value } from '../core/value.ts';

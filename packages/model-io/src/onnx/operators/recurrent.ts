@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Recurrence } from '@x/graph';
-import { engine, graphOps, withGradient } from '@x/tfjs-patches';
+import { engine, graphOps, withGradient } from '@x/tfjs-patches/internal';
 import { range, reshape, Value } from '../core/value.ts';
 import { integer, iota, listOf, narrow, need, oneOf, operator, type Operator } from './operator.ts';
 

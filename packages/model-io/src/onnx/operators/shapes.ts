@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { broadcastShapes, sizeOf } from '@x/graph';
+import { sizeOf } from '@x/graph';
+import { broadcastShapes } from '@x/graph/internal';
 import { checkedShape } from '../core/limits.ts';
 import { dtypeOf } from '../core/types.ts';
 import { commonAxes, range, reshape, Value } from '../core/value.ts';

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Elements, Value } from '@x/graph';
-import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches';
+import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches/internal';
 import { GRAPH_BACKEND, graphBackend, isPlaceholder } from '../recording/graph-backend.ts';
 import { Obstacles } from '../recording/obstacles.ts';
 import { recording, type Recording } from '../recording/recording.ts';

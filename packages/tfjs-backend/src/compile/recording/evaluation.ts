@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { NodeError, type Elements, type PrimitiveName } from '@x/graph';
-import { graphOps } from '@x/tfjs-patches';
+import { graphOps } from '@x/tfjs-patches/internal';
 import { Source, type Mark, type Traced } from './trail.ts';
 
 /** What a call has done so far. */

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { Builder, sizeOf, type Attrs, type DType, type Elements, type Type, type Value } from '@x/graph';
-import { offTape } from '@x/tfjs-patches';
+import { offTape } from '@x/tfjs-patches/internal';
 import { Evaluation } from './evaluation.ts';
 import {
   GRAPH_BACKEND,

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { engine, hasStockGradient, type TapeNode } from '@x/tfjs-patches';
+import { engine, hasStockGradient, type TapeNode } from '@x/tfjs-patches/internal';
 import { recording, type Held, type Recording, type Supply } from '../recording/recording.ts';
 import { same, type Mark, type Traced } from '../recording/trail.ts';
 

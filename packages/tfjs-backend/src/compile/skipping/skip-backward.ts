@@ -1,5 +1,5 @@
 import type * as tf from '@tensorflow/tfjs';
-import { engine, hasStockGradient, type Hooks } from '@x/tfjs-patches';
+import { engine, hasStockGradient, type Hooks } from '@x/tfjs-patches/internal';
 import { recording } from '../recording/recording.ts';
 import { skippable, unfold } from './shortcut.ts';
 

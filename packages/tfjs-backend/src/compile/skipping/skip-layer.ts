@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { NodeError } from '@x/graph';
-import { isStockCode, maskOf, setMask, type Hooks } from '@x/tfjs-patches';
+import { maskOf } from '@x/tfjs-patches';
+import { isStockCode, setMask, type Hooks } from '@x/tfjs-patches/internal';
 import { recording } from '../recording/recording.ts';
 import { skippable } from './shortcut.ts';
 import { Watch, type Fields } from './watch.ts';
