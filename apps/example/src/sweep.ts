@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { relative } from 'node:path';
-import { logUniform, sweep, uniform, uniformInteger, type ParamValue, type Space } from '@x/train';
+import { logUniform, sweep, uniform, uniformInteger, type ParamValue, type SearchSpace } from '@x/train';
 import { Option, type Command } from 'commander';
 import { writeConfig } from './config.ts';
 import { count, optionNamed, parseValue, type RunFlags } from './flags.ts';
@@ -72,8 +72,8 @@ export async function runSweep(task: Task, command: Command, all: RunFlags & Swe
   console.log(`The best run is in ${relative('', result.best.dir)}. The table and report.html are in ${dir}.`);
 }
 
-function readSpace(command: Command, words: readonly string[]): Space {
-  const space: Record<string, Space[string]> = {};
+function readSpace(command: Command, words: readonly string[]): SearchSpace {
+  const space: Record<string, SearchSpace[string]> = {};
   for (const word of words) {
     const [, flag, values] = /^(?:--)?([^=]+)=(.+)$/s.exec(word) ?? [];
     if (!flag || !values) throw new Error(`--sweep takes a flag and its values, as in lr=0.1,0.01, not "${word}".`);

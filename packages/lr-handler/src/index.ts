@@ -1,6 +1,6 @@
 export { LrScheduleHandler, type LrScheduleHandlerOptions, type SteppableScheduler } from './lr-schedule-handler.ts';
 export { LrScheduler, type LrSchedulerStateDict } from './lr-scheduler.ts';
-export { OptimizerRates, type SchedulableOptimizer } from './optimizer-rates.ts';
+export type { SchedulableOptimizer } from './optimizer-rates.ts';
 export {
   ReduceLROnPlateau,
   type ReduceLROnPlateauOptions,

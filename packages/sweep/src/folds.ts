@@ -4,6 +4,7 @@ import { checkInteger } from './check.ts';
 
 type Labels = ArrayLike<number | string | boolean | bigint>;
 
+/** How `kFold` and `foldIndices` deal samples into folds. */
 export interface FoldOptions {
   /** Default: 5. */
   folds?: number;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { inspect } from '@x/platform';
 import { checkPlain } from './check.ts';
-import type { ParamValue, Range, Space } from './space.ts';
+import type { ParamValue, ParamRange, SearchSpace } from './space.ts';
 
 const MAX_TRIALS = 10_000;
 
@@ -9,12 +9,12 @@ type Params = Record<string, ParamValue>;
 type Lists = [name: string, values: readonly ParamValue[]][];
 
 /** Each trial's parameters: all combinations, or `count` drawn at random. A larger count keeps the earlier draws. */
-export function listTrials(space: Space, count: number | undefined, seed: number): Params[] {
+export function listTrials(space: SearchSpace, count: number | undefined, seed: number): Params[] {
   const entries = Object.entries(space ?? {});
   if (entries.length === 0) throw new TypeError('space needs a parameter, as in { lr: [0.1, 0.01] }.');
   for (const [name, values] of entries) {
     if (Array.isArray(values) && values.length > 0) checkPlain(`space.${name}`, values);
-    else if (Array.isArray(values) || typeof (values as Range)?.at !== 'function' || typeof values === 'string') {
+    else if (Array.isArray(values) || typeof (values as ParamRange)?.at !== 'function' || typeof values === 'string') {
       throw new TypeError(`space.${name} must be a list of values or a range, not ${inspect(values)}.`);
     }
   }
@@ -34,7 +34,7 @@ export function listTrials(space: Space, count: number | undefined, seed: number
   for (let draw = 0; trials.length < total; draw++) {
     const picks = entries.map(([name, values]) => {
       const share = shareOf(seed, draw, name);
-      return Array.isArray(values) ? Math.floor(share * values.length) : (values as Range).at(share);
+      return Array.isArray(values) ? Math.floor(share * values.length) : (values as ParamRange).at(share);
     });
     if (!range && seen.has(picks.join())) continue;
     seen.add(picks.join());

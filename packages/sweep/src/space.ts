@@ -6,31 +6,31 @@ export type ParamValue =
   number | string | boolean | null | readonly ParamValue[] | { readonly [name: string]: ParamValue };
 
 /** Numbers to draw from at random. */
-export interface Range {
+export interface ParamRange {
   /** The value at a share of the way through the range, from 0 up to 1. */
   at(share: number): number;
 }
 
 /** For each parameter, a list of its values or a range. */
-export type Space = Readonly<Record<string, readonly ParamValue[] | Range>>;
+export type SearchSpace = Readonly<Record<string, readonly ParamValue[] | ParamRange>>;
 
 /** One point of a space. */
-export type ParamsOf<Of extends Space> = {
-  -readonly [Name in keyof Of]: Of[Name] extends readonly (infer Value)[]
+export type ParamsOf<Space extends SearchSpace> = {
+  -readonly [Name in keyof Space]: Space[Name] extends readonly (infer Value)[]
     ? Value
-    : Space extends Of
+    : SearchSpace extends Space
       ? ParamValue
       : number;
 };
 
 /** Any number from `min` to `max`. */
-export function uniform(min: number, max: number): Range {
+export function uniform(min: number, max: number): ParamRange {
   checkBounds('uniform', min, max);
   return { at: (share) => min + share * (max - min) };
 }
 
 /** A number from `min` to `max`, with each order of magnitude as likely as another. For rates and decays. */
-export function logUniform(min: number, max: number): Range {
+export function logUniform(min: number, max: number): ParamRange {
   checkBounds('logUniform', min, max);
   if (min <= 0) throw new RangeError(`logUniform needs bounds above 0, not ${min}. For exponents of 10, write 1e-3.`);
   // Rounded, since the last bits of a power differ between the hosts that may share a sweep.
@@ -38,7 +38,7 @@ export function logUniform(min: number, max: number): Range {
 }
 
 /** A whole number from `min` to `max`, both included. */
-export function uniformInteger(min: number, max: number): Range {
+export function uniformInteger(min: number, max: number): ParamRange {
   checkBounds('uniformInteger', min, max);
   for (const bound of [min, max]) checkInteger('A bound of uniformInteger', bound);
   return { at: (share) => min + Math.floor(share * (max - min + 1)) };

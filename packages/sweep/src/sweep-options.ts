@@ -5,7 +5,7 @@ import { inspect } from 'node:util';
 import { checkOptionsObject } from '@x/options';
 import { checkInteger, checkPlain } from './check.ts';
 import { listTrials } from './list-trials.ts';
-import type { ParamValue, Space } from './space.ts';
+import type { ParamValue, SearchSpace } from './space.ts';
 
 /** All trials train to `minEpochs`. The best of every `factor` train `factor` times as long, and so on. */
 export interface HalvingOptions {
@@ -15,12 +15,13 @@ export interface HalvingOptions {
   factor?: number;
 }
 
-export interface SweepOptions<Of extends Space = Space> {
+/** What `sweep` searches, by which metric, and how it runs the trials. */
+export interface SweepOptions<Space extends SearchSpace = SearchSpace> {
   /** The sweep's folder. A sweep that is there already is resumed, or joined if it is running. */
   dir: string;
   /** The module whose default export runs one trial: a path or a file URL. It must not be the one that calls `sweep`. */
   trial: string | URL;
-  space: Of;
+  space: Space;
   /** How many points to draw at random. Default: every combination of the space's lists. */
   trials?: number;
   /** Decides the draws. Default: 0. */

@@ -2,18 +2,19 @@ import { join, resolve } from 'node:path';
 import { CALL_VARIABLE, recordFileOf, type Call } from './call.ts';
 import { runCall } from './run-call.ts';
 import { shareCalls } from './share-calls.ts';
-import type { Space } from './space.ts';
+import type { SearchSpace } from './space.ts';
 import { adoptFolder, exclusively, readJson, trialFolder, type CallRecord } from './sweep-folder.ts';
 import { moduleUrlOf, planSweep, type Plan, type SweepOptions } from './sweep-options.ts';
 import type { TrialRow } from './trial.ts';
 import { writeComparison } from './write-comparison.ts';
 import { writeTable } from './write-table.ts';
 
-export interface SweepResult<Of extends Space = Space> {
+/** What a finished sweep has found. */
+export interface SweepResult<Space extends SearchSpace = SearchSpace> {
   /** Every trial, in the order of their ids. */
-  trials: TrialRow<Of>[];
+  trials: TrialRow<Space>[];
   /** The best of those that trained to the end. Of equal ones, the first. */
-  best: TrialRow<Of>;
+  best: TrialRow<Space>;
   /** The path of the table as CSV. */
   table: string;
   /** The path of the comparison page, if the trials logged with a CsvLogger in their folders. */
@@ -21,7 +22,9 @@ export interface SweepResult<Of extends Space = Space> {
 }
 
 /** Searches a space, with each trial in a process of its own. Call it again, from any host, to resume or to help. */
-export async function sweep<const Of extends Space>(options: SweepOptions<Of>): Promise<SweepResult<Of>> {
+export async function sweep<const Space extends SearchSpace>(
+  options: SweepOptions<Space>,
+): Promise<SweepResult<Space>> {
   if (process.env[CALL_VARIABLE]) {
     throw new Error("sweep was called inside a trial. The trial's module must not be, or import, the sweep's script.");
   }
@@ -58,7 +61,7 @@ export async function sweep<const Of extends Space>(options: SweepOptions<Of>): 
   const [table, ranked] = [resolve(dir, 'trials.csv'), rank(rows, plan)];
   const report = await exclusively(dir, () => (writeTable(table, rows), writeComparison(dir, ranked)));
   const best = ranked.find(({ status }) => status === 'success');
-  if (best) return { trials: rows, best, table, report } as SweepResult<Of>;
+  if (best) return { trials: rows, best, table, report } as SweepResult<Space>;
   const failed = ranked.find(({ error }) => error !== undefined)!;
   throw new Error(`No trial succeeded. Trial ${failed.id}: ${failed.error} See ${join(failed.dir, 'output.log')}.`);
 }

@@ -1,10 +1,10 @@
-import type { ParamsOf, Space } from './space.ts';
+import type { ParamsOf, SearchSpace } from './space.ts';
 
 /** What the default export of a trial's module is called with. */
-export interface Trial<Of extends Space = Space, Shared = unknown> {
+export interface Trial<Space extends SearchSpace = SearchSpace, Shared = unknown> {
   /** Its row in the table, from 0. */
   id: number;
-  params: ParamsOf<Of>;
+  params: ParamsOf<Space>;
   /** The sweep's option of that name. */
   shared: Shared;
   /** Its own folder. A later call goes on from the checkpoints that an earlier one left here. */
@@ -26,10 +26,10 @@ export interface TrialOutcome {
 }
 
 /** How one trial ended. */
-export interface TrialRow<Of extends Space = Space> {
+export interface TrialRow<Space extends SearchSpace = SearchSpace> {
   id: number;
   status: 'success' | 'pruned' | 'failed';
-  params: ParamsOf<Of>;
+  params: ParamsOf<Space>;
   /** The epoch that it was last scored at; 0 if it never was. */
   epochs: number;
   /** The numbers that it returned then. */

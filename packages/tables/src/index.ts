@@ -1,6 +1,5 @@
 export type { TableEncoderState, TableTask } from './encode/state.ts';
 export { TableEncoder, type TableDataset, type TableEncoderOptions, type TableSample } from './encode/table-encoder.ts';
-export { inspectTarget } from './encode/target.ts';
 export { formatCsv } from './format-csv.ts';
 export type { ColumnType, ReadTableOptions } from './options.ts';
 export { readTable } from './read-table.ts';

@@ -11,19 +11,18 @@ export * from '@x/sweep';
 export * from '@x/tfjs-backend';
 // It reads all that the backend's own reads, and Keras files too.
 export { loadModel } from '@x/model-io';
-export type { EvaluationData, FitData } from './trainer/data.ts';
-export type { EvaluationResults, FitResult } from './trainer/results.ts';
-export { TrainerEvents } from './trainer/trainer-events.ts';
+export type { EvaluationData, FitData } from './trainer/common/data.ts';
+export type { EvaluationResults, FitResult } from './trainer/common/results.ts';
+export { TrainerEvents } from './trainer/common/trainer-events.ts';
 export type {
   CustomStepTrainerOptions,
   EvaluateOptions,
   EvaluationOutput,
-  FitByStepsOptions,
   FitOptions,
   MetricsByName,
   SharedTrainerOptions,
   SupervisedTrainerOptions,
   TrainerOptions,
-} from './trainer/trainer-options.ts';
+} from './trainer/common/trainer-options.ts';
 export { Trainer } from './trainer/trainer.ts';
-export type { StepResult } from './trainer/training-step.ts';
+export type { StepResult } from './trainer/fitting/training-step.ts';

@@ -7,7 +7,8 @@ import { packages, root, tarballDir } from './workspace.ts';
 const drafts = join(tarballDir, 'drafts');
 await rm(tarballDir, { recursive: true, force: true });
 await mkdir(drafts, { recursive: true });
-await run('pnpm', ['--filter', './packages/*', '--filter', '!@x/platform', 'pack', '--pack-destination', drafts], {
+const filters = packages.flatMap(({ name }) => ['--filter', name]);
+await run('pnpm', [...filters, 'pack', '--pack-destination', drafts], {
   cwd: root,
   shell: process.platform === 'win32',
 });

@@ -5,6 +5,7 @@ import { sizeOf } from '../datasets/allocate.ts';
 import type { BatchContext } from '../datasets/transform.ts';
 import type { Random } from '../random/random.ts';
 
+/** How `mixup` and `cutMix` blend samples. */
 export interface MixOptions {
   /** The share of each sample that stays is drawn from Beta(alpha, alpha), once for a batch. The default is 1. */
   alpha?: number;

@@ -1,5 +1,6 @@
 import { checkOptionNames } from '@x/options';
-import { inspectTarget, TableEncoder, type Table, type TableEncoderOptions, type TableSample } from '@x/tables';
+import { TableEncoder, type Table, type TableEncoderOptions, type TableSample } from '@x/tables';
+import { inspectTarget } from '@x/tables/internal';
 import type { InMemoryDataset } from '../datasets/in-memory.ts';
 import { splitIndices } from '../datasets/split.ts';
 

@@ -5,6 +5,7 @@ import { BufferedLogger } from '../core/buffered-logger.ts';
 import type { Logger, LoggerState, RunStatus } from '../core/logger.ts';
 import { checkSubfolder, lockFolder, VersionFolder, type FolderState } from './version-folder.ts';
 
+/** Where a CsvLogger or a TensorBoardLogger writes: `dir/name/version_N`. */
 export interface LogFolderOptions {
   /** The folder of all experiments. */
   dir: string;

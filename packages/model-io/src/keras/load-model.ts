@@ -1,6 +1,7 @@
 import type * as tf from '@tensorflow/tfjs';
 import { checkOptionsObject } from '@x/options';
 
+/** What `loadModel` takes besides the file. */
 export interface LoadModelOptions {
   /**
    * Layers for what a Keras file holds as Python code, such as a `Lambda` or a class of the author's. A key is a layer's

@@ -4,6 +4,7 @@ import { freeze, namedVariables, type Model, type Weights } from '@x/tfjs-backen
 import { Adapter } from './adapter.ts';
 import { withAdapters } from './with-adapters.ts';
 
+/** Which weights `addLora` adapts, and how. */
 export interface LoraOptions {
   /** The matrices to adapt, by their names in `namedVariables(model)`. */
   match: RegExp;
@@ -21,6 +22,7 @@ export interface LoraModel<X = tf.Tensor, Y = tf.Tensor> {
   readonly variables: Weights;
   /** The factors alone, as `NAME/lora_a` and `NAME/lora_b`. */
   readonly adapters: Readonly<Record<string, tf.Variable>>;
+  /** Runs the model with its adapters. */
   forward(x: X, options?: { training: boolean }): Y;
   /** Adds what the adapters have learned to the model's own weights, and starts them from zero again. */
   merge(): void;

@@ -10,6 +10,7 @@ import { findWeights, type IsWeight } from './prepare/weights.ts';
 import { besideFile, inMemory, readWhole } from './read/files.ts';
 import { readNetwork } from './read/read-network.ts';
 
+/** What `importOnnx` takes besides the file. */
 export interface ImportOnnxOptions {
   /** Has the last word on whether a tensor of floats is trained. `guess` is what would be decided without it. */
   isWeight?: (name: string, guess: boolean) => boolean;

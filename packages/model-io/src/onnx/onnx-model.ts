@@ -34,9 +34,11 @@ export interface OnnxModel<Y extends OnnxTensors = tf.Tensor> {
   forward(x: OnnxTensors, options?: { training?: boolean }): Y;
   /** The model up to a value, or up to the last value of a module. It shares the weights that it needs. */
   cut(at: string): OnnxModel;
+  /** The model up to several values, which it gives by name. */
   cut(at: readonly string[]): OnnxModel<Record<string, tf.Tensor>>;
   /** Stops the matching weights, or all, from learning. It gives their names, and throws if there are none. */
   freeze(pattern?: WeightPattern): string[];
+  /** Lets the matching weights, or all, learn again. It gives their names, and throws if there are none. */
   unfreeze(pattern?: WeightPattern): string[];
   /** Whether any weight learns. Setting it freezes or unfreezes all, as for a layer. */
   trainable: boolean;

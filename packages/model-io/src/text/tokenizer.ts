@@ -1,5 +1,6 @@
 import { Tokenizer as Library } from '@huggingface/tokenizers';
 
+/** What `loadTokenizer` takes besides the file. */
 export interface TokenizerOptions {
   /** The most tokens in a result, the special ones included. Default: the limit in the files, if they have one. */
   maxLength?: number;

@@ -4,18 +4,23 @@ import type { Engine } from '@x/events';
 import type { Checkpoint } from '@x/handlers';
 import { LoggerGroup, type Logger } from '@x/logger';
 import type { InputBatch, Loss, Losses, SupervisedBatch, TrainOutput } from '@x/tfjs-backend';
-import { checkDryRunOptions, checkEvaluateOptions, checkFitOptions, checkTrainerOptions } from './check-options.ts';
-import { moduleOf, openStage, setUp, type EvaluationData, type FitData } from './data.ts';
-import { dryRun } from './dry-run.ts';
-import { withEvaluatedWeights } from './evaluated-weights.ts';
-import { Evaluation } from './evaluation.ts';
-import { Fitting } from './fitting.ts';
-import { failLoggers, logResults } from './logging.ts';
-import { Prediction } from './prediction.ts';
-import type { EvaluationResults, FitResult, LossNames, PredictionsOf } from './results.ts';
-import type { AnyTrainerOptions, EvaluateOptions, EvaluationOutput, FitOptions } from './trainer-options.ts';
-import type { FitByStepsOptions, MetricsByName, TrainerOptions } from './trainer-options.ts';
-import type { StepResult } from './training-step.ts';
+import {
+  checkDryRunOptions,
+  checkEvaluateOptions,
+  checkFitOptions,
+  checkTrainerOptions,
+} from './common/check-options.ts';
+import { moduleOf, openStage, setUp, type EvaluationData, type FitData } from './common/data.ts';
+import { failLoggers, logResults } from './common/log-results.ts';
+import type { EvaluationResults, FitResult, LossNames, PredictionsOf } from './common/results.ts';
+import type { AnyTrainerOptions, EvaluateOptions, EvaluationOutput, FitOptions } from './common/trainer-options.ts';
+import type { FitByStepsOptions, MetricsByName, TrainerOptions } from './common/trainer-options.ts';
+import { withEvaluatedWeights } from './evaluating/evaluated-weights.ts';
+import { Evaluation } from './evaluating/evaluation.ts';
+import { Prediction } from './evaluating/prediction.ts';
+import { dryRun } from './fitting/dry-run.ts';
+import { Fitting } from './fitting/fitting.ts';
+import type { StepResult } from './fitting/training-step.ts';
 
 /** Trains, validates, tests and predicts, on any number of ranks. It only wires public parts together. */
 export class Trainer<

@@ -13,6 +13,7 @@ import { hasLengths, probe, waysToOpen, type Axes } from './probes.ts';
 import { signatureOf, type Signature } from './signature.ts';
 import { integerAttribute } from './size-nodes.ts';
 
+/** What `exportOnnx` takes besides the model and the file. */
 export interface ExportOnnxOptions {
   /** The `x` of a batch. A plain `{ variables, forward }` needs it. Only its shapes and types count. */
   example?: unknown;

@@ -1,9 +1,9 @@
 import { Events, type Engine } from '@x/events';
+import { needsValidation } from '../common/trainer-events.ts';
+import type { AnyTrainerOptions } from '../common/trainer-options.ts';
+import { warn } from '../common/warn.ts';
 import type { FitLoaders } from './fit-loaders.ts';
 import type { StepLimit } from './step-limit.ts';
-import { needsValidation } from './trainer-events.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
-import { warn } from './warn.ts';
 
 /** Calls `validate` as `validateEvery` says, and where `maxSteps` ends the run. */
 export function attachValidation(

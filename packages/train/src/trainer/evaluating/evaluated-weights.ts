@@ -1,7 +1,7 @@
 import { getCommunicator } from '@x/distributed';
 import { readCheckpoint } from '@x/handlers';
 import { broadcastWeights, readBack, weightState, type WeightState } from '@x/tfjs-backend';
-import type { AnyTrainerOptions } from './trainer-options.ts';
+import type { AnyTrainerOptions } from '../common/trainer-options.ts';
 
 type SavedWeights = ReturnType<WeightState['stateDict']>;
 
@@ -13,8 +13,11 @@ export async function withEvaluatedWeights<Result>(
 ): Promise<Result> {
   const { model, ema } = options;
   await readBack();
-  // Each rank has batch-norm statistics of its own, and rank zero's are the model's.
-  const run = (): Promise<Result> => (broadcastWeights(model), body());
+  function run(): Promise<Result> {
+    // Each rank has batch-norm statistics of its own, and rank zero's are the model's.
+    broadcastWeights(model);
+    return body();
+  }
   if (checkpoint === undefined) return ema && isUnfinished ? ema.withAverages(run) : run();
 
   const weights = weightState(model);
@@ -36,14 +39,20 @@ async function readWeights(which: string, options: AnyTrainerOptions): Promise<S
   const { file, state } = await (isNamed ? readCheckpoint(options.checkpoint!.dir, { which }) : readCheckpoint(which));
   if (!state.model) throw new Error(`${file} has no part named "model". Use readCheckpoint and loadWeights.`);
 
-  const ownName = Object.keys(options.state ?? {}).find((name) => options.state![name] === options.ema);
-  const steps = [(state.step as { own?: unknown } | undefined)?.own, ...(options.ema ? Object.values(state) : [])];
-  const averages = ownName ? state[ownName] : (steps as { ema?: unknown }[]).find((step) => step?.ema)?.ema;
+  const averages = averagesIn(state, options);
   const isOfModel = Object.keys(averages ?? {}).every((name) =>
     [name, `${name}#hash`].some((key) => key in (state.model as object)),
   );
   if (isOfModel) return { ...(state.model as SavedWeights), ...(averages as SavedWeights) };
   throw new Error(`The averages in ${file} are named unlike the model's weights. Make the Ema of the whole model.`);
+}
+
+/** The Trainer's Ema is saved as a part of `state`, or with the Trainer's step, or with a train step in `state`. */
+function averagesIn(saved: Record<string, unknown>, { ema, state = {} }: AnyTrainerOptions): unknown {
+  const ownName = Object.keys(state).find((name) => state[name] === ema);
+  if (ownName) return saved[ownName];
+  const steps = [(saved.step as { own?: unknown } | undefined)?.own, ...(ema ? Object.values(saved) : [])];
+  return (steps as { ema?: unknown }[]).find((step) => step?.ema)?.ema;
 }
 
 /** Only rank zero need see the file. All ranks share its failure. */

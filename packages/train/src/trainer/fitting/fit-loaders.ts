@@ -2,7 +2,7 @@ import { applyToCollection } from '@x/collections';
 import type { Batches, DataModule } from '@x/datamodule';
 import type { AnyEngine } from '@x/events';
 import type { Stateful } from '@x/handlers';
-import { checkBatches, isStateful, loadersOf, moduleOf, type EvaluationData, type FitData } from './data.ts';
+import { checkBatches, isStateful, loadersOf, moduleOf, type EvaluationData, type FitData } from '../common/data.ts';
 
 export interface FitLoadersState {
   module: object | null;
@@ -93,7 +93,11 @@ export class FitLoaders implements Stateful<FitLoadersState> {
 
   #open(): void {
     this.#caughtUp = undefined;
-    if (this.#overfit) return void ([this.train, this.val] = [this.#overfit.batches, [this.#overfit.batches]]);
+    if (this.#overfit) {
+      this.train = this.#overfit.batches;
+      this.val = [this.train];
+      return;
+    }
     this.train = this.module ? this.module.trainDataloader() : (this.#data as Batches);
     checkBatches('training', this.train);
     this.val = loadersOf(this.#givenVal ?? this.module, 'val');

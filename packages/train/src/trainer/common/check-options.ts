@@ -62,10 +62,13 @@ function checkMetrics({ metrics = {}, trainMetrics = {} }: AnyTrainerOptions): v
 
 export function checkFitOptions(options: Partial<FitOptions>): void {
   checkKeys('fit', options, FIT);
-  const { maxSteps, maxEpochs = maxSteps === undefined ? undefined : Infinity, overfitBatches = 1 } = options;
-  if (maxEpochs === undefined) throw new RangeError('fit needs to know when to stop. Give maxEpochs or maxSteps.');
-  if (maxEpochs !== Infinity) checkCount('maxEpochs', maxEpochs);
-  if (maxSteps !== undefined && maxSteps !== Infinity) checkCount('maxSteps', maxSteps);
+  const { maxEpochs, maxSteps, overfitBatches = 1 } = options;
+  if (maxEpochs === undefined && maxSteps === undefined) {
+    throw new RangeError('fit needs to know when to stop. Give maxEpochs or maxSteps.');
+  }
+  for (const [name, limit = Infinity] of Object.entries({ maxEpochs, maxSteps })) {
+    if (limit !== Infinity) checkCount(name, limit);
+  }
   checkCount('overfitBatches', overfitBatches);
 }
 

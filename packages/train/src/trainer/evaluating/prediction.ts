@@ -1,10 +1,10 @@
 import { isNdArray, type NdArray, type TypedArray } from '@x/collections';
 import { DataLoader, type Batches, type DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
-import { Engine, Events, type EngineStep } from '@x/events';
-import { createPredictStep, tensorScope, type InputBatch, type Model, type PredictStep } from '@x/tfjs-backend';
-import { withTransfer } from './data.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
+import { Events, type Engine, type EngineStep } from '@x/events';
+import { createPredictStep, type InputBatch, type Model, type PredictStep } from '@x/tfjs-backend';
+import { stepEngine } from '../common/step-engine.ts';
+import type { AnyTrainerOptions } from '../common/trainer-options.ts';
 
 /** One array, or one for each output. */
 type Outputs = NdArray | readonly Outputs[] | { readonly [name: string]: Outputs };
@@ -20,10 +20,7 @@ export class Prediction {
     // Made at first use, as the weights of a custom step need not be one model.
     const predict: EngineStep<unknown, NdArray> = (engine, batch) =>
       (this.#step ??= createPredictStep({ model: model as Model, byName, compile }))(engine, batch as InputBatch);
-    this.engine = new Engine(
-      withTransfer(predict, () => this.#module),
-      { scope: tensorScope() },
-    );
+    this.engine = stepEngine('predict', predict, () => this.#module);
   }
 
   dispose(): void {

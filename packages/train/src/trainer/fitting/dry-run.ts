@@ -1,11 +1,11 @@
-import { Engine } from '@x/events';
 import type { Stateful } from '@x/handlers';
-import { readBack, tensorScope, weightState } from '@x/tfjs-backend';
-import { drawingByIteration, isStateful, loadersOf, moduleOf, withTransfer, type FitData } from './data.ts';
-import type { Evaluation } from './evaluation.ts';
+import { readBack, weightState } from '@x/tfjs-backend';
+import { isStateful, loadersOf, moduleOf, type FitData } from '../common/data.ts';
+import type { Results } from '../common/results.ts';
+import { stepEngine } from '../common/step-engine.ts';
+import type { AnyTrainerOptions, FitOptions } from '../common/trainer-options.ts';
+import type { Evaluation } from '../evaluating/evaluation.ts';
 import { FitLoaders } from './fit-loaders.ts';
-import type { Results } from './results.ts';
-import type { AnyTrainerOptions, FitOptions } from './trainer-options.ts';
 import type { TrainingStep } from './training-step.ts';
 
 /** One batch through each stage. It trains on an engine of its own, which no logger or checkpoint hears. */
@@ -21,11 +21,7 @@ export async function dryRun(
   const stages = evaluation.isPossible ? { val: loaders.val, test: loadersOf(module, 'test') } : {};
   const parts = [weightState(model), step, ...Object.values(state), loaders.train, ...Object.values(stages).flat()];
   return leavingUnchanged(parts.filter(isStateful), async () => {
-    const train = drawingByIteration(
-      'train',
-      withTransfer(step.run, () => module),
-    );
-    const { output } = await new Engine(train, { scope: tensorScope() }).run(loaders.train, { epochLength: 1 });
+    const { output } = await stepEngine('train', step.run, () => module).run(loaders.train, { epochLength: 1 });
     const results = { 'train/loss': output?.loss };
     for (const [stage, ofStage] of Object.entries(stages)) {
       if (ofStage.length > 0) Object.assign(results, await evaluation.run(stage as 'val' | 'test', ofStage, module, 1));

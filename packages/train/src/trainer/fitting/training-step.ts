@@ -2,8 +2,8 @@ import type { EngineStep } from '@x/events';
 import type { Stateful } from '@x/handlers';
 import type { SchedulableOptimizer } from '@x/lr-handler';
 import { createTrainStep, type TrainStep } from '@x/tfjs-backend';
-import { isStateful } from './data.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
+import { isStateful } from '../common/data.ts';
+import type { AnyTrainerOptions } from '../common/trainer-options.ts';
 
 /** What a training step gives. Its other numbers are logged as well. */
 export interface StepResult {
@@ -89,16 +89,6 @@ export class TrainingStep implements Stateful<TrainingStepState> {
 function supervisedStep(options: AnyTrainerOptions & { step?: undefined }): TrainStep {
   const { model, optimizer, loss, lossWeights, accumulate, clipNorm, clipValue, ema, compile } = options;
   const withPredictions = options.withPredictions || options.trainMetrics !== undefined;
-  return createTrainStep({
-    model,
-    optimizer,
-    loss,
-    lossWeights,
-    accumulate,
-    clipNorm,
-    clipValue,
-    ema,
-    compile,
-    withPredictions,
-  });
+  const update = { optimizer, accumulate, clipNorm, clipValue, ema };
+  return createTrainStep({ model, loss, lossWeights, ...update, compile, withPredictions });
 }

@@ -1,13 +1,14 @@
 import { anyOf, Events, type Engine } from '@x/events';
 import type { Attachable } from './stopping.ts';
+import type { StepResult, TrainingStep } from './training-step.ts';
 
 /** Counts a run's optimizer steps, and ends the run at `max` of them. */
 export class StepLimit implements Attachable {
   count = 0;
   max = Infinity;
-  readonly #engine: Engine;
+  readonly #engine: Engine<unknown, StepResult>;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine<unknown, StepResult>) {
     this.#engine = engine;
   }
 
@@ -27,6 +28,15 @@ export class StepLimit implements Attachable {
 
   loadStateDict(count: number): void {
     this.count = count;
+  }
+
+  /** Counts from now on. Each epoch's end completes the step's accumulation, which is one more. */
+  countStepsOf(step: TrainingStep): void {
+    const countStep = (isUpdated: boolean): void => void (this.count += Number(isUpdated));
+    const name = { name: 'countSteps' };
+    this.#engine.on(Events.STARTED, ({ state }) => state.iteration === 0 && (this.count = 0), name);
+    this.#engine.on(Events.ITERATION_COMPLETED, ({ state }) => countStep(state.output.updated !== false), name);
+    this.#engine.on(Events.EPOCH_COMPLETED, () => countStep(step.flush()), name);
   }
 
   attach(engine: Engine): { remove(): void } {

@@ -1,53 +1,14 @@
 import { getCommunicator } from '@x/distributed';
 import { Events, type Engine } from '@x/events';
-import { EarlyStopping, StopOnNonFinite, StopOnSignal, TimeLimit, type Stateful } from '@x/handlers';
+import { StopOnNonFinite, StopOnSignal, TimeLimit } from '@x/handlers';
 import type { Logger } from '@x/logger';
 import { IS_NODE } from '@x/platform';
-import { weightState, type WeightState } from '@x/tfjs-backend';
-import { explainStop } from './explain-stop.ts';
-import type { Results } from './results.ts';
-import { scoreEventOf } from './trainer-events.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
+import type { FitResult } from '../common/results.ts';
+import type { AnyTrainerOptions } from '../common/trainer-options.ts';
 
 /** A handler that is attached for the length of one `fit`. */
 export interface Attachable {
   attach(engine: Engine): { remove(): void };
-}
-
-/** Early stopping, with the metrics of the weights that `restoreBest` brings back. Its state is those metrics. */
-export class BestWeights implements Stateful<Results | null> {
-  readonly earlyStopping: EarlyStopping | undefined;
-  readonly #options: AnyTrainerOptions['earlyStopping'];
-  #metrics: Results | null = null;
-
-  /** A run that `isAborted` may go on, so it keeps its last weights. */
-  constructor(engine: Engine, { earlyStopping, model, ema }: AnyTrainerOptions, isAborted: () => boolean) {
-    this.#options = earlyStopping;
-    if (!earlyStopping) return;
-    // The best weights are those that were evaluated.
-    const weights = earlyStopping.restoreBest ? (ema ?? weightState(model)) : undefined;
-    const restoreBest: WeightState | undefined = weights && {
-      stateDict: () => ((this.#metrics = { ...engine.state.metrics }), weights.stateDict()),
-      checkStateDict: (best) => weights.checkStateDict(best),
-      loadStateDict: (best) => (isAborted() ? undefined : weights.loadStateDict(best)),
-    };
-    const scoreEvent = scoreEventOf(earlyStopping.monitor);
-    this.earlyStopping = new EarlyStopping({ ...earlyStopping, restoreBest, scoreEvent });
-  }
-
-  /** Undefined unless weights are restored. A checkpoint without the metrics still knows the score. */
-  get metrics(): Results | undefined {
-    const best = this.earlyStopping?.best;
-    return best && this.#options?.restoreBest ? (this.#metrics ?? { [this.#options.monitor]: best.score }) : undefined;
-  }
-
-  stateDict(): Results | null {
-    return this.#metrics;
-  }
-
-  loadStateDict(metrics: Results | null): void {
-    this.#metrics = metrics;
-  }
 }
 
 export function createStoppers(engine: Engine, options: AnyTrainerOptions, logger: Logger): Attachable[] {
@@ -95,4 +56,21 @@ export class StopOnAbort implements Attachable {
     getCommunicator().allReduce(flags, 'max');
     [this.hasStopped, this.isPruned] = [flags[0] === 1, flags[1] === 1];
   }
+}
+
+type Stop = NonNullable<FitResult['stopReason']> | 'pruned' | 'terminate';
+
+/** What the loggers record of why a run ended before its last epoch. */
+export function explainStop(stop: Stop, { earlyStopping }: AnyTrainerOptions): string {
+  const { monitor, patience } = earlyStopping ?? {};
+  return {
+    'early-stopping': `Stopped early: ${monitor} did not improve ${patience === 1 ? 'on its best' : `${patience} times in a row`}.`,
+    'max-steps': 'It reached maxSteps.',
+    'time-limit': 'It reached its time limit.',
+    signal: 'Its process was told to stop by a signal, such as Ctrl+C.',
+    'abort-signal': 'Its AbortSignal was aborted.',
+    pruned: 'A search cut it short.',
+    interrupt: 'The program called interrupt().',
+    terminate: 'The program called terminate().',
+  }[stop];
 }

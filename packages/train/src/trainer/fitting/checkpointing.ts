@@ -1,8 +1,8 @@
 import { getWorldSize } from '@x/distributed';
 import { Checkpoint, type Stateful } from '@x/handlers';
 import { getRuntime } from '@x/tfjs-backend';
-import { scoreEventOf } from './trainer-events.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
+import { scoreEventOf } from '../common/trainer-events.ts';
+import type { AnyTrainerOptions } from '../common/trainer-options.ts';
 
 export type Parts = Record<string, Stateful>;
 

@@ -1,6 +1,6 @@
-import type { Steering } from './learning-rate.ts';
-import type { AnyTrainerOptions, FitOptions } from './trainer-options.ts';
-import { warn } from './warn.ts';
+import type { AnyTrainerOptions, FitOptions } from '../common/trainer-options.ts';
+import { warn } from '../common/warn.ts';
+import type { Steering } from './steering.ts';
 
 /** Shorter schedules may well be in epochs, for a run that is trained in stages. */
 const LEAST_SPAN = 20;

@@ -1,7 +1,5 @@
 import { DataModule, type Batches } from '@x/datamodule';
-import type { EngineStep } from '@x/events';
 import type { Stateful } from '@x/handlers';
-import { getRuntime, withRandomStep } from '@x/tfjs-backend';
 
 /** What `fit` trains on: a DataModule, or a loader or other iterable of batches. */
 export type FitData<Batch> = DataModule | Batches<Batch>;
@@ -69,28 +67,4 @@ function isLoader(value: unknown): boolean {
     item?.constructor === Object && !('x' in item || 'xs' in item) && Object.values(item).every(isColumn);
   // Batches have the same fields as each other, and inputs and targets do not.
   return !(value.length > 1 && value.every(isNamedPart) && Object.keys(value[0]).every((name) => !(name in value[1])));
-}
-
-/** A step whose random draws, those of its own code too, follow from its iteration and from `stage`. */
-export function drawingByIteration<Batch, Output>(
-  stage: 'train' | 'evaluate',
-  step: EngineStep<Batch, Output>,
-): EngineStep<Batch, Output> {
-  return (engine, batch) =>
-    withRandomStep([engine.state.iteration, ...(stage === 'train' ? [] : [0])], () => step(engine, batch));
-}
-
-/** A step that first passes its batch through the `transferBatchToDevice` of the DataModule in use, if any. */
-export function withTransfer<Batch, Output>(
-  step: EngineStep<Batch, Output>,
-  currentModule: () => DataModule | undefined,
-): EngineStep<Batch, Output> {
-  const { device } = getRuntime();
-  return (engine, batch) => {
-    const module = currentModule();
-    if (!module) return step(engine, batch);
-    const run = (moved: unknown): Output | PromiseLike<Output> => step(engine, (engine.state.batch = moved as Batch));
-    const moved = module.transferBatchToDevice(batch, device);
-    return moved instanceof Promise ? moved.then(run) : run(moved);
-  };
 }

@@ -1,16 +1,16 @@
 import type { DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
 import { Events, type AnyEngine, type Engine } from '@x/events';
-import type { Stateful } from '@x/handlers';
+import type { Checkpoint, Stateful } from '@x/handlers';
 import type { LoggedModel, Logger } from '@x/logger';
-import { ConfusionMatrix, Mean } from '@x/metrics';
-import { inspect } from '@x/platform';
+import { Mean } from '@x/metrics';
 import { takeLoggedValues } from '@x/tfjs-backend';
+import { logResults } from '../common/log-results.ts';
+import { MetricSet } from '../common/metric-set.ts';
+import type { Results } from '../common/results.ts';
+import type { AnyTrainerOptions, EvaluationOutput } from '../common/trainer-options.ts';
 import type { LearningRates } from './learning-rate.ts';
-import { listMetrics, MetricSet } from './metric-set.ts';
-import type { Results } from './results.ts';
 import type { StepLimit } from './step-limit.ts';
-import type { AnyTrainerOptions, EvaluationOutput } from './trainer-options.ts';
 import type { StepResult } from './training-step.ts';
 
 /** Logs the step's numbers, and each epoch's mean loss and metrics. Gives those, for checkpoints to hold. */
@@ -77,24 +77,7 @@ function countsOfAllRanks(metrics: MetricSet): Stateful<ReturnType<MetricSet['co
   };
 }
 
-/** Logs an evaluation's or an epoch's numbers and confusion matrices. */
-export async function logResults(
-  logger: Logger,
-  results: Results,
-  step: number,
-  { metrics, trainMetrics, classNames }: AnyTrainerOptions,
-): Promise<void> {
-  const numbers = Object.entries(results).filter((entry): entry is [string, number] => typeof entry[1] === 'number');
-  await logger.logMetrics(Object.fromEntries(numbers), step);
-  for (const [name, value] of Object.entries(results)) {
-    const own = name.replace(/^\w+\/(\d+\/)?/, '');
-    const found = listMetrics(name.startsWith('train/') ? trainMetrics : metrics).find((entry) => entry.name === own);
-    if (!(found?.metric instanceof ConfusionMatrix)) continue;
-    const labels = Array.isArray(classNames) ? classNames : (classNames as Record<string, string[]>)?.[found.output!];
-    await logger.logConfusionMatrix(name, value as number[][], { step, labels });
-  }
-}
-
+/** Logs the hyperparameters and, at the start of a run, the model. */
 export async function describeRun(
   logger: Logger,
   engine: AnyEngine,
@@ -107,15 +90,9 @@ export async function describeRun(
   if (describesItself && engine.state.iteration === 0) await logger.logGraph(model as LoggedModel);
 }
 
-/** Throws `error`, since the run's own matters more than one from its loggers. */
-export async function failLoggers(logger: Logger, engine: AnyEngine, error: unknown): Promise<never> {
-  try {
-    await logger.finalize('failed', {
-      reason: error instanceof Error ? String(error) : inspect(error),
-      step: engine.state.iteration,
-    });
-  } catch (loggerError) {
-    engine.logger.warn(`The loggers could not be finalized: ${loggerError}`);
-  }
-  throw error;
+/** Offers the loggers the best checkpoint or, if nothing is monitored, the last. */
+export async function logWeights(logger: Logger, checkpoint: Checkpoint | undefined): Promise<void> {
+  const best = checkpoint?.best[0]?.file;
+  if (best) await logger.logArtifact('best.safetensors', best);
+  else if (checkpoint?.last) await logger.logArtifact('last.safetensors', checkpoint.last);
 }

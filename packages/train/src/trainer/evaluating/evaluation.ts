@@ -1,13 +1,13 @@
 import type { Batches, DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
-import { Engine, Events, type EngineStep } from '@x/events';
+import { Events, type Engine, type EngineStep } from '@x/events';
 import { computeAcrossRanks } from '@x/metrics';
-import { createEvalStep, takeLoggedValues, tensorScope, type EvalStep } from '@x/tfjs-backend';
-import { drawingByIteration, withTransfer } from './data.ts';
+import { createEvalStep, takeLoggedValues, type EvalStep } from '@x/tfjs-backend';
+import { MetricSet } from '../common/metric-set.ts';
+import type { Results } from '../common/results.ts';
+import { stepEngine } from '../common/step-engine.ts';
+import type { AnyTrainerOptions, EvaluationOutput } from '../common/trainer-options.ts';
 import { Means } from './means.ts';
-import { MetricSet } from './metric-set.ts';
-import type { Results } from './results.ts';
-import type { AnyTrainerOptions, EvaluationOutput } from './trainer-options.ts';
 
 /** Computes the loss and the metrics of loaders, over all ranks. */
 export class Evaluation {
@@ -32,8 +32,7 @@ export class Evaluation {
     this.isPossible = step !== undefined;
     this.#metrics = new MetricSet(options.metrics);
     this.#limits = options.limitBatches;
-    const evaluate = withTransfer(step as EngineStep<unknown, EvaluationOutput>, () => this.#module);
-    this.engine = new Engine(drawingByIteration('evaluate', evaluate), { scope: tensorScope() });
+    this.engine = stepEngine('evaluate', step as EngineStep<unknown, EvaluationOutput>, () => this.#module);
     const updateMetrics = (): void => {
       this.#update(this.engine.state.output!, takeLoggedValues(this.engine));
       if (this.engine.state.iteration >= this.#maxBatches) this.engine.terminateEpoch();

@@ -1,6 +1,6 @@
 import { LrScheduler, ReduceLROnPlateau, type Schedule } from '@x/lr-handler';
-import type { Steering } from './learning-rate.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
+import type { AnyTrainerOptions } from '../common/trainer-options.ts';
+import type { Steering } from './steering.ts';
 
 /** What the program asked for, kept in a checkpoint so that a resume can tell what has been changed since. */
 export interface RunSettings {

@@ -1,8 +1,8 @@
 import { anyOf, Events, type Engine } from '@x/events';
 import type { Checkpoint, EarlyStopping } from '@x/handlers';
 import type { Logger } from '@x/logger';
-import { scoreEventOf } from './trainer-events.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
+import { scoreEventOf } from '../common/trainer-events.ts';
+import type { AnyTrainerOptions } from '../common/trainer-options.ts';
 
 interface Judges {
   checkpoint: Checkpoint | undefined;

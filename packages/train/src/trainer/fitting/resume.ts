@@ -1,10 +1,11 @@
 import type { Engine } from '@x/events';
 import type { Checkpoint } from '@x/handlers';
-import type { LearningRates, Steering } from './learning-rate.ts';
+import type { AnyTrainerOptions } from '../common/trainer-options.ts';
+import { warn } from '../common/warn.ts';
+import type { LearningRates } from './learning-rate.ts';
 import { applyChangedRates, changesOf, describeOptimizers, describeOthers, type RunSettings } from './run-settings.ts';
+import type { Steering } from './steering.ts';
 import type { StepLimit } from './step-limit.ts';
-import type { AnyTrainerOptions } from './trainer-options.ts';
-import { warn } from './warn.ts';
 
 const MAX_LISTED = 8;
 
@@ -59,10 +60,10 @@ export class Resumer {
 
 /** For a checkpoint that has no count of its own. Each epoch's end completes an update. */
 function stepsUpTo({ state: { iteration, epochLength, epochIteration } }: Engine, accumulate = 1): number {
-  const length = epochLength ?? Infinity;
-  const inEpoch = epochIteration === length ? Math.ceil(length / accumulate) : Math.floor(epochIteration / accumulate);
-  const earlier = iteration - epochIteration;
-  return inEpoch + (earlier && Math.round((earlier * Math.ceil((epochLength ?? 1) / accumulate)) / (epochLength ?? 1)));
+  const inEpoch = Math[epochIteration === epochLength ? 'ceil' : 'floor'](epochIteration / accumulate);
+  const length = epochLength ?? 1;
+  const earlierEpochs = (iteration - epochIteration) / length;
+  return Math.round(earlierEpochs * Math.ceil(length / accumulate)) + inEpoch;
 }
 
 /** A checkpoint without settings cannot tell a rate that the program has changed from one that a handler moved. */

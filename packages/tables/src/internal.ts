@@ -1,0 +1,2 @@
+// For @x/datamodule. Nothing here is kept from one release to the next.
+export { inspectTarget } from './encode/target.ts';
