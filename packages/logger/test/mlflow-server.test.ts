@@ -35,7 +35,8 @@ describe.skipIf(!mlflow)('a real mlflow server', () => {
   });
 
   test("gets the run of the manual's program", async () => {
-    const [{ code }] = samplesIn('', readFileSync(new URL('../../../docs/mlflow.md', import.meta.url), 'utf8'));
+    const page = readFileSync(new URL('../../../docs/logging.md', import.meta.url), 'utf8');
+    const { code } = samplesIn('', page).find(({ code }) => code.includes('new MlflowLogger'));
     const env = { ...process.env, MLFLOW_TRACKING_URI: address() };
     const flags = ['--conditions=@x/source', '--input-type=module'];
     execFileSync(process.execPath, flags, { input: code, env, cwd: import.meta.dirname });

@@ -33,7 +33,7 @@ test("the manual's table is made from the list (run with -u to rewrite it)", asy
     '# Changes to TensorFlow.js',
     '',
     '`useRuntime` makes these changes to TensorFlow.js 4.22, for the whole process and on every backend.',
-    '[Gradients](gradients.md) and [layers](layers.md) say how to use the result.',
+    '[Gradients](compile.md#gradients) and [layers](layers.md) say how to use the result.',
     '',
     'This page is made from the list in `packages/tfjs-patches/src/patches.ts`. Each entry has a check of the same name in',
     '`packages/tfjs-patches/test/checks`, which fails on stock TensorFlow.js.',

@@ -37,7 +37,7 @@ async function textEncoder(folder: string): Promise<void> {
 
 /** Writes small stand-ins for the files that a page says its reader has. */
 export const INPUTS: Record<string, (folder: string) => void | Promise<void>> = {
-  'docs/images.md': pets,
-  'docs/keras.md': kerasBase,
+  'docs/data.md': pets,
+  'docs/pretrained.md': kerasBase,
   'docs/text.md': textEncoder,
 };

@@ -8,9 +8,10 @@ import { SampleProject } from './sample-project.ts';
 
 const root = join(import.meta.dirname, '../../..');
 const pages = readPages(root);
-// Its program needs a server, so packages/logger/test/mlflow-server.test.ts runs it.
-pages.delete('docs/mlflow.md');
-const samples = [...pages].flatMap(([page, markdown]) => samplesIn(page, markdown));
+const samples = [...pages]
+  .flatMap(([page, markdown]) => samplesIn(page, markdown))
+  // That program needs a server, so packages/logger/test/mlflow-server.test.ts runs it.
+  .filter(({ code }) => !code.includes('new MlflowLogger'));
 
 // Two samples that are wrong on purpose ride along, to show that the checks can fail and say where.
 const faultyPage = [
