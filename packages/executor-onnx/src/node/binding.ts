@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
 import type { Elements } from '@x/graph';
@@ -26,8 +26,8 @@ export interface NodeSession {
 /** The synchronous layer beneath onnxruntime-node's public API. It is private, which is why the version is pinned. */
 export type Binding = new () => NodeSession;
 
-/** Loads the first onnxruntime-node of our version: the project's own, or one under `folders`. */
-export function findBinding(folders: readonly string[]): Binding {
+/** The folder of the first onnxruntime-node of our version: the project's own, or one under `folders`. */
+export function findOnnxRuntime(folders: readonly string[]): string {
   for (const base of [import.meta.url, ...folders.map((folder) => join(folder, 'package.json'))]) {
     const require = createRequire(base);
     let manifest: string;
@@ -36,19 +36,19 @@ export function findBinding(folders: readonly string[]): Binding {
     } catch {
       continue;
     }
-    if ((require(manifest) as { version: string }).version === ONNX_VERSION)
-      return loadBinding(createRequire(manifest));
+    if ((require(manifest) as { version: string }).version === ONNX_VERSION) return dirname(manifest);
   }
   throw new Error(`onnxruntime-node ${ONNX_VERSION} is not installed. Run \`npx x-train-setup\`.`);
 }
 
-function loadBinding(require: NodeJS.Require): Binding {
+export function loadBinding(folder: string): Binding {
   // It would send reports of its use to its makers. A worker's variables are a copy, which the library does not see.
   if (!isMainThread && process.env.ORT_DISABLE_TELEMETRY !== '1')
     throw new Error(
       'In a worker thread, onnxruntime-node needs ORT_DISABLE_TELEMETRY=1 in the environment of the process.',
     );
   process.env.ORT_DISABLE_TELEMETRY = '1';
+  const require = createRequire(join(folder, 'package.json'));
   const { env } = require('onnxruntime-common') as { env: { logLevel: string } };
   const { logLevel } = env;
   try {

@@ -1,8 +1,10 @@
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
-import { findBinding } from '../node/binding.ts';
-import { CpuProvider, WebGpuProvider } from '../node/native.ts';
+import { findOnnxRuntime, loadBinding } from '../node/binding.ts';
+import { loadCApi } from '../node/c-api.ts';
+import { CpuProvider } from '../node/cpu-provider.ts';
+import { WebGpuProvider } from '../node/webgpu-provider.ts';
 import { OnnxExecutor } from '../running/executor.ts';
 import { loadWasm } from '../running/wasm.ts';
 import type { OnnxOptions, StartedOnnx } from '../running/options.ts';
@@ -12,8 +14,9 @@ export { findGpu } from '../node/find-gpu.ts';
 /** Starts one of ONNX Runtime's providers, or throws an error that says what is missing. */
 export async function startOnnx({ provider, threads, folders = [], staysOnGpu }: OnnxOptions): Promise<StartedOnnx> {
   if (provider === 'wasm') return startWasm(threads);
-  const binding = findBinding(folders);
-  if (provider === 'cpu') return { executor: new OnnxExecutor(new CpuProvider(binding, threads)), threads };
+  const folder = findOnnxRuntime(folders);
+  const binding = loadBinding(folder);
+  if (provider === 'cpu') return { executor: new OnnxExecutor(new CpuProvider(loadCApi(folder), threads)), threads };
   return { executor: new OnnxExecutor(new WebGpuProvider(binding, !staysOnGpu)), threads: 1 };
 }
 

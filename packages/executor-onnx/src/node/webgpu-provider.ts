@@ -1,10 +1,7 @@
-import { allocate, sizeOf, type Elements, type Type } from '@x/graph';
+import type { Elements, Type } from '@x/graph';
 import { copyModel } from '../running/copy-model.ts';
 import { byName, type Ports, type Provider, type Session } from '../running/provider.ts';
 import { openSession, type Binding, type NodeSession, type NodeTensor } from './binding.ts';
-
-/** A model with fewer elements than this going in and out has nothing to share among threads. */
-const MIN_SIZE_FOR_THREADS = 2 ** 15;
 
 const tensorOf = ({ dtype, shape }: Type, data: Elements): NodeTensor => ({
   type: dtype,
@@ -16,47 +13,6 @@ const tensorOf = ({ dtype, shape }: Type, data: Elements): NodeTensor => ({
 function feedsOf(ports: Ports, inputs: Elements[], state: NodeTensor[]): Record<string, NodeTensor> {
   const tensors = ports.inputs.map((port, index) => tensorOf(port, inputs[index]!));
   return byName([...ports.inputs, ...ports.state], [...tensors, ...state]);
-}
-
-/** ONNX Runtime's CPU provider, in Node. It reads and writes JavaScript's arrays in place. */
-export class CpuProvider implements Provider<NodeTensor> {
-  readonly target = 'cpu';
-  readonly isAsync = false;
-  readonly #binding: Binding;
-  readonly #threads: number;
-
-  constructor(binding: Binding, threads: number) {
-    this.#binding = binding;
-    this.#threads = threads;
-  }
-
-  hold = tensorOf;
-  read = ({ data }: NodeTensor): Elements => data.slice();
-  free(): void {}
-
-  open(model: Uint8Array, ports: Ports): Session<NodeTensor> {
-    const fetched = [...ports.outputs, ...ports.updates];
-    const size = [...ports.inputs, ...ports.state, ...fetched].reduce((sum, { shape }) => sum + sizeOf(shape), 0);
-    // A session has threads and an arena of its own, and there may be hundreds of sessions.
-    const session = openSession(this.#binding, model, {
-      intraOpNumThreads: size < MIN_SIZE_FOR_THREADS ? 1 : this.#threads,
-      extra: { session: { force_spinning_stop: '1' } },
-      enableCpuMemArena: false,
-      enableMemPattern: false,
-      // Some would lose NaN.
-      graphOptimizationLevel: 'disabled',
-    });
-    return {
-      run(inputs, state, spare) {
-        const outputs = ports.outputs.map((port) => tensorOf(port, allocate(port)));
-        const updates = ports.updates.map((_, index) => spare(index));
-        const shaped = updates.map(({ data }, index) => tensorOf(ports.updates[index]!, data));
-        session.run(feedsOf(ports, inputs, state), byName(fetched, [...outputs, ...shaped]), {});
-        return { outputs: outputs.map(({ data }) => data), updates };
-      },
-      close: () => session.dispose(),
-    };
-  }
 }
 
 /** ONNX Runtime's WebGPU provider, in Node. State stays in the device's buffers. */
