@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { scratchDir, testsWebGpu } from '../../../tooling/test-tools/src/index.ts';
 import { finishRun } from './run-example.ts';
 
-// At the default rate of 0.01, one ReLU that rounds the other way grows to 1e-2, even between two runs on libtensorflow.
+// At the default rate of 0.01, about one seed in twelve has a ReLU that rounds the other way on some processor, and that
+// grows past the limit. At this rate the test passes on any.
 const train = (executor, device) =>
   finishRun(scratchDir(), ['--epochs', 1, '--dropout', 0.2, '--lr', 0.001, '--executor', executor, '--device', device]);
 

@@ -51,7 +51,7 @@ try {
   const [name = '', ...args] = process.argv.slice(2);
   const command = commands[name];
   if (!command) throw new Error(`The commands are ${Object.keys(commands).join(', ')}.`);
-  await setUpWorkspace();
+  await setUpWorkspace({ needsTypes: !['start', 'playground', 'bench', 'bench:gpu'].includes(name) });
   await command(args);
 } catch (error) {
   say(/** @type {Error} */ (error).message);

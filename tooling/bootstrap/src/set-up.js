@@ -3,19 +3,23 @@ import { join } from 'node:path';
 import { withLock } from './lock.js';
 import { root, stateDir, usersNode } from './paths.js';
 import { runStep } from './processes.js';
-import { build, getPnpm, install } from './steps.js';
+import { build, buildWithoutTypes, getPnpm, install } from './steps.js';
 
 export const nativeSetup = join(root, 'packages', 'tfjs-backend', 'bin', 'x-train-setup.js');
 const nativeFailure = join(stateDir, 'native-failed');
-const steps = [getPnpm, install, build];
 
 /** @param {string} message */
 export function say(message) {
   console.error(`set-up: ${message}`);
 }
 
-/** Brings the dependencies and the build up to date. A step is recorded when it has finished, never before. */
-export async function setUpWorkspace() {
+/**
+ * Brings the dependencies and the build up to date. A step is recorded when it has finished, never before.
+ *
+ * @param {{ needsTypes: boolean }} options
+ */
+export async function setUpWorkspace({ needsTypes }) {
+  const steps = [getPnpm, install, needsTypes || isDone(build) ? build : buildWithoutTypes];
   if (steps.every(isDone)) return;
   mkdirSync(stateDir, { recursive: true });
   const onWait = () => say('Waiting for another start to finish setting up');

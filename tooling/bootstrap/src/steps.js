@@ -66,9 +66,9 @@ export const install = {
   },
 };
 
-/** @type {Step} */
-export const build = {
-  name: 'build',
+/** @type {(name: string, ...flags: string[]) => Step} */
+const building = (name, ...flags) => ({
+  name,
   title: 'Building the packages',
   state: () =>
     fingerprint([
@@ -77,6 +77,11 @@ export const build = {
     ]),
   run() {
     const turbo = join(root, 'node_modules', 'turbo', 'bin', 'turbo');
-    return runStep(pinnedNode, [turbo, 'run', 'build', '--output-logs=errors-only'], { cwd: root, env: toolEnv });
+    const args = [turbo, 'run', 'build', '--output-logs=errors-only', '--', ...flags];
+    return runStep(pinnedNode, args, { cwd: root, env: toolEnv });
   },
-};
+});
+
+export const build = building('build');
+/** Declarations take most of a build's time. */
+export const buildWithoutTypes = building('build-without-types', '--no-dts');

@@ -27,7 +27,8 @@ export const digits: Task<Digits> = {
     });
     return {
       model,
-      optimizer: new AdamW({ lr: flags.lr }),
+      // With the default epsilon, a gradient that is only rounding noise moves its weight, and executors drift apart.
+      optimizer: new AdamW({ lr: flags.lr, epsilon: 1e-5 }),
       loss: crossEntropy(),
       schedule: cosineAnnealingLR({ tMax: flags.epochs }),
       metrics: { accuracy: new Accuracy(), confusion: new ConfusionMatrix() },
