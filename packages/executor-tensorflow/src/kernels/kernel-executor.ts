@@ -1,18 +1,9 @@
-import {
-  optimize,
-  sizeOf,
-  type Elements,
-  type Executor,
-  type Graph,
-  type Program,
-  type Stored,
-  type Type,
-} from '@x/graph';
+import { optimize, type Elements, type Executor, type Graph, type Program, type Stored, type Type } from '@x/graph';
 import { TensorFlowExecutor } from '../running/executor.ts';
 import { KernelProgram, type Shared } from './kernel-program.ts';
 import { loadKernelLibrary } from './library.ts';
 import { Memory, StoredMemory } from './memory.ts';
-import { hasKernel, shapeInMemory } from './plan-graph.ts';
+import { hasKernel } from './plan-graph.ts';
 
 /**
  * Runs graphs on the CPU with kernels of our own, in one call and in memory that is planned once. The few ops that have
@@ -43,7 +34,7 @@ export class KernelExecutor implements Executor {
   }
 
   store(type: Type, elements: Elements): Stored {
-    const stored = new StoredMemory(this.#shared.library, type, sizeOf(shapeInMemory(type)));
+    const stored = new StoredMemory(this.#shared.library, type);
     stored.write(elements);
     return stored;
   }

@@ -1,16 +1,8 @@
-import {
-  sizeOf,
-  valueTypes,
-  type Elements,
-  type Executor,
-  type Graph,
-  type Program,
-  type Stored,
-  type Type,
-} from '@x/graph';
+import { valueTypes, type Elements, type Executor, type Graph, type Program, type Stored, type Type } from '@x/graph';
+import { runCheckOf, sizeInMemory, type RunCheck } from '../library/sizes.ts';
 import type { KernelLibrary } from './library.ts';
 import { BYTES, Memory, readElements, writeElements, type StoredMemory } from './memory.ts';
-import { planGraph, shapeInMemory } from './plan-graph.ts';
+import { planGraph } from './plan-graph.ts';
 import { Constants } from './planning/constants.ts';
 import { aligned, CONSTANTS, WORKSPACE } from './planning/place-buffers.ts';
 import { textOf, type Step } from './planning/steps.ts';
@@ -35,10 +27,9 @@ interface Detour {
   places: { base: number; offset: number }[];
 }
 
-const sizeInMemory = (type: Type): number => sizeOf(shapeInMemory(type));
-
 export class KernelProgram implements Program {
   readonly #shared: Shared;
+  readonly #check: RunCheck;
   readonly #inputs: number[];
   readonly #outputs: Type[];
   readonly #constants: Memory;
@@ -53,6 +44,7 @@ export class KernelProgram implements Program {
 
   constructor(graph: Graph, shared: Shared) {
     const { library, threads } = (this.#shared = shared);
+    this.#check = runCheckOf(graph);
     const constants = new Constants();
     const { steps, workspace } = planGraph(graph, { threads, elementwise: library.elementwise, constants });
     this.#handle = library.load(textOf(steps.filter(({ foreign }) => !foreign)));
@@ -81,6 +73,7 @@ export class KernelProgram implements Program {
   }
 
   run(inputs: readonly Elements[], state: readonly Stored[]): Elements[] {
+    this.#check(inputs, state);
     const [{ library }, offsets] = [this.#shared, this.#offsets];
     const workspace = this.#shared.workspace(offsets.at(-1)!);
     this.#place(WORKSPACE, workspace);

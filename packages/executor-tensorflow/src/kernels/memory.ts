@@ -1,4 +1,5 @@
 import { allocate, type Elements, type Stored, type Type } from '@x/graph';
+import { checkLength, sizeInMemory } from '../library/sizes.ts';
 import type { KernelLibrary } from './library.ts';
 
 export const BYTES = 4;
@@ -15,7 +16,7 @@ export class Memory {
   }
 
   get address(): number {
-    if (!this.#address) throw new Error('The state is disposed.');
+    if (!this.#address) throw new Error('The state or the program is disposed.');
     return this.#address;
   }
 
@@ -26,7 +27,7 @@ export class Memory {
 }
 
 export function writeElements(library: KernelLibrary, address: number, size: number, elements: Elements): void {
-  if (elements.length !== size) throw new RangeError(`There are ${elements.length} elements for ${size} places.`);
+  checkLength(elements, size);
   library.write(address, elements instanceof Uint8Array ? new Int32Array(elements) : elements, size * BYTES);
 }
 
@@ -40,8 +41,8 @@ export class StoredMemory extends Memory implements Stored {
   readonly #library: KernelLibrary;
   readonly #type: Type;
 
-  constructor(library: KernelLibrary, { dtype, shape }: Type, size: number) {
-    super(library, size);
+  constructor(library: KernelLibrary, { dtype, shape }: Type) {
+    super(library, sizeInMemory({ dtype, shape }));
     [this.#library, this.#type] = [library, { dtype, shape }];
   }
 

@@ -6,10 +6,10 @@ import {
   sizeOf,
   type Attrs,
   type Graph,
-  type Shape,
   type Type,
   type Value,
 } from '@x/graph';
+import { shapeInMemory } from '../library/sizes.ts';
 import type { Plan, Planner } from './lowering/lowering.ts';
 import { lowerings } from './lowering/table.ts';
 import type { Constants } from './planning/constants.ts';
@@ -24,9 +24,6 @@ export interface Target {
   elementwise: ReadonlySet<string>;
   constants: Constants;
 }
-
-/** A complex number takes two elements of memory. */
-export const shapeInMemory = ({ dtype, shape }: Type): Shape => (dtype === 'complex64' ? [...shape, 2] : shape);
 
 export const hasKernel = (op: string, elementwise: Target['elementwise']): boolean =>
   Object.hasOwn(lowerings, op) || elementwise.has(`${op}:float`);

@@ -1,7 +1,8 @@
-import { allocate, sizeOf, type Elements, type Type } from '@x/graph';
+import { allocate, type Elements, type Type } from '@x/graph';
 import { PbfWriter } from 'pbf';
 import { cApi } from './c-api.ts';
 import { Code } from './signatures.ts';
+import { checkLength, sizeInMemory } from './sizes.ts';
 
 /** The address of a tensor, or of a variable, in the library. */
 export type Handle = number;
@@ -30,6 +31,7 @@ export class Context {
   }
 
   upload({ dtype, shape }: Type, elements: Elements): Handle {
+    checkLength(elements, sizeInMemory({ dtype, shape }));
     const api = this.#api;
     const tensor = api.TF_AllocateTensor(
       Code[dtype],
@@ -46,7 +48,7 @@ export class Context {
   }
 
   download(type: Type, handle: Handle): Elements {
-    const [api, length] = [this.#api, sizeOf(type.shape) * (type.dtype === 'complex64' ? 2 : 1)];
+    const [api, length] = [this.#api, sizeInMemory(type)];
     const tensor = api.checked(api.TFE_TensorHandleResolve, handle);
     const elements = length > 0 ? api.read(api.TF_TensorData(tensor), type.dtype, length) : allocate(type);
     api.TF_DeleteTensor(tensor);

@@ -5,12 +5,14 @@ import {
   type Executor,
   type Graph,
   type Program,
+  type Scan,
   type Stored,
   type Type,
 } from '@x/graph';
 import { Context, type Handle } from '../library/context.ts';
+import { runCheckOf, sizeInMemory } from '../library/sizes.ts';
 import { lowerings } from '../lowering/table.ts';
-import { Functions } from './functions.ts';
+import { Functions, type Callable } from './functions.ts';
 import { inPlace } from './lower.ts';
 
 /** A loop is quick to prepare, and its unrolled form is quicker to run. So a graph that is run this often is unrolled, */
@@ -23,13 +25,20 @@ const MAX_UNROLLED_GRAPHS = 8;
 const takes = (op: string): boolean => op === 'scan' || Object.hasOwn(lowerings, op) || Object.hasOwn(inPlace, op);
 
 class Variable implements Stored {
-  readonly handle: Handle;
+  readonly size: number;
   readonly #context: Context;
   readonly #type: Type;
+  #handle: Handle | undefined;
 
   constructor(context: Context, { dtype, shape }: Type) {
     [this.#context, this.#type] = [context, { dtype, shape }];
-    this.handle = context.newVariable(this.#type);
+    this.size = sizeInMemory(this.#type);
+    this.#handle = context.newVariable(this.#type);
+  }
+
+  get handle(): Handle {
+    if (this.#handle === undefined) throw new Error('The state is disposed.');
+    return this.#handle;
   }
 
   read(): Elements {
@@ -40,13 +49,15 @@ class Variable implements Stored {
   }
 
   write(elements: Elements): void {
+    const { handle } = this;
     const value = this.#context.upload(this.#type, elements);
-    this.#context.access(this.#type, this.handle, value);
+    this.#context.access(this.#type, handle, value);
     this.#context.free([value]);
   }
 
   dispose(): void {
-    this.#context.free([this.handle]);
+    if (this.#handle !== undefined) this.#context.free([this.#handle]);
+    this.#handle = undefined;
   }
 }
 
@@ -71,29 +82,26 @@ export class TensorFlowExecutor implements Executor {
     const [context, graph] = [this.#context, this.optimize(given)];
     const types = valueTypes(graph);
     const results = graph.outputs.map((output) => types[output]!);
-    const loopNodes = graph.nodes.reduce((sum, { op, attrs, inputs }) => {
-      return op === 'scan'
-        ? sum + (attrs.body as Graph).nodes.length * types[inputs[attrs.carries as number]!]!.shape[0]!
-        : sum;
-    }, 0);
-    let callable = this.#functions.load(graph, false);
-    let [runs, isUnrolled] = [0, false];
+    const check = runCheckOf(graph);
+    const mayUnroll = isWorthUnrolling(graph, types);
+    let callable: Callable | undefined = this.#functions.load(graph, false);
+    let runs = 0;
+    let isUnrolled = false;
 
     return {
       run: (inputs, state) => {
-        if (
-          ++runs === RUNS_BEFORE_UNROLLING &&
-          loopNodes > 0 &&
-          loopNodes <= MAX_UNROLLED_NODES &&
-          this.#unrolled < MAX_UNROLLED_GRAPHS
-        ) {
+        if (!callable) throw new Error('The program is disposed.');
+        check(inputs, state);
+        if (++runs === RUNS_BEFORE_UNROLLING && mayUnroll && this.#unrolled < MAX_UNROLLED_GRAPHS) {
           const looped = callable;
-          [callable, isUnrolled] = [this.#functions.load(graph, true), true];
+          callable = this.#functions.load(graph, true);
+          isUnrolled = true;
           this.#unrolled++;
           looped.dispose();
         }
-        const handles = inputs.map((elements, index) => context.upload(graph.inputs[index]!, elements));
+        const handles: Handle[] = [];
         try {
+          inputs.forEach((elements, index) => handles.push(context.upload(graph.inputs[index]!, elements)));
           const outputs = callable.call([...handles, ...state.map((variable) => (variable as Variable).handle)]);
           handles.push(...outputs);
           return outputs.map((output, index) => context.download(results[index]!, output));
@@ -102,9 +110,19 @@ export class TensorFlowExecutor implements Executor {
         }
       },
       dispose: () => {
-        if (isUnrolled) this.#unrolled--;
-        callable.dispose();
+        if (callable && isUnrolled) this.#unrolled--;
+        callable?.dispose();
+        callable = undefined;
       },
     };
   }
+}
+
+function isWorthUnrolling({ nodes }: Graph, types: Type[]): boolean {
+  let count = 0;
+  for (const { inputs, attrs } of nodes.filter(({ op }) => op === 'scan')) {
+    const { body, carries } = attrs as unknown as Scan;
+    count += body.nodes.length * types[inputs[carries]!]!.shape[0]!;
+  }
+  return count > 0 && count <= MAX_UNROLLED_NODES;
 }

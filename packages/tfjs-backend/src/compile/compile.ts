@@ -12,7 +12,7 @@ export interface Compiled<Args extends unknown[], Result> {
   readonly fallbackReason: string | undefined;
   /** The graph that ran last, as text, after the passes. */
   readonly graphText: string | undefined;
-  /** It has no effect, as every call is checked. */
+  /** @deprecated It has no effect, as every call is checked. */
   recheck(): void;
   /** Whether calls run eagerly. A graph rounds differently, so exact resume needs this. */
   stateDict(): CompilerState;

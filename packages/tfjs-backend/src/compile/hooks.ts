@@ -1,4 +1,5 @@
 import type { Hooks } from '@x/tfjs-patches/internal';
+import { registerGraphKernel } from './kernels/register.ts';
 import { recording, unrecorded } from './recording/recording.ts';
 import { evict, freeCopy, noteNewer, pull } from './running/residence.ts';
 import { backward } from './skipping/skip-backward.ts';
@@ -10,9 +11,16 @@ export const compilerHooks: Omit<Hooks, 'drawKey' | 'onLooseTensor'> = {
   backward,
   onDataFreed: freeCopy,
 
+  // A program may register a kernel of its own at any time.
+  beforeKernel(name) {
+    if (recording()) registerGraphKernel(name);
+  },
+
   readVariable(variable) {
     const call = variable.dtype === 'string' ? undefined : recording();
-    return call ? call.held(variable).data : void pull(variable);
+    if (call) return call.held(variable).data;
+    pull(variable);
+    return undefined;
   },
 
   assignVariable(variable, value, assign) {
@@ -31,7 +39,10 @@ export const compilerHooks: Omit<Hooks, 'drawKey' | 'onLooseTensor'> = {
 
   disposeVariable(variable, dispose) {
     const call = recording();
-    const free = (): void => (evict(variable), dispose());
+    const free = (): void => {
+      evict(variable);
+      dispose();
+    };
     // The graph has yet to read it.
     if (call?.variables.has(variable)) call.afterwards.push(free);
     else unrecorded(free);

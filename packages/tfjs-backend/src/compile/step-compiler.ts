@@ -1,5 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { printGraph, type Elements, type Graph, type Type } from '@x/graph';
+import { maskOf } from '@x/tfjs-patches';
+import { setMask } from '@x/tfjs-patches/internal';
 import { Recording, recording, type Supply } from './recording/recording.ts';
 import { Mark } from './recording/trail.ts';
 import { finishAfterFailure, finishEagerly, finishWithGraph } from './running/finish.ts';
@@ -8,10 +10,11 @@ import type { AnyExecutor } from './running/residence.ts';
 import { canWait, withoutWaiting } from './running/waiting.ts';
 import { joinTensors, splitTensors } from './tensor-tree.ts';
 
+/** The options of `compile`, which steps take as their option `compile`. */
 export interface CompileOptions {
   /** Throw where the step would otherwise warn and run eagerly. Default false. */
   strict?: boolean;
-  /** It has no effect, as every call is checked. */
+  /** @deprecated It has no effect, as every call is checked. */
   checkEvery?: number;
   /** How many graphs are kept. The one that ran longest ago makes room, and is made again if it is needed. Default 512. */
   maxGraphs?: number;
@@ -19,6 +22,7 @@ export interface CompileOptions {
   warn?: (message: string) => void;
 }
 
+/** What a checkpoint keeps of a compiled function. */
 export interface CompilerState {
   /** Always empty: a graph follows from its call alone. */
   signatures: string[];
@@ -42,9 +46,6 @@ export const executors = new Map<string, StepExecutor>();
 /** Those that go before them, for a caller who can wait. */
 export const asyncExecutors = new Map<string, StepExecutor>();
 
-/** Frees the graphs of a step that was dropped without `dispose`. */
-const abandoned = new FinalizationRegistry((plans: Map<Mark, Plan>) => plans.forEach((plan) => plan.dispose()));
-
 /** Records each call of a step, and runs the graph of what it did. */
 export class StepCompiler {
   fallbackReason: string | undefined;
@@ -67,7 +68,6 @@ export class StepCompiler {
     }
     this.#step = step;
     this.#options = { strict, maxGraphs, warn };
-    abandoned.register(this, this.#plans);
   }
 
   get isCompiled(): boolean {
@@ -184,12 +184,14 @@ export class StepCompiler {
 function placeholdersFor(args: unknown[], call: Recording): unknown[] {
   const { tensors, frame } = splitTensors(args);
   if (tensors.length === 0) return args;
-  const placeholders = tensors.map((tensor) => {
+  function placeholder(tensor: tf.Tensor): tf.Tensor {
     if (tensor instanceof tf.Variable || tensor.dtype === 'string') return tensor;
     tensor.throwIfDisposed();
-    return call.argument(tensor as Type, tf.engine().readSync(tensor.dataId) as Elements);
-  });
-  return joinTensors(frame, placeholders) as unknown[];
+    const argument = call.argument(tensor as Type, tf.engine().readSync(tensor.dataId) as Elements);
+    const mask = maskOf(tensor);
+    return setMask(argument, mask && placeholder(mask));
+  }
+  return joinTensors(frame, tensors.map(placeholder)) as unknown[];
 }
 
 /** Runs a step op by op, and frees all tensors that it makes and does not return. */
@@ -199,7 +201,7 @@ export function runEagerly(step: Step, args: unknown[]): unknown {
     const result = splitTensors(refusePromise(withoutWaiting(() => step(...args))));
     frame = result.frame;
     // The clones are the caller's to free, whereas the step may return a variable or a tensor that it captured.
-    return result.tensors.map((tensor) => tf.clone(tensor));
+    return result.tensors.map((tensor) => setMask(tf.clone(tensor), maskOf(tensor)));
   });
   return joinTensors(frame, tensors);
 }

@@ -25,11 +25,25 @@ const arrayMatcher = {
   is: (value: unknown): value is NdArray | TypedArray => isNdArray(value) || ArrayBuffer.isView(value),
 };
 
+function mapArrays<Batch>(batch: Batch, convert: (array: NdArray) => tf.Tensor): TensorsOf<Batch> {
+  return applyToCollection(batch as unknown, arrayMatcher, (array) =>
+    convert(isNdArray(array) ? array : { data: array, shape: [array.length] }),
+  ) as TensorsOf<Batch>;
+}
+
 /** Makes a tensor of each NdArray or typed array in a batch: float32 of floats, int32 of integers. */
 export function toTensors<Batch>(batch: Batch): TensorsOf<Batch> {
-  return applyToCollection(batch as unknown, arrayMatcher, (array) =>
-    toTensor(isNdArray(array) ? array : { data: array, shape: [array.length] }),
-  ) as TensorsOf<Batch>;
+  return mapArrays(batch, toTensor);
+}
+
+/** The same for a step's own batch, whose arrays stay as they are until the step is over. A recording does not copy them. */
+export function batchToTensors<Batch>(batch: Batch): TensorsOf<Batch> {
+  const call = recording();
+  if (!call) return toTensors(batch);
+  return mapArrays(batch, (array) => {
+    const { type, values } = asTensorData(array);
+    return call.argument(type, values);
+  });
 }
 
 /** Reads each tensor in a result: a scalar as a number, any other as an NdArray. */
@@ -49,34 +63,41 @@ export function asTensorData({ data, shape }: NdArray): { type: TensorType; valu
   ) {
     throw new RangeError(`An array of shape [${shape.join(', ')}] cannot hold ${data.length} values.`);
   }
-  const isFloat = data instanceof Float32Array || data instanceof Float64Array;
+  // By name, since an array may come from another realm, as in Jest.
+  const kind: string = data[Symbol.toStringTag];
+  const isFloat = kind.startsWith('Float');
   const Values = isFloat ? Float32Array : Int32Array;
   const type = { shape: [...shape], dtype: isFloat ? 'float32' : 'int32' } as const;
-  const values = data instanceof Values ? data : isBigInts(data) ? narrowed(data) : new Values(data);
-  return { type, values };
+  if (data instanceof Values) return { type, values: data };
+  return { type, values: WIDE_INTEGERS.includes(kind) ? narrowed(data) : new Values(data) };
 }
 
 /** The tensor has its own copy of the data. */
 export function toTensor(array: NdArray): tf.Tensor {
-  const [{ data, shape }, { type, values }] = [array, asTensorData(array)];
+  const { type, values } = asTensorData(array);
+  const copy = (): typeof values => (values === array.data ? values.slice() : values);
   const call = recording();
-  if (call) return call.argument(type, values);
+  if (call) return call.argument(type, copy());
+  // The addon copies as it uploads.
   const upload = (tf.backend() as Partial<NativeBackend>).getInputTensorIds?.bind(tf.backend());
-  const tensor = tf.engine().makeTensor(upload || values !== data ? values : values.slice(), [...shape], type.dtype);
+  const tensor = tf.engine().makeTensor(upload ? values : copy(), [...type.shape], type.dtype);
   upload?.([tensor]);
   return tensor;
 }
 
-const isBigInts = (data: unknown): data is BigIntArray =>
-  data instanceof BigInt64Array || data instanceof BigUint64Array;
+const WIDE_INTEGERS = ['Uint32Array', 'BigInt64Array', 'BigUint64Array'];
 
-function narrowed(data: BigIntArray): Int32Array {
-  return Int32Array.from(data as Iterable<bigint>, (value) => {
-    if (BigInt.asIntN(32, value) === value) return Number(value);
+function narrowed(data: ArrayLike<number | bigint>): Int32Array {
+  const values = new Int32Array(data.length);
+  for (let index = 0; index < data.length; index++) {
+    const value = Number(data[index]);
+    values[index] = value;
+    if (values[index] === value) continue;
     throw new RangeError(
-      `TensorFlow.js has 32-bit integers, which cannot hold ${value}. Number ids and labels from 0.`,
+      `TensorFlow.js has 32-bit integers, which cannot hold ${data[index]}. Number ids and labels from 0.`,
     );
-  });
+  }
+  return values;
 }
 
 /** The array has its own copy of the data. */

@@ -58,9 +58,10 @@ export class Moments {
   /** Variables are reused, as graphs refer to them. */
   loadStateDict(state: MomentsState): void {
     for (const [name, moments] of this.#byName) {
-      if (Object.hasOwn(state, name)) continue;
       moments.step = 0;
-      for (const slot of moments.slots.values()) tf.tidy(() => slot.assign(tf.fill(slot.shape, 0, 'float32')));
+      for (const [slot, variable] of moments.slots) {
+        if (!state[name]?.slots?.[slot]) tf.tidy(() => variable.assign(tf.fill(variable.shape, 0, 'float32')));
+      }
     }
     for (const [name, { step, slots }] of Object.entries(state)) {
       const moments = Object.assign(this.#named(name), { step });

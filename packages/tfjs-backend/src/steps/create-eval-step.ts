@@ -1,7 +1,7 @@
 import type * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { whenReady } from '../compile/running/waiting.ts';
-import { toTensors } from '../data/convert.ts';
+import { batchToTensors } from '../data/convert.ts';
 import type { Losses } from '../losses/loss.ts';
 import { checkModel, forward, type AnyModel } from '../models/model.ts';
 import { evaluationStream, predictionStream } from '../random/step-streams.ts';
@@ -54,7 +54,7 @@ export function createEvalStep(options: EvalStepOptions): EvalStep {
   const graphs = new StepGraphs(options);
   const evaluate = graphs.add('evaluation', (batch: unknown) =>
     withLoggedValues(() => {
-      const { loss, weight, extras } = task.measure(toTensors(batch));
+      const { loss, weight, extras } = task.measure(batchToTensors(batch));
       return { loss, weight, ...extras };
     }),
   );
@@ -73,7 +73,7 @@ export function createPredictStep<Outputs = NdArray>(options: PredictStepOptions
   checkModel(model);
   const [graphs, warn] = [new StepGraphs(options), warnOnce(model)];
   const predict = graphs.add('prediction', (x: unknown) => {
-    const outputs = forward(model, toTensors(x) as tf.Tensor, false);
+    const outputs = forward(model, batchToTensors(x) as tf.Tensor, false);
     return isByName ? byName(outputNamesOf(model, outputs), listOf(outputs)) : outputs;
   });
   return graphs.equip((_engine: StepEngine, batch: InputBatch): Outputs => {

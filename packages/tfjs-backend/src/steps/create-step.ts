@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { refusePromise } from '../compile/step-compiler.ts';
 import { waiting } from '../compile/running/waiting.ts';
 import { splitTensors } from '../compile/tensor-tree.ts';
-import { toArrays, toTensors, type ArraysOf, type TensorsOf } from '../data/convert.ts';
+import { toArrays, batchToTensors, type ArraysOf, type TensorsOf } from '../data/convert.ts';
 import { nextStepName, outsideDraws, trainingStream } from '../random/step-streams.ts';
 import { drawingFrom, type Stream } from '../random/stream.ts';
 import { noteLoggedValues, withLoggedValues, type LoggedValues } from './log-value.ts';
@@ -33,7 +33,7 @@ export function createStep<Batch, Result>(
   warnOfStepOptions('createStep', options, ['compile']);
   const graphs = new StepGraphs(options);
   const run = graphs.add('custom', (batch: Batch) =>
-    withLoggedValues(() => ({ result: refusePromise(body(toTensors(batch))) })),
+    withLoggedValues(() => ({ result: refusePromise(body(batchToTensors(batch))) })),
   );
   let stream = nextStepName();
   function step(engine: StepEngine, batch: Batch): ArraysOf<Result> {

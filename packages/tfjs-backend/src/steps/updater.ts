@@ -3,7 +3,7 @@ import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
 import { same } from '../compile/recording/trail.ts';
 import { skippable } from '../compile/skipping/shortcut.ts';
-import { toNdArray, toTensors, type ArraysOf } from '../data/convert.ts';
+import { toNdArray, batchToTensors, type ArraysOf } from '../data/convert.ts';
 import { partsOf, type ModelParts } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
 import { applyConstraints, differentiate, plusPenalties, trainableOf, type Gradients } from '../models/objective.ts';
@@ -61,7 +61,7 @@ export class Updater {
     const add = <Result>(name: string, body: (batch: unknown) => Result): OnBatch<Result> => {
       const whole = new WholeStep();
       const graph = graphs.add(name, (arrays: unknown) => {
-        const [batch, form] = [toTensors(arrays), this.#stockFormOf(arrays)];
+        const [batch, form] = [batchToTensors(arrays), this.#stockFormOf(arrays)];
         this.#whole = whole;
         return form ? whole.run(form, batch, body) : body(batch);
       });
@@ -92,7 +92,7 @@ export class Updater {
     );
     this.#packSums = graphs.add('packing', (terms: number) => this.sums(terms).map((sums) => sums.pack(sums.take())));
     this.#applyPackedSums = graphs.add('sharedUpdate', (arrays: NdArray[][]) => {
-      const [[sums], buckets, key] = [this.#sums as [GradientSums], toTensors(arrays), this.#keyOfUpdate()];
+      const [[sums], buckets, key] = [this.#sums as [GradientSums], batchToTensors(arrays), this.#keyOfUpdate()];
       const apply = (all: tf.Tensor[][]): Updated => this.#apply(all.map((ofTerm) => sums.mean(sums.unpack(ofTerm))));
       if (!key || buckets.length > 1) return apply(buckets);
       const [gradNorm] = skippable([this, key], buckets[0]!, (own) => [apply([own]).gradNorm]);

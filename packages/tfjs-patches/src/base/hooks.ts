@@ -25,6 +25,8 @@ export interface Hooks {
   assignVariable(variable: tf.Variable, value: tf.Tensor, assign: () => void): void;
   makeVariable(initial: tf.Tensor, make: (initial: tf.Tensor) => tf.Variable): tf.Variable;
   disposeVariable(variable: tf.Variable, dispose: () => void): void;
+  /** Hears the name of each kernel, before tfjs looks for it. */
+  beforeKernel(name: string): void;
   /** Hears of each tensor that is made outside of any `tidy`. */
   onLooseTensor(tensor: tf.Tensor): void;
   /** Hears that the last tensor with this data has been disposed of. */
@@ -43,6 +45,7 @@ export const hooks: Hooks = {
   assignVariable: (_variable, _value, assign) => assign(),
   makeVariable: (initial, make) => make(initial),
   disposeVariable: (_variable, dispose) => dispose(),
+  beforeKernel() {},
   onLooseTensor() {},
   onDataFreed() {},
 };

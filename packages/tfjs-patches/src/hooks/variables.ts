@@ -23,6 +23,24 @@ export function hookVariables(): void {
     variable.dataId = dataId;
   }
 
+  // tfjs reads only data that some tensor holds, and a stand-in may be held by none.
+  for (const read of ['data', 'dataSync'] as const) {
+    wrap(
+      prototype as unknown as Record<typeof read, () => unknown>,
+      read,
+      (stock) =>
+        function () {
+          const variable = this as unknown as tf.Variable;
+          if (!hooks.readVariable(variable)) return stock.call(this);
+          const holder = tf.clone(variable);
+          try {
+            return holder[read]();
+          } finally {
+            holder.dispose();
+          }
+        },
+    );
+  }
   wrap(
     prototype,
     'assign',

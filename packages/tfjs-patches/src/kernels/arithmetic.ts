@@ -18,6 +18,8 @@ function choice(name: string, firstWins: (a: tf.Tensor, b: tf.Tensor) => tf.Tens
   });
 }
 
+const nearestInt32 = (value: number): number => Math.min(Math.max(value, -(2 ** 31)), 2 ** 31 - 1);
+
 function isBiasAdd(a: tf.Tensor, b: tf.Tensor): boolean {
   return a.dtype === 'float32' && a.rank >= 2 && b.rank === 1 && b.size === a.shape.at(-1);
 }
@@ -66,6 +68,12 @@ export const arithmetic: Family = {
       tf.FloorDiv,
       ({ a, b }, _, stock) => (a.dtype === 'float32' ? tf.floor(tf.div(a, b)) : stock()),
       'cpu',
+    ),
+    // A bound that is no 32-bit integer would wrap around, and Infinity would become 0.
+    kernel<'x', tf.ClipByValueAttrs>(tf.ClipByValue, ({ x }, { clipValueMin, clipValueMax }, stock) =>
+      x.dtype === 'int32'
+        ? stock({ x }, { clipValueMin: nearestInt32(clipValueMin), clipValueMax: nearestInt32(clipValueMax) })
+        : stock(),
     ),
     // TensorFlow adds a bias faster than it broadcasts.
     kernel<'a' | 'b'>(

@@ -1,3 +1,4 @@
+import { hookKernelCalls } from '../hooks/kernels.ts';
 import { hookLayerCalls } from '../hooks/layers.ts';
 import { hookTensorLifetimes } from '../hooks/tensors.ts';
 import { hookVariables } from '../hooks/variables.ts';
@@ -15,6 +16,12 @@ export const hookPatches: Patch[] = [
     changes: 'A runtime hears of tensors that are made outside of `tidy`, and of data that is freed.',
     why: "It frees a batch's tensors, and the executor's copies.",
     install: hookTensorLifetimes,
+  },
+  {
+    name: 'kernel-hooks',
+    changes: 'A runtime hears of each kernel before it runs.',
+    why: 'A compiled step must learn of the kernels that a program registers itself.',
+    install: hookKernelCalls,
   },
   {
     name: 'layer-hooks',

@@ -71,7 +71,7 @@ export const opPatches: Patch[] = [
   {
     name: 'arithmetic',
     changes:
-      '`maximum`, `minimum` and `squaredDifference` broadcast in the gradient too. `floorDiv` has the gradient 0. `where` and `pow` give no NaN from the branch not taken or from `0 ** 0`.',
+      '`maximum`, `minimum` and `squaredDifference` broadcast in the gradient too. `floorDiv` has the gradient 0. `where` and `pow` give no NaN from the branch not taken or from `0 ** 0`. `clipByValue` of integers takes an infinite bound.',
     why: 'Stock throws on the first three, and gives wrong numbers for the rest.',
     install: () => installFamily(arithmetic),
   },

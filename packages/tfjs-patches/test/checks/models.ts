@@ -114,5 +114,6 @@ export const modelChecks: Checks = {
   },
   'variable-hooks': (tf) => heard('readVariable', () => tf.variable(tf.scalar(1)).add(1)),
   'tensor-hooks': (tf) => heard('onDataFreed', () => tf.scalar(1).dispose()),
+  'kernel-hooks': (tf) => heard('beforeKernel', () => tf.neg(1)),
   'layer-hooks': (tf) => heard('applyLayer', () => dense(tf).apply(tf.ones([1, 1]))),
 };

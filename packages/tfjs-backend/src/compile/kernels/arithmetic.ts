@@ -57,8 +57,8 @@ export const arithmetic: Translations = {
   Greater: (b, inputs: AB) => b.op('less', [inputs.b, inputs.a]),
   GreaterEqual: (b, inputs: AB) => b.op('lessEqual', [inputs.b, inputs.a]),
   NotEqual: (b, inputs: AB) => b.op('not', [b.op('equal', [inputs.a, inputs.b])]),
-  IsFinite: (b, { x }: X) => b.op('less', [b.op('abs', [x]), Infinity]),
-  IsInf: (b, { x }: X) => b.op('equal', [b.op('abs', [x]), Infinity]),
+  IsFinite: (b, { x }: X) => b.op('less', [b.op('abs', [b.cast(x)]), Infinity]),
+  IsInf: (b, { x }: X) => b.op('equal', [b.op('abs', [b.cast(x)]), Infinity]),
   Pow: (b, inputs: AB) =>
     b.op(
       'pow',

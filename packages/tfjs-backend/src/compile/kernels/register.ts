@@ -13,7 +13,10 @@ import { windows } from './windows.ts';
 type Inputs = Record<string, tf.TensorInfo | undefined> | tf.TensorInfo[];
 
 const translations: Record<string, Translation | undefined> = {
-  ...{ ...arithmetic, ...layout, ...windows, ...pictures },
+  ...arithmetic,
+  ...layout,
+  ...windows,
+  ...pictures,
   [GRAPH_OP]: (b, inputs: Value[], { op, attrs }: GraphOpAttrs) => b.apply(op, inputs, attrs),
 };
 
@@ -29,19 +32,24 @@ function mapInputs<Result>(
   return changed;
 }
 
-/** Gives the recording backend a kernel for each of tfjs's. */
+const registered = new Set<string>();
+
+/** Gives the recording backend this kernel, unless it has it. */
+export function registerGraphKernel(kernelName: string): void {
+  if (registered.has(kernelName)) return;
+  registered.add(kernelName);
+  if (tf.getKernel(kernelName, GRAPH_BACKEND)) return;
+  tf.registerKernel({
+    kernelName,
+    backendName: GRAPH_BACKEND,
+    kernelFunc: ({ inputs, attrs }) => record(kernelName, inputs, attrs),
+  });
+}
+
+/** Gives the recording backend a kernel for each of tfjs's, with the patches in front. */
 export function registerGraphKernels(): void {
-  const names = new Set([
-    ...tf.getKernelsForBackend('cpu').map(({ kernelName }) => kernelName),
-    ...Object.keys(translations),
-  ]);
-  for (const kernelName of names) {
-    tf.registerKernel({
-      kernelName,
-      backendName: GRAPH_BACKEND,
-      kernelFunc: ({ inputs, attrs }) => record(kernelName, inputs, attrs),
-    });
-  }
+  for (const { kernelName } of tf.getKernelsForBackend('cpu')) registerGraphKernel(kernelName);
+  Object.keys(translations).forEach(registerGraphKernel);
   repairKernelsOf(GRAPH_BACKEND);
 }
 

@@ -97,6 +97,27 @@ export function onBackend<Result>(backend: Backend, body: () => Result): Result 
 export function settle(data: Placeholder, backend: tf.KernelBackend, elements: tf.backend_util.BackendValues): void {
   const info = tf.engine().state.tensorInfo.get(data)!;
   backend.move(data, elements, info.shape, info.dtype, data.references);
+  if (info.dtype === 'complex64' && 'makeTensorInfo' in backend)
+    keepInParts(backend as JavaScriptBackend, data, info.shape);
   info.backend = backend;
   Object.assign(data, { value: undefined, elements: undefined, references: 0 });
+}
+
+interface JavaScriptBackend extends tf.KernelBackend {
+  data: tf.DataStorage<{ values: Float32Array }>;
+  makeTensorInfo(shape: number[], dtype: 'float32', values: Float32Array): tf.TensorInfo;
+}
+
+/** The JavaScript backend wants complex numbers as two tensors. They are made at first use, when the elements have come. */
+function keepInParts(backend: JavaScriptBackend, dataId: object, shape: number[]): void {
+  const entry = backend.data.get(dataId);
+  let parts: object | undefined;
+  function split(): object {
+    const { real, imag } = tf.backend_util.splitRealAndImagArrays(entry.values);
+    return {
+      real: backend.makeTensorInfo(shape, 'float32', real),
+      imag: backend.makeTensorInfo(shape, 'float32', imag),
+    };
+  }
+  Object.defineProperty(entry, 'complexTensorInfos', { get: () => (parts ??= split()) });
 }

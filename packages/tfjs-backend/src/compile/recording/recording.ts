@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { Builder, sizeOf, type Attrs, type DType, type Elements, type Type, type Value } from '@x/graph';
+import { allocate, Builder, sizeOf, type Attrs, type DType, type Elements, type Type, type Value } from '@x/graph';
 import { offTape } from '@x/tfjs-patches/internal';
 import { Evaluation } from './evaluation.ts';
 import {
@@ -78,8 +78,8 @@ export class Recording extends Builder implements Listener {
 
   /** A number of an op's settings that may change from call to call, and so is fed. */
   number(value: number, dtype: DType = 'float32'): Traced {
-    const Values = dtype === 'int32' ? Int32Array : dtype === 'bool' ? Uint8Array : Float32Array;
-    return this.feed({ dtype, shape: [] }, Values.of(value));
+    const type = { dtype, shape: [] };
+    return this.feed(type, allocate(type).fill(dtype === 'bool' ? Number(Boolean(value)) : value));
   }
 
   feed({ dtype, shape }: Type, elements: Elements, varies = false): Traced {

@@ -1,16 +1,8 @@
 import type * as tf from '@tensorflow/tfjs';
-import {
-  allocate,
-  GraphBuilder,
-  sizeOf,
-  type Elements,
-  type Graph,
-  type Program,
-  type Type,
-  type Value,
-} from '@x/graph';
+import { allocate, sizeOf, type Elements, type Graph, type Program, type Type } from '@x/graph';
 import { Source, type Mark, type Traced } from '../recording/trail.ts';
 import { noteNewer, storedTensor, storedVariable, type AnyExecutor } from './residence.ts';
+import { WayWriter, withSources } from './way-writer.ts';
 
 /** Feeds of up to this size, such as rates and random keys, travel together with the others of their type. */
 const MAX_PACKED_SIZE = 2;
@@ -20,6 +12,12 @@ interface Input {
   type: Type;
   places: number[];
 }
+
+/** The marks that run though no other reads them. */
+const EFFECTS: string[] = [Source.end, Source.assign, 'check'];
+
+/** Frees the graphs of a step that was dropped without `dispose`. */
+const abandoned = new FinalizationRegistry((program: Program<boolean>) => program.dispose());
 
 /** The graph of one way through a step, ready to run. */
 export class Plan {
@@ -33,17 +31,17 @@ export class Plan {
 
   constructor(end: Mark, executor: AnyExecutor) {
     const marks = end.way();
-    const needed = neededMarks(marks);
-    const b = new GraphBuilder();
-    const values = new Map<Traced, Value>();
+    const needed = withSources(marks.filter(({ op }) => EFFECTS.includes(op)));
+    const b = new WayWriter();
     const feeds = marks.filter(({ op }) => op === Source.feed);
     this.#inputs = groupFeeds(feeds, needed);
     for (const { type, places } of this.#inputs) {
       const rows = places.length > 1 ? b.apply('unstack', [b.input(type)], { axis: 0 }) : [b.input(type)];
-      places.forEach((place, row) => values.set(feeds[place]!.outputs[0]!, rows[row]!));
+      places.forEach((place, row) => b.define(feeds[place]!, [rows[row]!]));
     }
 
-    const updates = new Map<Traced, Value>();
+    /** For the first value of each entry of the state, its last. */
+    const updates = new Map<Traced, Traced>();
     let captured = 0;
     for (const mark of marks) {
       const { op, attrs, outputs, inputs } = mark;
@@ -51,25 +49,17 @@ export class Plan {
       if (!needed.has(mark)) continue;
       if (source !== undefined) {
         this.#state.push(source);
-        values.set(outputs[0]!, b.state(outputs[0]!));
-        updates.set(outputs[0]!, values.get(outputs[0]!)!);
+        b.define(mark, [b.state(outputs[0]!)]);
+        updates.set(outputs[0]!, outputs[0]!);
       } else if (op === Source.assign) {
-        updates.set(inputs[0]!, values.get(inputs[1]!)!);
+        updates.set(inputs[0]!, inputs[1]!);
         this.#written.add(inputs[0]!.mark.attrs.variable as tf.Variable);
-      } else if (op[0] !== '#') {
-        b.origin = mark.origin;
-        b.apply(
-          op,
-          inputs.map((input) => values.get(input)!),
-          attrs,
-        ).forEach((value, index) => values.set(outputs[index]!, value));
-      }
+      } else if (op !== Source.feed && op !== Source.end) b.write(mark);
     }
-    this.graph = b.finish(
-      end.inputs.map((input) => values.get(input)!),
-      [...updates.values()],
-    );
-    [this.#executor, this.#program] = [executor, executor.prepare(this.graph)];
+    this.graph = b.finish(b.valuesOf(end.inputs), b.valuesOf([...updates.values()]));
+    this.#executor = executor;
+    this.#program = executor.prepare(this.graph);
+    abandoned.register(this, this.#program, this);
   }
 
   run(feeds: readonly Elements[], captured: readonly tf.Tensor[]): Elements[] | Promise<Elements[]> {
@@ -91,17 +81,9 @@ export class Plan {
   }
 
   dispose(): void {
+    abandoned.unregister(this);
     this.#program.dispose();
   }
-}
-
-function neededMarks(marks: Mark[]): Set<Mark> {
-  const needed = new Set<Mark>();
-  for (const mark of marks.toReversed()) {
-    if (mark.op === Source.end || mark.op === Source.assign || mark.op === 'check') needed.add(mark);
-    if (needed.has(mark)) for (const input of mark.inputs) needed.add(input.mark);
-  }
-  return needed;
 }
 
 function groupFeeds(feeds: Mark[], needed: Set<Mark>): Input[] {

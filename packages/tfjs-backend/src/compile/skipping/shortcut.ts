@@ -1,9 +1,16 @@
 import * as tf from '@tensorflow/tfjs';
+import { maskOf } from '@x/tfjs-patches';
 import { engine, hasStockGradient, type TapeNode } from '@x/tfjs-patches/internal';
 import { recording, type Held, type Recording, type Supply } from '../recording/recording.ts';
 import { same, type Mark, type Traced } from '../recording/trail.ts';
 
 type Outputs = tf.Tensor | readonly (tf.Tensor | undefined)[];
+
+/** A tensor as the trail knows it, with the mask that travels with it. */
+interface Masked {
+  value: Traced;
+  mask: Traced | undefined;
+}
 
 /** What a stretch of our own code did when it last ran from one place of the trail. */
 interface Shortcut {
@@ -11,7 +18,7 @@ interface Shortcut {
   to: Mark;
   supplies: Supply[];
   variables: [tf.Variable, Held][];
-  outputs: (Traced | undefined)[];
+  outputs: (Masked | undefined)[];
   isList: boolean;
   tape: TapeStretch | undefined;
 }
@@ -21,9 +28,18 @@ class TapeStretch {
   readonly inputs: tf.Tensor[];
   readonly nodes: TapeNode[];
   readonly outputs: (tf.Tensor | undefined)[];
+  readonly #kernels: string[];
 
   constructor(inputs: tf.Tensor[], nodes: TapeNode[], outputs: (tf.Tensor | undefined)[]) {
-    [this.inputs, this.nodes, this.outputs] = [inputs, nodes, outputs];
+    this.inputs = inputs;
+    this.nodes = nodes;
+    this.outputs = outputs;
+    this.#kernels = [...new Set(nodes.map(({ kernelName }) => kernelName))];
+  }
+
+  /** The user may register another gradient for a kernel at any time. */
+  get hasStockGradients(): boolean {
+    return this.#kernels.every(hasStockGradient);
   }
 }
 
@@ -50,22 +66,22 @@ export function skippable<Result extends Outputs>(
   const call = recording();
   if (!call || call.isInShortcut || call.obstacle) return run(inputs as tf.Tensor[]);
   const values = inputs.map((input) => call.traced(input));
-  const fullKey = [key, values, engine().isTapeOn(), engine().state.gradientDepth];
+  const masks = inputs.some(maskOf) ? inputs.map((input) => tracedMask(call, input)) : [];
+  const fullKey = [key, values, masks, engine().isTapeOn(), engine().state.gradientDepth];
   const from = call.mark;
-  let shortcut = shortcuts.get(from)?.find((known) => known.to.isKept && same(known.key, fullKey));
+  let shortcut = shortcuts.get(from)?.find((known) => isValid(known) && same(known.key, fullKey));
   if (shortcut) take(call, shortcut);
   else {
     const captures = call.captures.size;
-    shortcut = blaze(call, fullKey, values, run);
-    const others = (shortcuts.get(from) ?? []).filter(({ to }) => to.isKept).slice(0, MAX_SHORTCUTS_FROM_A_MARK - 1);
-    // A tensor from outside, or a gradient that the user has registered, may be another next time.
-    const isPure =
-      call.captures.size === captures &&
-      (shortcut.tape?.nodes ?? []).every(({ kernelName }) => hasStockGradient(kernelName));
-    if (isPure && !call.obstacle) shortcuts.set(from, [shortcut, ...others]);
+    const given = values.map((value, index) => ({ value, mask: masks[index] }));
+    shortcut = recordShortcut(call, fullKey, given, run);
+    const others = (shortcuts.get(from) ?? []).filter(isValid).slice(0, MAX_SHORTCUTS_FROM_A_MARK - 1);
+    // A tensor from outside may be another next time.
+    const isRepeatable = call.captures.size === captures && !call.obstacle && isValid(shortcut);
+    if (isRepeatable) shortcuts.set(from, [shortcut, ...others]);
   }
 
-  const outputs = shortcut.outputs.map((value) => value && call.tensor(value));
+  const outputs = shortcut.outputs.map((output) => output && tensorOf(call, output));
   if (shortcut.tape) {
     const node: SkippedNode = {
       kernelName: 'skipped',
@@ -80,13 +96,32 @@ export function skippable<Result extends Outputs>(
   return (shortcut.isList ? outputs : outputs[0]) as Result;
 }
 
+const isValid = ({ to, tape }: Shortcut): boolean => to.isKept && (tape?.hasStockGradients ?? true);
+
+function tracedMask(call: Recording, tensor: tf.Tensor): Traced | undefined {
+  const mask = maskOf(tensor);
+  return mask && call.traced(mask);
+}
+
+/** tfjs frees the mask with the tensor. */
+function tensorOf(call: Recording, { value, mask }: Masked): tf.Tensor {
+  const tensor = call.tensor(value);
+  if (mask) tensor.kerasMask = tf.keep(call.tensor(mask));
+  return tensor;
+}
+
 function take(call: Recording, { to, supplies, variables }: Shortcut): void {
   call.supply(supplies);
   for (const [variable, held] of variables) call.variables.set(variable, held);
   call.mark = to;
 }
 
-function blaze(call: Recording, key: unknown[], values: Traced[], run: (inputs: tf.Tensor[]) => Outputs): Shortcut {
+function recordShortcut(
+  call: Recording,
+  key: unknown[],
+  given: Masked[],
+  run: (inputs: tf.Tensor[]) => Outputs,
+): Shortcut {
   const tape = engine().isTapeOn() ? engine().state.activeTape! : undefined;
   const [tapeLength, supplies, before] = [tape?.length, call.supplies.length, new Map(call.variables)];
   let shortcut!: Shortcut;
@@ -94,12 +129,12 @@ function blaze(call: Recording, key: unknown[], values: Traced[], run: (inputs: 
   try {
     tf.tidy(() => {
       // The code gets tensors of its own, so that what it puts on the tape can serve later calls.
-      const inputs = values.map((value) => call.tensor(value));
+      const inputs = given.map((input) => tensorOf(call, input));
       const result = run(inputs);
       const outputs = Array.isArray(result) ? (result as (tf.Tensor | undefined)[]) : [result as tf.Tensor];
       shortcut = {
         key,
-        outputs: outputs.map((output) => output && call.traced(output)),
+        outputs: outputs.map((output) => output && { value: call.traced(output), mask: tracedMask(call, output) }),
         isList: Array.isArray(result),
         to: call.mark,
         supplies: call.supplies.slice(supplies),
@@ -112,8 +147,9 @@ function blaze(call: Recording, key: unknown[], values: Traced[], run: (inputs: 
   }
   // A placeholder holds no memory, so the saved tensors stay usable once they are off tfjs's books.
   for (const tensor of shortcut.tape?.nodes.flatMap(({ saved }) => saved) ?? []) {
-    tensor?.dispose();
-    if (tensor) Object.assign(tensor, { isDisposedInternal: false });
+    if (!tensor) continue;
+    tensor.dispose();
+    Object.assign(tensor, { isDisposedInternal: false });
   }
   return shortcut;
 }

@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { NodeError } from '@x/graph';
-import { maskOf } from '@x/tfjs-patches';
-import { isStockCode, setMask, type Hooks } from '@x/tfjs-patches/internal';
+import { isStockCode, type Hooks } from '@x/tfjs-patches/internal';
 import { recording } from '../recording/recording.ts';
 import { skippable } from './shortcut.ts';
 import { Watch, type Fields } from './watch.ts';
@@ -10,18 +9,10 @@ type Layer = tf.layers.Layer;
 type Tensors = tf.Tensor | tf.Tensor[];
 
 /** The settings of a layer and of all inside it. */
-class Settings extends Watch {
+interface Settings {
+  watch: Watch;
   /** Whether a call runs none of the user's code. */
-  readonly isStock: boolean;
-
-  constructor(layer: Layer) {
-    let isStock = true;
-    super(
-      layer,
-      settingsOf(() => (isStock = false)),
-    );
-    this.isStock = isStock;
-  }
+  isStock: boolean;
 }
 
 /** The fields that are no settings: wiring, and what only building and penalties read. */
@@ -65,14 +56,19 @@ function settingsOf(onUserCode: () => void): Fields {
 const known = new WeakMap<Layer, Settings>();
 
 function currentSettings(layer: Layer): Settings {
-  if (!known.get(layer)?.holds) known.set(layer, new Settings(layer));
+  if (!known.get(layer)?.watch.holds) {
+    let isStock = true;
+    const fields = settingsOf(() => (isStock = false));
+    const watch = new Watch(layer, fields);
+    known.set(layer, { watch, isStock });
+  }
   return known.get(layer)!;
 }
 
 /** If a layer or a model has only stock code in it: an object that stays the same while its settings do. */
 export function stockSettingsOf(layer: Layer): object | undefined {
   const settings = isStockCode(layer) && currentSettings(layer);
-  return settings && settings.isStock ? settings : undefined;
+  return settings && settings.isStock ? settings.watch : undefined;
 }
 
 /** Skips a layer or a model that has only stock code in it, while its settings are as they were. */
@@ -91,21 +87,12 @@ function skipIfStock(
   const frame = [inputs, ...Object.values(kwargs ?? {})].map(take);
   const names = Object.keys(kwargs ?? {});
   if (tensors.some(({ dtype }) => dtype === 'string')) return apply(inputs, kwargs);
-  const masks = tensors.map(maskOf);
-  const key = [settings, names, frame, masks.map(Boolean)];
-  // Each output is followed by its mask. One more item at the end says that the outputs are a list.
-  const results = skippable(key, [...tensors, ...masks.filter((mask) => mask !== undefined)], (own) => {
-    const ownMasks = own.slice(tensors.length);
-    masks.forEach((mask, index) => mask && setMask(own[index]!, ownMasks.shift()));
+  return skippable([settings, names, frame], tensors, (own) => {
     const put = (value: unknown): unknown =>
       typeof value === 'bigint' ? own[Number(value)] : Array.isArray(value) ? value.map(put) : value;
     const [given, ...values] = frame.map(put);
-    const outputs = apply(given as Tensors, Object.fromEntries(names.map((name, index) => [name, values[index]])));
-    return Array.isArray(outputs) ? [...outputs.flatMap((y) => [y, maskOf(y)]), undefined] : [outputs, maskOf(outputs)];
+    return apply(given as Tensors, Object.fromEntries(names.map((name, index) => [name, values[index]])));
   });
-  const outputs = results.flatMap((y, index) => (y && index % 2 === 0 ? setMask(y, results[index + 1]) : []));
-  for (let index = 1; index < results.length; index += 2) results[index]?.dispose();
-  return results.length % 2 === 1 ? outputs : outputs[0]!;
 }
 
 /** Names the layer in the errors of its ops, and in a recording skips what it can. */
