@@ -16,6 +16,7 @@ export default {
         'tooling/*/src/main.{js,ts}',
         'tooling/packaging/src/pack.ts',
         'tooling/*/test/*.test.ts',
+        'tooling/docs-samples/test/fixtures/*.ts',
       ],
       ignoreDependencies: [
         // For the install from git, which installs the root.

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bytesOf } from '../../../packages/model-io/test/keras/fixtures.ts';
@@ -17,26 +18,19 @@ function kerasBase(folder: string): void {
   writeFileSync(join(folder, 'base.keras'), bytesOf('keras-3/pictures.keras'));
 }
 
-async function textEncoder(folder: string): Promise<void> {
+function textEncoder(folder: string): void {
   mkdirSync(join(folder, 'encoder'));
   writeFileSync(join(folder, 'reviews.csv'), 'review,mood\ngood film,up\nbad,down\n');
   const model = { type: 'WordPiece', unk_token: '[UNK]', vocab: { '[PAD]': 0, '[UNK]': 1, good: 2, bad: 3 } };
   const parts = { normalizer: null, pre_tokenizer: { type: 'BertPreTokenizer' }, post_processor: null, decoder: null };
   writeFileSync(join(folder, 'encoder/tokenizer.json'), JSON.stringify({ added_tokens: [], model, ...parts }));
 
-  const { exportOnnx, useRuntime } = await import('../../../packages/train/src/index.ts');
-  const { tf } = await useRuntime({ device: 'js' });
-  const variables = { words: tf.variable(tf.eye(4, 16)), query: tf.variable(tf.eye(16, 384)) };
-  const forward = ({ input_ids: ids }) => ({
-    last_hidden_state: tf.matMul(tf.gather(variables.words, ids), variables.query),
-  });
-  const ids = tf.ones([2, 5], 'int32');
-  const example = { input_ids: ids, attention_mask: ids, token_type_ids: ids };
-  await exportOnnx({ variables, forward }, join(folder, 'encoder/model.onnx'), { example });
+  const script = join(import.meta.dirname, 'fixtures/write-encoder.ts');
+  execFileSync(process.execPath, ['--conditions=@x/source', script, join(folder, 'encoder/model.onnx')]);
 }
 
 /** Writes small stand-ins for the files that a page says its reader has. */
-export const INPUTS: Record<string, (folder: string) => void | Promise<void>> = {
+export const INPUTS: Record<string, (folder: string) => void> = {
   'docs/data.md': pets,
   'docs/pretrained.md': kerasBase,
   'docs/text.md': textEncoder,
