@@ -15,6 +15,6 @@ export type { Recurrence } from './ops/composites/recurrent.ts';
 export type { Resize } from './ops/composites/resize.ts';
 export type { Scan } from './ops/composites/structure.ts';
 export type { Convolution, Pooling, Sliding } from './ops/primitives.ts';
-export { expand, inferTypes, isComposite, type CompositeName, type PrimitiveName } from './ops/table.ts';
+export { expand, inferTypes, isComposite, type CompositeName, type OpName, type PrimitiveName } from './ops/table.ts';
 export { GraphBuilder } from './passes/graph-builder.ts';
 export { optimize, type Takes } from './passes/optimize.ts';

@@ -1,28 +1,11 @@
-export { readBack } from './compile/running/residence.ts';
 export { compile, type Compiled } from './compile/compile.ts';
 export type { CompileOptions, CompilerState } from './compile/step-compiler.ts';
 export { liveNumber } from './compile/recording/live.ts';
+export { readBack } from './compile/running/residence.ts';
 export { toArrays, toTensors, type ArraysOf, type TensorsOf } from './data/convert.ts';
 export { fromDataset } from './data/from-dataset.ts';
 export { tensorScope } from './data/tensor-scope.ts';
-export {
-  freeze,
-  unfreeze,
-  GroupNormalization,
-  MultiHeadAttention,
-  Normalization,
-  PositionEmbedding,
-  RmsNormalization,
-  SpatialDropout,
-  StopGradient,
-  stopGradient,
-  type GroupNormalizationOptions,
-  type MultiHeadAttentionOptions,
-  type NormalizationOptions,
-  type PositionEmbeddingOptions,
-  type RmsNormalizationOptions,
-  type SpatialDropoutOptions,
-} from './layers/index.ts';
+export * from './layers/index.ts';
 export { maskOf } from '@x/tfjs-patches';
 export * from './losses/index.ts';
 export { broadcastWeights } from './models/broadcast-weights.ts';

@@ -21,7 +21,8 @@ export function runOnAddon(
     const seen = new Set(given.map(({ source }) => source));
     return emitter.apply(op, given, attrs).map((output) => {
       if (seen.has(output.source)) return { ...output, ...emitter.one('Identity', [output]) };
-      return (seen.add(output.source), output);
+      seen.add(output.source);
+      return output;
     });
   }) as Typed[];
   return outputs.map(({ source, code, shape }) => ({ id: source as number, dtype: code, shape: [...shape] }));

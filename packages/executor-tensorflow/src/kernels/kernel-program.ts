@@ -62,7 +62,8 @@ export class KernelProgram implements Program {
     }
 
     const types = valueTypes(graph);
-    [this.#inputs, this.#outputs] = [graph.inputs.map(sizeInMemory), graph.outputs.map((output) => types[output]!)];
+    this.#inputs = graph.inputs.map(sizeInMemory);
+    this.#outputs = graph.outputs.map((output) => types[output]!);
     this.#offsets = [workspace];
     for (const size of [...this.#inputs, ...this.#outputs.map(sizeInMemory)])
       this.#offsets.push(this.#offsets.at(-1)! + aligned(size));
@@ -74,7 +75,8 @@ export class KernelProgram implements Program {
 
   run(inputs: readonly Elements[], state: readonly Stored[]): Elements[] {
     this.#check(inputs, state);
-    const [{ library }, offsets] = [this.#shared, this.#offsets];
+    const { library } = this.#shared;
+    const offsets = this.#offsets;
     const workspace = this.#shared.workspace(offsets.at(-1)!);
     this.#place(WORKSPACE, workspace);
     this.#place(CONSTANTS, this.#constants.address);

@@ -11,7 +11,9 @@ export class Memory {
   #address: number;
 
   constructor(library: KernelLibrary, size: number) {
-    [this.size, this.#library, this.#address] = [size, library, library.allocate(size * BYTES)];
+    this.size = size;
+    this.#library = library;
+    this.#address = library.allocate(size * BYTES);
     if (!this.#address) throw new RangeError(`There is no memory for ${Math.ceil((size * BYTES) / 2 ** 20)} MiB more.`);
   }
 
@@ -43,7 +45,8 @@ export class StoredMemory extends Memory implements Stored {
 
   constructor(library: KernelLibrary, { dtype, shape }: Type) {
     super(library, sizeInMemory({ dtype, shape }));
-    [this.#library, this.#type] = [library, { dtype, shape }];
+    this.#library = library;
+    this.#type = { dtype, shape };
   }
 
   read(): Elements {

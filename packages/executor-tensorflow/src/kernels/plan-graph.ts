@@ -43,7 +43,9 @@ class GraphPlanner extends Builder implements Planner {
 
   constructor(target: Target) {
     super();
-    [this.#target, this.constants, this.schedule] = [target, target.constants, new Schedule(target.threads)];
+    this.#target = target;
+    this.constants = target.constants;
+    this.schedule = new Schedule(target.threads);
   }
 
   plan(graph: Graph): Plan {
@@ -119,7 +121,8 @@ class GraphPlanner extends Builder implements Planner {
 
   /** New state is written in the old one's place if nothing reads that later or can still fail, and else copied there. */
   #update(steps: Step[], changes: [old: Buffer, next: Buffer][]): void {
-    const [lives, lastToFail] = [lifetimes(steps), steps.findLastIndex(({ failure, foreign }) => failure ?? foreign)];
+    const lives = lifetimes(steps);
+    const lastToFail = steps.findLastIndex(({ failure, foreign }) => failure ?? foreign);
     for (const [old, next] of changes) {
       const [written, read] = [lives.get(next)!.first, lives.get(old)?.last ?? -1];
       if (written > lastToFail && (read < written || (read === written && steps[written]!.mayOverwrite?.(next, old)))) {

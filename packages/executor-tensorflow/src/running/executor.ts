@@ -31,7 +31,8 @@ class Variable implements Stored {
   #handle: Handle | undefined;
 
   constructor(context: Context, { dtype, shape }: Type) {
-    [this.#context, this.#type] = [context, { dtype, shape }];
+    this.#context = context;
+    this.#type = { dtype, shape };
     this.size = sizeInMemory(this.#type);
     this.#handle = context.newVariable(this.#type);
   }

@@ -26,7 +26,7 @@ export const inPlace: Record<string, InPlace | undefined> = {
 
 /** `unrolls` spells out each scan, which gives the same bits as a loop. */
 export function lower(graph: Graph, unrolls: boolean): Lowered {
-  return new Lowering(graph, unrolls).finish();
+  return new FunctionWriter(graph, unrolls).finish();
 }
 
 interface Variable {
@@ -36,12 +36,12 @@ interface Variable {
   holds: Typed;
 }
 
-class Lowering {
+class FunctionWriter {
   readonly #graph: Graph;
   readonly #emitter: FunctionEmitter;
   readonly #variables: Variable[];
   readonly #values: Typed[];
-  /** Each node that changes variables, with the reads of their old values and the place where it was written. */
+  /** Each node that changes variables, with the reads of their old values. */
   readonly #writes: { node: WrittenNode; reads: WrittenNode[] }[] = [];
 
   constructor(graph: Graph, unrolls: boolean) {

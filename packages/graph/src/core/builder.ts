@@ -131,7 +131,8 @@ export abstract class Builder {
   /** `size` places along one axis, from `start` on. */
   narrow(x: Value, axis: number, start: number, size: number): Value {
     if (size === x.shape[axis]) return x;
-    const [starts, strides] = [x.shape.map(() => 0).with(axis, start), x.shape.map(() => 1)];
+    const starts = x.shape.map(() => 0).with(axis, start);
+    const strides = x.shape.map(() => 1);
     return this.op('slice', [x], { starts, strides, shape: x.shape.with(axis, size) });
   }
 

@@ -27,6 +27,8 @@ const composites = {
 export type PrimitiveName = keyof typeof primitives;
 /** An op that has a definition in other ops. */
 export type CompositeName = keyof typeof composites;
+/** Any op of a graph. */
+export type OpName = PrimitiveName | CompositeName;
 
 const primitiveByName = new Map<string, Primitive>(Object.entries(primitives));
 const compositeByName = new Map<string, Composite>(Object.entries(composites));

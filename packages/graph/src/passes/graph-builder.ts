@@ -38,12 +38,16 @@ export class GraphBuilder extends Builder {
 
   /** Adds an input to the graph. */
   input(type: Type): Value {
-    return this.#frame.inputs[this.#frame.inputs.push(this.#value(type)) - 1]!;
+    const value = this.#value(type);
+    this.#frame.inputs.push(value);
+    return value;
   }
 
   /** Adds an entry of state, such as a weight. */
   state(type: Type): Value {
-    return this.#frame.state[this.#frame.state.push(this.#value(type)) - 1]!;
+    const value = this.#value(type);
+    this.#frame.state.push(value);
+    return value;
   }
 
   apply(op: string, inputs: readonly Value[], attrs: Attrs = {}): Value[] {

@@ -23,7 +23,8 @@ class Pass extends GraphBuilder implements Rewriter {
 
   constructor(takes: Takes, fuses: boolean) {
     super();
-    [this.#takes, this.#fuses] = [takes, fuses];
+    this.#takes = takes;
+    this.#fuses = fuses;
   }
 
   run(graph: Graph): Graph {

@@ -1,13 +1,19 @@
 import type { Elements, Executor } from '../core/executor.ts';
 import type { Graph } from '../core/graph.ts';
 import { printGraph } from '../core/print.ts';
-import { isComposite } from '../ops/table.ts';
+import { isComposite, type OpName } from '../ops/table.ts';
 import { GraphBuilder } from '../passes/graph-builder.ts';
 import { optimize } from '../passes/optimize.ts';
 import { contract } from './contract.ts';
 import { expectElements } from './expect.ts';
-import type { Use } from './samples.ts';
-import { uses } from './uses.ts';
+import { elementwise } from './uses/elementwise.ts';
+import { layout } from './uses/layout.ts';
+import { network } from './uses/network.ts';
+import type { Use } from './uses/use.ts';
+import { windows } from './uses/windows.ts';
+
+/** The type asks for every op. */
+const uses: Record<OpName, () => Use[]> = { ...elementwise, ...layout, ...windows, ...network };
 
 /** Gives the right outputs of a graph that has no state, as by running its ops eagerly. */
 export type Oracle = (graph: Graph, inputs: readonly Elements[]) => Elements[];

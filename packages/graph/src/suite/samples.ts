@@ -1,13 +1,13 @@
 import { allocate, type Elements } from '../core/executor.ts';
-import type { Attrs, DType, Type } from '../core/graph.ts';
+import type { DType, Type } from '../core/graph.ts';
 import type { Shape } from '../core/shapes.ts';
 
 export interface Sample extends Type {
   elements: Elements;
 }
 
-/** One use of an op: its inputs and settings. */
-export type Use = [inputs: Sample[], attrs?: Attrs];
+/** Makes a sample of a shape. */
+export type Make = (...shape: number[]) => Sample;
 
 let phase = 0;
 

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { asFloat, inputShapes, lastSize, normalizeChannels, onlyInput } from '@x/tfjs-patches/internal';
 import { requireCount, requireEpsilon, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
+/** The options of `GroupNormalization`. */
 export interface GroupNormalizationOptions extends LayerOptions {
   /** The number of groups. It must divide the number of channels; one for each channel gives instance norm. */
   groups: number;

@@ -1,6 +1,5 @@
 export { freeze, unfreeze } from './freeze.ts';
 export { GroupNormalization, type GroupNormalizationOptions } from './group-normalization.ts';
-export { installLayers } from './install-layers.ts';
 export { MultiHeadAttention, type MultiHeadAttentionOptions } from './multi-head-attention.ts';
 export { Normalization, type NormalizationOptions } from './normalization.ts';
 export { PositionEmbedding, type PositionEmbeddingOptions } from './position-embedding.ts';

@@ -5,6 +5,7 @@ import { attend } from './attend.ts';
 import { requireCount, requireRate, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 import { project, PROJECTION_OPTIONS, WeightSettings, type Projection, type ProjectionOptions } from './projections.ts';
 
+/** The options of `MultiHeadAttention`. */
 export interface MultiHeadAttentionOptions extends LayerOptions, ProjectionOptions {
   /** The number of heads. Without `keyDim`, it must divide the input's width. */
   numHeads: number;
@@ -49,8 +50,11 @@ export class MultiHeadAttention extends tf.layers.Layer {
     const sizes = SIZES.filter((name) => options[name] != null);
     if (sizes.length > 0 && sizes[0] !== 'keyDim') throw new TypeError(`${NAME}: ${sizes[0]} needs keyDim too.`);
     this.#settings = {
-      ...{ numHeads: requireCount(NAME, 'numHeads', numHeads), causal, dropout: requireRate(NAME, 'dropout', dropout) },
-      ...{ useBias, ...(pairMask && { pairMask }) },
+      numHeads: requireCount(NAME, 'numHeads', numHeads),
+      causal,
+      dropout: requireRate(NAME, 'dropout', dropout),
+      useBias,
+      ...(pairMask && { pairMask }),
       ...Object.fromEntries(sizes.map((name) => [name, requireCount(NAME, name, options[name]!)])),
     };
     this.#weightSettings = new WeightSettings(options);
@@ -168,7 +172,8 @@ export class MultiHeadAttention extends tf.layers.Layer {
     const [from, to, headSize] = projection.kernel.shape as [number, number, number?];
     if (input.shape[2] !== from)
       throw new Error(`Layer ${this.name} was built for width ${from}, but got [${input.shape}].`);
-    const [{ numHeads }, width] = [this.#settings, this.#toOutput.kernel.shape[0]!];
+    const { numHeads } = this.#settings;
+    const width = this.#toOutput.kernel.shape[0]!;
     const parts = headSize ? [1, numHeads, headSize] : [to / width, numHeads, width / numHeads];
     const rows = project(asFloat(input), projection);
     return tf.unstack(tf.transpose(tf.reshape(rows, [...input.shape.slice(0, 2), ...parts]), [2, 0, 3, 1, 4]));

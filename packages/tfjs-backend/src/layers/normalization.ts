@@ -4,6 +4,7 @@ import { takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
 type Numbers = number | readonly Numbers[];
 
+/** The options of `Normalization`. */
 export interface NormalizationOptions extends LayerOptions {
   /** The axes along which each place has statistics of its own: -1 by default, and null for none. */
   axis?: number | readonly number[] | null;
@@ -36,7 +37,8 @@ export class Normalization extends tf.layers.Layer {
     if (!([variance ?? 0] as unknown[]).flat(8).every((value) => (value as number) >= 0)) {
       throw new RangeError(`Normalization: a variance must be 0 or more, not ${variance}.`);
     }
-    [this.#axes, this.#invert] = [[axis ?? []].flat(), invert];
+    this.#axes = [axis ?? []].flat();
+    this.#invert = invert;
     this.#fixed = mean == null ? undefined : structuredClone([mean, variance!]);
     this.supportsMasking = true;
   }

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { inputShapes, lastSize, onlyInput } from '@x/tfjs-patches/internal';
 import { requireCount, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
+/** The options of `PositionEmbedding`. */
 export interface PositionEmbeddingOptions extends LayerOptions {
   /** The longest sequence that the layer will see. */
   maxLength: number;

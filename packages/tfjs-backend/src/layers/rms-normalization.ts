@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { asMatrix, inputShapes, lastSize, normalizeRows, onlyInput } from '@x/tfjs-patches/internal';
 import { requireEpsilon, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
+/** The options of `RmsNormalization`. */
 export interface RmsNormalizationOptions extends LayerOptions {
   /** Added to the mean square. 1e-6 by default. */
   epsilon?: number;

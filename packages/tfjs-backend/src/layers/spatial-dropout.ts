@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { dropoutMask, onlyInput } from '@x/tfjs-patches/internal';
 import { requireRate, takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
+/** The options of `SpatialDropout`. */
 export interface SpatialDropoutOptions extends LayerOptions {
   /** The share of channels dropped in training. */
   rate: number;
@@ -29,7 +30,8 @@ export class SpatialDropout extends tf.layers.Layer {
   }
 
   override call(inputs: tf.Tensor | tf.Tensor[], kwargs: { training?: boolean } = {}): tf.Tensor {
-    const [x, { rate, dataFormat, seed }] = [onlyInput(this, inputs), this.#settings];
+    const x = onlyInput(this, inputs);
+    const { rate, dataFormat, seed } = this.#settings;
     if (!kwargs.training || rate === 0) return x;
     const channels = dataFormat === 'channelsFirst' ? 1 : x.rank - 1;
     const shape = x.shape.map((size, axis) => (axis === 0 || axis === channels ? size : 1));

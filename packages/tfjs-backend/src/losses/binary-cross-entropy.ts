@@ -3,6 +3,7 @@ import { checkLossOptions, elementwiseLoss } from './define-loss.ts';
 import type { LossOf, LossOptions, Reduction } from './loss.ts';
 import { probabilities } from './targets.ts';
 
+/** The options of `binaryCrossEntropy`. */
 export interface BinaryCrossEntropyOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
   /** How much a positive target counts against a negative one: a number, or one for each output. 1 by default. */
   posWeight?: number | readonly number[];

@@ -7,6 +7,7 @@ import type { Loss, LossOf, LossOptions, Reduction } from './loss.ts';
 import { alignedWeights } from './sample-weights.ts';
 import { classIndices } from './targets.ts';
 
+/** The options of `crossEntropy`. */
 export interface CrossEntropyOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
   /** A label that counts for nothing, such as padding. None by default. */
   ignoreIndex?: number;
@@ -33,7 +34,8 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
 
   /** Flat labels, with ignored ones turned into class 0; how much each row counts; and that times its class's weight. */
   function read(targets: tf.Tensor, classes: number, sampleWeight: tf.Tensor | undefined): Labels {
-    const [flat, shaped] = [reshaped(targets, [targets.size]), counted(targets, sampleWeight)];
+    const flat = reshaped(targets, [targets.size]);
+    const shaped = counted(targets, sampleWeight);
     const kept = shaped && reshaped(shaped, [targets.size]);
     const labels = untaped(() =>
       classIndices(NAME, kept ? tf.where(tf.greater(kept, 0), asFloat(flat), tf.zerosLike(kept)) : flat, classes),
@@ -65,11 +67,9 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
     sampleWeight: tf.Tensor | undefined,
     reduction: Reduction,
   ): tf.Tensor {
-    const [isSoft, classes, shape] = [
-      areSoftTargets(NAME, logits, targets),
-      logits.shape.at(-1)!,
-      logits.shape.slice(0, -1),
-    ];
+    const isSoft = areSoftTargets(NAME, logits, targets);
+    const classes = logits.shape.at(-1)!;
+    const shape = logits.shape.slice(0, -1);
     if (classWeights && classWeights.length !== classes) {
       throw new Error(`${NAME} has ${classWeights.length} classWeights, but the logits have ${classes} classes.`);
     }

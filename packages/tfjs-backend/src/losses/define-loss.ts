@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
+import { checkOptionNames } from '@x/options';
 import { skippable } from '../compile/skipping/shortcut.ts';
 import { noteLogits } from './inspection.ts';
-import { requireKnownOptions } from './loss-options.ts';
 import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss.ts';
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
 import { alignedTargets } from './targets.ts';
@@ -26,8 +26,12 @@ interface Definition {
   weight?: Loss['weight'];
 }
 
+/** Refuses a wrong option, and a factory that was taken for the loss that it makes. */
 export function checkLossOptions(name: string, options: LossOptions, known: readonly string[] = []): void {
-  requireKnownOptions(name, options, [...known, 'reduction']);
+  if (options instanceof tf.Tensor) {
+    throw new TypeError(`${name} takes options, not tensors. Call it first, as in ${name}(), and use what it gives.`);
+  }
+  checkOptionNames(name, options, [...known, 'reduction']);
   if (['mean', 'sum', 'none'].includes(options.reduction ?? 'mean')) return;
   throw new RangeError(`${name}: reduction must be 'mean', 'sum' or 'none', not '${options.reduction}'.`);
 }

@@ -6,6 +6,7 @@ import type { LossOf, LossOptions, Reduction } from './loss.ts';
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
 import { alignedTargets, classIndices, probabilities, sameLayout } from './targets.ts';
 
+/** The options of `dice`. */
 export interface DiceOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
   /** What turns logits into probabilities. By default a sigmoid for one channel and a softmax for several. */
   activation?: 'sigmoid' | 'softmax';

@@ -5,11 +5,13 @@ import type { LossOf, LossOptions, Reduction } from './loss.ts';
 import { alignedWeights } from './sample-weights.ts';
 import { probabilities } from './targets.ts';
 
+/** The options of `focalLoss`. */
 export interface FocalLossOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
   /** How strongly easy samples are discounted. 2 by default; 0 gives cross-entropy. */
   gamma?: number;
 }
 
+/** The options of `binaryFocalLoss`. */
 export interface BinaryFocalLossOptions<Kind extends Reduction = 'mean'> extends FocalLossOptions<Kind> {
   /** What positives count for, from 0 to 1. Negatives count for the rest. By default both count in full. */
   alpha?: number;
@@ -28,7 +30,8 @@ export function focalLoss<Kind extends Reduction = 'mean'>(options: FocalLossOpt
     takesLogits: true,
     compute(logits, targets, sampleWeight, reduction) {
       const weights = sampleWeight && alignedWeights(sampleWeight, logits.shape.slice(0, -1));
-      const [shares, logs] = [asDistributions(name, logits, targets, weights), logSoftmax(logits)];
+      const shares = asDistributions(name, logits, targets, weights);
+      const logs = logSoftmax(logits);
       return reduce(tf.neg(expectation(tf.mul(shares, discount(tf.sub(1, tf.exp(logs)))), logs)), weights, reduction);
     },
   });
@@ -40,7 +43,8 @@ export function binaryFocalLoss<Kind extends Reduction = 'mean'>(
 ): LossOf<Kind> {
   const name = 'binaryFocalLoss';
   checkLossOptions(name, options, ['gamma', 'alpha']);
-  const [discount, { alpha }] = [discountOf(name, options), options];
+  const discount = discountOf(name, options);
+  const { alpha } = options;
   if (alpha !== undefined && !(alpha >= 0 && alpha <= 1)) {
     throw new RangeError(`${name}: alpha must be from 0 to 1, not ${alpha}.`);
   }

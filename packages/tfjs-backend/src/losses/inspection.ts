@@ -22,7 +22,8 @@ class Inspection {
   readonly #targets: Set<unknown>;
 
   constructor(targets: tf.Tensor[], report: Report) {
-    [this.#targets, this.#report] = [new Set(targets), report];
+    this.#targets = new Set(targets);
+    this.#report = report;
   }
 
   noteOp(kernel: string, inputs: tf.Tensor[], attrs: Record<string, unknown> | undefined, output: tf.Tensor): void {
@@ -35,7 +36,8 @@ class Inspection {
     const targets = arrays.filter((input) => this.#targets.has(input));
     if (targets.length === 0 || RESHAPING.has(kernel)) return;
     if (targets.length === arrays.length) return void this.#targets.add(output);
-    const [target, other] = [targets[0]!, arrays.find((input) => !this.#targets.has(input))!];
+    const target = targets[0]!;
+    const other = arrays.find((input) => !this.#targets.has(input))!;
     if (!BROADCASTING.has(kernel) || output.size <= other.size) return;
     if (!isColumnOf(target.shape, other.shape) && !isColumnOf(other.shape, target.shape)) return;
     const written = ({ rank }: tf.Tensor): string =>
@@ -64,7 +66,9 @@ export const noteLogits = (loss: string, logits: tf.Tensor): void => current?.no
 /** Runs a model and its loss unchanged, and reports the mistakes that it sees. */
 export function inspecting<Result>(targets: tf.Tensor[], report: Report, run: () => Result): Result {
   const engine = tf.engine();
-  const [outer, own, { runKernel }] = [current, Object.hasOwn(engine, 'runKernel'), engine];
+  const outer = current;
+  const own = Object.hasOwn(engine, 'runKernel');
+  const { runKernel } = engine;
   const inspection = (current = new Inspection(targets, report));
   engine.runKernel = ((kernel, inputs, attrs) => {
     const result = runKernel.call(engine, kernel, inputs, attrs);

@@ -5,6 +5,7 @@ import { checkLossOptions, defineLoss, reduce } from './define-loss.ts';
 import type { LossOf, LossOptions, Reduction } from './loss.ts';
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
 
+/** The options of `klDivergence`. */
 export interface KlDivergenceOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
   /** Whether the targets are logits or log-probabilities, such as a teacher's output. False by default. */
   logTarget?: boolean;

@@ -11,8 +11,10 @@ export interface Loss {
 /** The loss of each sample, position or element of a batch. A step takes the mean, by the batch's sample weights. */
 export type UnreducedLoss = (predictions: tf.Tensor, targets: tf.Tensor, sampleWeight?: tf.Tensor) => tf.Tensor;
 
+/** How a loss combines the losses of a batch's elements. */
 export type Reduction = 'mean' | 'sum' | 'none';
 
+/** What every loss takes. */
 export interface LossOptions<Kind extends Reduction = Reduction> {
   /** Whether to give the mean (the default), the sum, or each loss by itself. */
   reduction?: Kind;

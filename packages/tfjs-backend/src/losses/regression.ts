@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { checkLossOptions, elementwiseLoss } from './define-loss.ts';
 import type { LossOf, LossOptions, Reduction } from './loss.ts';
 
+/** The options of `huber`. */
 export interface HuberOptions<Kind extends Reduction = 'mean'> extends LossOptions<Kind> {
   /** The error at which the loss turns from a square into a line. 1 by default. */
   delta?: number;

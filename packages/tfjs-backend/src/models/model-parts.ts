@@ -80,9 +80,6 @@ const known = new WeakMap<object, ModelParts>();
 
 /** The parts that the model has now. It is the same object as long as they are the same. */
 export function partsOf(weights: Weights): ModelParts {
-  if (!known.get(weights)?.areCurrent) {
-    const parts = new ModelParts(weights);
-    known.set(weights, parts);
-  }
+  if (!known.get(weights)?.areCurrent) known.set(weights, new ModelParts(weights));
   return known.get(weights)!;
 }

@@ -12,6 +12,7 @@ export interface MultiFunctionModel {
   forward: CallableFunction;
 }
 
+/** A model of layers, or a plain function of one tensor. */
 export type Model = tf.LayersModel | FunctionModel;
 
 /** What the steps run. */

@@ -25,6 +25,7 @@ export interface WeightState {
   loadStateDict(state: Record<string, NdArray>): void;
 }
 
+/** The options of `weightState`. */
 export interface WeightStateOptions {
   /**
    * Keeps only a hash of each weight that is frozen now, for as long as it stays as it is. Such a state loads only into a
@@ -33,6 +34,7 @@ export interface WeightStateOptions {
   omitFrozen?: boolean;
 }
 
+/** Makes a model's weights a part of a checkpoint. */
 export function weightState(weights: Weights, options: WeightStateOptions = {}): WeightState {
   checkOptionsObject('weightState', options, ['omitFrozen']);
   const { omitFrozen = false } = options;

@@ -3,7 +3,7 @@ import { checkOptionNames, withCurrentName } from '@x/options';
 import { checkRange } from './check-range.ts';
 import {
   Optimizer,
-  OPTIONS,
+  OPTIMIZER_OPTIONS,
   trustRule,
   updateInPlace,
   withL2,
@@ -11,6 +11,7 @@ import {
   type WeightUpdate,
 } from './optimizer.ts';
 
+/** The options of `Adam` and `AdamW`. */
 export interface AdamOptions extends OptimizerOptions {
   /** The decay of the gradient's average and of its square's. Default `[0.9, 0.999]`. */
   betas?: readonly [number, number];
@@ -20,7 +21,7 @@ export interface AdamOptions extends OptimizerOptions {
   eps?: number;
 }
 
-const ADAM_OPTIONS = [...OPTIONS, 'betas', 'epsilon'];
+const ADAM_OPTIONS = [...OPTIMIZER_OPTIONS, 'betas', 'epsilon'];
 
 export type AdamSettings = Required<Pick<AdamOptions, 'betas' | 'epsilon'>>;
 

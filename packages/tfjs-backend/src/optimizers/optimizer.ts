@@ -10,6 +10,7 @@ import { applyConstraints, gradientsOf } from '../models/objective.ts';
 import { checkRange } from './check-range.ts';
 import { Moments, slotOf, type MomentsState } from './moments.ts';
 
+/** Some weights with a rate or a decay of their own. */
 export interface ParamGroupOptions {
   /** Which weights belong, by their names. The first group that matches takes a weight. */
   match: RegExp | ((name: string, variable: tf.Variable) => boolean);
@@ -19,6 +20,7 @@ export interface ParamGroupOptions {
   weightDecay?: number;
 }
 
+/** What every optimizer takes. */
 export interface OptimizerOptions {
   /** The learning rate. */
   lr?: number;
@@ -28,6 +30,7 @@ export interface OptimizerOptions {
   groups?: readonly ParamGroupOptions[];
 }
 
+/** A group's settings while it trains. A schedule sets `lr`. */
 export interface ParamGroup {
   lr: number;
   /** @deprecated Use `lr`. */
@@ -50,13 +53,14 @@ export interface WeightUpdate {
   ): { [Index in keyof Numbers]: tf.Scalar };
 }
 
+/** What a checkpoint keeps of an optimizer. */
 export interface OptimizerState {
   kind: string;
   learningRates: number[];
   moments: MomentsState;
 }
 
-export const OPTIONS = ['lr', 'weightDecay', 'groups'];
+export const OPTIMIZER_OPTIONS = ['lr', 'weightDecay', 'groups'];
 
 /** Programs copy and log groups, so `learningRate` stays the field that a copy has. */
 function paramGroup(learningRate: number, weightDecay: number): ParamGroup {
@@ -106,7 +110,7 @@ export abstract class Optimizer {
 
   /** `kind` names the rule in saved state. */
   constructor(kind: string, { lr = 1e-3, weightDecay = 0, groups = [], ...rest }: OptimizerOptions) {
-    checkOptionNames(kind, rest, OPTIONS);
+    checkOptionNames(kind, rest, OPTIMIZER_OPTIONS);
     for (const { match, lr: _lr, weightDecay: _decay, ...unknown } of groups) {
       checkOptionNames('A parameter group', unknown, ['match', 'lr', 'weightDecay']);
       if (!(match instanceof RegExp) && typeof match !== 'function') {

@@ -4,13 +4,14 @@ import { checkRange } from './check-range.ts';
 import {
   moveAverage,
   Optimizer,
-  OPTIONS,
+  OPTIMIZER_OPTIONS,
   trustRule,
   withL2,
   type OptimizerOptions,
   type WeightUpdate,
 } from './optimizer.ts';
 
+/** The options of `RMSprop`. */
 export interface RMSpropOptions extends OptimizerOptions {
   /** The decay of the squared gradient's average. Default 0.99. */
   alpha?: number;
@@ -41,7 +42,7 @@ export class RMSprop extends Optimizer {
       centered = false,
       ...options
     } = withCurrentName('RMSprop', given, 'epsilon');
-    checkOptionNames('RMSprop', options, [...OPTIONS, 'alpha', 'epsilon', 'momentum', 'centered']);
+    checkOptionNames('RMSprop', options, [...OPTIMIZER_OPTIONS, 'alpha', 'epsilon', 'momentum', 'centered']);
     super('RMSprop', { ...options, lr });
     checkRange({ alpha }, 1);
     checkRange({ epsilon, momentum });

@@ -3,7 +3,7 @@ import { checkOptionNames } from '@x/options';
 import { checkRange } from './check-range.ts';
 import {
   Optimizer,
-  OPTIONS,
+  OPTIMIZER_OPTIONS,
   trustRule,
   updateInPlace,
   withL2,
@@ -11,6 +11,7 @@ import {
   type WeightUpdate,
 } from './optimizer.ts';
 
+/** The options of `SGD`. */
 export interface SGDOptions extends OptimizerOptions {
   /** Default 0. */
   momentum?: number;
@@ -31,7 +32,7 @@ export class SGD extends Optimizer {
   readonly #settings: SGDSettings;
 
   constructor({ momentum = 0, dampening = 0, nesterov = false, ...options }: SGDOptions = {}) {
-    checkOptionNames('SGD', options, [...OPTIONS, 'momentum', 'dampening', 'nesterov']);
+    checkOptionNames('SGD', options, [...OPTIMIZER_OPTIONS, 'momentum', 'dampening', 'nesterov']);
     super('SGD', options);
     checkRange({ momentum, dampening });
     if (nesterov && (momentum === 0 || dampening > 0))

@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import { checkOptionNames } from '@x/options';
 import { adamRule, adamSettings, type AdamOptions, type AdamSettings } from './adam.ts';
-import { Optimizer, OPTIONS, trustRule, withL2, type WeightUpdate } from './optimizer.ts';
+import { Optimizer, OPTIMIZER_OPTIONS, trustRule, withL2, type WeightUpdate } from './optimizer.ts';
 
+/** The options of `SparseAdam`. */
 export interface SparseAdamOptions extends Omit<AdamOptions, 'eps'> {
   /** Which weights are tables, by their names. Default: those of embedding layers. */
   tables?: RegExp;
@@ -22,10 +23,11 @@ export class SparseAdam extends Optimizer {
   #hasTable = false;
 
   constructor({ betas, epsilon, tables = /(^|\/)embeddings$/, ...options }: SparseAdamOptions = {}) {
-    checkOptionNames('SparseAdam', options, [...OPTIONS, 'betas', 'epsilon', 'tables']);
+    checkOptionNames('SparseAdam', options, [...OPTIMIZER_OPTIONS, 'betas', 'epsilon', 'tables']);
     if (!(tables instanceof RegExp)) throw new TypeError("tables must be a RegExp for the weights' names.");
     super('SparseAdam', options);
-    [this.#settings, this.#tables] = [adamSettings(betas, epsilon), tables];
+    this.#settings = adamSettings(betas, epsilon);
+    this.#tables = tables;
   }
 
   override applyGradients(
@@ -40,7 +42,8 @@ export class SparseAdam extends Optimizer {
   protected update(update: WeightUpdate): void {
     if (!this.#isTable(update.name)) return adamRule({ ...update, gradient: withL2(update) }, this.#settings);
     const { weight, slot, scalars } = update;
-    const [[beta1, beta2], epsilon] = [this.#settings.betas, this.#settings.epsilon];
+    const [beta1, beta2] = this.#settings.betas;
+    const epsilon = this.#settings.epsilon;
     const [rate] = scalars((lr, step) => [(lr * Math.sqrt(1 - beta2 ** step)) / (1 - beta1 ** step)]);
     const withinRow = weight.shape.map((_, axis) => axis).slice(1);
     const isUsed = tf.cast(tf.any(tf.notEqual(update.gradient, 0), withinRow, true), 'float32');

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { getCommunicator } from '@x/distributed';
 import { Engine, Events } from '@x/events';
-import { currentScope, hash, newStream, run, type Stream, type Tally } from './stream.ts';
+import { currentScope, hash, newStream, seeded, type Stream, type Tally } from './stream.ts';
 
 // What tells the kinds of stream apart. No iteration is negative.
 const [TRAINING, EVALUATION, PREDICTION] = [-1, -2, -3];
@@ -34,7 +34,7 @@ function countCall(keeper: Keeper, { state: { iteration } }: Caller): number[] {
 
 /** The draws of a step that trains. Each call in an iteration gets others, and a resume repeats them. */
 export function trainingStream(caller: Caller, name: number): Stream {
-  return newStream(TRAINING, name, ...countCall(keeperOf(caller) ?? run, caller));
+  return newStream(TRAINING, name, ...countCall(keeperOf(caller) ?? seeded, caller));
 }
 
 /** The same on every pass over the data, so that two validations can be compared. */
@@ -44,7 +44,7 @@ export function evaluationStream(caller: Caller): Stream {
 
 /** Goes on with the draws around it, so that no two predictions draw alike. */
 export function predictionStream(): Stream {
-  const { key, draws } = currentScope() ?? run.outside;
+  const { key, draws } = currentScope() ?? seeded.outside;
   return { key: [getCommunicator().rank, PREDICTION, ...key], draws };
 }
 
@@ -64,14 +64,14 @@ export function nameOfWeights(variables: Iterable<tf.Variable>): number {
 }
 
 /** A name for the stream of a step that has no model: how many such steps came before it. */
-export const nextStepName = (): number => run.steps++;
+export const nextStepName = (): number => seeded.steps++;
 
 /** How many draws have been made outside of any step, as by handlers and predictions. */
 export const outsideDraws = {
-  save: (): number => run.outside.draws.count,
+  save: (): number => seeded.outside.draws.count,
   /** The calls of the iteration are forgotten too, as a loop of one's own may now repeat it. */
   restore(count: number | undefined): void {
-    run.outside.draws.count = count ?? run.outside.draws.count;
-    run.tally = undefined;
+    seeded.outside.draws.count = count ?? seeded.outside.draws.count;
+    seeded.tally = undefined;
   },
 };

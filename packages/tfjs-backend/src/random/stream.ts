@@ -19,7 +19,7 @@ export interface Tally {
 }
 
 /** All that starts afresh with a seed. */
-export const run = {
+export const seeded = {
   seed: 0,
   outside: { key: [], draws: { count: 0 } } as Stream,
   steps: 0,
@@ -31,7 +31,7 @@ let ofStep: Stream | undefined;
 const ofScope = new AsyncContext<Stream>('until-settled');
 
 export function setSeed(seed: number): void {
-  Object.assign(run, { seed, outside: { key: [], draws: { count: 0 } }, steps: 0, tally: undefined });
+  Object.assign(seeded, { seed, outside: { key: [], draws: { count: 0 } }, steps: 0, tally: undefined });
 }
 
 export const currentScope = (): Stream | undefined => ofStep ?? ofScope.get();
@@ -58,8 +58,8 @@ export function withRandomStep<Result>(step: number | readonly number[], body: (
 
 /** The key of the next draw. `salt` is a layer's or an op's own seed. */
 export function nextKey(salt = 0): DrawKey {
-  const { key, draws } = currentScope() ?? run.outside;
-  return hash([run.seed, salt, draws.count++, ...key]);
+  const { key, draws } = currentScope() ?? seeded.outside;
+  return hash([seeded.seed, salt, draws.count++, ...key]);
 }
 
 const bits = new DataView(new ArrayBuffer(8));

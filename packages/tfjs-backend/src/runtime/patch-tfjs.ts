@@ -4,7 +4,7 @@ import { compilerHooks } from '../compile/hooks.ts';
 import { registerGraphKernels } from '../compile/kernels/register.ts';
 import { liveKey } from '../compile/recording/live.ts';
 import { onLooseTensor } from '../data/tensor-scope.ts';
-import { installLayers } from '../layers/index.ts';
+import { installLayers } from '../layers/install-layers.ts';
 import { nextKey } from '../random/stream.ts';
 
 let patched: PatchedTfjs | undefined;

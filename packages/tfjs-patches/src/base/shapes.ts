@@ -1,8 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-
-export const sizeOf = (shape: number[]): number => tf.util.sizeFromShape(shape);
-
-export const sameShape = (a: number[], b: number[]): boolean => tf.util.arraysEqual(a, b);
+import { sameShape, sizeOf } from '@x/graph';
 
 /** An axis, which may count from the end, as one that counts from the start. */
 export const axisOf = (axis: number, x: tf.Tensor): number => tf.util.parseAxisParam(axis, x.shape)[0]!;

@@ -1,12 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import {
-  NodeError,
-  type CompositeName,
-  type Convolution,
-  type Pooling,
-  type PrimitiveName,
-  type Resize,
-} from '@x/graph';
+import { NodeError, type Convolution, type OpName, type Pooling, type Resize } from '@x/graph';
 import { runKernel } from '../base/engine.ts';
 
 type T = tf.Tensor;
@@ -84,13 +77,11 @@ const table = {
     (a, b) => tf.notEqual(a, b),
   ),
   mulHigh: onWords(mulHigh),
-  ...{
-    not: direct(tf.logicalNot),
-    or: direct(tf.logicalOr),
-    max: direct(tf.maximum),
-    min: direct(tf.minimum),
-    select: direct(tf.where),
-  },
+  not: direct(tf.logicalNot),
+  or: direct(tf.logicalOr),
+  max: direct(tf.maximum),
+  min: direct(tf.minimum),
+  select: direct(tf.where),
   cast: ([x]: [T], { dtype }: { dtype: tf.DataType }) => tf.cast(x, dtype),
   fft: ([x]: [T], { inverse }: { inverse: boolean }) => (inverse ? tf.ifft(x) : tf.fft(x)),
   check([x, valid]: [T, T], { message }: { message: string }) {
@@ -146,7 +137,7 @@ const table = {
   resize: ([images]: T[], attrs: Resize) => runKernel(resizeKernel(attrs), { images }, attrs),
   resizeGrad: ([dy]: [T], attrs: Resize) =>
     runKernel(`${resizeKernel(attrs)}Grad`, { dy, images: tf.zeros(dy.shape.toSpliced(1, 2, ...attrs.size)) }, attrs),
-} satisfies Partial<Record<PrimitiveName | CompositeName, EagerOp>>;
+} satisfies Partial<Record<OpName, EagerOp>>;
 
 /** For each primitive, and each composite that tfjs has an op for, that op. */
 export const eagerOps: Record<string, EagerOp | undefined> = {

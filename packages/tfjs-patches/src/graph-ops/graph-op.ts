@@ -1,9 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import type { Attrs, CompositeName, PrimitiveName, Value } from '@x/graph';
+import type { Attrs, OpName, Value } from '@x/graph';
 import { engine, offTape, retain, runKernel } from '../base/engine.ts';
 import { eagerBuilder } from './eager-builder.ts';
-
-type OpName = PrimitiveName | CompositeName;
 
 /** The kernel through which a backend runs the ops of a graph. Its inputs are a list. */
 export const GRAPH_OP = 'GraphOp';
@@ -67,7 +65,11 @@ export function withGradient<Settings extends object>(
   const outputs = offTape(() => graphOps(op, inputs, attrs));
   const saved = [...inputs, ...outputs].map(retain);
   state.activeTape!.push({
-    ...{ kernelName: op, attrs, saved, inputs: { ...(inputs as object) }, outputs: outputs.slice(0, results) },
+    kernelName: op,
+    attrs,
+    saved,
+    inputs: { ...(inputs as object) },
+    outputs: outputs.slice(0, results),
     gradient(dys, isWanted) {
       const gradients = backward(dys, {
         inputs: saved.slice(0, inputs.length),

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
+import { sameShape } from '@x/graph';
 import { inJavaScript } from '../base/engine.ts';
-import { sameShape } from '../base/shapes.ts';
 import { unbroadcast } from './broadcasting.ts';
 import { gradient, kernel, type Family, type StockKernel } from './family.ts';
 

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
+import { sizeOf } from '@x/graph';
 import { runKernel } from '../base/engine.ts';
-import { reshaped, sizeOf } from '../base/shapes.ts';
+import { reshaped } from '../base/shapes.ts';
 import { graphOp } from '../graph-ops/graph-op.ts';
 
 /** It runs no op when there is nothing to do, and so may return its argument. */

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
+import { sameShape } from '@x/graph';
 import { runKernel } from '../base/engine.ts';
-import { sameShape } from '../base/shapes.ts';
 import { gradient, kernel, type Family, type KernelRepair } from './family.ts';
 import { filterGradientInJavaScript } from './filter-gradient.ts';
 import { plainConvolution, type PlainConvolution } from './plain-convolution.ts';

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { reshaped, sizeOf } from '../base/shapes.ts';
+import { sizeOf } from '@x/graph';
+import { reshaped } from '../base/shapes.ts';
 import { broadcast } from './broadcasting.ts';
 import { parseEinsum, type Term } from './einsum-equation.ts';
 import { kernel, type Family } from './family.ts';

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { NodeError } from '@x/graph';
+import { NodeError, sizeOf } from '@x/graph';
 import { inJavaScript } from '../base/engine.ts';
-import { asFloat, axisOf, reshaped, sizeOf } from '../base/shapes.ts';
+import { asFloat, axisOf, reshaped } from '../base/shapes.ts';
 import { graphOp } from '../graph-ops/graph-op.ts';
 import { gradient, kernel, type Family, type StockKernel } from './family.ts';
 import { sumRows } from './places.ts';
@@ -46,7 +46,9 @@ function segmentSumInJavaScript(
   { numSegments }: tf.UnsortedSegmentSumAttrs,
 ): tf.Tensor {
   const shape = [numSegments, ...x.shape.slice(segmentIds.rank)];
-  const [values, sums, width] = [x.dataSync(), tf.buffer(shape, x.dtype as 'float32'), sizeOf(shape.slice(1))];
+  const values = x.dataSync();
+  const sums = tf.buffer(shape, x.dtype as 'float32');
+  const width = sizeOf(shape.slice(1));
   segmentIds.dataSync().forEach((id, row) => {
     if (id >= numSegments) throw new NodeError(`segment_ids[${row}] = ${id} is out of range [0, ${numSegments})`);
     for (let column = 0; id >= 0 && column < width; column++)

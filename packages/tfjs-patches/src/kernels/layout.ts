@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { axisOf, reshaped, sameShape } from '../base/shapes.ts';
+import { sameShape } from '@x/graph';
+import { axisOf, reshaped } from '../base/shapes.ts';
 import { graphOp } from '../graph-ops/graph-op.ts';
 import { unbroadcast } from './broadcasting.ts';
 import { gradient, kernel, type Family } from './family.ts';

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { reshaped, sameShape, sizeOf } from '../base/shapes.ts';
+import { sameShape, sizeOf } from '@x/graph';
+import { reshaped } from '../base/shapes.ts';
 import { graphOp } from '../graph-ops/graph-op.ts';
 import { unbroadcast } from './broadcasting.ts';
 import { gradient, kernel, type Family, type StockKernel } from './family.ts';

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { sizeOf } from '../base/shapes.ts';
+import { sizeOf } from '@x/graph';
 import { cropSpace, padSpace, type Sliding } from './window.ts';
 
 /**

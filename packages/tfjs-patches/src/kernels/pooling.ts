@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
+import { sizeOf } from '@x/graph';
 import { inJavaScript, runKernel } from '../base/engine.ts';
-import { asFloat, sizeOf } from '../base/shapes.ts';
+import { asFloat } from '../base/shapes.ts';
 import { graphOp } from '../graph-ops/graph-op.ts';
 import { gradient, kernel, type Family, type KernelRepair } from './family.ts';
 import { places, sumAtPlaces } from './places.ts';

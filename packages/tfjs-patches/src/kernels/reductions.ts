@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { asFloat, reshaped, sizeOf } from '../base/shapes.ts';
+import { sizeOf } from '@x/graph';
+import { asFloat, reshaped } from '../base/shapes.ts';
 import { broadcast } from './broadcasting.ts';
 import { gradient, kernel, type Family } from './family.ts';
 

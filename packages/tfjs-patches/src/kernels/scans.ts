@@ -14,7 +14,8 @@ function ahead(x: tf.Tensor, distance: number, axis: number, reverse: boolean): 
  * The usual formula divides by x, and so fails at zeros.
  */
 function cumprodGradient(dy: tf.Tensor, x: tf.Tensor, attrs: tf.CumprodAttrs): tf.Tensor {
-  const [axis, { exclusive, reverse }] = [axisOf(attrs.axis, x), attrs];
+  const axis = axisOf(attrs.axis, x);
+  const { exclusive, reverse } = attrs;
   let sums = exclusive ? ahead(dy, 1, axis, reverse) : dy;
   let factors = ahead(x, 1, axis, reverse);
   for (let distance = 1; distance < x.shape[axis]!; distance *= 2) {

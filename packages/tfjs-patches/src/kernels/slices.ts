@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
+import { sizeOf } from '@x/graph';
 import { inJavaScript } from '../base/engine.ts';
-import { sizeOf } from '../base/shapes.ts';
 import { graphOp } from '../graph-ops/graph-op.ts';
 import { gradient, kernel, type Family, type StockKernel } from './family.ts';
 import { places, sumAtPlaces } from './places.ts';

@@ -17,7 +17,9 @@ const span = ({ kernelSize, dilationRate }: Window, axis: number): number =>
   (kernelSize[axis]! - 1) * dilationRate[axis]! + 1;
 
 export function outputLength(size: number, axis: number, window: Window, isTransposed: boolean): number {
-  const [stride, width, extra] = [window.strides[axis]!, span(window, axis), window.outputPadding?.[axis]];
+  const stride = window.strides[axis]!;
+  const width = span(window, axis);
+  const extra = window.outputPadding?.[axis];
   const isValid = window.padding === 'valid';
   if (!isTransposed) return Math.ceil((isValid ? size - width + 1 : size) / stride);
   if (extra === undefined) return size * stride + (isValid ? Math.max(width - stride, 0) : 0);
@@ -28,7 +30,8 @@ export function outputLength(size: number, axis: number, window: Window, isTrans
 function spread(kernel: tf.Tensor, window: Window): tf.Tensor {
   return window.dilationRate.reduce((taps, rate, axis) => {
     if (rate === 1) return taps;
-    const [before, size] = [tf.util.sizeFromShape(taps.shape.slice(0, axis)), taps.shape[axis]!];
+    const before = tf.util.sizeFromShape(taps.shape.slice(0, axis));
+    const size = taps.shape[axis]!;
     const gaps = [0, 0, rate - 1, 0].map((gap): [number, number] => [0, gap]);
     const padded = tf.reshape(tf.pad(tf.reshape(taps, [before, size, 1, -1]), gaps), [before, size * rate, -1]);
     return tf.reshape(tf.slice(padded, 0, [before, span(window, axis)]), taps.shape.with(axis, span(window, axis)));
@@ -55,7 +58,8 @@ function padOf({ padding, kernelSize }: Window): 'same' | 'valid' {
 }
 
 export function convolve(x: tf.Tensor, kernel: tf.Tensor, window: Window): tf.Tensor {
-  const [{ strides, dilationRate, groups = 1 }, pad] = [window, padOf(window)];
+  const { strides, dilationRate, groups = 1 } = window;
+  const pad = padOf(window);
   if (x.rank === 4 && groups > 1 && kernel.shape[2] === 1 && strides[0] === strides[1]) {
     return convolveDepthwise(x, tf.reshape(kernel, [...window.kernelSize, groups, -1]), window);
   }

@@ -62,7 +62,8 @@ function step(cell: Masked, [input, hidden]: tf.Tensor[], training: boolean): tf
   const [bias, recurrentBias] = cell.bias ? tf.unstack(tf.reshape(cell.bias.read(), [-1, 3 * cell.units])) : [];
   const sums = (factor: tf.Tensor, kernel: tf.LayerVariable, shift?: tf.Tensor): tf.Tensor[] =>
     tf.split(tf.add(tf.matMul(factor, kernel.read()), shift ?? 0), 3, 1);
-  const [fromInput, fromState] = [sums(x, cell.kernel, bias), sums(state, cell.recurrentKernel, recurrentBias)];
+  const fromInput = sums(x, cell.kernel, bias);
+  const fromState = sums(state, cell.recurrentKernel, recurrentBias);
   const [update, reset] = [0, 1].map((i) => cell.recurrentActivation!.apply(tf.add(fromInput[i]!, fromState[i]!)));
   const recalled = cell.resetAfter
     ? tf.mul(reset!, fromState[2]!)

@@ -23,7 +23,7 @@ interface ImageLayer extends tf.layers.Layer {
   seed?: number;
 }
 
-const sizeOf = (images: tf.Tensor): Size => images.shape.slice(-3, -1) as Size;
+const heightAndWidth = (images: tf.Tensor): Size => images.shape.slice(-3, -1) as Size;
 
 function resize(images: tf.Tensor, size: Size, interpolation = 'bilinear', halfPixelCenters = true): tf.Tensor {
   const op = interpolation === 'nearest' ? tf.image.resizeNearestNeighbor : tf.image.resizeBilinear;
@@ -32,13 +32,13 @@ function resize(images: tf.Tensor, size: Size, interpolation = 'bilinear', halfP
 
 function middle(images: tf.Tensor, size: Size): tf.Tensor {
   const batch = images.shape.slice(0, -3);
-  const corner = sizeOf(images).map((length, axis) => (length - size[axis]!) >> 1);
+  const corner = heightAndWidth(images).map((length, axis) => (length - size[axis]!) >> 1);
   return tf.slice(images, [...batch.map(() => 0), ...corner, 0], [...batch, ...size, -1]);
 }
 
 /** The largest part in the middle that has the proportions of `size`. */
 function inProportion(images: tf.Tensor, [down, across]: Size): tf.Tensor {
-  const [height, width] = sizeOf(images);
+  const [height, width] = heightAndWidth(images);
   const fit = (most: number, length: number): number => Math.max(1, Math.min(most, Math.floor(length)));
   return middle(images, [fit(height, (width * down) / across), fit(width, (height * across) / down)]);
 }
@@ -60,7 +60,8 @@ function define(
   if (!transform) return;
   prototype.call = function (this: ImageLayer, inputs, kwargs) {
     const x = onlyInput(this, inputs);
-    const [last, channels] = [x.rank - 1, x.rank - (this.dataFormat === 'channelsFirst' ? 3 : 1)];
+    const last = x.rank - 1;
+    const channels = x.rank - (this.dataFormat === 'channelsFirst' ? 3 : 1);
     return tf.tidy(() => moveAxis(transform(this, moveAxis(x, channels, last), kwargs?.training), last, channels));
   };
 }
@@ -79,7 +80,7 @@ export function repairImageLayers(): void {
   }
   define('CenterCrop', fixedSize, (layer, images) => {
     const size = fixedSize(layer);
-    const fits = sizeOf(images).every((length, axis) => length >= size[axis]!);
+    const fits = heightAndWidth(images).every((length, axis) => length >= size[axis]!);
     return fits ? middle(images, size) : resize(inProportion(images, size), size);
   });
   define('Resizing', fixedSize, (layer, images) => {
@@ -97,7 +98,7 @@ export function repairImageLayers(): void {
   const enlarged = (layer: ImageLayer, size: Length[]): Length[] =>
     size.map((length, axis) => length && length * layer.size[axis]!);
   define('UpSampling2D', enlarged, (layer, images) =>
-    resize(images, enlarged(layer, sizeOf(images)) as Size, layer.interpolation, layer.halfPixelCenters),
+    resize(images, enlarged(layer, heightAndWidth(images)) as Size, layer.interpolation, layer.halfPixelCenters),
   );
 
   addOptions('RandomWidth', { seed: null });
@@ -106,7 +107,7 @@ export function repairImageLayers(): void {
     (_, [height]) => [height!, null],
     ({ widthLower, widthUpper, seed, interpolation }, images, training) => {
       if (!training) return asFloat(images);
-      const [height, width] = sizeOf(images);
+      const [height, width] = heightAndWidth(images);
       const factor =
         1 + widthLower + (widthUpper - widthLower) * untaped(() => draw('uniform', [1], seed).dataSync()[0]!);
       return resize(images, [height, Math.max(1, Math.round(width * factor))], interpolation);

@@ -19,6 +19,9 @@ export const containerPrototype = Object.getPrototypeOf(tf.LayersModel.prototype
 
 export const isModel = (layer: Layer): layer is tf.LayersModel => layer instanceof tf.LayersModel;
 
+/** The layers of a model and of the models inside it that are no models themselves. */
+export const leaves = (layer: Layer): Layer[] => (isModel(layer) ? layer.layers.flatMap(leaves) : [layer]);
+
 /** How many arrays, plain objects or Maps may lie between a layer and a sub-layer. */
 const MAX_NESTING = 3;
 

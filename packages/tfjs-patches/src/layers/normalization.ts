@@ -42,7 +42,8 @@ export function repairNormalization(): void {
     kwargs,
   ) {
     const x = onlyInput(this, inputs);
-    const [axis, mask] = [(this.axis + x.rank) % x.rank, kwargs?.mask as tf.Tensor | undefined];
+    const axis = (this.axis + x.rank) % x.rank;
+    const mask = kwargs?.mask as tf.Tensor | undefined;
     const isLearning = kwargs?.training && this.trainable;
     if (isLearning && mask && x.size > 0) return tf.tidy(() => byRealPositions(this, asFloat(x), mask, axis));
     return tf.tidy(() => asMatrix(x, [axis], (rows) => (isLearning ? byBatch : byMovingStatistics)(this, rows)));

@@ -18,7 +18,8 @@ const spaceOf = (layer: Pooling, rank: number): number[] =>
 
 /** A sequence that is all padding gives 0. */
 function withoutPadding(x: tf.Tensor, mask: tf.Tensor, layer: Pooling, isMax: boolean): tf.Tensor {
-  const [axes, { keepdims }] = [spaceOf(layer, 3), layer];
+  const axes = spaceOf(layer, 3);
+  const { keepdims } = layer;
   const real = layer.dataFormat === 'channelsFirst' ? tf.expandDims(alignedMask(mask, 2), 1) : alignedMask(mask, 3);
   const count = tf.sum(asFloat(real), axes, keepdims);
   if (isMax) return fillPadding(tf.max(fillPadding(x, real, -Infinity), axes, keepdims), tf.greater(count, 0));

@@ -1,9 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
-import type { Recurrence } from '@x/graph';
+import { sameShape, type Recurrence } from '@x/graph';
 import { cellActivations } from '@x/graph/internal';
 import { engine, untaped } from '../base/engine.ts';
 import { stockClass, wrap } from '../base/patch.ts';
-import { asFloat, reshaped, sameShape } from '../base/shapes.ts';
+import { asFloat, reshaped } from '../base/shapes.ts';
 import { graphOps, withGradient, type Backward } from '../graph-ops/graph-op.ts';
 import { maskFor, type Activation, type Cell } from './recurrent-cell.ts';
 import { isStockCode } from './stock-code.ts';
@@ -41,7 +41,8 @@ function kindOf(cell: Cell): Kind | undefined {
       ? (activation.getClassName() as 'tanh')
       : undefined;
   if (!name || Object.hasOwn(cell, 'call')) return undefined;
-  const [activation, gateActivation] = [nameOf(cell.activation), nameOf(cell.recurrentActivation ?? cell.activation)];
+  const activation = nameOf(cell.activation);
+  const gateActivation = nameOf(cell.recurrentActivation ?? cell.activation);
   return activation && gateActivation && { cell: cell.resetAfter ? 'gruResetAfter' : name, activation, gateActivation };
 }
 
@@ -78,7 +79,10 @@ function run(
   const first = (initialState ?? (layer.stateful ? layer.states : zeros())).map(asFloat);
   const steps = mask && untaped(() => inOrder(asFloat(tf.cast(tf.reshape(mask, [batch, time]), 'bool'))));
   const attrs: Recurrence = {
-    ...{ ...kind, masked: Boolean(steps), dropped: Boolean(stateMask), sequence: layer.returnSequences },
+    ...kind,
+    masked: Boolean(steps),
+    dropped: Boolean(stateMask),
+    sequence: layer.returnSequences,
     saves: engine().isTapeOn() && engine().state.gradientDepth === 1,
   };
   const inputs = [

@@ -57,7 +57,8 @@ export function repairCategoryEncoding(): void {
     return [...(addsAxis ? shape : shape.slice(0, -1)), this.numTokens];
   };
   prototype.call = function (this: Encoding, inputs, kwargs) {
-    const [x, { numTokens, outputMode }] = [onlyInput(this, inputs), this];
+    const x = onlyInput(this, inputs);
+    const { numTokens, outputMode } = this;
     const weights = kwargs?.countWeights as tf.Tensor | undefined;
     if (weights && outputMode !== 'count')
       throw new Error(`Layer ${this.name}: countWeights needs outputMode 'count'.`);

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { activityPenalties } from './activity.ts';
-import { containerPrototype, family, gather, internals, isModel } from './layer-tree.ts';
+import { containerPrototype, family, gather, internals, leaves } from './layer-tree.ts';
 import { stockClass, wrap } from '../base/patch.ts';
 
 type Layer = tf.layers.Layer;
@@ -58,7 +58,6 @@ export function repairWeightLists(): void {
   };
 
   containerPrototype.calculateLosses = function (this: tf.LayersModel) {
-    const leaves = (layer: Layer): Layer[] => (isModel(layer) ? layer.layers.flatMap(leaves) : [layer]);
     const layers = [...new Set(leaves(this))];
     const custom = layers.filter((layer) => layer.calculateLosses !== prototype.calculateLosses);
     const penalties = new Set(layers.flatMap((layer) => (custom.includes(layer) ? [] : layer.losses)));

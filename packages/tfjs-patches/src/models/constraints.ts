@@ -12,7 +12,8 @@ interface Model {
 
 /** Whether a weight lies outside of its constraint, by more than rounding. */
 export function breaksConstraint(weight: tf.LayerVariable): boolean {
-  const [{ constraint }, value] = [weight as unknown as Weight, weight.read()];
+  const { constraint } = weight as unknown as Weight;
+  const value = weight.read();
   if (!constraint || value.size === 0) return false;
   return tf.tidy(() => tf.max(tf.abs(tf.sub(constraint.apply(value), value))).dataSync()[0]! > 1e-5);
 }

@@ -4,7 +4,7 @@ import { alignedMask, fillPadding, maskOf } from '../base/mask.ts';
 import { viewOf, wrap } from '../base/patch.ts';
 import { asFloat } from '../base/shapes.ts';
 import { containerPrototype } from '../layers/layer-tree.ts';
-import { Graph, type Kwargs } from './run-graph.ts';
+import { Wiring, type Kwargs } from './wiring.ts';
 
 type Wire = tf.SymbolicTensor;
 type Measure = (targets: tf.Tensor, predictions: tf.Tensor) => tf.Tensor;
@@ -19,29 +19,29 @@ interface Model extends Pick<tf.LayersModel, 'inputs' | 'outputs'> {
   retrieveSymbolicTensors(names: string[]): Wire[];
 }
 
-const graphs = new WeakMap<object, Graph>();
+const wirings = new WeakMap<object, Wiring>();
 
-function graphOf(model: Pick<Model, 'inputs' | 'outputs'>): Graph {
-  const known = graphs.get(model);
+function wiringOf(model: Pick<Model, 'inputs' | 'outputs'>): Wiring {
+  const known = wirings.get(model);
   if (known?.outputs.length === model.outputs.length && known.outputs.every((wire, i) => wire === model.outputs[i])) {
     return known;
   }
-  return graphs.set(model, new Graph(model.inputs, model.outputs)).get(model)!;
+  return wirings.set(model, new Wiring(model.inputs, model.outputs)).get(model)!;
 }
 
-const standIns = new WeakMap<Graph, Wire[]>();
+const standIns = new WeakMap<Wiring, Wire[]>();
 
 /** tfjs's own way to run a model cannot be replaced. It is given these outputs, each one call away from the inputs. */
-function standInsOf(graph: Graph): Wire[] {
+function standInsOf(wiring: Wiring): Wire[] {
   let results: tf.Tensor[] = [];
   const standIn = ({ dtype, shape }: Wire, index: number): Wire => {
     const apply = (inputs: tf.Tensor[], kwargs?: Kwargs): unknown =>
-      (index === 0 ? (results = graph.run(inputs, kwargs)) : results)[index];
+      (index === 0 ? (results = wiring.run(inputs, kwargs)) : results)[index];
     const source = { inboundNodes: [{}], apply };
-    const output = new tf.SymbolicTensor(dtype, shape, source as never, [...graph.inputs], {}, 'output');
+    const output = new tf.SymbolicTensor(dtype, shape, source as never, [...wiring.inputs], {}, 'output');
     return Object.assign(source, { output }).output;
   };
-  return standIns.get(graph) ?? standIns.set(graph, graph.outputs.map(standIn)).get(graph)!;
+  return standIns.get(wiring) ?? standIns.set(wiring, wiring.outputs.map(standIn)).get(wiring)!;
 }
 
 /** A loss or a metric for each position, scaled so that its mean is that over the real positions. */
@@ -54,7 +54,7 @@ const withoutPadding =
     return tf.div(fillPadding(asFloat(values), mask), share);
   };
 
-const forStock = (model: Model): Model => viewOf(model, { outputs: standInsOf(graphOf(model)) });
+const forStock = (model: Model): Model => viewOf(model, { outputs: standInsOf(wiringOf(model)) });
 
 const forFitting = (model: Model): Model =>
   viewOf(forStock(model), {
@@ -77,7 +77,7 @@ function checkedCallArgs(layer: tf.layers.Layer, inputs: unknown[], kwargs: Kwar
 /** Runs models by our own walk over their layers, in `apply`, `predict`, `execute`, `fit` and `evaluate`. */
 export function replaceExecution(): void {
   function call(this: tf.LayersModel, inputs: tf.Tensor | tf.Tensor[], kwargs?: Kwargs): tf.Tensor[] {
-    return graphOf(this).run([inputs].flat(), kwargs ?? {});
+    return wiringOf(this).run([inputs].flat(), kwargs ?? {});
   }
   containerPrototype.call = call;
   wrap(
@@ -108,7 +108,7 @@ export function replaceExecution(): void {
     this.testFunction = view.testFunction;
   };
   prototype.retrieveSymbolicTensors = function (this: Model, names) {
-    return standInsOf(new Graph(this.inputs, retrieveSymbolicTensors.call(this, names)));
+    return standInsOf(new Wiring(this.inputs, retrieveSymbolicTensors.call(this, names)));
   };
 
   // A sequential model runs a hidden one, which stock tfjs keeps when the layers change.

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { sameShape } from '../base/shapes.ts';
+import { sameShape } from '@x/graph';
 import { viewOf, wrap } from '../base/patch.ts';
 import { containerPrototype } from '../layers/layer-tree.ts';
 import { sharedLayers } from './shared-layers.ts';

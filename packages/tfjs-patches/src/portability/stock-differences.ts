@@ -1,9 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
-import { isModel, subLayers } from '../layers/layer-tree.ts';
+import { isModel, leaves, subLayers } from '../layers/layer-tree.ts';
 import { MERGES, NEUTRAL } from '../masks/merges.ts';
 import { ALSO_PASS_MASKS, makesMasks } from '../masks/travel.ts';
 import { breaksConstraint } from '../models/constraints.ts';
-import { callsBetween, type Call } from '../models/run-graph.ts';
+import { callsBetween, type Call } from '../models/wiring.ts';
 import { sharedLayers } from '../models/shared-layers.ts';
 import { savedNames } from '../models/weight-names.ts';
 import { layerDifferences } from './layer-differences.ts';
@@ -66,7 +66,9 @@ class Walk {
 
   #layer(call: Call, inputs: Masks[], isNested: boolean): Masks[] {
     const layer = call.layer as Settings;
-    const [className, { ours, stock }, hasState] = [layer.getClassName(), inputs[0]!, inputs.length > 1];
+    const className = layer.getClassName();
+    const { ours, stock } = inputs[0]!;
+    const hasState = inputs.length > 1;
     this.#parts(layer, call.inputs[0]!.shape);
     const differs = (condition: unknown, what = 'masks'): unknown => condition && this.note(layer, what);
 
@@ -120,7 +122,6 @@ export function stockDifferences(model: tf.LayersModel): Map<string, string[]> {
   const renamed = new Set(
     [...savedNames(model)].flatMap(([weight, name]) => (name === weight.originalName ? [] : [weight])),
   );
-  const leaves = (layer: Layer): Layer[] => (isModel(layer) ? layer.layers.flatMap(leaves) : [layer]);
   for (const layer of leaves(model)) {
     if (layer.weights.some((weight) => renamed.has(weight))) walk.note(layer, 'a name that is used twice');
     if (layer.weights.some(breaksConstraint)) walk.note(layer, 'weights that are outside of their constraint');

@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
+import { sizeOf } from '@x/graph';
 import { untaped } from '../base/engine.ts';
 import { stockClass, wrapFromConfig } from '../base/patch.ts';
 import { wrapFactory } from '../base/replace-functions.ts';
-import { sizeOf } from '../base/shapes.ts';
 import { orthonormalRows } from './orthonormal.ts';
 import { seededOps } from './seeded-ops.ts';
 
@@ -36,7 +36,8 @@ export function repairInitializers(): void {
   stockClass<Initializer>('VarianceScaling').prototype.apply = function (this: Initializer, shape, dtype) {
     const [fanIn, fanOut] = fansOf(shape);
     const fan = this.mode === 'fanIn' ? fanIn : this.mode === 'fanOut' ? fanOut : (fanIn + fanOut) / 2;
-    const [spread, { distribution, seed }] = [Math.sqrt(this.scale / Math.max(1, fan)), this];
+    const spread = Math.sqrt(this.scale / Math.max(1, fan));
+    const { distribution, seed } = this;
     const limit = Math.sqrt(3) * spread;
     if (distribution === 'uniform') return seededOps.randomUniform(shape, -limit, limit, dtype, seed);
     if (distribution === 'untruncatedNormal') return seededOps.randomNormal(shape, 0, spread, dtype, seed);

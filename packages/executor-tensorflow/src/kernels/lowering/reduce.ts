@@ -17,7 +17,8 @@ export function reduce(
   if (kind === 'min') return p.op('neg', [p.reduce('max', p.op('neg', [x]), axes)]) as Planned;
 
   // As `[outer, length, inner]`, if the axes are neighbours.
-  const [outer, inner] = [sizeOf(x.shape.slice(0, reduced[0])), sizeOf(x.shape.slice(reduced.at(-1)! + 1))];
+  const outer = sizeOf(x.shape.slice(0, reduced[0]));
+  const inner = sizeOf(x.shape.slice(reduced.at(-1)! + 1));
   const length = sizeOf(x.shape) / sizeOf(type.shape);
   if (outer * length * inner === sizeOf(x.shape)) {
     if (kind === 'sum' && outer === 1 && inner <= MAX_COLUMNS) return p.schedule.sumColumns(x, type);

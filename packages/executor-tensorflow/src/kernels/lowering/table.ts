@@ -1,4 +1,4 @@
-import { NodeError, sizeOf, type CompositeName, type PrimitiveName, type Type } from '@x/graph';
+import { NodeError, sizeOf, type OpName, type Type } from '@x/graph';
 import { inMemory, type Planned } from '../planning/schedule.ts';
 import type { Step, Word } from '../planning/steps.ts';
 import { denseView } from '../planning/views.ts';
@@ -29,7 +29,7 @@ const outOfRange =
     new NodeError(`The index ${index} is not in [0, ${size}).`, origin);
 
 /** The ops that have a kernel of their own. Those that a loop can apply are listed in kernels/elementwise.h. */
-export const lowerings: Partial<Record<PrimitiveName | CompositeName, Lowering>> = {
+export const lowerings: Partial<Record<OpName, Lowering>> = {
   ...layout,
   ...products,
   ...windows,
@@ -51,9 +51,12 @@ export const lowerings: Partial<Record<PrimitiveName | CompositeName, Lowering>>
   },
   scatterAdd(p, [rows, indices]: Two, { size }: { size: number }, type: Type) {
     if (!isFloat(rows)) return undefined;
-    const [inner, count, failure] = [sizeOf(rows.shape.slice(1)), rows.shape[0]!, outOfRange(p, size)];
+    const inner = sizeOf(rows.shape.slice(1));
+    const count = rows.shape[0]!;
+    const failure = outOfRange(p, size);
     if (4 * count > size) return run(p, 'scatterAdd', [size, inner, count], [rows, indices], type, failure);
-    const [sums, inputs] = [denseView([size + count * inner]), [rows, indices].map((x) => p.schedule.dense(x))];
+    const sums = denseView([size + count * inner]);
+    const inputs = [rows, indices].map((x) => p.schedule.dense(x));
     p.schedule.add({ words: ['sparseSums', size, inner, count, ...inputs, sums], failure });
     return p.schedule.sparseRows(sums, type);
   },

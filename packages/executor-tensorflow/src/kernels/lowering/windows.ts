@@ -31,7 +31,9 @@ function slideOf(input: Shape, output: Shape, window: Shape, { strides, pad }: P
 /** Runs a kernel on two values. If it gives a part of the result for each lane, they are added up. */
 function run(p: Planner, kind: string, slide: Slide, inputs: Two, shape: Shape, bias?: Planned): Planned {
   const { input, output, window, strides, padding, spacing } = slide;
-  const [channels, outputs, isConv] = [input.at(-1)!, output.at(-1)!, kind.startsWith('conv')];
+  const channels = input.at(-1)!;
+  const outputs = output.at(-1)!;
+  const isConv = kind.startsWith('conv');
   const cells = sizeOf(output) * sizeOf(window);
   const lanes = p.schedule.lanesFor(isConv ? (cells * channels) / PRODUCTS_IN_A_CYCLE : cells / 4);
   const isDirect = outputs < OUTPUTS_TO_GATHER && sizeOf(window) * channels * outputs <= MAX_DIRECT_FILTER;

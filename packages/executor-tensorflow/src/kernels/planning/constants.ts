@@ -17,7 +17,11 @@ export class Constants {
 
   get block(): Int32Array {
     const block = new Int32Array(this.#size);
-    this.#parts.reduce((at, part) => (block.set(new Int32Array(part.buffer), at), at + part.length), 0);
+    let at = 0;
+    for (const part of this.#parts) {
+      block.set(new Int32Array(part.buffer), at);
+      at += part.length;
+    }
     return block;
   }
 }

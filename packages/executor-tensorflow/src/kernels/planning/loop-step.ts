@@ -42,7 +42,9 @@ export function loopStep(loop: Loop, threads: number): Step {
   const lastReaders = new Map(ops.flatMap((op) => op.inputs.map((input) => [input, op])));
 
   const free: number[] = [];
-  const [invariant, repeated, sums]: [Word[][], Word[][], Word[][]] = [[], [], []];
+  const invariant: Word[][] = [];
+  const repeated: Word[][] = [];
+  const sums: Word[][] = [];
   for (const op of ops) {
     const { name, inputs, outputs, view } = op;
     if (name === 'load' && isLoaded(outputs[0]!) && isStream(outputs[0]!)) continue;
@@ -77,10 +79,8 @@ export function loopStep(loop: Loop, threads: number): Step {
       ...[invariant, repeated, sums].flatMap(list),
     ],
     mayOverwrite(written, read) {
-      const [result, uses] = [
-        streams.find(({ home }) => home === written),
-        ops.filter(({ view }) => view?.buffer === read),
-      ];
+      const result = streams.find(({ home }) => home === written);
+      const uses = ops.filter(({ view }) => view?.buffer === read);
       const isReadInTime = (use: LoopOp): boolean =>
         use.name === 'load' &&
         use.outputs[0]!.isPerRow === result!.isPerRow &&

@@ -51,7 +51,8 @@ export class Loop {
     const common = commonMultiple(this.unit, unit);
     if (common > MAX_UNIT && this.unit > 1 && common !== this.unit) return false;
     if (columns !== undefined && (this.columns ?? columns) !== columns) return false;
-    [this.columns, this.unit] = [this.columns ?? columns, common];
+    this.columns = this.columns ?? columns;
+    this.unit = common;
     return true;
   }
 

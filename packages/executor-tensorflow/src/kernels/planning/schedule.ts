@@ -127,7 +127,8 @@ export class Schedule {
 
   /** Adds up all runs of as many elements as the result has. */
   sumColumns(x: Planned, { dtype, shape }: Type): Planned {
-    const [term, view] = [this.#joinable(x, { columns: undefined, unit: sizeOf(shape) }), denseView(shape)];
+    const term = this.#joinable(x, { columns: undefined, unit: sizeOf(shape) });
+    const view = denseView(shape);
     this.#writtenBy(term.op.loop.add('columnSum', [term], 0, false, view), view.buffer);
     return inMemory(dtype, view);
   }

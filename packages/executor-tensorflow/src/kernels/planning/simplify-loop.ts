@@ -7,11 +7,14 @@ const WITH_PRODUCT: Record<string, string | undefined> = {
 };
 
 function withoutRepeats(ops: LoopOp[]): LoopOp[] {
-  const [numbers, known, replaced] = [new Map<object, number>(), new Map<string, Term>(), new Map<Term, Term>()];
+  const numbers = new Map<object, number>();
+  const known = new Map<string, Term>();
+  const replaced = new Map<Term, Term>();
   const numberOf = (thing: object): number => numbers.get(thing) ?? numbers.set(thing, numbers.size).size - 1;
   return ops.filter((op) => {
     op.inputs = op.inputs.map((input) => replaced.get(input) ?? input);
-    const [{ name, inputs, outputs, view }, [term]] = [op, op.outputs];
+    const { name, inputs, outputs, view } = op;
+    const [term] = outputs;
     if (outputs.length !== 1 || term!.home) return true;
     const key = `${name} ${term!.isPerRow} ${view ? [numberOf(view.buffer), view.offset, axesOf(view)] : inputs.map(numberOf)}`;
     if (known.has(key)) replaced.set(term!, known.get(key)!);

@@ -12,7 +12,8 @@ export class Buffer {
 
   constructor(size: number, base?: number) {
     if (size > MAX_SIZE) throw new RangeError(`A tensor may have ${MAX_SIZE} elements, not ${size}.`);
-    [this.size, this.base] = [size, base];
+    this.size = size;
+    this.base = base;
   }
 }
 

@@ -52,7 +52,10 @@ function prepare(b: Builder, inputs: Value[], attrs: Recurrence): Prepared {
   const sizes = cell.parts.map((gates) => gates * units);
   const byParts = (weights: Value): Value[] => b.split(weights, sizes, weights.shape.length - 1);
   return {
-    ...{ cell, kernel, bias: bias!, byParts },
+    cell,
+    kernel,
+    bias: bias!,
+    byParts,
     context: { b, units, activation: cellActivations[attrs.activation], gate: cellActivations[attrs.gateActivation] },
     x: flat(b, b.transpose(x, SWAP_TIME_AND_BATCH)),
     parts: byParts(recurrentKernel),
@@ -108,13 +111,17 @@ export const recurrent = {
     const toState = parts.map((part) => b.transpose(part));
 
     // For each part: where its factor is among the saved values, and its product's gradient among the rows.
-    const [factorAt, dProductAt]: [number[], number[]] = [[], []];
+    const factorAt: number[] = [];
+    const dProductAt: number[] = [];
     const end = b.scan(dLast, [...masks, ...dSequence, ...saved], true, (carries, given) => {
-      const [dNew, rest, dProducts]: [Value[], Value[], Value[]] = [[...carries], [...given], []];
+      const dNew: Value[] = [...carries];
+      const rest: Value[] = [...given];
+      const dProducts: Value[] = [];
       const mask = attrs.masked ? rest.shift() : undefined;
       if (attrs.sequence) dNew[0] = b.add(dNew[0]!, rest.shift()!);
       const recurBack = (part: number, dy: Value, factor: Value): Value => {
-        [factorAt[part], dProducts[part]] = [rest.indexOf(factor), dy];
+        factorAt[part] = rest.indexOf(factor);
+        dProducts[part] = dy;
         return drop(b.matMul(dy, toState[part]!));
       };
       const dStep = mask ? dNew.map((dState) => b.mul(dState, mask)) : dNew;

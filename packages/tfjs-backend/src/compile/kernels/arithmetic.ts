@@ -79,13 +79,11 @@ export const arithmetic: Translations = {
   FFT: (b, { input }: Named<'input'>) => b.op('fft', [input], { inverse: false }),
   IFFT: (b, { input }: Named<'input'>) => b.op('fft', [input], { inverse: true }),
 
-  ...{
-    Sum: reduction('sum'),
-    Prod: reduction('prod'),
-    Max: reduction('max'),
-    Min: reduction('min'),
-    Mean: reduction('mean'),
-  },
+  Sum: reduction('sum'),
+  Prod: reduction('prod'),
+  Max: reduction('max'),
+  Min: reduction('min'),
+  Mean: reduction('mean'),
   Any: (b, { x }: X, attrs: tf.AnyAttrs) => any(b, x, attrs),
   All: (b, { x }: X, attrs: tf.AllAttrs) => b.op('not', [any(b, b.op('not', [x]), attrs)]),
   ArgMax: (b, { x }: X, { axis }: tf.ArgMaxAttrs) =>

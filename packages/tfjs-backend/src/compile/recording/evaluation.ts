@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { NodeError, type Elements, type PrimitiveName } from '@x/graph';
+import { NodeError, type Elements, type OpName } from '@x/graph';
 import { graphOps } from '@x/tfjs-patches/internal';
 import { Source, type Mark, type Traced } from './trail.ts';
 
@@ -57,7 +57,7 @@ export class Evaluation {
     if (source) return [tf.engine().makeTensor(source.slice(), [...outputs[0]!.shape], outputs[0]!.dtype)];
     try {
       return graphOps(
-        op as PrimitiveName,
+        op as OpName,
         inputs.map((input) => this.#tensors.get(input)!),
         attrs,
       );

@@ -14,7 +14,8 @@ export class Placeholder {
   references = 0;
 
   constructor(value: Traced | undefined, elements?: tf.backend_util.BackendValues) {
-    [this.value, this.elements] = [value, elements];
+    this.value = value;
+    this.elements = elements;
   }
 }
 
@@ -62,7 +63,9 @@ class GraphBackend extends tf.KernelBackend {
   }
 
   override disposeData(data: Placeholder): boolean {
-    return --data.references === 0 && (this.listener.alive.delete(data), true);
+    if (--data.references !== 0) return false;
+    this.listener.alive.delete(data);
+    return true;
   }
 
   override refCount = (data: Placeholder): number => data.references;

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { recording } from './recording.ts';
 
-/** A scalar of the number that `read` gives now. A plain number does as well, since a step reads it on every call. */
+/** A scalar of the number that `read` gives now. A plain number does as well, since a step's code runs on every call. */
 export function liveNumber(read: () => number): tf.Scalar {
   return tf.scalar(read());
 }

@@ -153,7 +153,8 @@ export class Recording extends Builder implements Listener {
   }
 
   assign(variable: tf.Variable, tensor: tf.Tensor): void {
-    const [now, { first }] = [this.traced(tensor), this.held(variable)];
+    const now = this.traced(tensor);
+    const { first } = this.held(variable);
     this.apply(Source.assign, [first, now]);
     this.variables.set(variable, { first, now, data: new Placeholder(now) });
   }
@@ -177,11 +178,13 @@ export class Recording extends Builder implements Listener {
 
   #switch<Result>(to: Recording | undefined, backend: Backend, body: () => Result): Result {
     const [outer, listener] = [current, graphBackend.listener];
-    [current, graphBackend.listener] = [to, to ?? listener];
+    current = to;
+    graphBackend.listener = to ?? listener;
     try {
       return onBackend(backend, body);
     } finally {
-      [current, graphBackend.listener] = [outer, listener];
+      current = outer;
+      graphBackend.listener = listener;
     }
   }
 }

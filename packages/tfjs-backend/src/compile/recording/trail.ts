@@ -7,11 +7,13 @@ export class Traced implements Type {
   readonly mark: Mark;
 
   constructor({ dtype, shape }: Type, mark: Mark) {
-    [this.dtype, this.shape, this.mark] = [dtype, [...shape], mark];
+    this.dtype = dtype;
+    this.shape = [...shape];
+    this.mark = mark;
   }
 }
 
-/** The marks that are not ops of the graph. */
+/** The marks that are not ops of the graph. Their names begin with `#`. */
 export const Source = {
   /** Numbers from JavaScript: an argument, a constant, or a small captured tensor. */
   feed: '#feed',
@@ -58,7 +60,11 @@ export class Mark {
 
   constructor(parent?: Mark, op = '#root', inputs: readonly Traced[] = [], attrs: Attrs = {}, origin?: string) {
     const types = op[0] !== '#' ? inferTypes(op, inputs, attrs) : attrs.dtype ? [attrs as unknown as Type] : [];
-    [this.parent, this.op, this.inputs, this.attrs, this.origin] = [parent, op, [...inputs], copy(attrs), origin];
+    this.parent = parent;
+    this.op = op;
+    this.inputs = [...inputs];
+    this.attrs = copy(attrs);
+    this.origin = origin;
     this.outputs = types.map((type) => new Traced(type, this));
     this.varies = attrs.varies === true || inputs.some(({ mark }) => mark.varies);
   }

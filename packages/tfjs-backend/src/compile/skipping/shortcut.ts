@@ -123,7 +123,9 @@ function recordShortcut(
   run: (inputs: tf.Tensor[]) => Outputs,
 ): Shortcut {
   const tape = engine().isTapeOn() ? engine().state.activeTape! : undefined;
-  const [tapeLength, supplies, before] = [tape?.length, call.supplies.length, new Map(call.variables)];
+  const tapeLength = tape?.length;
+  const supplies = call.supplies.length;
+  const before = new Map(call.variables);
   let shortcut!: Shortcut;
   call.isInShortcut = true;
   try {

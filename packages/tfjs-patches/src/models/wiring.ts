@@ -38,13 +38,14 @@ export function callsBetween(inputs: readonly Wire[], outputs: readonly Wire[]):
 }
 
 /** A model's wiring, ready to run. */
-export class Graph {
+export class Wiring {
   readonly inputs: readonly Wire[];
   readonly outputs: readonly Wire[];
   readonly #calls: Call[];
 
   constructor(inputs: readonly Wire[], outputs: readonly Wire[]) {
-    [this.inputs, this.outputs] = [[...inputs], [...outputs]];
+    this.inputs = [...inputs];
+    this.outputs = [...outputs];
     this.#calls = callsBetween(inputs, outputs);
   }
 
