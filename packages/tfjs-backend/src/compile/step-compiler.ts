@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
-import { printGraph, type Elements, type Graph, type Type } from '@x/graph';
+import { printGraph, type Elements, type Graph } from '@x/graph';
 import { maskOf } from '@x/tfjs-patches';
 import { setMask } from '@x/tfjs-patches/internal';
+import { asInputs } from './recording/arguments.ts';
 import { Recording, recording, type Supply } from './recording/recording.ts';
 import { Mark } from './recording/trail.ts';
 import { finishAfterFailure, finishEagerly, finishWithGraph } from './running/finish.ts';
@@ -94,7 +95,7 @@ export class StepCompiler {
     call.rerun = this.#rerun;
     let result: unknown;
     try {
-      result = call.record(() => runEagerly(() => this.#step(...placeholdersFor(args, call)), []));
+      result = call.record(() => asInputs(call, args, () => runEagerly(this.#step, args)));
       if (!call.obstacle) finishWithGraph(call, (end) => this.#planOf(end));
       else {
         this.#giveUp(call.obstacle);
@@ -178,20 +179,6 @@ export class StepCompiler {
       this.#options.warn(`${this.#name} runs eagerly, which is slower: ${reason}.`);
     this.fallbackReason ??= reason;
   }
-}
-
-/** The arguments with placeholders for their tensors. Variables and strings stay as they are. */
-function placeholdersFor(args: unknown[], call: Recording): unknown[] {
-  const { tensors, frame } = splitTensors(args);
-  if (tensors.length === 0) return args;
-  function placeholder(tensor: tf.Tensor): tf.Tensor {
-    if (tensor instanceof tf.Variable || tensor.dtype === 'string') return tensor;
-    tensor.throwIfDisposed();
-    const argument = call.argument(tensor as Type, tf.engine().readSync(tensor.dataId) as Elements);
-    const mask = maskOf(tensor);
-    return setMask(argument, mask && placeholder(mask));
-  }
-  return joinTensors(frame, tensors.map(placeholder)) as unknown[];
 }
 
 /** Runs a step op by op, and frees all tensors that it makes and does not return. */

@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { asFloat, inputShapes, onlyInput, untaped } from '@x/tfjs-patches/internal';
 import { takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
-type Numbers = number | readonly Numbers[];
+type Numbers = number | ArrayLike<Numbers>;
 
 /** The options of `Normalization`. */
 export interface NormalizationOptions extends LayerOptions {
@@ -34,12 +34,12 @@ export class Normalization extends tf.layers.Layer {
     const { axis = -1, mean, variance, invert = false } = options;
     if ((mean == null) !== (variance == null))
       throw new TypeError('Normalization takes both mean and variance, or neither.');
-    if (!([variance ?? 0] as unknown[]).flat(8).every((value) => (value as number) >= 0)) {
+    if (!flat(variance ?? 0).every((value) => value >= 0)) {
       throw new RangeError(`Normalization: a variance must be 0 or more, not ${variance}.`);
     }
     this.#axes = [axis ?? []].flat();
     this.#invert = invert;
-    this.#fixed = mean == null ? undefined : structuredClone([mean, variance!]);
+    this.#fixed = mean == null ? undefined : [plain(mean), plain(variance!)];
     this.supportsMasking = true;
   }
 
@@ -105,4 +105,7 @@ export class Normalization extends tf.layers.Layer {
   }
 }
 
-const flat = (values: Numbers): number[] => (typeof values === 'number' ? [values] : values.flatMap(flat));
+const flat = (values: Numbers): number[] => (typeof values === 'object' ? Array.from(values).flatMap(flat) : [values]);
+
+/** A copy in plain arrays, which a saved model can hold. */
+const plain = (values: Numbers): Numbers => (typeof values === 'object' ? Array.from(values, plain) : values);

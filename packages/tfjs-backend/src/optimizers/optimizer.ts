@@ -62,7 +62,7 @@ export interface OptimizerState {
 
 export const OPTIMIZER_OPTIONS = ['lr', 'weightDecay', 'groups'];
 
-/** Programs copy and log groups, so `learningRate` stays the field that a copy has. */
+/** Programs copy and log groups, so `learningRate` stays the field that a copy has, and that is read here. */
 function paramGroup(learningRate: number, weightDecay: number): ParamGroup {
   const group = { learningRate, weightDecay };
   return Object.defineProperty(group as ParamGroup, 'lr', {
@@ -131,7 +131,7 @@ export abstract class Optimizer {
 
   /** The first group's rate. Setting it keeps the other groups in their first proportion to it. */
   get lr(): number {
-    return this.paramGroups[0]!.lr;
+    return this.paramGroups[0]!.learningRate;
   }
 
   set lr(lr: number) {
@@ -140,7 +140,7 @@ export abstract class Optimizer {
 
   /** @deprecated Use `lr`. */
   get learningRate(): number {
-    return this.paramGroups[0]!.lr;
+    return this.paramGroups[0]!.learningRate;
   }
 
   set learningRate(lr: number) {
@@ -150,7 +150,7 @@ export abstract class Optimizer {
   // Neither name goes through the other, since a subclass may have a field `lr` of its own.
   #setRate(name: string, lr: number): void {
     checkRange({ [name]: lr });
-    this.paramGroups.forEach((group, index) => (group.lr = lr * this.#relativeRates[index]!));
+    this.paramGroups.forEach((group, index) => (group.learningRate = lr * this.#relativeRates[index]!));
   }
 
   /** The index in `paramGroups` of the group that a weight belongs to. */
@@ -198,23 +198,23 @@ export abstract class Optimizer {
       };
     });
     for (const { name, weight, gradient, moments, index } of updates) {
-      const group = this.paramGroups[index]!;
+      const group = (): ParamGroup => this.paramGroups[index]!;
       tf.tidy(() => {
         countCall((by) => (moments.step += by));
         this.update({
           name,
           weight,
           gradient,
-          weightDecay: group.weightDecay,
+          weightDecay: group().weightDecay,
           slot: (slot) => slotOf(moments, slot, weight.shape),
-          scalars: (compute) => liveNumbers(() => compute(group.lr, moments.step)) as never,
+          scalars: (compute) => liveNumbers(() => compute(group().learningRate, moments.step)) as never,
         });
       });
     }
   }
 
   stateDict(): OptimizerState {
-    const learningRates = this.paramGroups.map(({ lr }) => lr);
+    const learningRates = this.paramGroups.map(({ learningRate }) => learningRate);
     return { kind: this.#kind, learningRates, moments: this.#moments.stateDict() };
   }
 
@@ -230,7 +230,7 @@ export abstract class Optimizer {
 
   loadStateDict(state: OptimizerState): void {
     this.checkStateDict(state);
-    this.paramGroups.forEach((group, index) => (group.lr = state.learningRates[index]!));
+    this.paramGroups.forEach((group, index) => (group.learningRate = state.learningRates[index]!));
     this.#moments.loadStateDict(state.moments);
   }
 

@@ -1,7 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
-import { compile, createTrainStep, maskOf, meanSquaredError, SGD, toTensors, useRuntime } from '../../src/index.ts';
+import {
+  compile,
+  createTrainStep,
+  maskOf,
+  meanSquaredError,
+  Normalization,
+  SGD,
+  toTensors,
+  useRuntime,
+} from '../../src/index.ts';
 import { at, expectClose, wave } from '../support.ts';
 
 const strict = { strict: true };
@@ -43,11 +52,43 @@ describe.each(['tensorflow', 'onnx'])('on %s, a compiled function', (executor) =
     return expectValues(body, integers, [0, -6, 10], quiet);
   });
 
+  test('may read a part of a complex argument', () => {
+    const body = (x) => (tf.real(x).dataSync(), x.add(x));
+    return expectValues(body, () => tf.complex([1], [2]), [2, 4], quiet);
+  });
+
   test("runs a kernel of the user's own", async () => {
     await useRuntime({ device: 'cpu', executor });
     const kernelName = `Twice${executor}`;
     tf.registerKernel({ kernelName, backendName: tf.getBackend(), kernelFunc: ({ inputs: { x } }) => x.add(x) });
     await expectValues((x) => tf.engine().runKernel(kernelName, { x }), integers, [0, -6, 10], quiet);
+  });
+});
+
+describe('the arguments are the very objects that the caller gave', () => {
+  test('so what the function changes in them lasts', () => {
+    const step = compile((state) => {
+      const next = tf.keep(state.sum.add(++state.calls));
+      state.sum.dispose();
+      state.sum = next;
+    }, strict);
+    const state = { sum: tf.scalar(0), calls: 0 };
+    const before = tf.memory();
+    for (let i = 0; i < 3; i++) step(state);
+    expect([state.calls, state.sum.arraySync()]).toEqual([3, 6]);
+    expect(tf.memory()).toEqual(before);
+  });
+
+  test('so a gradient sees a tensor that comes twice', () => {
+    const x = tf.scalar(3);
+    const step = compile((a, b) => tf.grad((u) => u.mul(b).mul(x))(a), strict);
+    expect([step(x, x), step(x, x.clone()), step(x, x)].map((slope) => slope.arraySync())).toEqual([27, 18, 27]);
+  });
+
+  test('and they are whole after an error', () => {
+    const x = tf.tensor1d([1, 2]);
+    expect(() => compile((a) => a.reshape([3]))(x)).toThrow(/shape/);
+    expect(x.add(1).arraySync()).toEqual([2, 3]);
   });
 });
 
@@ -136,4 +177,20 @@ test('a moment that a loaded state lacks starts at zero', () => {
   heavy.loadStateDict(plain.stateDict());
   const velocities = Object.values(heavy.stateDict().moments).map(({ slots }) => slots.velocity.data[0]);
   expect(velocities).toEqual([0, 0]);
+});
+
+test('a parameter group may be replaced by a copy', () => {
+  const [weight, optimizer] = [tf.variable(tf.scalar(0)), new SGD({ lr: 1 })];
+  const step = compile(() => void optimizer.minimize(() => weight.neg(), { weight }), strict);
+  for (const learningRate of [1, 1, 10]) {
+    optimizer.paramGroups[0] = { ...optimizer.paramGroups[0], learningRate };
+    step();
+  }
+  expect([weight.arraySync(), optimizer.lr, optimizer.stateDict().learningRates]).toEqual([12, 10, [10]]);
+});
+
+test('Normalization takes its statistics as typed arrays', () => {
+  const layer = new Normalization({ mean: Float32Array.of(1, 3), variance: Float32Array.of(4, 4) });
+  expect(layer.apply(tf.ones([1, 2])).arraySync()).toEqual([[0, -1]]);
+  expect(layer.getConfig().mean).toEqual([1, 3]);
 });

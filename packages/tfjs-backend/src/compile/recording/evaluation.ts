@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { NodeError, type Elements, type OpName } from '@x/graph';
+import { NodeError, type Elements, type OpName, type Type } from '@x/graph';
 import { graphOps } from '@x/tfjs-patches/internal';
 import { Source, type Mark, type Traced } from './trail.ts';
 
@@ -54,7 +54,7 @@ export class Evaluation {
     const { op, inputs, attrs, outputs, origin } = mark;
     const source = op === Source.variable ? (attrs.variable as tf.Variable) : this.#sources.get(mark);
     if (source instanceof tf.Tensor) return [tf.clone(source)];
-    if (source) return [tf.engine().makeTensor(source.slice(), [...outputs[0]!.shape], outputs[0]!.dtype)];
+    if (source) return [tensorOf(outputs[0]!, source)];
     try {
       return graphOps(
         op as OpName,
@@ -65,4 +65,10 @@ export class Evaluation {
       throw error instanceof NodeError ? new NodeError(error.message, origin) : error;
     }
   }
+}
+
+function tensorOf({ dtype, shape }: Type, elements: Elements): tf.Tensor {
+  if (dtype !== 'complex64') return tf.engine().makeTensor(elements.slice(), [...shape], dtype);
+  const { real, imag } = tf.backend_util.splitRealAndImagArrays(elements as Float32Array);
+  return tf.tidy(() => tf.complex(tf.tensor(real, [...shape]), tf.tensor(imag, [...shape])));
 }
