@@ -73,12 +73,6 @@ test.each([
   [['digit'], 'The tasks are: digits'],
 ])('%j gives one line', (args, message) => expectOneLine(args, message, { cwd: scratchDir() }));
 
-test('it trains on the JavaScript backend, and says so', async () => {
-  const { summary } = await finishRun(scratchDir(), ['--device', 'js', '--epochs', 1]);
-  expect(summary).toMatchObject({ backend: 'cpu', compiled: false, iterations: 45 });
-  expect(summary.metrics['test/accuracy']).toBeGreaterThan(0.8);
-});
-
 // Set X_TRAIN_TEST_KILLS for a longer trial.
 const kills = Number(process.env.X_TRAIN_TEST_KILLS ?? 2);
 

@@ -4,16 +4,16 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { loadSafetensors } from '@x/train';
-import { findTool } from '../../../tooling/test-tools/src/index.ts';
+import { findTool, packageFlags } from '../../../tooling/test-tools/src/index.ts';
 
 const main = fileURLToPath(new URL('../src/main.ts', import.meta.url));
 
 /** Set X_TRAIN_TEST_MPIEXEC to run on another MPI. */
 export const mpiexec = process.env.X_TRAIN_TEST_MPIEXEC ?? findTool('mpiexec');
 
-/** Starts the example from its sources. `ended` gives its exit code, or the signal that ended it, and its output. */
+/** Starts the example. `ended` gives its exit code, or the signal that ended it, and its output. */
 export function startExample(args, { ranks = 1, ...options } = {}) {
-  const node = [process.execPath, '--conditions=@x/source', main, ...args.map(String)];
+  const node = [process.execPath, ...packageFlags, main, ...args.map(String)];
   const [program, ...rest] = ranks === 1 ? node : [mpiexec, '-n', String(ranks), ...node];
   const child = spawn(program, rest, { timeout: 110_000, stdio: ['ignore', 'pipe', 'pipe'], ...options });
   const output = { stdout: '', stderr: '' };

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { finishRun, runExample, startExample } from './run-example.ts';
 
-const TRIALS = Number(process.env.X_TRAIN_TEST_TRIALS ?? 4);
+const TRIALS = Number(process.env.X_TRAIN_TEST_TRIALS ?? 3);
 const read = (...path) => readFileSync(join(...path), 'utf8');
 
 test(

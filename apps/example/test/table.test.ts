@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readTable } from '@x/train/table';
 import { expect, test } from 'vitest';
-import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { packageFlags, scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { TableData } from '../src/tasks/table/data.ts';
 
 const MAIN = fileURLToPath(new URL('../src/main.ts', import.meta.url));
 const TRAINING = ['--file', 'flats.csv', '--epochs', '8', '--lr', '0.02', '--dropout', '0', '--out', 'run'];
 
 function run(cwd: string, ...args: string[]): { stdout: string; stderr: string; status: number | null } {
-  return spawnSync(process.execPath, ['--conditions=@x/source', MAIN, 'table', ...args], { cwd, encoding: 'utf8' });
+  return spawnSync(process.execPath, [...packageFlags, MAIN, 'table', ...args], { cwd, encoding: 'utf8' });
 }
 
 /** A folder with 200 flats. The price follows from the size and the city, the kind from the size. Two have neither. */
@@ -28,6 +28,14 @@ function flats(): string {
 }
 
 const summaryOf = (dir: string) => JSON.parse(readFileSync(join(dir, 'run/summary.json'), 'utf8'));
+
+test('it trains on the JavaScript backend, and says so', () => {
+  const dir = flats();
+  const training = run(dir, ...TRAINING, '--target', 'price', '--types', 'kind=ignore', '--device', 'js');
+  expect(training.status, training.stderr).toBe(0);
+  expect(summaryOf(dir)).toMatchObject({ backend: 'cpu', compiled: false });
+  expect(summaryOf(dir).metrics['test/r2']).toBeGreaterThan(0.95);
+});
 
 test("a regression is scored, and predicts, in the target's own units", { timeout: 120_000 }, () => {
   const dir = flats();

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { packageFlags, scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { Characters } from '../src/tasks/text/data.ts';
 
 const VERSE = 'café 🐈 naps\n';
@@ -77,7 +77,7 @@ test('the task learns a verse, prints a sample, and writes more from the run alo
   const options = { encoding: 'utf8' } as const;
   function run(...args) {
     const main = join(import.meta.dirname, '../src/main.ts');
-    const result = spawnSync(process.execPath, ['--conditions=@x/source', main, 'text', ...args], options);
+    const result = spawnSync(process.execPath, [...packageFlags, main, 'text', ...args], options);
     expect(result.status, result.stderr).toBe(0);
     return result.stdout;
   }

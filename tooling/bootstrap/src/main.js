@@ -16,7 +16,7 @@ const commands = {
   async test(args) {
     await setUpNative();
     const vitest = [join(root, 'node_modules/vitest/vitest.mjs'), 'run', '--config', 'tooling/presets/vitest.ts'];
-    return handOver(pinnedNode, [...vitest, '--typecheck.enabled', ...args], toolEnv);
+    return handOver(pinnedNode, [...vitest, '--typecheck.enabled', ...args], { ...toolEnv, X_TRAIN_TEST_BUILD: '1' });
   },
   async bench(args) {
     await setUpNative();

@@ -3,6 +3,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFi
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import ts from 'typescript';
+import { packageFlags } from '../../test-tools/src/index.ts';
 import type { Sample } from './find-samples.ts';
 
 const TIME_LIMIT_MS = 100_000;
@@ -67,9 +68,9 @@ export class SampleProject {
     }
   }
 
-  /** Runs Node on the packages' sources, and gives what it printed. */
+  /** Runs Node with the packages, and gives what it printed. */
   node(args: string[], cwd: string): string {
-    const { status, signal, stdout, stderr } = spawnSync(process.execPath, ['--conditions=@x/source', ...args], {
+    const { status, signal, stdout, stderr } = spawnSync(process.execPath, [...packageFlags, ...args], {
       cwd,
       env: { ...process.env, NO_COLOR: '1' },
       encoding: 'utf8',

@@ -5,7 +5,7 @@ import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
 import { ReportLogger } from '../../src/index.ts';
 import { fixture, logSteps, range } from '../support.ts';
 import { pageOfRuns, reportCommand } from './support.ts';
-import { chart, inBrowsers } from './tab.ts';
+import { chart, inBrowser } from './tab.ts';
 
 const VAL_LOSS = chart('val/loss');
 
@@ -29,7 +29,7 @@ const sweepPage = () =>
     'run-10': trial({ lr: 1 }, NaN, 'failed'),
   });
 
-inBrowsers('a comparison', (tab) => {
+inBrowser('a comparison', (tab) => {
   const order = () => tab.see('#runs tbody th');
 
   test("shows each run's status, and sorts by any column", async () => {

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { logSteps } from '../support.ts';
 import { logTraining, pageOfRun, pageOfRuns } from './support.ts';
-import { chart, inBrowsers, PHONE } from './tab.ts';
+import { chart, inBrowser, PHONE } from './tab.ts';
 
 const LOSS = chart('loss');
 const LONG = 'long'.repeat(30);
@@ -22,7 +22,7 @@ function contrast(...colors) {
   return Math.max(a / b, b / a);
 }
 
-inBrowsers('the page on any device', (tab) => {
+inBrowser('the page on any device', (tab) => {
   const xLabels = () => tab.see(`${LOSS} text.x`);
 
   test.runIf(tab.browserName === 'Chromium')("follows the system's theme, and stays readable", async () => {

@@ -9,7 +9,7 @@ import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
 import { CsvLogger, ReportLogger } from '../../src/index.ts';
 import { fixture, launch, logSteps } from '../support.ts';
 import { COMMAND, logTraining } from './support.ts';
-import { chart, inBrowsers } from './tab.ts';
+import { chart, inBrowser } from './tab.ts';
 
 const LOSS = chart('loss');
 
@@ -21,7 +21,7 @@ function startRun() {
   return logger;
 }
 
-inBrowsers('a run that is going on', (tab) => {
+inBrowser('a run that is going on', (tab) => {
   test('gets new points, and keeps the zoom, the scroll, the focus and hidden curves', async () => {
     const logger = startRun();
     await tab.open(logger.file, { width: 440, height: 600, hasTouch: true });

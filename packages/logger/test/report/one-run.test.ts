@@ -2,11 +2,11 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { logSteps, range } from '../support.ts';
 import { logTraining, pageOfRun } from './support.ts';
-import { chart, inBrowsers } from './tab.ts';
+import { chart, inBrowser } from './tab.ts';
 
 const LOSS = chart('loss');
 
-inBrowsers("one run's page", (tab) => {
+inBrowser("one run's page", (tab) => {
   const readings = () => tab.see('.reading');
   const xLabels = (card = LOSS) => tab.see(`${card} text.x`);
 

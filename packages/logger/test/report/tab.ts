@@ -6,23 +6,24 @@ import { findBrowser } from '../../../../tooling/test-tools/src/browsers.ts';
 
 export const PHONE = { width: 360, height: 740, hasTouch: true };
 
-/** Runs tests in each browser, in a new tab each. A page's error, or a request for anything else, fails the test. */
-export function inBrowsers(title, defineTests, names = ['Chromium', 'Firefox']) {
-  for (const name of names) {
-    const launch = findBrowser(name);
-    describe.skipIf(!launch)(`${title}, in ${name}`, () => {
-      const tab = new Tab(name);
-      let browser;
-      beforeAll(async () => void (browser = await launch()));
-      afterAll(() => browser?.close());
-      beforeEach(async () => tab.attach(await browser.newPage()));
-      afterEach(async () => {
-        await tab.page.close();
-        expect(tab.problems).toEqual([]);
-      });
-      defineTests(tab);
+// `check:browser` tries Firefox.
+const name = process.env.X_TRAIN_TEST_BROWSER ?? 'Chromium';
+
+/** Runs tests in the browser, in a new tab each. A page's error, or a request for anything else, fails the test. */
+export function inBrowser(title, defineTests) {
+  const launch = findBrowser(name);
+  describe.skipIf(!launch)(`${title}, in ${name}`, () => {
+    const tab = new Tab(name);
+    let browser;
+    beforeAll(async () => void (browser = await launch()));
+    afterAll(() => browser?.close());
+    beforeEach(async () => tab.attach(await browser.newPage()));
+    afterEach(async () => {
+      await tab.page.close();
+      expect(tab.problems).toEqual([]);
     });
-  }
+    defineTests(tab);
+  });
 }
 
 /** What a user does to a report, with real input events, and what they then see. */

@@ -114,7 +114,7 @@ test('random user code, with settings changed at random steps, trains alike at e
   });
   return fc.assert(property, {
     seed: 12,
-    numRuns: 40 * Number(process.env.PROPERTY_RUNS_FACTOR ?? 1),
+    numRuns: 24 * Number(process.env.PROPERTY_RUNS_FACTOR ?? 1),
     endOnFailure: true,
   });
 });

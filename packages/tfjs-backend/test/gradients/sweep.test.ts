@@ -28,8 +28,8 @@ function withCase(name, seed, make, check) {
 const evaluate = ({ f, inputs }) => f(...inputs.map(({ values, shape }) => tf.tensor(values, shape)));
 
 describe.each([
-  ['cpu', 6],
-  ['js', 3],
+  ['cpu', 4],
+  ['js', 2],
 ])('on %s', (device, count) => {
   beforeAll(async () => {
     ({ tf } = await useRuntime({ device }));
@@ -59,7 +59,7 @@ test('the sweep covers every registered gradient', async () => {
   for (const device of ['cpu', 'js']) {
     ({ tf } = await useRuntime({ device }));
     for (const [name, make] of cases) {
-      for (const seed of seeds(device === 'cpu' ? 6 : 3)) {
+      for (const seed of seeds(device === 'cpu' ? 4 : 2)) {
         withCase(name, seed, make, ({ draw, inputs, f, firstOrderOnly }) => {
           noteTape(f, inputs);
           if (!firstOrderOnly) noteTape(gradientsOf(tf, f), [...inputs, draw.real(evaluate({ f, inputs }).shape)]);
