@@ -370,19 +370,7 @@ importers:
       '@x/logger':
         specifier: workspace:^
         version: link:../logger
-      papaparse:
-        specifier: ^5.7.2
-        version: 5.7.2
-      write-file-atomic:
-        specifier: ^5.0.1
-        version: 5.0.1
     devDependencies:
-      '@types/papaparse':
-        specifier: ^5.5.3
-        version: 5.5.3
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
       '@x/options':
         specifier: workspace:^
         version: link:../options

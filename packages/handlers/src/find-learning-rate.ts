@@ -104,6 +104,7 @@ export async function findLearningRate<Batch, Output>(
 
   const rateBefore = holder[field];
   const parts = [...new Set<unknown>([...Object.values(restore), optimizer, data])].filter(isStateful);
+  for (const part of parts) await part.beforeStateDict?.();
   const saved = parts.map((part) => structuredClone(part.stateDict()));
   try {
     await engine.run(data, { epochLength: steps });

@@ -4,7 +4,7 @@ import { describeType, isPlainObject } from './values.ts';
 export interface Stateful<Dict = unknown> {
   /** A copy of the state: a tree of plain objects, arrays, primitives, typed arrays and NdArrays. */
   stateDict(): Dict;
-  /** Awaited before a checkpoint calls `stateDict()`, for state that has to be fetched. */
+  /** Awaited before a handler calls `stateDict()`, for state that has to be fetched, such as from a GPU. */
   beforeStateDict?(): unknown;
   /** Takes on a state that `stateDict()` gave. */
   loadStateDict(dict: Dict): unknown;

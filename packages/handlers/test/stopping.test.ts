@@ -192,3 +192,16 @@ test.skipIf(!findTool('mpiexec'))('two ranks with no shared folder stop, save, f
   expect(readdirSync(join(root, 'rank-0/signal')).at(-1)).toMatch(/iteration-7/);
   expect(existsSync(join(root, 'rank-1'))).toBe(false);
 });
+
+test('the best state is fetched before it is kept', async () => {
+  const engine = new Engine(({ state }) => void (state.metrics.loss = Math.abs(state.epoch - 2)));
+  let epoch = 0;
+  const restoreBest = {
+    beforeStateDict: async () => (epoch = await setTimeout(1, engine.state.epoch)),
+    stateDict: () => epoch,
+    loadStateDict: (best) => (epoch = best),
+  };
+  new EarlyStopping({ monitor: 'loss', patience: 5, restoreBest }).attach(engine);
+  await engine.run([1], { maxEpochs: 4 });
+  expect(epoch).toBe(2);
+});

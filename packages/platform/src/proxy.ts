@@ -9,3 +9,10 @@ export async function proxyDispatcher(): Promise<RequestInit['dispatcher']> {
   // Many proxies open tunnels only to port 443, so plain HTTP must not ask for one.
   return new EnvHttpProxyAgent({ httpProxy, httpsProxy, proxyTunnel: false }) as never;
 }
+
+/** `fetch` says only "fetch failed" or "terminated", and keeps the reason a level or two down. */
+export function rootCause(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const { message, code, cause } = error as NodeJS.ErrnoException;
+  return cause ? rootCause(cause) : message || String(code);
+}

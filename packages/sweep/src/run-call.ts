@@ -27,7 +27,7 @@ export async function runCall(call: Call, lock: FileLock, launcher: readonly str
     }
     if (existsSync(recordFileOf(call)) || (KILLED.includes(end) && restarts < MAX_RESTARTS)) continue;
     const how = typeof end === 'number' ? `exit code ${end}` : end;
-    writeJson(recordFileOf(call), { error: `Its process ended with ${how}, and gave no result.` });
+    await writeJson(recordFileOf(call), { error: `Its process ended with ${how}, and gave no result.` });
   }
 }
 
@@ -38,7 +38,7 @@ async function runProcess(
   logFile: string,
 ): Promise<{ end: number | string; logStart: number }> {
   const callFile = join(call.trial.dir, '.call.json');
-  writeJson(callFile, call);
+  await writeJson(callFile, call);
   const main = fileURLToPath(import.meta.resolve('#trial-process'));
   const [program, ...args] = [...launcher, process.execPath, ...inheritedFlags(), main];
   const log = openSync(logFile, 'a');

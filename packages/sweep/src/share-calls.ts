@@ -17,16 +17,21 @@ export async function shareCalls(
   const isDone = (call: Call): boolean => existsSync(recordFileOf(call));
 
   async function work(): Promise<void> {
-    for (let call; errors.length === 0 && (call = queue.shift());) {
+    while (errors.length === 0 && queue.length > 0) {
+      const call = queue.shift()!;
       if (isDone(call)) continue;
       mkdirSync(call.trial.dir, { recursive: true });
       const lock = tryLockFile(join(call.trial.dir, '.lock'));
+      if (!lock) {
+ queue.push(call);
+ await setTimeout(POLL_MS);
+ continue;
+ }
       try {
-        if (!lock) await setTimeout(POLL_MS, queue.push(call));
         // Another process may have finished it between the first look and the lock.
-        else if (!isDone(call)) await run(call, lock);
+        if (!isDone(call)) await run(call, lock);
       } finally {
-        lock?.release();
+        lock.release();
       }
     }
   }

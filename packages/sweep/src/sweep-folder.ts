@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { tryLockFile } from '@x/distributed/lock';
-import writeFileAtomic from 'write-file-atomic';
+import { writeAtomically } from '@x/platform';
 import type { Plan } from './sweep-options.ts';
 
 const FORMAT = 1;
@@ -34,24 +34,26 @@ export function readJson<Value>(file: string): Value | undefined {
   }
 }
 
-export function writeJson(file: string, value: unknown): void {
-  writeFileAtomic.sync(file, `${JSON.stringify(value, null, 2)}\n`);
+export const writeText = (file: string, text: string): Promise<void> => writeAtomically(file, [Buffer.from(text)]);
+
+export function writeJson(file: string, value: unknown): Promise<void> {
+  return writeText(file, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 /** Runs `body` while no other process of the sweep writes the files that they share. */
-export async function exclusively<Result>(dir: string, body: () => Result): Promise<Result> {
+export async function exclusively<Result>(dir: string, body: () => Promise<Result>): Promise<Result> {
   mkdirSync(dir, { recursive: true });
   let lock;
   while (!(lock = tryLockFile(join(dir, '.lock')))) await setTimeout(20);
   try {
-    return body();
+    return await body();
   } finally {
     lock.release();
   }
 }
 
 /** Makes the folder this sweep's, or refuses it as another's. */
-export function adoptFolder(dir: string, plan: Plan): void {
+export async function adoptFolder(dir: string, plan: Plan): Promise<void> {
   const file = join(dir, 'sweep.json');
   const now = JSON.parse(JSON.stringify({ format: FORMAT, ...plan })) as Plan;
   const saved = readJson<Plan>(file);
@@ -64,7 +66,7 @@ export function adoptFolder(dir: string, plan: Plan): void {
     const difference = firstDifference(before, comparable, []);
     if (difference) throw new Error(`${dir} holds another sweep: ${difference}. Use its options, or another folder.`);
   }
-  writeJson(file, now);
+  await writeJson(file, now);
 }
 
 function firstDifference(before: unknown, now: unknown, path: string[]): string | undefined {

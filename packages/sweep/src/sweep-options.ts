@@ -67,6 +67,7 @@ export function planSweep(options: SweepOptions): Plan {
   if (mode !== 'min' && mode !== 'max')
     throw new TypeError(`Say which way "${monitor}" improves: mode 'min' or 'max'.`);
   if (!Array.isArray(launcher)) throw new TypeError("launcher is a list of words, such as ['mpiexec', '-n', '2'].");
+  if (typeof (options.log ?? console.error) !== 'function') throw new TypeError('log must be a function of a line.');
   if (halving !== undefined) checkOptionsObject('halving', halving, ['minEpochs', 'factor']);
   const { minEpochs = halving ? 1 : maxEpochs, factor = 3 } = halving ?? {};
   checkInteger('maxEpochs', maxEpochs, 1);

@@ -15,7 +15,10 @@ function giveUp(reason: unknown): never {
 
 /** The pipe from the sweep closes when that ends, however it does. A Trainer takes the signal as a cue to save. */
 function followSweep(): void {
-  process.stdin.on('end', () => ((isOrphan = true), process.kill(process.pid, 'SIGTERM')));
+  process.stdin.on('end', () => {
+ isOrphan = true;
+ process.kill(process.pid, 'SIGTERM');
+ });
   process.stdin.resume().unref?.();
 }
 
@@ -59,5 +62,5 @@ if (getRank() === 0) followSweep();
 const record = await run();
 // A trial that a signal cut short has not had its full turn.
 if (isOrphan || process.exitCode) process.exit(process.exitCode || 1);
-if (getRank() === 0 || record.error !== undefined) writeJson(recordFileOf(call), record);
+if (getRank() === 0 || record.error !== undefined) await writeJson(recordFileOf(call), record);
 process.exit(record.error === undefined ? 0 : 1);

@@ -116,3 +116,11 @@ test("early stopping's best is reported, from a validation within an epoch, and 
     progress: { status: 'success', endStep: 9, reason: expect.stringContaining('Stopped early') },
   });
 });
+
+test('a best result has its own step and file, though that is still being written', async () => {
+  const [dir, bytes] = [scratchDir(), new Uint8Array(33e6)];
+  const state = { large: { givesCopies: true, stateDict: () => bytes, loadStateDict() {} } };
+  const { file, trainer } = await reporting(dir, valley, { state, checkpoint: { dir, monitor, keepLast: 0 } });
+  await trainer.fit(BATCHES, { maxEpochs: 2 });
+  expect(runsOf(file)[0].best).toMatchObject({ step: 10, epoch: 2, checkpoint: basename(trainer.checkpoint.last) });
+});

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { createTrainStep, CsvLogger, DataLoader, Adam, Ema, Events, getRuntime, linearLR, Trainer } from '@x/train';
+import { createTrainStep, CsvLogger, DataLoader, Adam, Ema, Events, getRuntime, linearLR } from '@x/train';
+import { readCheckpoint, Trainer } from '@x/train';
 import { expect, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { points, Points, toy, weightsOf } from './toy.ts';
@@ -201,4 +202,16 @@ test('the length of an epoch may change between epochs, but not inside one', asy
   await expect(fit(batches, 1)).rejects.toThrow('has reached epoch 2');
   await fit(batches, 3, { seconds: 1e-9 });
   await expect(fit(batches.slice(1), 3)).rejects.toThrow('inside an epoch of 3 batches');
+});
+
+test('a step and a loader may fetch their state before it is saved', async () => {
+  const fetching = (part) => {
+    let state = 'stale';
+    const beforeStateDict = async () => (state = await Promise.resolve('fetched'));
+    return Object.assign(part, { beforeStateDict, stateDict: () => state, loadStateDict() {} });
+  };
+  const [dir, { model }] = [scratchDir(), await toy()];
+  const trainer = new Trainer({ model, step: fetching(() => ({ loss: 1 })), progress: false, checkpoint: { dir } });
+  await trainer.fit(fetching([1, 2]), { maxEpochs: 1 });
+  expect((await readCheckpoint(dir)).state).toMatchObject({ step: { own: 'fetched' }, data: { loaders: ['fetched'] } });
 });

@@ -264,3 +264,9 @@ describe('a resume with other settings', () => {
     expect(warnings()).toEqual([expect.stringMatching(/: the rate of layer 1 was 0.1 and is 0.5\.$/)]);
   });
 });
+
+test('a schedule of null is none', async () => {
+  const { trainer, optimizer } = await make({ schedule: null });
+  await trainer.fit(new Points(), { maxEpochs: 1 });
+  expect(optimizer.lr).toBe(0.1);
+});

@@ -2,7 +2,8 @@ import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { checkOptionNames } from '@x/options';
-import { checkInteger, messageOf, show } from '../check.ts';
+import { rootCause } from '@x/platform/proxy';
+import { checkInteger, show } from '../check.ts';
 import { digestOfFile, parseChecksum, type Checksum } from './checksum.ts';
 import { fetchChunks } from './fetch-chunks.ts';
 import { progressBar, type DownloadProgress } from './progress.ts';
@@ -40,12 +41,6 @@ async function* verified(chunks: AsyncIterable<Uint8Array>, expected: Checksum):
   }
   const digest = hash.digest('hex');
   if (digest !== expected.digest) throw new Error(`its ${expected.algorithm} is ${digest}, not ${expected.digest}`);
-}
-
-/** `fetch` says only "fetch failed" or "terminated", and keeps the reason a level or two down. */
-function rootCause(error: unknown): string | undefined {
-  const { cause, code } = error as NodeJS.ErrnoException;
-  return cause ? rootCause(cause) : messageOf(error) || code;
 }
 
 function explain(error: unknown, file: string): string {

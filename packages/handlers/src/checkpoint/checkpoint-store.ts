@@ -28,16 +28,19 @@ export class CheckpointStore {
   }
 
   get best(): KeptFile[] {
-    return bestFiles(this.#kept, this.#settings.keepBest, this.#settings.mode);
+    return this.#bestOf(this.#kept);
+  }
+
+  /** The file that is being written, and whether it will be the best. */
+  get pending(): (KeptFile & { isBest: boolean }) | undefined {
+    if (!this.#writing) return undefined;
+    const file = this.#writing.kept.at(-1)!;
+    return { ...file, isBest: this.#bestOf(this.#writing.kept)[0] === file };
   }
 
   wouldBeAmongBest(score: number): boolean {
     const candidate = { name: '', iteration: 0, score };
-    return bestFiles(
-      [...(this.#writing?.kept ?? this.#kept), candidate],
-      this.#settings.keepBest,
-      this.#settings.mode,
-    ).includes(candidate);
+    return this.#bestOf([...(this.#writing?.kept ?? this.#kept), candidate]).includes(candidate);
   }
 
   /** Refuses a folder that is unwritable or another run's, and an engine that has started over. */
@@ -132,6 +135,10 @@ export class CheckpointStore {
     const before = `"${manifest.ranking?.monitor}" (${manifest.ranking?.mode})`;
     this.#warn(`The saved run ranked its checkpoints by ${before}. Those files stay, and ranking starts anew.`);
     this.#kept = this.#kept.filter(({ score }) => score === null);
+  }
+
+  #bestOf(files: readonly KeptFile[]): KeptFile[] {
+    return bestFiles(files, this.#settings.keepBest, this.#settings.mode);
   }
 
   get #ranking(): Manifest['ranking'] {

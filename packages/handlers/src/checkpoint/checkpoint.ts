@@ -54,6 +54,12 @@ export class Checkpoint {
     return this.#store.best.map(({ name, score }) => ({ file: this.#store.folder.path(name), score: score! }));
   }
 
+  /** The file that is being written in the background, if any. `last` and `best` count it only once it is whole. */
+  get pending(): { file: string; score: number | undefined; isBest: boolean } | undefined {
+    const { pending, folder } = this.#store;
+    return pending && { file: folder.path(pending.name), score: pending.score ?? undefined, isBest: pending.isBest };
+  }
+
   /** Saves as `engine` runs: at the intervals, on a best score, and when the run ends or is stopped. */
   attach(engine: AnyEngine): RemovableHandle {
     if (this.#engine) throw new Error('This Checkpoint is attached already. Make one for each engine.');

@@ -1,18 +1,11 @@
 import type { TypedArray } from '@x/collections';
+import { halfToFloat } from '@x/platform';
 
 interface Dtype {
   /** Bytes per element in the file. */
   size: number;
   /** Interprets the stored bytes; copies only for types that JavaScript has no array of numbers for. */
   decode(bytes: ArrayBuffer, name: string): TypedArray;
-}
-
-function halfToFloat(bits: number): number {
-  const sign = bits & 0x8000 ? -1 : 1;
-  const exponent = (bits >> 10) & 0x1f;
-  const fraction = bits & 0x3ff;
-  if (exponent === 0x1f) return fraction ? NaN : sign * Infinity;
-  return exponent === 0 ? sign * fraction * 2 ** -24 : sign * (0x400 + fraction) * 2 ** (exponent - 25);
 }
 
 // TypedArray.from() would first collect the source in a plain array, at several times its size.

@@ -112,17 +112,24 @@ export class EarlyStopping implements Stateful<EarlyStoppingStateDict> {
     if (this.stopped) this.#stop(engine);
   }
 
-  #judge(engine: AnyEngine): void {
+  #judge(engine: AnyEngine): void | Promise<void> {
     const { monitor, minDelta = 0, restoreBest } = this.#options;
     const score = readMonitor(engine, monitor);
     if (this.stopped) return;
     const sign = this.#mode === 'min' ? 1 : -1;
     if (sign * score < (this.#best ? sign * this.#best.score - minDelta : Infinity)) {
-      const { epoch, iteration } = engine.state;
-      // Cloned, because a hand-written stateDict() that shares its arrays would silently restore the last weights.
-      this.#best = { score, epoch, iteration, state: restoreBest ? structuredClone(restoreBest.stateDict()) : null };
-      this.#badScores = 0;
-    } else if (++this.#badScores >= this.#options.patience) this.#stop(engine);
+      const fetching = restoreBest?.beforeStateDict?.();
+      const keep = (): void => this.#keepAsBest(engine, score);
+      return fetching ? Promise.resolve(fetching).then(keep) : keep();
+    }
+    if (++this.#badScores >= this.#options.patience) this.#stop(engine);
+  }
+
+  #keepAsBest({ state: { epoch, iteration } }: AnyEngine, score: number): void {
+    const { restoreBest } = this.#options;
+    // Cloned, because a hand-written stateDict() that shares its arrays would silently restore the last weights.
+    this.#best = { score, epoch, iteration, state: restoreBest ? structuredClone(restoreBest.stateDict()) : null };
+    this.#badScores = 0;
   }
 
   #stop(engine: AnyEngine): void {

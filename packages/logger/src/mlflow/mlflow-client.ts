@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { proxyDispatcher } from '@x/platform/proxy';
+import { proxyDispatcher, rootCause } from '@x/platform/proxy';
 
 const LOGIN_HINT = 'set MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD';
 
@@ -116,7 +116,7 @@ export class MlflowClient {
       throw new MlflowError(reason + hint, response.status, answer?.error_code, retryAfterMs(response));
     } catch (error) {
       if (error instanceof MlflowError) throw error;
-      throw new MlflowError(this.#redact(rootCause(error as Error)), 0);
+      throw new MlflowError(this.#redact(rootCause(error)), 0);
     } finally {
       clearTimeout(timer);
       signal.removeEventListener('abort', abort);
@@ -126,11 +126,6 @@ export class MlflowClient {
   #redact(text: string): string {
     return this.#secrets.reduce((safe, secret) => safe.replaceAll(secret, '***'), text).slice(0, 300);
   }
-}
-
-/** `fetch` says only "fetch failed", and keeps the reason a level or two down. */
-function rootCause({ message, code, cause }: NodeJS.ErrnoException): string {
-  return cause instanceof Error ? rootCause(cause) : message || String(code);
 }
 
 /** The header holds seconds or a date. */

@@ -1,11 +1,16 @@
 import { resolve } from 'node:path';
+import { checkOptionsObject } from '@x/options';
 import { checkPageFile } from './check-page-file.ts';
 import { readRuns, type CurveCache } from './read-runs.ts';
 import { writePage } from './write-page.ts';
 
 /** Writes one HTML page of every `metrics.csv` in the folders, as `x-train-report` does. Gives the number of runs. */
-export function writeReport(folders: readonly string[], file: string, { title }: { title?: string } = {}): number {
-  return reportBuilder(folders, file, title)();
+export function writeReport(folders: readonly string[], file: string, options: { title?: string } = {}): number {
+  checkOptionsObject('writeReport', options, ['title']);
+  if (!Array.isArray(folders) || folders.length === 0) {
+    throw new TypeError("writeReport needs a list of one or more folders, such as ['runs'].");
+  }
+  return reportBuilder(folders, file, options.title)();
 }
 
 /** Each call of the result writes the page, and reads only the metrics that have changed since the last. */

@@ -226,3 +226,11 @@ describe("the first release's states", () => {
     expect(curvesOf(join(root, 'report.html'))[0].steps).toEqual(range(1, 14));
   });
 });
+
+test.each([
+  [[], {}, 'a list of one or more folders'],
+  ['runs', {}, 'a list of one or more folders'],
+  [['runs'], { titel: 'a' }, 'Did you mean "title"?'],
+])('writeReport refuses %j with %j', (folders, options, message) => {
+  expect(() => writeReport(folders, newFile(), options)).toThrow(message);
+});

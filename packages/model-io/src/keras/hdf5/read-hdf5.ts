@@ -1,7 +1,8 @@
+import { sizeOf } from '@x/graph';
 import type { StoredWeight } from '../keras-file.ts';
 import { MAX_NESTING, MAX_OBJECTS } from '../limits.ts';
 import { Cursor, damaged, padded, unsupported } from './cursor.ts';
-import { countOf, readDatatype, readNumbers, readShape, TextReader } from './values.ts';
+import { readDatatype, readNumbers, readShape, TextReader } from './values.ts';
 
 /** A group or an array. */
 export interface Hdf5Object {
@@ -82,8 +83,8 @@ class TreeReader {
       }
     } else if (layout && datatype && space) {
       const [type, shape] = [readDatatype(datatype), readShape(space)];
-      const data = this.#data(layout, countOf(shape) * type.size);
-      if (data.length < countOf(shape)) throw damaged('the values of an array have no size');
+      const data = this.#data(layout, sizeOf(shape) * type.size);
+      if (data.length < sizeOf(shape)) throw damaged('the values of an array have no size');
       const read = (): Float32Array => readNumbers(data, type);
       object.array = { name: path.join('/'), shape, read };
     }
@@ -122,7 +123,7 @@ class TreeReader {
     const [name, type, space] = sizes.map((size) => new Cursor(message.take(version === 1 ? padded(size) : size)));
     const data = message.take(message.left);
     const read = (): string[] =>
-      this.#texts.read(new Cursor(data), readDatatype(type!.at(0)), countOf(readShape(space!.at(0))));
+      this.#texts.read(new Cursor(data), readDatatype(type!.at(0)), sizeOf(readShape(space!.at(0))));
     return [name!.text(name!.left), read];
   }
 

@@ -1,3 +1,4 @@
+import { halfToFloat } from '@x/platform';
 import { Cursor, damaged, padded, unsupported } from './cursor.ts';
 
 const Kind = { integer: 0, float: 1, string: 3, opaque: 5, variableLength: 9 };
@@ -20,16 +21,8 @@ export function readShape(message: Cursor): number[] {
   return Array.from({ length: rank }, () => message.number(8));
 }
 
-export const countOf = (shape: number[]): number => shape.reduce((count, size) => count * size, 1);
-
-function halfFloat(bits: number): number {
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
-}
-
 const numberReaders: Record<string, (view: DataView, at: number, isLittle: boolean) => number> = {
-  float2: (view, at, isLittle) => halfFloat(view.getUint16(at, isLittle)),
+  float2: (view, at, isLittle) => halfToFloat(view.getUint16(at, isLittle)),
   float4: (view, at, isLittle) => view.getFloat32(at, isLittle),
   float8: (view, at, isLittle) => view.getFloat64(at, isLittle),
   int4: (view, at, isLittle) => view.getInt32(at, isLittle),

@@ -1,29 +1,17 @@
 import type { OnnxTensor } from '@x/executor-onnx/format';
 import { sizeOf } from '@x/graph';
+import { halfToFloat } from '@x/platform';
 import { checkedShape } from '../core/limits.ts';
 import type { Literal } from '../core/network.ts';
 import { dtypeOf, typeName } from '../core/types.ts';
 import type { ReadExternal } from './files.ts';
-
-function fromHalf(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  const size =
-    exponent === 31
-      ? fraction
-        ? NaN
-        : Infinity
-      : exponent
-        ? (1024 + fraction) * 2 ** (exponent - 25)
-        : fraction * 2 ** -24;
-  return bits & 0x8000 ? -size : size;
-}
 
 let halves: Float32Array | undefined;
 const word = new DataView(new ArrayBuffer(4));
 
 /** The types whose bits are stored as an integer. */
 const FROM_BITS: Record<string, ((bits: number) => number) | undefined> = {
-  float16: (bits) => (halves ??= new Float32Array(65536).map((_, each) => fromHalf(each)))[bits & 0xffff]!,
+  float16: (bits) => (halves ??= new Float32Array(65536).map((_, each) => halfToFloat(each)))[bits & 0xffff]!,
   bfloat16: (bits) => (word.setUint32(0, bits << 16), word.getFloat32(0)),
   bool: (bits) => Number(bits !== 0),
 };

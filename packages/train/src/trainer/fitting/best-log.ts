@@ -28,20 +28,23 @@ export function attachBestLog(
       const { best } = earlyStopping!;
       return best && logger.logBest({ metric, value: best.score, step: best.iteration, epoch: best.epoch });
     }
-    const {
-      best: [best],
-      last,
-    } = checkpoint!;
-    if (!best || best.file !== last || last === newestBefore) return;
+    const { file, score, isBest } = newestOf(checkpoint!);
+    if (!isBest || file === newestBefore) return;
     const { iteration: step, epoch } = engine.state;
-    return logger.logBest({ metric, value: best.score, step, epoch, checkpoint: best.file });
+    return logger.logBest({ metric, value: score!, step, epoch, checkpoint: file });
   };
   const afterSave = (): void | Promise<void> => {
     const pending = scored;
     scored = undefined;
     return pending && logIfBest(pending.newestBefore);
   };
-  engine.on(scoreEventOf(metric), () => void (scored = { newestBefore: checkpoint?.last }), { name: 'noteScore' });
+  const noteScore = (): void => void (scored = { newestBefore: checkpoint && newestOf(checkpoint).file });
+  engine.on(scoreEventOf(metric), noteScore);
   engine.on(anyOf(Events.ITERATION_COMPLETED, Events.EPOCH_COMPLETED), afterSave, { name: 'logBest', last: true });
   return logIfBest;
+}
+
+/** The file of the last save, even if it is still being written. */
+function newestOf({ pending, last, best: [best] }: Checkpoint): { file?: string; score?: number; isBest: boolean } {
+  return pending ?? { file: last, score: best?.score, isBest: best !== undefined && best.file === last };
 }

@@ -21,6 +21,7 @@ export function withExtras(
   const present = Object.entries(extras).filter((entry): entry is [string, Stateful] => entry[1] !== undefined);
   return {
     givesCopies: part.givesCopies,
+    beforeStateDict: () => part.beforeStateDict?.(),
     stateDict: () => ({
       ...(part.stateDict() as object),
       ...Object.fromEntries(present.map(([name, extra]) => [name, structuredClone(extra.stateDict())])),

@@ -33,6 +33,7 @@ export async function dryRun(
 /** Runs `body`, and then puts the parts back as they were. */
 async function leavingUnchanged<Result>(parts: Stateful[], body: () => Promise<Result>): Promise<Result> {
   await readBack();
+  for (const part of parts) await part.beforeStateDict?.();
   const states = parts.map((part) => part.stateDict());
   try {
     return await body();

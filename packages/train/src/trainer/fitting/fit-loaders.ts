@@ -50,6 +50,11 @@ export class FitLoaders implements Stateful<FitLoadersState> {
     return isSame;
   }
 
+  async beforeStateDict(): Promise<void> {
+    for (const part of [this.module, ...this.#loaders])
+      if (isStateful(part)) await (part as Stateful).beforeStateDict?.();
+  }
+
   stateDict(): FitLoadersState {
     const loaders = this.#loaders.map((loader) => (isStateful(loader) ? loader.stateDict() : null));
     return { module: this.module?.stateDict() ?? null, loaders };

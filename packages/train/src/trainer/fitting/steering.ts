@@ -24,7 +24,8 @@ export interface Steering {
 /** The Trainer's own optimizer, if it has one, and then those in its `state`, each with its schedule. */
 export function findOptimizers(own: SchedulableOptimizer | undefined, options: AnyTrainerOptions): Steering[] {
   const { schedule, plateau, state = {} } = options;
-  const schedules: Record<string, Schedule | undefined> = typeof schedule === 'object' ? schedule : { '': schedule };
+  const schedules: Record<string, Schedule | undefined> =
+    schedule && typeof schedule === 'object' ? schedule : { '': schedule };
   const found: Steering[] = [];
   function add(name: string, candidate: unknown): void {
     if (!rateFieldOf(candidate)) return;

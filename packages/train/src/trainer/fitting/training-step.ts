@@ -69,6 +69,10 @@ export class TrainingStep implements Stateful<TrainingStepState> {
     this.#builtIn?.dispose();
   }
 
+  beforeStateDict(): unknown {
+    return this.#step.beforeStateDict?.();
+  }
+
   stateDict(): TrainingStepState {
     const own = isStateful(this.#step) ? this.#step.stateDict() : null;
     return { own, isCompiled: this.#hasRun ? this.isCompiled : this.#wasCompiled };
