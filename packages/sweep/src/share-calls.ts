@@ -23,10 +23,10 @@ export async function shareCalls(
       mkdirSync(call.trial.dir, { recursive: true });
       const lock = tryLockFile(join(call.trial.dir, '.lock'));
       if (!lock) {
- queue.push(call);
- await setTimeout(POLL_MS);
- continue;
- }
+        queue.push(call);
+        await setTimeout(POLL_MS);
+        continue;
+      }
       try {
         // Another process may have finished it between the first look and the lock.
         if (!isDone(call)) await run(call, lock);

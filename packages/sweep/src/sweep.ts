@@ -60,9 +60,9 @@ export async function sweep<const Space extends SearchSpace>(
 
   const [table, ranked] = [resolve(dir, 'trials.csv'), rank(rows, plan)];
   const report = await exclusively(dir, async () => {
- await writeTable(table, rows);
- return writeComparison(dir, ranked);
- });
+    await writeTable(table, rows);
+    return writeComparison(dir, ranked);
+  });
   const best = ranked.find(({ status }) => status === 'success');
   if (best) return { trials: rows, best, table, report } as SweepResult<Space>;
   const failed = ranked.find(({ error }) => error !== undefined)!;

@@ -16,9 +16,9 @@ function giveUp(reason: unknown): never {
 /** The pipe from the sweep closes when that ends, however it does. A Trainer takes the signal as a cue to save. */
 function followSweep(): void {
   process.stdin.on('end', () => {
- isOrphan = true;
- process.kill(process.pid, 'SIGTERM');
- });
+    isOrphan = true;
+    process.kill(process.pid, 'SIGTERM');
+  });
   process.stdin.resume().unref?.();
 }
 

@@ -9,7 +9,7 @@ export function writeTable(file: string, rows: readonly TrialRow[]): Promise<voi
   const taken = ['trial', 'status', 'epochs', 'error', ...metrics];
   const header = params.map((name) => (taken.includes(name) ? `params/${name}` : name));
   const cellOf = (value: unknown): string | number =>
- typeof value === 'string' || typeof value === 'number' ? value : JSON.stringify(value);
+    typeof value === 'string' || typeof value === 'number' ? value : JSON.stringify(value);
   const lines = rows.map((row) => [
     row.id,
     row.status,

@@ -95,7 +95,13 @@ export function inMemory<const Source extends Columns>(source: Source): InMemory
   };
   return {
     length,
-    get: (index) => (checkIndex(index), take([index], false) as Rows<Source>),
-    getBatch: (indices, spare) => (indices.forEach(checkIndex), take(indices, true, spare) as Rows<Source>),
+    get(index) {
+      checkIndex(index);
+      return take([index], false) as Rows<Source>;
+    },
+    getBatch(indices, spare) {
+      indices.forEach(checkIndex);
+      return take(indices, true, spare) as Rows<Source>;
+    },
   };
 }

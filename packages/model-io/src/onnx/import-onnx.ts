@@ -73,16 +73,15 @@ export async function importOnnx<Y extends OnnxTensors = tf.Tensor>(
     throw new TypeError('importOnnx takes the path of a file, or its bytes.');
   if (typeof isWeight !== 'function') throw new TypeError('isWeight must be a function.');
   getRuntime();
-  const read = async (): Promise<Network> =>
-    readNetwork(
-      isPath ? await readWhole(file) : file instanceof Uint8Array ? file : new Uint8Array(file),
-      isPath && !externalData ? besideFile(file) : inMemory(externalData ?? {}),
-    );
+  const read = async (): Promise<Network> => {
+    const given = inMemory(externalData ?? {});
+    if (isPath) return readNetwork(await readWhole(file), externalData ? given : besideFile(file));
+    return readNetwork(file instanceof Uint8Array ? file : new Uint8Array(file), given);
+  };
   const network = await read().catch((cause: Error) => {
-    throw new Error(
-      `Cannot import ${isPath ? `"${file}"` : 'the model'}: ${cause.message.replace(/^This is|\.$/g, (part) => (part === '.' ? '' : 'it is'))}.`,
-      { cause },
-    );
+    // The decoder's messages are sentences, and the readers' are clauses.
+    const reason = cause.message.replace(/^This is/, 'it is').replace(/\.$/, '');
+    throw new Error(`Cannot import ${isPath ? `"${file}"` : 'the model'}: ${reason}.`, { cause });
   });
   return new ImportedModel(load(network, isWeight));
 }

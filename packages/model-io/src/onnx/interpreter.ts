@@ -21,6 +21,24 @@ const tensorsOf = (held: Held | undefined): tf.Tensor[] => (held ? itemsOf(held)
 const describe = (held: Held | undefined): string =>
   held instanceof Value ? `[${held.shape.join(', ')}]` : held ? 'a sequence' : 'nothing';
 
+const lastReadsByBody = new WeakMap<Body, Map<Node, string[]>>();
+
+/** For each node, the body's own values that nothing needs after it. */
+function lastReadsOf(body: Body): Map<Node, string[]> {
+  const known = lastReadsByBody.get(body);
+  if (known) return known;
+  const unread = new Set([...body.inputs, ...body.nodes.flatMap(({ outputs }) => outputs)]);
+  for (const name of body.outputs) unread.delete(name);
+  const lastReads = new Map<Node, string[]>();
+  for (const node of body.nodes.toReversed())
+    lastReads.set(
+      node,
+      readsOf(node).filter((name) => unread.delete(name)),
+    );
+  lastReadsByBody.set(body, lastReads);
+  return lastReads;
+}
+
 /** One call of a model: its nodes, one after the other, in ops of tfjs. Use it inside a `tidy`. */
 export class Interpreter {
   readonly #sources: Sources;
@@ -31,30 +49,35 @@ export class Interpreter {
     [this.#sources, this.#training] = [sources, training];
   }
 
-  run({ inputs, nodes, outputs }: Body, given: Held[], outer: Find = (name) => this.#source(name)): Held[] {
+  run(body: Body, given: Held[], outer: Find = (name) => this.#source(name)): Held[] {
+    const { inputs, nodes, outputs } = body;
     if ((this.#steps += Math.max(nodes.length, LIMITS.stepsOfATurn)) > LIMITS.steps)
       throw new RangeError(`its loops run more nodes than the limit of ${LIMITS.steps}`);
     if (given.length !== inputs.length)
       throw new RangeError(`a body takes ${inputs.length} inputs, and gets ${given.length}`);
     const values = new Map(inputs.map((name, place) => [name, given[place]!]));
     const find: Find = (name) => values.get(name) ?? outer(name);
-    const lastReaders = new Map<string, Node | undefined>(
-      nodes.flatMap((node) => readsOf(node).map((name) => [name, node] as const)),
-    );
-    for (const name of outputs) lastReaders.set(name, undefined);
+    const lastReads = lastReadsOf(body);
 
     // How many values hold each tensor that was made here. Eagerly, a deep model would otherwise keep them all.
     const holders = new Map<tf.Tensor, number>();
     const count = (name: string, by: number): void => {
       for (const tensor of tensorsOf(values.get(name))) {
-        if (holders.has(tensor) && holders.set(tensor, holders.get(tensor)! + by).get(tensor) === 0) tensor.dispose();
+        const before = holders.get(tensor);
+        if (before === undefined) continue;
+        holders.set(tensor, before + by);
+        if (before + by === 0) tensor.dispose();
       }
     };
     for (const node of nodes) {
       const { results, made } = this.#runNode(node, find);
       for (const tensor of made) holders.set(tensor, 0);
-      node.outputs.forEach((name, place) => name && (values.set(name, results[place]!), count(name, 1)));
-      for (const name of new Set(readsOf(node))) if (lastReaders.get(name) === node) count(name, -1);
+      for (const [place, name] of node.outputs.entries()) {
+        if (!name) continue;
+        values.set(name, results[place]!);
+        count(name, 1);
+      }
+      for (const name of lastReads.get(node)!) count(name, -1);
     }
     return outputs.map(find);
   }
@@ -71,7 +94,9 @@ export class Interpreter {
       const made = tf.tidy(() => {
         inputs = node.inputs.map((name) => (name ? find(name) : undefined));
         const given = operatorOf(node.op).run(inputs, node.attrs, {
-          ...{ opset: this.#sources.opset, training: this.#training, outputs: node.outputs.length },
+          opset: this.#sources.opset,
+          training: this.#training,
+          outputs: node.outputs.length,
           runBody: (body, values) => this.run(body, values, find),
         });
         results = [given]

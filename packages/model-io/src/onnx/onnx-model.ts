@@ -59,21 +59,17 @@ const describeShape = (shape: readonly unknown[]): string => `[${shape.map((size
 function checkInput({ name, shape }: OnnxPort, tensor: unknown): asserts tensor is tf.Tensor {
   if (!(tensor instanceof tf.Tensor))
     throw new TypeError(`The input "${name}" ${tensor === undefined ? 'is missing' : 'must be a tensor'}.`);
-  if (
-    !shape ||
-    (shape.length === tensor.rank &&
-      shape.every((size, axis) => typeof size !== 'number' || size === tensor.shape[axis]))
-  )
-    return;
-  const isLast = shape.length === 4 && tensor.shape[3] === shape[1];
-  const isBatch = typeof shape[0] === 'number' && shape[0] !== tensor.shape[0];
+  if (!shape) return;
+  const fits = shape.every((size, axis) => typeof size !== 'number' || size === tensor.shape[axis]);
+  if (fits && shape.length === tensor.rank) return;
+  let advice = '';
+  if (shape.length === 4 && tensor.shape[3] === shape[1]) {
+    advice = ' The file has the channels first: use x.transpose([0, 3, 1, 2]).';
+  } else if (typeof shape[0] === 'number' && shape[0] !== tensor.shape[0]) {
+    advice = ' For other sizes of batch, export the model with a dynamic batch axis.';
+  }
   throw new RangeError(
-    `The input "${name}" must have the shape ${describeShape(shape)}, not ${describeShape(tensor.shape)}.` +
-      (isLast
-        ? ' The file has the channels first: use x.transpose([0, 3, 1, 2]).'
-        : isBatch
-          ? ' For other sizes of batch, export the model with a dynamic batch axis.'
-          : ''),
+    `The input "${name}" must have the shape ${describeShape(shape)}, not ${describeShape(tensor.shape)}.${advice}`,
   );
 }
 

@@ -23,7 +23,8 @@ function parse(bytes: Uint8Array, name: string): Record<string, unknown> {
 export async function loadTokenizer(source: string | Uint8Array, options: TokenizerOptions = {}): Promise<Tokenizer> {
   checkOptionsObject('loadTokenizer', options, ['maxLength']);
   if (source instanceof Uint8Array) return createTokenizer('The file', parse(source, 'The file'), {}, options);
-  if (typeof source !== 'string') throw new TypeError('loadTokenizer takes a path, or the bytes of a file as a Uint8Array.');
+  if (typeof source !== 'string')
+    throw new TypeError('loadTokenizer takes a path, or the bytes of a file as a Uint8Array.');
   const path = source.endsWith('.json') ? source : `${source}/tokenizer.json`;
   const json = parse(await readBytes(path), path);
   const config = await fileBeside(path, 'tokenizer_config.json')

@@ -9,7 +9,11 @@ function joined(shards: Uint8Array[]): Uint8Array<ArrayBuffer> {
   const size = shards.reduce((sum, { length }) => sum + length, 0);
   if (size > MAX_FILE_BYTES) throw new Error(`Its weights have ${size} bytes. The limit is 2 GB.`);
   const whole = new Uint8Array(size);
-  shards.reduce((start, shard) => (whole.set(shard, start), start + shard.length), 0);
+  let start = 0;
+  for (const shard of shards) {
+    whole.set(shard, start);
+    start += shard.length;
+  }
   return whole;
 }
 

@@ -12,7 +12,11 @@ const USUAL: Json = {
       .split(' ')
       .map((name) => [name, false]),
   ),
-  ...{ axis: -1, center: true, scale: true, groups: 1, data_format: 'channels_last' },
+  axis: -1,
+  center: true,
+  scale: true,
+  groups: 1,
+  data_format: 'channels_last',
 };
 
 const FLOATS = /^((mixed_)?b?float(16|32|64)|int(32|64)|uint8|bool)$/;

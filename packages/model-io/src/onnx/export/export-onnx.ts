@@ -1,17 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
-import { DataType, encodeModel, type OnnxGraph, type OnnxTensor, type OnnxValueInfo } from '@x/executor-onnx/format';
-import { lowerGraph } from '@x/executor-onnx/lowering';
+import { encodeModel, type OnnxModel } from '@x/executor-onnx/format';
 import { checkOptionsObject } from '@x/options';
 import { writeAtomically } from '@x/platform';
 import { getRuntime, namedVariables, type Weights } from '@x/tfjs-backend';
-import { recordGraph, type RecordedGraph } from '@x/tfjs-backend/internal';
+import { recordGraph } from '@x/tfjs-backend/internal';
 import type { OnnxPort } from '../core/network.ts';
-import { typeNumber } from '../core/types.ts';
 import { portOf } from '../read/read-network.ts';
-import { generalize, Misfit } from './generalize.ts';
-import { hasLengths, probe, waysToOpen, type Axes } from './probes.ts';
+import { Misfit } from './generalize.ts';
+import { hasLengths, probe, waysToOpen } from './probes.ts';
 import { signatureOf, type Signature } from './signature.ts';
-import { integerAttribute } from './size-nodes.ts';
+import { writeModel, type Recorded } from './write-model.ts';
 
 /** What `exportOnnx` takes besides the model and the file. */
 export interface ExportOnnxOptions {
@@ -28,13 +26,7 @@ export interface ExportedOnnx {
   bytes: Uint8Array;
 }
 
-type Recorded = RecordedGraph & { outputs: string[] };
-type Written = ReturnType<typeof lowerGraph>['model'];
-
-const RANDOM = /^(randomBits|uniform|normal|truncatedNormal|dropoutMask)$/;
 const WINDOWS = /^(conv|pool)/;
-/** The format's own limit, less room for the nodes. */
-const MOST_BYTES = 2 ** 31 - 2 ** 24;
 
 function record({ inputs, run }: Signature, shapes: number[][]): Recorded {
   let outputs: string[] = [];
@@ -47,93 +39,17 @@ function record({ inputs, run }: Signature, shapes: number[][]): Recorded {
   return { ...recorded, outputs };
 }
 
-function initializerOf(tensor: tf.Tensor, name: string): OnnxTensor {
-  const { buffer, byteOffset, byteLength } = tensor.dataSync();
-  return {
-    name,
-    dims: tensor.shape,
-    dataType: DataType[tensor.dtype as 'float32'],
-    rawData: new Uint8Array(buffer, byteOffset, byteLength),
-  };
-}
-
-/** Gives the inputs and outputs their names and the file's types. */
-function withPorts(
-  graph: OnnxGraph,
-  inputs: Pick<OnnxPort, 'name' | 'type'>[],
-  outputs: { name: string; type?: string }[],
-): OnnxGraph {
-  const typeOf = ({ type }: OnnxValueInfo): number => type!.tensorType!.elemType!;
-  const port = (info: OnnxValueInfo, { name, type }: (typeof outputs)[number]): OnnxValueInfo => ({
-    name,
-    type: { tensorType: { ...info.type!.tensorType, elemType: type ? typeNumber(type) : typeOf(info) } },
-  });
-  const link = (from: OnnxValueInfo, to: OnnxValueInfo): NonNullable<OnnxGraph['node']>[number] => ({
-    ...{ input: [from.name!], output: [to.name!] },
-    ...(typeOf(from) === typeOf(to)
-      ? { opType: 'Identity' }
-      : { opType: 'Cast', attribute: [integerAttribute('to', typeOf(to))] }),
-  });
-  const input = inputs.map((each, place) => port(graph.input![place]!, each));
-  const output = outputs.map((each, place) => port(graph.output![place]!, each));
-  const node = [
-    ...input.map((info, place) => link(info, graph.input![place]!)),
-    ...graph.node!,
-    ...output.map((info, place) => link(graph.output![place]!, info)),
-  ];
-  return { ...graph, input, output, node };
-}
-
-function write(signature: Signature, recordings: Recorded[], axes: Axes, weights: Map<string, tf.Variable>): Written {
-  const [{ state, outputs, graph }] = recordings as [Recorded];
-  const drawn = graph.nodes.find(({ op }) => RANDOM.test(op));
-  if (drawn)
-    throw new Error(
-      `The model draws random numbers while it predicts${drawn.origin ? `, in ${drawn.origin}` : ''}, so a file would not predict the same.`,
-    );
-  const isSame = (a: tf.Tensor, b: tf.Tensor | undefined): boolean =>
-    a === b || (!(a instanceof tf.Variable) && a.dataId === b?.dataId);
-  if (
-    recordings.some(
-      (other) =>
-        other.state.length !== state.length || state.some((tensor, place) => !isSame(tensor, other.state[place])),
-    )
-  ) {
-    throw new Misfit('it reads other weights at other sizes');
-  }
-  const bytes = state.reduce((sum, { size }) => sum + 4 * size, 0);
-  if (bytes > MOST_BYTES) throw new RangeError(`The weights have ${bytes} bytes, and an ONNX file holds at most 2 GB.`);
-  const ports = [...signature.inputs.map(({ name }) => name), ...outputs];
-  const twice = ports.find((name, place) => ports.indexOf(name) < place);
-  if (twice) throw new Error(`Two inputs or outputs are named "${twice}", which an ONNX file does not allow.`);
-
-  const nameOf = new Map(
-    [...weights].map(([name, variable]) => [variable as tf.Tensor, ports.includes(name) ? `${name}.weight` : name]),
-  );
-  const names = {
-    inputs: signature.inputs.map((_, place) => `%input${place}`),
-    outputs: outputs.map((_, place) => `%output${place}`),
-    state: state.map((tensor, place) => nameOf.get(tensor) ?? `%constant${place}`),
-  };
-  const lowered = recordings.map((each) => lowerGraph(each.graph, { names }));
-  const general = generalize(lowered, axes);
-  const initializer = [
-    ...state.map((tensor, place) => initializerOf(tensor, names.state[place]!)),
-    ...general.initializer!,
-  ];
-  const typed = outputs.map((name) => ({ name, type: signature.outputTypes.get(name) }));
-  return { ...lowered[0]!.model, graph: withPorts({ ...general, initializer }, signature.inputs, typed) };
-}
-
+/** Tries the ways to leave axes open in turn, and writes the model for the first that it allows. */
 function writeMostOpen(
   signature: Signature,
   weights: Map<string, tf.Variable>,
   dynamic: 'all' | 'batch' | 'none',
-): Written {
+): OnnxModel {
   const { inputs, isDeclared } = signature;
+  const hasExample = inputs[0]!.example !== undefined;
   const taken = new Set([...weights.values()].flatMap(({ shape }) => shape));
   const advice = (level: string): string =>
-    `Pass { ${inputs[0]!.example ? '' : 'example, '}dynamic: '${level}' } to fix ${level === 'none' ? 'every size' : 'the other sizes'}.`;
+    `Pass { ${hasExample ? '' : 'example, '}dynamic: '${level}' } to fix ${level === 'none' ? 'every size' : 'the other sizes'}.`;
   let failure: unknown;
   function attempt(shapes: number[][]): Recorded | undefined {
     try {
@@ -148,11 +64,11 @@ function writeMostOpen(
     const recordings = probe(axes, taken, attempt, ({ graph }) => graph.nodes.some(({ op }) => WINDOWS.test(op)));
     if (!recordings) continue;
     try {
-      return write(signature, recordings, axes, weights);
+      return writeModel(signature, recordings, axes, weights);
     } catch (error) {
       if (!(error instanceof Misfit)) throw error;
       // The size of pictures, or a length that was only a guess, is as the example's.
-      const mayFix = inputs[0]!.example && (!isDeclared || inputs.some(({ shape }) => shape.length > 3));
+      const mayFix = hasExample && (!isDeclared || inputs.some(({ shape }) => shape.length > 3));
       if (hasLengths(axes) && mayFix) continue;
       const [axis, level] = hasLengths(axes) ? ['input', 'batch'] : ['batch', 'none'];
       throw new Error(`The model cannot be exported for any size of ${axis}: ${error.message}. ${advice(level)}`, {
@@ -161,7 +77,7 @@ function writeMostOpen(
     }
   }
   // Run for real, a model that fails at the example's size says why in its own words.
-  if (inputs[0]!.example) {
+  if (hasExample) {
     signature.run(inputs.map(({ example, dtype }) => tf.zeros(example!, dtype)));
     record(
       signature,
@@ -174,7 +90,7 @@ function writeMostOpen(
     );
   }
   throw new Error(
-    `The model cannot be exported${inputs[0]!.example ? ` for any size of batch. ${advice('none')}` : '.'} ${(failure as Error).message}`,
+    `The model cannot be exported${hasExample ? ` for any size of batch. ${advice('none')}` : '.'} ${(failure as Error).message}`,
     { cause: failure },
   );
 }
@@ -196,7 +112,7 @@ export async function exportOnnx(
     throw new TypeError('exportOnnx takes a model, the path of a file, and then options.');
   getRuntime();
   const signature = signatureOf(model as tf.LayersModel, example);
-  let written!: Written;
+  let written!: OnnxModel;
   tf.tidy(() => void (written = writeMostOpen(signature, namedVariables(model as Weights), dynamic)));
   const bytes = encodeModel(written);
   if (file !== undefined) await writeAtomically(file, [bytes]);

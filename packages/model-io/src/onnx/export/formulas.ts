@@ -20,9 +20,9 @@ interface Product {
   series: Series;
 }
 
-const MOST_SIZES = 24;
-const MOST_FACTORS = 3;
-const MOST_DIVISOR = 64;
+const MAX_SIZES = 24;
+const MAX_FACTORS = 3;
+const MAX_DIVISOR = 64;
 
 export const isSteady = (series: readonly unknown[]): boolean => series.every((value) => Object.is(value, series[0]));
 
@@ -36,12 +36,12 @@ export class Formulas {
 
   /** Offers the size of an axis, which is taken if it does not follow from those so far. */
   offer(size: Size): void {
-    if (isSteady(size.series) || this.#sizes === MOST_SIZES || this.#ofOneProduct(size.series)) return;
+    if (isSteady(size.series) || this.#sizes === MAX_SIZES || this.#ofOneProduct(size.series)) return;
     this.#sizes++;
     // An array's iterator also visits what is added on the way.
     const bases = [{ sizes: [], series: size.series.map(() => 1) }, ...this.#products];
     for (const { sizes, series } of bases) {
-      if (sizes.length === MOST_FACTORS) continue;
+      if (sizes.length === MAX_FACTORS) continue;
       const product = { sizes: [...sizes, size], series: series.map((value, at) => value * size.series[at]!) };
       for (const list of [this.#products, bases]) list.push(product);
     }
@@ -86,7 +86,7 @@ export class Formulas {
 function checked(series: Series, products: Product[], slopes: number[]): Formula | undefined {
   const points = new Set(series.map((_, at) => products.map((product) => product.series[at]).join()));
   if (points.size < products.length + 2) return undefined;
-  for (let divisor = 1; divisor <= MOST_DIVISOR; divisor++) {
+  for (let divisor = 1; divisor <= MAX_DIVISOR; divisor++) {
     if (!slopes.every((slope) => Math.abs(slope * divisor - Math.round(slope * divisor)) < 1e-9)) continue;
     const factors = slopes.map((slope) => Math.round(slope * divisor));
     const rests = series.map(

@@ -96,7 +96,10 @@ class Generalizer {
       if (names.every((name, at) => this.#names[at]!.get(name) === names[0])) return names[0]!;
       throw new Misfit(`a ${opType} reads other values at other sizes`);
     }
-    if (sameTensors(tensors as OnnxTensor[])) return (this.#kept.add(tensors[0]!), names[0]!);
+    if (sameTensors(tensors as OnnxTensor[])) {
+      this.#kept.add(tensors[0]!);
+      return names[0]!;
+    }
     const unified = this.#sizes.unify(tensors as OnnxTensor[]);
     if (unified) return unified;
     throw new Misfit(`a ${opType} reads numbers that are worked out in JavaScript, and are no sum or product of sizes`);
@@ -113,9 +116,10 @@ class Generalizer {
   }
 
   #body(graphs: OnnxGraph[]): OnnxGraph {
-    const input = across(graphs.map(({ input }) => input)).map(
-      (infos) => (this.#define(infos.map(({ name }) => name!)), this.#info(infos)),
-    );
+    const input = across(graphs.map(({ input }) => input)).map((infos) => {
+      this.#define(infos.map(({ name }) => name!));
+      return this.#info(infos);
+    });
     const node = across(graphs.map(({ node }) => node)).map((nodes) => this.#node(nodes));
     return {
       ...graphs[0],

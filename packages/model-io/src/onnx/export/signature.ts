@@ -57,99 +57,89 @@ function importedIn(value: unknown): ImportedModel[] {
   return 'forward' in value ? importedIn((value as Forwarding).variables) : Object.values(value).flatMap(importedIn);
 }
 
-export function signatureOf(model: tf.LayersModel | Forwarding, example: unknown): Signature {
-  let given: { name: string; dtype: DType; shape: number[] }[] | undefined;
-  let form: 'tensor' | 'list' | 'record' = 'record';
-  if (example !== undefined) {
-    tf.tidy(() => {
-      const tensors: unknown = toTensors(example);
-      given = entriesOf(tensors, 'input').map(([name, { dtype, shape }]) => ({ name, dtype: dtype as DType, shape }));
-      form = tensors instanceof tf.Tensor ? 'tensor' : Array.isArray(tensors) ? 'list' : 'record';
-    });
-  }
-  function exampleFor(
-    name: string,
-    place: number,
-    { length }: readonly unknown[],
-  ): NonNullable<typeof given>[number] | undefined {
-    const found =
-      form === 'record'
-        ? given?.find((each) => each.name === name)
-        : given?.length === length
-          ? given[place]
-          : undefined;
-    if (given && !found) throw new TypeError(`The example lacks the input "${name}".`);
-    return found;
-  }
-  const typesOf = (ports: readonly OnnxPort[]): Map<string, string> =>
-    new Map(ports.flatMap(({ name, type }) => (type === 'undefined' ? [] : [[name, type]])));
+/** The `x` of a batch, without its values. */
+interface Example {
+  form: 'tensor' | 'list' | 'record';
+  parts: { name: string; dtype: DType; shape: number[] }[];
+}
 
-  if (model instanceof tf.LayersModel) {
-    const [inputNames, outputNames] = [
-      namesOf(model.inputs, model.inputNames),
-      namesOf(model.outputs, model.outputNames),
-    ];
-    const inputs = model.inputs.map(({ shape, dtype }, place, all): Input => {
-      const name = inputNames[place]!;
-      const sample = exampleFor(name, place, all);
-      const own = sample?.dtype ?? (dtype as DType);
-      return { name, dtype: own, type: TYPES[own], shape, example: sample?.shape };
-    });
-    const run: Signature['run'] = (x) =>
-      [model.apply(x.length === 1 ? x[0]! : x, { training: false })]
-        .flat()
-        .map((y, place) => [outputNames[place]!, y as tf.Tensor]);
-    return { inputs, run, isDeclared: true, outputTypes: new Map() };
-  }
-  if (typeof model?.forward !== 'function')
-    throw new TypeError('exportOnnx takes a tf.LayersModel, an imported model, or { variables, forward }.');
-  if (model instanceof ImportedModel) {
-    const inputs = model.inputs.map(({ name, type, shape }, place, all): Input => {
-      const sample = exampleFor(name, place, all);
-      if (!shape && !sample)
-        throw new TypeError(
-          `The file gives no shape for "${name}", so exportOnnx needs { example }, the x of a batch.`,
-        );
-      return {
-        name,
-        type,
-        dtype: dtypeOf(typeNumber(type))!,
-        shape: shape ?? sample!.shape.map(() => null),
-        example: sample?.shape,
-      };
-    });
-    return {
-      inputs,
-      isDeclared: true,
-      outputTypes: typesOf(model.outputs),
-      run: (x) => entriesOf(model.forward(x as never), model.outputs[0]!.name),
-    };
-  }
-  if (!given) throw new TypeError('To export { variables, forward }, exportOnnx needs { example }, the x of a batch.');
-
-  // Inputs that go on to an imported model keep its types, as a tokenizer's int64.
-  const inner = importedIn(model);
-  const known = typesOf(inner.flatMap(({ inputs }) => inputs));
-  const inputs = given.map(({ name, dtype, shape }): Input => {
-    const type = dtypeOf(typeNumber(known.get(name) ?? '')) === dtype ? known.get(name)! : TYPES[dtype];
-    return {
-      name,
-      dtype,
-      type,
-      example: shape,
-      shape: shape.map((size, axis) => (axis === 0 || (axis === 1 && shape.length <= 3) ? null : size)),
+function readExample(x: unknown): Example {
+  let example!: Example;
+  tf.tidy(() => {
+    const tensors: unknown = toTensors(x);
+    example = {
+      form: tensors instanceof tf.Tensor ? 'tensor' : Array.isArray(tensors) ? 'list' : 'record',
+      parts: entriesOf(tensors, 'input').map(([name, { dtype, shape }]) => ({ name, dtype: dtype as DType, shape })),
     };
   });
-  const shaped = (x: tf.Tensor[]): unknown =>
-    form === 'tensor'
-      ? x[0]
-      : form === 'list'
-        ? x
-        : Object.fromEntries(inputs.map(({ name }, place) => [name, x[place]]));
-  return {
-    inputs,
-    isDeclared: false,
-    outputTypes: new Map(),
-    run: (x) => entriesOf(model.forward(shaped(x), { training: false }), 'output'),
+  return example;
+}
+
+/** The example's part for each of a model's inputs: by name if it is a record, and otherwise by place. */
+function partsFor(names: readonly string[], example: Example | undefined): Example['parts'] {
+  if (!example) return [];
+  const { form, parts } = example;
+  if (form !== 'record' && parts.length === names.length) return parts;
+  return names.map((name) => {
+    const part = form === 'record' && parts.find((each) => each.name === name);
+    if (part) return part;
+    throw new TypeError(`The example lacks the input "${name}".`);
+  });
+}
+
+const typesOf = (ports: readonly OnnxPort[]): Map<string, string> =>
+  new Map(ports.flatMap(({ name, type }) => (type === 'undefined' ? [] : [[name, type]])));
+
+function ofLayersModel(model: tf.LayersModel, example: Example | undefined): Signature {
+  const inputNames = namesOf(model.inputs, model.inputNames);
+  const outputNames = namesOf(model.outputs, model.outputNames);
+  const parts = partsFor(inputNames, example);
+  const inputs = model.inputs.map(({ shape, dtype: declared }, place): Input => {
+    const dtype = parts[place]?.dtype ?? (declared as DType);
+    return { name: inputNames[place]!, dtype, type: TYPES[dtype], shape, example: parts[place]?.shape };
+  });
+  const run: Signature['run'] = (x) => {
+    const outputs = [model.apply(x.length === 1 ? x[0]! : x, { training: false })].flat() as tf.Tensor[];
+    return outputs.map((y, place) => [outputNames[place]!, y]);
   };
+  return { inputs, run, isDeclared: true, outputTypes: new Map() };
+}
+
+function ofImportedModel(model: ImportedModel, example: Example | undefined): Signature {
+  const names = model.inputs.map(({ name }) => name);
+  const parts = partsFor(names, example);
+  const inputs = model.inputs.map(({ name, type, shape: declared }, place): Input => {
+    const shape = declared ?? parts[place]?.shape.map(() => null);
+    if (shape) return { name, type, dtype: dtypeOf(typeNumber(type))!, shape, example: parts[place]?.shape };
+    throw new TypeError(`The file gives no shape for "${name}", so exportOnnx needs { example }, the x of a batch.`);
+  });
+  const run: Signature['run'] = (x) => entriesOf(model.forward(x as never), model.outputs[0]!.name);
+  return { inputs, run, isDeclared: true, outputTypes: typesOf(model.outputs) };
+}
+
+function ofFunction(model: Forwarding, { form, parts }: Example): Signature {
+  // Inputs that go on to an imported model keep its types, as a tokenizer's int64.
+  const known = typesOf(importedIn(model).flatMap(({ inputs }) => inputs));
+  const inputs = parts.map(({ name, dtype, shape }): Input => {
+    const type = dtypeOf(typeNumber(known.get(name) ?? '')) === dtype ? known.get(name)! : TYPES[dtype];
+    const isOpen = (axis: number): boolean => axis === 0 || (axis === 1 && shape.length <= 3);
+    return { name, dtype, type, example: shape, shape: shape.map((size, axis) => (isOpen(axis) ? null : size)) };
+  });
+  function likeExample(x: tf.Tensor[]): unknown {
+    if (form === 'record') return Object.fromEntries(parts.map(({ name }, place) => [name, x[place]]));
+    return form === 'list' ? x : x[0];
+  }
+  const run: Signature['run'] = (x) => entriesOf(model.forward(likeExample(x), { training: false }), 'output');
+  return { inputs, run, isDeclared: false, outputTypes: new Map() };
+}
+
+export function signatureOf(model: tf.LayersModel | Forwarding, x: unknown): Signature {
+  const example = x === undefined ? undefined : readExample(x);
+  if (model instanceof tf.LayersModel) return ofLayersModel(model, example);
+  if (model instanceof ImportedModel) return ofImportedModel(model, example);
+  if (typeof model?.forward !== 'function') {
+    throw new TypeError('exportOnnx takes a tf.LayersModel, an imported model, or { variables, forward }.');
+  }
+  if (example) return ofFunction(model, example);
+  throw new TypeError('To export { variables, forward }, exportOnnx needs { example }, the x of a batch.');
 }

@@ -14,7 +14,7 @@ function elementsOf({ dataType, rawData }: OnnxTensor): number[] {
 }
 
 /** A longer list that differs between recordings is a table, and no shape. */
-const MOST_ENTRIES = 16;
+const MAX_ENTRIES = 16;
 
 /** Writes the nodes that work out, while a file runs, the tensors that depend on the sizes of its inputs. */
 export class SizeNodes {
@@ -41,7 +41,7 @@ export class SizeNodes {
       name && shape && (dims.length === 1 ? name : this.#node('Reshape', [name, shape]));
 
     if (isSteady(tensors.map((tensor) => tensor.dims!.join()))) {
-      if (all[0]!.length > MOST_ENTRIES) return undefined;
+      if (all[0]!.length > MAX_ENTRIES) return undefined;
       const list = this.#list(across(all));
       return shaped(
         list ? typed(list) : dataType === DataType.float32 && sizeOf(dims) === 1 ? this.#root(all.flat()) : undefined,

@@ -67,15 +67,37 @@ const elu = (x: T, alpha: number, width = 1): T =>
 
 /** PyTorch's exporters also use these on booleans. */
 const bitwise = (compute: (a: T, b: T) => T): Operator =>
-  binary((a, b) => (need(a.dtype === 'bool', 'it takes booleans'), compute(a, b)));
+  binary((a, b) => {
+    need(a.dtype === 'bool', 'it takes booleans');
+    return compute(a, b);
+  });
 
 export const elementwise: Record<string, Operator> = {
-  ...{ Abs: unary(tf.abs), Neg: unary(tf.neg), Sign: unary(tf.sign), Ceil: unary(tf.ceil), Floor: unary(tf.floor) },
-  ...{ Round: unary(tf.round), Exp: unary(tf.exp), Log: unary(tf.log), Sqrt: unary(tf.sqrt), Erf: unary(tf.erf) },
-  ...{ Sin: unary(tf.sin), Cos: unary(tf.cos), Tan: unary(tf.tan), Asin: unary(tf.asin), Acos: unary(tf.acos) },
-  ...{ Atan: unary(tf.atan), Sinh: unary(tf.sinh), Cosh: unary(tf.cosh), Tanh: unary(tf.tanh) },
-  ...{ Asinh: unary(tf.asinh), Acosh: unary(tf.acosh), Atanh: unary(tf.atanh), Reciprocal: unary(tf.reciprocal) },
-  ...{ Not: unary(tf.logicalNot), IsNaN: unary(tf.isNaN) },
+  Abs: unary(tf.abs),
+  Neg: unary(tf.neg),
+  Sign: unary(tf.sign),
+  Ceil: unary(tf.ceil),
+  Floor: unary(tf.floor),
+  Round: unary(tf.round),
+  Exp: unary(tf.exp),
+  Log: unary(tf.log),
+  Sqrt: unary(tf.sqrt),
+  Erf: unary(tf.erf),
+  Sin: unary(tf.sin),
+  Cos: unary(tf.cos),
+  Tan: unary(tf.tan),
+  Asin: unary(tf.asin),
+  Acos: unary(tf.acos),
+  Atan: unary(tf.atan),
+  Sinh: unary(tf.sinh),
+  Cosh: unary(tf.cosh),
+  Tanh: unary(tf.tanh),
+  Asinh: unary(tf.asinh),
+  Acosh: unary(tf.acosh),
+  Atanh: unary(tf.atanh),
+  Reciprocal: unary(tf.reciprocal),
+  Not: unary(tf.logicalNot),
+  IsNaN: unary(tf.isNaN),
   IsInf: operator(1, { detect_negative: 1, detect_positive: 1 }, ([x], { detect_negative, detect_positive }) =>
     x.like(
       tf.logicalOr(
@@ -85,12 +107,17 @@ export const elementwise: Record<string, Operator> = {
     ),
   ),
 
-  ...{ Add: binary(tf.add), Sub: binary(tf.sub), Mul: binary(tf.mul), Div: binary(divide) },
+  Add: binary(tf.add),
+  Sub: binary(tf.sub),
+  Mul: binary(tf.mul),
+  Div: binary(divide),
   Pow: operator(2, {}, ([base, exponent]) => power(base, exponent)),
   Mod: operator(2, { fmod: 0 }, ([a, b], { fmod }) =>
     each([a, b], fmod ? (x, y) => tf.mul(tf.mod(tf.abs(x), tf.abs(y)), tf.sign(x)) : tf.mod),
   ),
-  ...{ Max: folded(tf.maximum), Min: folded(tf.minimum), Sum: folded(tf.add) },
+  Max: folded(tf.maximum),
+  Min: folded(tf.minimum),
+  Sum: folded(tf.add),
   Mean: operator([1, Infinity], {}, (values: Value[]) =>
     each(values, (...terms) =>
       tf.div(
@@ -99,9 +126,14 @@ export const elementwise: Record<string, Operator> = {
       ),
     ),
   ),
-  ...{ Equal: binary(tf.equal), Less: binary(tf.less), LessOrEqual: binary(tf.lessEqual) },
-  ...{ Greater: binary(tf.greater), GreaterOrEqual: binary(tf.greaterEqual) },
-  ...{ And: bitwise(tf.logicalAnd), Or: bitwise(tf.logicalOr), Xor: bitwise(tf.notEqual) },
+  Equal: binary(tf.equal),
+  Less: binary(tf.less),
+  LessOrEqual: binary(tf.lessEqual),
+  Greater: binary(tf.greater),
+  GreaterOrEqual: binary(tf.greaterEqual),
+  And: bitwise(tf.logicalAnd),
+  Or: bitwise(tf.logicalOr),
+  Xor: bitwise(tf.notEqual),
   Where: operator(3, {}, ([condition, a, b]) =>
     Object.assign(each([condition, a, b], tf.where), { fileType: a.fileType }),
   ),
@@ -122,7 +154,9 @@ export const elementwise: Record<string, Operator> = {
     cast(x, like.stored.dtype, like.fileType),
   ),
 
-  ...{ Relu: unary(tf.relu), Sigmoid: unary(tf.sigmoid), Softplus: unary(tf.softplus) },
+  Relu: unary(tf.relu),
+  Sigmoid: unary(tf.sigmoid),
+  Softplus: unary(tf.softplus),
   Softsign: unary((x) => tf.div(x, tf.add(tf.abs(x), 1))),
   Mish: unary((x) => tf.mul(x, tf.tanh(tf.softplus(x)))),
   HardSwish: unary((x) => tf.mul(x, hardSigmoid(x, Math.fround(1 / 6), 0.5))),

@@ -51,7 +51,10 @@ export function operator<Attrs extends Declared, In = Inputs>(
   ]);
   return {
     inputs: typeof inputs === 'number' ? [inputs, inputs] : inputs,
-    ...{ outputs, since, attributes: Object.fromEntries(attributes), run: run as Operator['run'] },
+    outputs,
+    since,
+    attributes: Object.fromEntries(attributes),
+    run: run as Operator['run'],
   };
 }
 

@@ -98,13 +98,12 @@ export const reductions: Record<string, Operator> = {
     reduced(x, range(x.rank).slice(2), 1, (y, axes) => tf.mean(y, axes, true)),
   ),
   GlobalMaxPool: operator(1, {}, ([x]) => reduced(x, range(x.rank).slice(2), 1, (y, axes) => tf.max(y, axes, true))),
-  ...{
-    ArgMax: extreme(tf.argMax),
-    ArgMin: extreme(tf.argMin),
-    CumSum: running(tf.cumsum),
-    CumProd: running(tf.cumprod),
-  },
-  ...{ Softmax: normalized('softmax'), LogSoftmax: normalized('logSoftmax') },
+  ArgMax: extreme(tf.argMax),
+  ArgMin: extreme(tf.argMin),
+  CumSum: running(tf.cumsum),
+  CumProd: running(tf.cumprod),
+  Softmax: normalized('softmax'),
+  LogSoftmax: normalized('logSoftmax'),
   // Without `sorted` any order will do.
   TopK: operator(
     2,

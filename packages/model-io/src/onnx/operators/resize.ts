@@ -125,7 +125,11 @@ const attributes = {
   coordinate_transformation_mode: oneOf(...(Object.keys(SOURCES) as (keyof typeof SOURCES)[])),
   nearest_mode: oneOf(...(Object.keys(ROUNDINGS) as (keyof typeof ROUNDINGS)[])),
   keep_aspect_ratio_policy: oneOf('stretch', 'not_larger', 'not_smaller'),
-  ...{ axes: integers, antialias: 0, cubic_coeff_a: -0.75, exclude_outside: 0, extrapolation_value: 0 },
+  axes: integers,
+  antialias: 0,
+  cubic_coeff_a: -0.75,
+  exclude_outside: 0,
+  extrapolation_value: 0,
 };
 
 const Resize = operator(

@@ -25,7 +25,7 @@ const ROLES = new Map<string, Record<number, string | undefined>>([
 const MOVES = /^(Identity|Cast|Transpose|Reshape|Squeeze|Unsqueeze|Concat|Slice|Split)$/;
 const LAYERS = /^(MatMul|Gemm|Conv|ConvTranspose|.*Normalization)$/;
 
-const MOST_FORMS = 64;
+const MAX_FORMS = 64;
 
 export const isUniform = ({ elements }: Literal): boolean => elements.every((element) => element === elements[0]);
 
@@ -54,7 +54,7 @@ export class Roles {
     // A Set's iterator also visits what is added on the way.
     const forms = new Set([name]);
     for (const form of forms) {
-      if (forms.size > MOST_FORMS) break;
+      if (forms.size > MAX_FORMS) break;
       for (const use of this.usesOf(form)) {
         const { node } = use;
         const role = this.at(use, literal);

@@ -22,21 +22,23 @@ const BUFFER =
 const PARAMETER = /(weight|bias|kernel|gamma|beta|logit_scale)$/;
 /** For these operators, the first input from which on all are settings. */
 const SETTINGS: Record<string, number | undefined> = {
-  ...{
-    Resize: 1,
-    Clip: 1,
-    Pow: 1,
-    Pad: 1,
-    Dropout: 1,
-    Div: 1,
-    Sub: 1,
-    OneHot: 1,
-    RotaryEmbedding: 1,
-    Range: 0,
-    Where: 0,
-    Shape: 0,
-  },
-  ...{ Equal: 0, Less: 0, LessOrEqual: 0, Greater: 0, GreaterOrEqual: 0 },
+  Resize: 1,
+  Clip: 1,
+  Pow: 1,
+  Pad: 1,
+  Dropout: 1,
+  Div: 1,
+  Sub: 1,
+  OneHot: 1,
+  RotaryEmbedding: 1,
+  Range: 0,
+  Where: 0,
+  Shape: 0,
+  Equal: 0,
+  Less: 0,
+  LessOrEqual: 0,
+  Greater: 0,
+  GreaterOrEqual: 0,
 };
 
 const isSetting = ({ node, place }: Use): boolean => place >= (SETTINGS[node.op] ?? Infinity);

@@ -1,7 +1,10 @@
 import { allNodes, Body, describeNode, type Network, type Node } from '../core/network.ts';
+import { dtypeOf } from '../core/types.ts';
 import { operators } from '../operators/table.ts';
 
 const QUANTIZED = /[Qq]uantize|QLinear|Integer|NBits|Bnb4|\.Q[A-Z]/;
+/** The operators whose results are among the numbers that they are given. */
+const PASS_ON = /^(Identity|Unsqueeze|Squeeze|Reshape|Concat|Cast|Gather|Where|Min|Max|ConstantOfShape)$/;
 
 /** Names all the operators that we lack, in one message. */
 export function checkOperators(body: Body, opset: number): void {
@@ -54,12 +57,10 @@ export function checkWideIntegers({ body, literals }: Network): void {
     const isWide =
       node.inputs.some((name) => wide.has(name)) ||
       Object.values(node.attrs).some((value) => (value as { isClamped?: boolean })?.isClamped);
-    if (!isWide || (/^(Slice|Clip|Loop)$/.test(node.op) && (node.op === 'Loop' || !wide.has(node.inputs[0]!))))
-      continue;
-    if (
-      !/^(Identity|Unsqueeze|Squeeze|Reshape|Concat|Cast|Gather|Where|Min|Max|ConstantOfShape)$/.test(node.op) ||
-      /^1[016]?$/.test(String(node.attrs.to))
-    ) {
+    const isBound = node.op === 'Loop' || (/^(Slice|Clip)$/.test(node.op) && !wide.has(node.inputs[0]!));
+    if (!isWide || isBound) continue;
+    const castsToFloat = node.op === 'Cast' && dtypeOf(node.attrs.to as number) === 'float32';
+    if (!PASS_ON.test(node.op) || castsToFloat) {
       throw new Error(`${describeNode(node)} computes with an integer that needs more than 32 bits`);
     }
     wide.add(node.outputs[0]!);

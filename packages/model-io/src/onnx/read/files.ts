@@ -4,7 +4,7 @@ import { fileBeside, IS_NODE, isFolder, openFile, type OpenFile } from '@x/platf
 export type ReadExternal = (name: string, offset: number, length: number) => Promise<Uint8Array>;
 
 /** The format's own limit. A larger model keeps its weights in external data. */
-const MOST_BYTES = 2 ** 31 - 1;
+const MAX_BYTES = 2 ** 31 - 1;
 
 async function readPart(file: OpenFile, name: string, offset: number, length: number): Promise<Uint8Array> {
   const cutShort = (): Error =>
@@ -23,7 +23,7 @@ export async function readWhole(path: string): Promise<Uint8Array> {
   if (await isFolder(path)) throw new Error('it is a folder. Give the path of the .onnx file');
   const file = await openFile(path);
   try {
-    if (file.size > MOST_BYTES) throw new Error(`it has ${file.size} bytes, and an ONNX file has at most 2 GB`);
+    if (file.size > MAX_BYTES) throw new Error(`it has ${file.size} bytes, and an ONNX file has at most 2 GB`);
     return await readPart(file, 'it', 0, file.size);
   } finally {
     await file.close();

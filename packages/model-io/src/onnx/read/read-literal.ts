@@ -61,7 +61,10 @@ export async function readLiteral(tensor: OnnxTensor, read: ReadExternal): Promi
 
   const elements = new { float32: Float32Array, int32: Int32Array, bool: Uint8Array }[dtype](count);
   const literal = { dtype, shape: tensor.dims ?? [], elements, fileType, isClamped: false };
-  if (raw && name === 'float') return (new Uint8Array(elements.buffer).set(raw), literal);
+  if (raw && name === 'float') {
+    new Uint8Array(elements.buffer).set(raw);
+    return literal;
+  }
   const [view, fromBits] = [raw && new DataView(raw.buffer, raw.byteOffset, raw.length), FROM_BITS[name]];
   for (let index = 0; index < count; index++) {
     const value = view ? readRaw(view, index * width) : listed[index]!;

@@ -92,7 +92,9 @@ export async function readNetwork(bytes: Uint8Array, readExternal: ReadExternal)
 
   const infos = new Map([...valueInfo, ...output, ...input].map((info) => [info.name!, info]));
   const network: Network = {
-    ...{ opset, body, literals },
+    opset,
+    body,
+    literals,
     ports: new Map([...infos].map(([name, info]) => [name, portOf(info)])),
     initializers: new Map(
       [...reader.initializers].filter((name) => used.has(name)).map((name) => [name, isParameter(infos.get(name))]),
