@@ -3,6 +3,7 @@ import type { OnnxModel } from '../format/index.ts';
 import { interleave, separate } from './complex.ts';
 import { Emitter } from './emitter.ts';
 import type { Guard, Target, Typed } from './lowering.ts';
+import { packDraws } from './pack-draws.ts';
 import { packUpdates } from './pack-updates.ts';
 import { lowerings } from './table.ts';
 
@@ -34,10 +35,10 @@ export const storedType = ({ dtype, shape }: Type): Type =>
   dtype === 'complex64' ? { dtype: 'float32', shape: [...shape, 2] } : { dtype, shape };
 
 /** A graph after the passes that suit ONNX. WebGPU has no loops. */
-export const optimizeForOnnx = (graph: Graph, target: Target): Graph =>
-  optimize(target === 'webgpu' ? packUpdates(graph) : graph, (op) =>
-    op === 'scan' ? target !== 'webgpu' : Object.hasOwn(lowerings, op),
-  );
+export function optimizeForOnnx(graph: Graph, target: Target): Graph {
+  const takes = (op: string): boolean => (op === 'scan' ? target !== 'webgpu' : Object.hasOwn(lowerings, op));
+  return target === 'webgpu' ? packDraws(optimize(packUpdates(graph), takes)) : optimize(graph, takes);
+}
 
 /** Translates a graph into an ONNX model, with fixed shapes. It needs no ONNX Runtime. */
 export function lowerGraph(given: Graph, { target = 'portable', names = {} }: LoweringOptions = {}): Lowered {

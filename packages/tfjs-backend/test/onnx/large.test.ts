@@ -40,6 +40,7 @@ const adamOf = (rate, ...shape) => [
   'adam',
   [floats(...shape), floats(...shape), positives(...shape), floats(...shape), ...[rate, 0.9, 0.99, 0.1].map(scalar)],
 ];
+const maskOf = (shape, seed) => ['dropoutMask', [{ ...labels(2, 99, seed), dtype: 'int32' }, scalar(0.5)], { shape }];
 const indices = { ...labels(50, 20), dtype: 'int32' };
 indices.data[3] = -1;
 
@@ -47,10 +48,8 @@ const cases = [
   ...windows().map((use) => [`${use[0]} ${JSON.stringify(use[2])}`, [use]]),
   ['updates', [adamOf(0.1, 600, 250), ...Array.from({ length: 9 }, (_, i) => adamOf(i / 10, 3, i + 1))]],
   ['a vector against short rows', [['sub', [floats(1, 1, 6), floats(3, 1001, 6)]]]],
-  [
-    'a large dropout mask',
-    [['dropoutMask', [{ ...labels(2, 99, 5), dtype: 'int32' }, scalar(0.5)], { shape: [32, 288] }]],
-  ],
+  ['a large dropout mask', [maskOf([32, 288], 5)]],
+  ['several masks', [[7], [3, 16], [1], [5, 5, 5]].map(maskOf)],
   ['sums of short rows', [['reduce', [floats(1, 2000, 3)], { kind: 'sum', axes: [1] }]]],
   ['a few rows of a large table', [['scatterAdd', [floats(50, 3), indices], { size: 500 }]]],
 ];

@@ -26,26 +26,31 @@ export function dropoutThreshold(b: Builder, rate: Value): Value {
   return b.cast(b.op('min', [b.op('round', [b.mul(rate, HALF_WORD)]), HALF_WORD - 1]), 'int32');
 }
 
+/** A block of four words for each counter. `keys` has a column for each counter, or one for all. */
+export function philox(b: Builder, keys: Value, counters: Value): Value {
+  const pair = (values: number[]): Value => b.constant(values, [2, 1], 'int32');
+  const swap = (x: Value): Value => b.op('reverse', [x], { axes: [0] });
+  // A block's words 0 and 2 are the rows of `even`, and its words 1 and 3 those of `odd`.
+  let even = b.mul(counters, pair([1, 0]));
+  let odd = b.fill(even.shape, 0, 'int32');
+  let roundKey = keys;
+  for (let round = 0; round < ROUNDS; round++) {
+    [even, odd, roundKey] = b.scoped(() => {
+      const [swapped, factors] = [swap(even), pair(MULTIPLIERS.toReversed())];
+      const mixed = b.op('xor', [b.op('xor', [b.op('mulHigh', [swapped, factors]), odd]), roundKey]);
+      return [mixed, b.mul(swapped, factors), b.add(roundKey, pair(KEY_STEPS))];
+    }) as [Value, Value, Value];
+  }
+  return b.transpose(b.op('stack', [even, odd], { axis: 2 }), [1, 0, 2]);
+}
+
 /** A draw is a function of its key, two integers, so every executor gives the same bits and there is no state to save. */
 export const random = {
   /** Philox's words for the counters 0, 1, 2 and so on. */
   randomBits(b, [key]: One, { shape }: Drawn) {
     need(key.dtype === 'int32' && key.shape.join() === '2', 'the key must be two integers');
-    const blocks = Math.ceil(sizeOf(shape) / 4);
-    const pair = (values: number[]): Value => b.constant(values, [2, 1], 'int32');
-    const swap = (x: Value): Value => b.op('reverse', [x], { axes: [0] });
-    // A block's words 0 and 2 are the rows of `even`, and its words 1 and 3 those of `odd`.
-    let even = b.mul(b.op('iota', [], { size: blocks }), pair([1, 0]));
-    let odd = b.fill([2, blocks], 0, 'int32');
-    let roundKey = b.reshape(key, [2, 1]);
-    for (let round = 0; round < ROUNDS; round++) {
-      [even, odd, roundKey] = b.scoped(() => {
-        const [swapped, factors] = [swap(even), pair(MULTIPLIERS.toReversed())];
-        const mixed = b.op('xor', [b.op('xor', [b.op('mulHigh', [swapped, factors]), odd]), roundKey]);
-        return [mixed, b.mul(swapped, factors), b.add(roundKey, pair(KEY_STEPS))];
-      }) as [Value, Value, Value];
-    }
-    return take(b, b.transpose(b.op('stack', [even, odd], { axis: 2 }), [1, 0, 2]), shape);
+    const counters = b.op('iota', [], { size: Math.ceil(sizeOf(shape) / 4) });
+    return take(b, philox(b, b.reshape(key, [2, 1]), counters), shape);
   },
   /** From 0 up to 1, out of the low 23 bits of each word. */
   uniform: (b, [key]: One, { shape }: Drawn) =>
