@@ -2,11 +2,14 @@ import type { Builder, Value } from '../../core/builder.ts';
 import { need, type Composite, type Two } from '../definition.ts';
 import { cellActivations, cells, type Cell, type CellContext } from './cells.ts';
 
+type CellActivation =
+  'tanh' | 'sigmoid' | 'relu' | 'relu6' | 'elu' | 'selu' | 'linear' | 'hardSigmoid' | 'softsign' | 'softplus';
+
 /** The settings of the ops `recurrent` and `recurrentGrad`. */
 export interface Recurrence {
-  cell: keyof typeof cells;
-  activation: keyof typeof cellActivations;
-  gateActivation: keyof typeof cellActivations;
+  cell: 'simple' | 'lstm' | 'gru' | 'gruResetAfter';
+  activation: CellActivation;
+  gateActivation: CellActivation;
   /** Whether a `[batch, time]` input of 0 and 1 follows the states. Where it is 0, the states pass unchanged. */
   masked: boolean;
   /** Whether the last input is a dropout mask for what the recurrent kernel multiplies, `[batch, units]`. */
