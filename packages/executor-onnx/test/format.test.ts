@@ -1,7 +1,7 @@
 import { GraphBuilder } from '@x/graph';
 import { expect, test } from 'vitest';
 import { decodeModel, decodeTensor, encodeModel } from '../src/format/index.ts';
-import { lowerGraph } from '../src/lowering/index.ts';
+import { lowerGraph } from '../src/lowering/lower-graph.ts';
 
 const withBody = (g) => ({ node: [{ opType: 'If', attribute: [{ name: 'then_branch', g }] }] });
 

@@ -2,6 +2,7 @@ import {
   allocate,
   NodeError,
   sizeOf,
+  valueTypes,
   type Elements,
   type Executor,
   type Graph,
@@ -127,7 +128,7 @@ export class OnnxExecutor<Async extends boolean = false> implements Executor<Asy
   prepare(graph: Graph): Program<Async> {
     const [provider, queue] = [this.#provider, this.#queue];
     const { model, guards } = lowerGraph(graph, { target: provider.target });
-    const types = [...graph.inputs, ...graph.state, ...graph.nodes.flatMap(({ outputs }) => outputs)];
+    const types = valueTypes(graph);
     const results = graph.outputs.map((output) => types[output]!);
     const shapes = new Map([...model.graph!.input!, ...model.graph!.output!].map((info) => [info.name, shapeOf(info)]));
     const portsOf = (letter: string, all: readonly Type[]): (Port & { place: number })[] =>

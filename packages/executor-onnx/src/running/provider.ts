@@ -1,5 +1,5 @@
 import type { Elements, Outcome, Type } from '@x/graph';
-import type { Target } from '../lowering/index.ts';
+import type { Target } from '../lowering/lowering.ts';
 
 /** An input or output of a model. */
 export interface Port extends Type {

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DataType } from '@x/executor-onnx/format';
+import { DataType } from '@x/executor-onnx/internal';
 import { compile, createTrainStep, crossEntropy, freeze, SGD, useRuntime } from '@x/tfjs-backend';
 import { describe, expect, test, vi } from 'vitest';
 import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';

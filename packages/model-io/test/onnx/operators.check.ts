@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeModel } from '@x/executor-onnx/format';
+import { decodeModel } from '@x/executor-onnx/internal';
 import { compile, useRuntime } from '@x/tfjs-backend';
 import { expect, test } from 'vitest';
 import { importOnnx } from '../../src/index.ts';

@@ -1,4 +1,4 @@
-import { AttributeType, DataType, encodeModel } from '@x/executor-onnx/format';
+import { AttributeType, DataType, encodeModel } from '@x/executor-onnx/internal';
 
 // Shorthands to write small ONNX files.
 

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { encodeModel, type OnnxModel } from '@x/executor-onnx/format';
+import { encodeModel, type OnnxModel } from '@x/executor-onnx/internal';
 import { checkOptionsObject } from '@x/options';
 import { writeAtomically } from '@x/platform';
 import { getRuntime, namedVariables, type Weights } from '@x/tfjs-backend';

@@ -1,12 +1,12 @@
 import {
   AttributeType,
+  type Lowered,
   type OnnxAttribute,
   type OnnxGraph,
   type OnnxNode,
   type OnnxTensor,
   type OnnxValueInfo,
-} from '@x/executor-onnx/format';
-import type { Lowered } from '@x/executor-onnx/lowering';
+} from '@x/executor-onnx/internal';
 import { isSteady } from './formulas.ts';
 import { SizeNodes } from './size-nodes.ts';
 

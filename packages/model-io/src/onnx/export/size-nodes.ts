@@ -1,4 +1,4 @@
-import { AttributeType, DataType, type OnnxAttribute, type OnnxNode, type OnnxTensor } from '@x/executor-onnx/format';
+import { AttributeType, DataType, type OnnxAttribute, type OnnxNode, type OnnxTensor } from '@x/executor-onnx/internal';
 import { sizeOf } from '@x/graph';
 import { Formulas, isSteady, type Formula, type Series } from './formulas.ts';
 

@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { DataType } from '@x/executor-onnx/format';
-import type { OnnxGraph, OnnxModel, OnnxNode, OnnxTensor, OnnxValueInfo } from '@x/executor-onnx/format';
-import { lowerGraph } from '@x/executor-onnx/lowering';
+import { DataType, lowerGraph } from '@x/executor-onnx/internal';
+import type { OnnxGraph, OnnxModel, OnnxNode, OnnxTensor, OnnxValueInfo } from '@x/executor-onnx/internal';
 import type { RecordedGraph } from '@x/tfjs-backend/internal';
 import type { OnnxPort } from '../core/network.ts';
 import { typeNumber } from '../core/types.ts';

@@ -1,4 +1,4 @@
-import type { OnnxNode } from '@x/executor-onnx/format';
+import type { OnnxNode } from '@x/executor-onnx/internal';
 
 /** The PyTorch module that a node came from, or the empty string. */
 export function moduleOf({ name = '', metadataProps = [] }: OnnxNode): string {

@@ -7,7 +7,7 @@ import {
   type OnnxModel,
   type OnnxNode,
   type OnnxTensor,
-} from '@x/executor-onnx/format';
+} from '@x/executor-onnx/internal';
 import { LIMITS } from '../core/limits.ts';
 import { Body, type Node } from '../core/network.ts';
 import { moduleOf } from './module-of.ts';

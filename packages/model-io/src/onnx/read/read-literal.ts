@@ -1,4 +1,4 @@
-import type { OnnxTensor } from '@x/executor-onnx/format';
+import type { OnnxTensor } from '@x/executor-onnx/internal';
 import { sizeOf } from '@x/graph';
 import { halfToFloat } from '@x/platform';
 import { checkedShape } from '../core/limits.ts';

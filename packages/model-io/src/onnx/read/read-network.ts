@@ -1,4 +1,4 @@
-import { decodeModel, type OnnxTensor, type OnnxValueInfo } from '@x/executor-onnx/format';
+import { decodeModel, type OnnxTensor, type OnnxValueInfo } from '@x/executor-onnx/internal';
 import { LIMITS } from '../core/limits.ts';
 import { Body, prune, readsOf, type Literal, type Network, type OnnxPort } from '../core/network.ts';
 import { dtypeOf, typeName } from '../core/types.ts';

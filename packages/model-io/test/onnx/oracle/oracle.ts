@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { decodeTensor } from '@x/executor-onnx/format';
+import { decodeTensor } from '@x/executor-onnx/internal';
 import { expect } from 'vitest';
 import { scratchDir } from '../../../../../tooling/test-tools/src/index.ts';
 import { readLiteral } from '../../../src/onnx/read/read-literal.ts';

@@ -1,2 +1,0 @@
-export { lowerGraph, type Lowered, type LoweringOptions } from './lower-graph.ts';
-export type { Guard, Target } from './lowering.ts';
