@@ -22,7 +22,9 @@ export function asInputs<Result>(call: Recording, args: unknown[], body: () => R
   }
 
   try {
-    splitTensors(args).tensors.forEach(lend);
+    const { tensors } = splitTensors(args);
+    // In a scope, or a `tensorScope` would hold on to the inputs.
+    if (tensors.length > 0) tf.tidy(() => tensors.forEach(lend));
     return body();
   } finally {
     for (const [tensor, dataId] of ownData) {
