@@ -9,6 +9,7 @@ import { patchTfjs } from './patch-tfjs.ts';
 const DEVICES = ['auto', 'gpu', 'cpu', 'js'] as const;
 const EXECUTORS = ['auto', 'tensorflow', 'onnx'] as const;
 
+/** The options of `useRuntime`. */
 export interface RuntimeOptions {
   /** `cpu` and `gpu` run compiled, `js` is plain JavaScript, and `auto`, the default, is the best that works. */
   device?: (typeof DEVICES)[number];
@@ -22,6 +23,7 @@ export interface RuntimeOptions {
   log?: (message: string) => void;
 }
 
+/** TensorFlow.js, and where it and the compiled steps run. */
 export interface Runtime extends Placement {
   /** TensorFlow.js, with its faults repaired. */
   tf: PatchedTfjs;

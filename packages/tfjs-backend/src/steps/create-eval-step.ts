@@ -17,6 +17,7 @@ import { warnOnce } from './warn-once.ts';
 
 const NO_ROWS: NdArray = { data: new Float32Array(), shape: [0] };
 
+/** The options of `createEvalStep`. */
 export interface EvalStepOptions extends StepOptions {
   model: AnyModel;
   loss?: Losses;
@@ -24,12 +25,14 @@ export interface EvalStepOptions extends StepOptions {
   lossWeights?: readonly number[] | Readonly<Record<string, number>>;
 }
 
+/** The options of `createPredictStep`. */
 export interface PredictStepOptions extends StepOptions {
   model: AnyModel;
   /** Whether to give a record with the names of the model's outputs, in place of one array or a list. Default false. */
   byName?: boolean;
 }
 
+/** What an evaluation step gives for one batch. */
 export interface EvalOutput extends StepDetails {
   /** The batch's mean loss; 0 without a loss function. */
   loss: number;
@@ -39,10 +42,12 @@ export interface EvalOutput extends StepDetails {
   targets: NdArray;
 }
 
+/** What `createEvalStep` gives. */
 export interface EvalStep extends StepControls {
   (engine: StepEngine, batch: SupervisedBatch): EvalOutput;
 }
 
+/** What `createPredictStep` gives. */
 export interface PredictStep<Outputs = NdArray> extends StepControls {
   (engine: StepEngine, batch: InputBatch): Outputs;
 }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { refusePromise } from '../compile/step-compiler.ts';
-import { waiting } from '../compile/running/waiting.ts';
+import { waiting, whenReady } from '../compile/running/waiting.ts';
 import { splitTensors } from '../compile/tensor-tree.ts';
 import { toArrays, batchToTensors, type ArraysOf, type TensorsOf } from '../data/convert.ts';
 import { nextStepName, outsideDraws, trainingStream } from '../random/step-streams.ts';
@@ -38,9 +38,10 @@ export function createStep<Batch, Result>(
   let stream = nextStepName();
   function step(engine: StepEngine, batch: Batch): ArraysOf<Result> {
     const output: unknown = runOnArrays(run, batch, trainingStream(engine, stream));
-    const { result, values } = output as { result: ArraysOf<Result>; values?: LoggedValues };
-    noteLoggedValues(engine, values);
-    return result;
+    return whenReady(output as { result: ArraysOf<Result>; values?: LoggedValues }, ({ result, values }) => {
+      noteLoggedValues(engine, values);
+      return result;
+    });
   }
   return graphs.equip(step, {
     stateDict: () => ({ custom: { signatures: [], obstacle: null, ...graphs.stateDict().custom, stream } }),

@@ -7,6 +7,7 @@ import type { Ema } from '../optimizers/ema.ts';
 import type { Optimizer } from '../optimizers/optimizer.ts';
 import type { StepOptions } from './step-graphs.ts';
 
+/** How a train step turns gradients into new weights. */
 export interface UpdateOptions extends StepOptions {
   optimizer: Optimizer | tf.Optimizer;
   /** The largest global L2 norm of the gradients. `Infinity` only reports the norm. */
@@ -19,6 +20,7 @@ export interface UpdateOptions extends StepOptions {
   ema?: Ema;
 }
 
+/** For a step that compares a model's outputs with the targets of a batch. */
 export interface SupervisedStepOptions extends UpdateOptions {
   model: AnyModel;
   /** One loss, or one for each output, by position or by name. */
@@ -29,6 +31,7 @@ export interface SupervisedStepOptions extends UpdateOptions {
   withPredictions?: boolean;
 }
 
+/** For a step whose loss is any function of the batch. */
 export interface ObjectiveStepOptions<Batch> extends UpdateOptions {
   /** What to train. The objective may use other models too. */
   model: Weights;

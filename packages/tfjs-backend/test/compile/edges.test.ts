@@ -194,3 +194,17 @@ test('Normalization takes its statistics as typed arrays', () => {
   expect(layer.apply(tf.ones([1, 2])).arraySync()).toEqual([[0, -1]]);
   expect(layer.getConfig().mean).toEqual([1, 3]);
 });
+
+test.each([
+  [1, 1.3, 0.1],
+  [0, 0.7, 0.1],
+  [1.3, 1, -0.1],
+  [2, 0, 0.5],
+])('range(%d, %d, %d) is the same eagerly', (...limits) => {
+  const range = (zero) => tf.range(...limits).add(zero);
+  expect(range(tf.scalar(0)).arraySync()).toEqual(
+    compile(range, { strict: true })(tf.scalar(0))
+      .arraySync()
+      .map((value) => expect.closeTo(value, 6)),
+  );
+});
