@@ -373,3 +373,41 @@ test("the manual's list of operators is the table's", () => {
     rows.join('\n'),
   );
 });
+
+describe('a file for one sample', () => {
+  const tensors = [floats('centres', [3, 2], [0, 0, 1, 1, 2, 2]), longs('row', [1, -1]), longs('front', [-3])];
+  test('takes any size of batch if it keeps the samples apart', async () => {
+    const nodes = [
+      'w = Transpose centres',
+      'h = MatMul x w',
+      node('s = Concat h x', { axis: -1 }),
+      'y = Reshape s row',
+    ];
+    const body = graph([port('x', [1, 2])], nodes, [port('y', [1, 5])], tensors);
+    expect(
+      (
+        await run(body, [
+          [1, 2],
+          [0, 1],
+        ])
+      ).map(String),
+    ).toEqual(['0,3,6,1,2', '0,1,2,0,1']);
+  });
+
+  test.each([
+    ['a broadcast', ['h = Sub x centres'], [1, 2, 0, 1, -1, 0]],
+    ['a broadcast of a computed constant', ['c = Neg centres', 'h = Add x c'], [1, 2, 0, 1, -1, 0]],
+    ['an axis that counts from the end', [node('h = Concat x x', { axis: -2 })], [1, 2, 1, 2]],
+    ['a new first axis', ['u = Unsqueeze x front', 'h = Add u centres'], [1, 2, 2, 3, 3, 4]],
+  ])('keeps its size of batch after %s', async (_, nodes, expected) => {
+    const body = graph(
+      [port('x', [1, 2])],
+      [...nodes, 'y = Reshape h row'],
+      [port('y', [1, expected.length])],
+      tensors,
+    );
+    const model = await importOnnx(file(body));
+    expect(model.forward(tf.tensor([[1, 2]])).arraySync()).toEqual([expected]);
+    expect(model.inputs[0].shape).toEqual([1, 2]);
+  });
+});

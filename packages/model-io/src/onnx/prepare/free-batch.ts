@@ -1,9 +1,5 @@
-import { Body, dependents, type Network, type Node } from '../core/network.ts';
-import { families } from '../operators/table.ts';
-
-const PER_SAMPLE =
-  /^(Identity|Dropout|Conv|ConvTranspose|.*Pool|(Batch|Instance|Group)Normalization|LRN|MatMul|DepthToSpace|SpaceToDepth)$/;
-const ALONG_AN_AXIS = /^(Softmax|LogSoftmax|Concat|Split|ArgMax|ArgMin|(Layer|RMS)Normalization)$/;
+import { Body, type Network } from '../core/network.ts';
+import { valuesWithSamples } from './samples.ts';
 
 /**
  * A file that was exported for one size of batch takes any, if each of its nodes plainly keeps the samples apart
@@ -17,39 +13,15 @@ export function freeBatch(network: Network): Network {
     body.inputs.every((name) => ports.get(name)!.shape?.length !== 1) &&
     ends.every(({ shape }) => shape?.[0] === batch);
   if (typeof batch !== 'number' || !isBatched) return network;
-  const varying = dependents(body, body.inputs);
-  const numbers = (name: string | undefined): number[] => Array.from(literals.get(name!)?.elements ?? []);
-
-  function keepsSamples({ op, inputs, attrs }: Node): boolean {
-    const [isFirst, isSecond] = inputs.map((name) => varying.has(name));
-    if (Object.hasOwn(families['Single elements']!, op)) return true;
-    if (op === 'Gather') return attrs.axis === 0 ? !isFirst : !isSecond;
-    if (!isFirst && op !== 'Concat') return false;
-    if (PER_SAMPLE.test(op)) return true;
-    if (ALONG_AN_AXIS.test(op)) return attrs.axis !== 0;
-    if (op === 'Gemm') return !attrs.transA && !isSecond;
-    if (op === 'Flatten') return attrs.axis === 1;
-    if (op === 'Transpose') return (attrs.perm as number[] | undefined)?.[0] === 0;
-    if (op === 'Reshape') return numbers(inputs[1])[0] === batch && !numbers(inputs[1]).includes(0);
-    if (op === 'Resize') return !inputs[3];
-    const axes = op === 'Slice' ? numbers(inputs[3]) : ((attrs.axes as number[] | undefined) ?? numbers(inputs[1]));
-    return /^(Reduce.*|Squeeze|Unsqueeze|Slice)$/.test(op) && axes.length > 0 && !axes.includes(0);
-  }
-  const isVarying = ({ inputs }: Node): boolean => inputs.some((name) => varying.has(name));
-  if (
-    !body.outputs.every((name) => varying.has(name)) ||
-    !body.nodes.every((node) => !(isVarying(node) || varying.has(node.outputs[0]!)) || keepsSamples(node))
-  )
-    return network;
+  const varying = valuesWithSamples(network, batch);
+  if (!varying || !body.outputs.every((name) => varying.has(name))) return network;
 
   const nodes = body.nodes.map((node) => {
-    if (node.op !== 'Reshape' || !isVarying(node)) return node;
+    if (node.op !== 'Reshape' || !varying.has(node.inputs[0]!)) return node;
     const [x, shape] = node.inputs as [string, string];
     // A size of 0 copies the input's.
-    literals.set(`${shape}~any batch`, {
-      ...literals.get(shape)!,
-      elements: Int32Array.from(numbers(shape).with(0, 0)),
-    });
+    const sizes = literals.get(shape)!;
+    literals.set(`${shape}~any batch`, { ...sizes, elements: sizes.elements.with(0, 0) });
     return { ...node, inputs: [x, `${shape}~any batch`], attrs: { allowzero: 0 } };
   });
   const freed = [...ports].map(
