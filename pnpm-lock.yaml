@@ -351,7 +351,11 @@ importers:
         specifier: workspace:^
         version: link:../platform
 
-  packages/options: {}
+  packages/options:
+    dependencies:
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
 
   packages/platform:
     dependencies:

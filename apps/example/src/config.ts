@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Command } from 'commander';
 import { parse } from 'yaml';
 import { optionNamed, parseValue } from './flags.ts';
+import { writeJson } from './run-folder.ts';
 
 type Config = Record<string, unknown>;
 
@@ -46,6 +46,5 @@ export function applyConfig(command: Command, config: { file: string; values: Co
 /** Writes the file that repeats a run, in a new folder. */
 export async function writeConfig(out: string, task: string, flags: object): Promise<void> {
   const { out: _out, resume: _resume, ...repeated } = flags as Config;
-  await writeFile(join(out, 'config.json.tmp'), `${JSON.stringify({ task, ...repeated }, null, 2)}\n`);
-  await rename(join(out, 'config.json.tmp'), join(out, 'config.json'));
+  await writeJson(join(out, 'config.json'), { task, ...repeated });
 }

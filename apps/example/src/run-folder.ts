@@ -48,7 +48,7 @@ function numberedFolder(root: string, resume: boolean): string {
   return join(root, String(number));
 }
 
-/** The summary comes last, and whole or not at all: a folder that has one holds a finished run. */
+/** The summary comes last: a folder that has one holds a finished run. */
 export async function writeOutputs(
   out: string,
   { model, example, files = {} }: Pick<Recipe, 'model' | 'example' | 'files'>,
@@ -58,8 +58,13 @@ export async function writeOutputs(
   if (!('forward' in model)) await saveModel(model, join(out, 'model'));
   await exportOnnx(model, join(out, 'model.onnx'), { example });
   for (const [name, source] of Object.entries(files)) await copyFile(source, join(out, name));
-  await writeFile(join(out, 'summary.json.tmp'), `${JSON.stringify(summary, null, 2)}\n`);
-  await rename(join(out, 'summary.json.tmp'), join(out, 'summary.json'));
+  await writeJson(join(out, 'summary.json'), summary);
+}
+
+/** Whole or not at all. */
+export async function writeJson(file: string, value: object): Promise<void> {
+  await writeFile(`${file}.tmp`, `${JSON.stringify(value, null, 2)}\n`);
+  await rename(`${file}.tmp`, file);
 }
 
 export async function openFinishedRun(

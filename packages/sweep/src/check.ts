@@ -1,11 +1,5 @@
 import { inspect } from '@x/platform';
 
-export function checkInteger(name: string, value: unknown, least = -Infinity): void {
-  if (Number.isSafeInteger(value) && (value as number) >= least) return;
-  const bound = least === -Infinity ? '' : ` of at least ${least}`;
-  throw new RangeError(`${name} must be a whole number${bound}, not ${inspect(value)}.`);
-}
-
 /** Refuses what JSON would change or drop on its way to a trial's process. */
 export function checkPlain(name: string, value: unknown, depth = 0): void {
   if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) return;

@@ -1,6 +1,6 @@
 import { splitIndices, subset, type Indexed, type Subset } from '@x/datamodule';
 import { checkOptionsObject } from '@x/options';
-import { checkInteger } from './check.ts';
+import { checkInteger } from '@x/options/values';
 
 type Labels = ArrayLike<number | string | boolean | bigint>;
 

@@ -8,13 +8,17 @@ const MAX_TRIALS = 10_000;
 type Params = Record<string, ParamValue>;
 type Lists = [name: string, values: readonly ParamValue[]][];
 
+/** Strings and all kinds of array have an `at` too. */
+const isRange = (values: unknown): boolean =>
+  typeof (values as ParamRange | undefined)?.at === 'function' && !(Symbol.iterator in Object(values));
+
 /** Each trial's parameters: all combinations, or `count` drawn at random. A larger count keeps the earlier draws. */
 export function listTrials(space: SearchSpace, count: number | undefined, seed: number): Params[] {
   const entries = Object.entries(space ?? {});
   if (entries.length === 0) throw new TypeError('space needs a parameter, as in { lr: [0.1, 0.01] }.');
   for (const [name, values] of entries) {
     if (Array.isArray(values) && values.length > 0) checkPlain(`space.${name}`, values);
-    else if (Array.isArray(values) || typeof (values as ParamRange)?.at !== 'function' || typeof values === 'string') {
+    else if (!isRange(values)) {
       throw new TypeError(`space.${name} must be a list of values or a range, not ${inspect(values)}.`);
     }
   }

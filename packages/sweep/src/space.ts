@@ -1,5 +1,5 @@
+import { checkInteger } from '@x/options/values';
 import { inspect } from '@x/platform';
-import { checkInteger } from './check.ts';
 
 /** What a parameter can be: plain data, since it goes to another process. */
 export type ParamValue =

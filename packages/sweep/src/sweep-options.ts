@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import { checkOptionsObject } from '@x/options';
-import { checkInteger, checkPlain } from './check.ts';
+import { checkInteger } from '@x/options/values';
+import { checkPlain } from './check.ts';
 import { listTrials } from './list-trials.ts';
 import type { ParamValue, SearchSpace } from './space.ts';
 

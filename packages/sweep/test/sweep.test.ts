@@ -119,6 +119,7 @@ test.each([
   [{ paralel: 2 }, 'Did you mean "parallel"'],
   [{ space: {} }, 'needs a parameter'],
   [{ space: { x: 3 } }, 'a list of values or a range'],
+  [{ space: { x: Float64Array.of(1, 2) }, trials: 2 }, 'a list of values or a range'],
   [{ space: { x: [() => {}] } }, 'cannot go to another process'],
   [{ space: { x: uniform(0, 1) } }, 'has no grid'],
   [{ space: { x: uniform(0, 1) }, trials: 1e9 }, 'at most 10000'],

@@ -1,5 +1,5 @@
 import { checkOptionNames } from '@x/options';
-import { show } from './wording.ts';
+import { checkInteger, show } from '@x/options/values';
 
 /** How a column is used: scaled, one-hot encoded, kept as text, or left out. None is inferred to be text. */
 export type ColumnType = 'number' | 'category' | 'text' | 'ignore';
@@ -36,11 +36,6 @@ function demand(isMet: boolean, name: string, expected: string, value: unknown):
   if (!isMet && value !== undefined) throw new TypeError(`${name} must be ${expected}, not ${show(value)}.`);
 }
 
-function checkLineNumber(name: string, value: number): void {
-  if (Number.isSafeInteger(value) && value >= 1) return;
-  throw new RangeError(`${name} must be a whole number of at least 1, not ${show(value)}.`);
-}
-
 export function checkReadOptions(options: ReadTableOptions): void {
   checkOptionNames('readTable', options, [...others, ...switches]);
   const { types = {}, missing, delimiter, decimal, header, skipLines } = options;
@@ -54,7 +49,7 @@ export function checkReadOptions(options: ReadTableOptions): void {
   const isDelimiter = typeof delimiter === 'string' && /^[^"\r\n\uFEFF]+$/.test(delimiter);
   demand(isDelimiter, 'delimiter', 'text without a quote or a line break', delimiter);
   demand(decimal === '.' || decimal === ',', 'decimal', '"." or ","', decimal);
-  if (header !== undefined && header !== false) checkLineNumber('header', header);
+  if (header !== undefined && header !== false) checkInteger('header', header, 1);
   demand(Array.isArray(skipLines), 'skipLines', 'a list of line numbers', skipLines);
-  for (const line of skipLines ?? []) checkLineNumber('Each of skipLines', line);
+  for (const line of skipLines ?? []) checkInteger('Each of skipLines', line, 1);
 }

@@ -1,10 +1,3 @@
-import { inspect } from '@x/platform';
-
-/** An option's value as a message shows it: short, and on one line. */
-export function show(value: unknown): string {
-  return inspect(value, { depth: 0, maxArrayLength: 8, maxStringLength: 60, breakLength: Infinity });
-}
-
 /** A cell or a name as a message shows it: quoted, short and without control characters. */
 export function quote(text: string): string {
   const short = text.length > 60 ? `${text.slice(0, 57)}...` : text;

@@ -1,6 +1,6 @@
 import { isNdArray, type BigIntArray, type NdArray, type TypedArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
-import { checkInteger, show } from '../check.ts';
+import { checkInteger, show } from '@x/options/values';
 import { allocate, sizeOf } from '../datasets/allocate.ts';
 import { withRecipe } from '../datasets/portable.ts';
 

@@ -1,6 +1,6 @@
 import { isNdArray, type NdArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
-import { checkInteger, show } from '../check.ts';
+import { checkInteger, show } from '@x/options/values';
 import { sizeOf } from '../datasets/allocate.ts';
 import type { BatchContext } from '../datasets/transform.ts';
 import type { Random } from '../random/random.ts';

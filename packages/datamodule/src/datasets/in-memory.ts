@@ -1,5 +1,5 @@
 import { isNdArray, type BigIntArray, type NdArray, type TypedArray } from '@x/collections';
-import { show } from '../check.ts';
+import { show } from '@x/options/values';
 import { allocate, sizeOf } from './allocate.ts';
 import type { IndexedDataset } from './dataset.ts';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { show } from '../check.ts';
+import { show } from '@x/options/values';
 
 const hexDigits: Record<string, number> = { md5: 32, sha1: 40, sha256: 64, sha512: 128 };
 

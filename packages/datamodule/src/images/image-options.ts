@@ -1,5 +1,5 @@
 import { checkOptionNames } from '@x/options';
-import { checkInteger, show } from '../check.ts';
+import { checkInteger, show } from '@x/options/values';
 
 /** The side of a square, or `[height, width]`, in pixels. */
 export type ImageSize = number | readonly [height: number, width: number];

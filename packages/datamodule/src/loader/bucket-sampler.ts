@@ -1,5 +1,5 @@
 import { checkOptionsObject } from '@x/options';
-import { checkInteger, show } from '../check.ts';
+import { checkInteger, show } from '@x/options/values';
 import { shuffledRange } from '../random/permutation.ts';
 import type { Sampler } from './sampler.ts';
 

@@ -1,6 +1,7 @@
 import { getCommunicator } from '@x/distributed';
+import { checkInteger, show } from '@x/options/values';
 import { WorkerPool } from '#platform/workers/worker-pool';
-import { checkInteger, isAsyncFunction, isThenable, show } from '../check.ts';
+import { isAsyncFunction, isThenable } from '../check.ts';
 import {
   asIndexedDataset,
   isIndexed,

@@ -1,4 +1,4 @@
-import { show } from '../check.ts';
+import { show } from '@x/options/values';
 import { Purpose } from '../random/hash.ts';
 import { KeyedRandom } from '../random/random.ts';
 import { sliceOf, type Job, type PassPlan } from '../batches/job.ts';

@@ -1,4 +1,5 @@
-import { checkInteger, isAsyncFunction, isSyncGeneratorFunction, isThenable, show } from '../check.ts';
+import { checkInteger, show } from '@x/options/values';
+import { isAsyncFunction, isSyncGeneratorFunction, isThenable } from '../check.ts';
 import type { IndexedDataset, StreamingDataset } from '../datasets/dataset.ts';
 import { Purpose } from '../random/hash.ts';
 import { KeyedRandom } from '../random/random.ts';

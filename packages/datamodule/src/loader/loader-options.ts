@@ -1,6 +1,6 @@
 import { checkOptionNames } from '@x/options';
+import { checkInteger, show } from '@x/options/values';
 import type { Shard } from '../batches/job.ts';
-import { checkInteger, show } from '../check.ts';
 import type { Sampler } from './sampler.ts';
 import type { BatchContext, Transform } from '../datasets/transform.ts';
 

@@ -1,5 +1,5 @@
 import { checkOptionNames } from '@x/options';
-import { checkInteger, show } from '../check.ts';
+import { checkInteger, show } from '@x/options/values';
 import type { PassContext } from '../datasets/dataset.ts';
 import { permutation } from '../random/permutation.ts';
 import { KeyedRandom } from '../random/random.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { checkOptionNames } from '@x/options';
+import { show } from '@x/options/values';
 import { readArgs, withFlags } from '#platform/module/flags';
-import { show } from '../check.ts';
 import type { Transform } from '../datasets/transform.ts';
 import type { Args } from './flags.ts';
 import { HookTracker } from './hook-tracker.ts';

@@ -1,4 +1,4 @@
-import { show } from '../check.ts';
+import { show } from '@x/options/values';
 
 interface OptionBase<Value> {
   /** The value when none is given. Without one, the option is `undefined` unless it is `required`. */

@@ -1,9 +1,9 @@
 import type { NdArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
+import { show } from '@x/options/values';
 import type { ReadTableOptions } from '../options.ts';
 import { loadTable } from '../read-table.ts';
 import type { Table } from '../table.ts';
-import { show } from '../wording.ts';
 import { fitFeatures } from './fit-features.ts';
 import { describeUnknowns, rowEncoder } from './row-encoder.ts';
 import { checkState, widthOf, type Scaling, type TableEncoderState, type TableTask } from './state.ts';

@@ -2,6 +2,7 @@ import { DataLoader, toTensors, type OnnxModel } from '@x/train';
 import { formatCsv, readTable } from '@x/train/table';
 import { loadTokenizer } from '@x/train/text';
 import type { Task } from '../../task.ts';
+import { likeliest } from '../classes.ts';
 import { padTexts, type TextsState } from './data.ts';
 
 export const predictTexts: Task['predict'] = {
@@ -31,8 +32,7 @@ export const predictTexts: Task['predict'] = {
     for (const x of loader) {
       const odds = tf.tidy(() => tf.softmax((model as OnnxModel).forward(toTensors(x))).arraySync());
       for (const probabilities of odds as number[][]) {
-        const best = Math.max(...probabilities);
-        rows.push([texts[rows.length]!, classes[probabilities.indexOf(best)] ?? '', Number(best.toFixed(4))]);
+        rows.push([texts[rows.length]!, ...likeliest(classes, probabilities)]);
       }
     }
     process.stdout.write(formatCsv([['text', 'class', 'probability'], ...rows]));

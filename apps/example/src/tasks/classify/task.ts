@@ -1,14 +1,13 @@
-import { Accuracy, AdamW, ConfusionMatrix, crossEntropy, warmupCosineSchedule } from '@x/train';
+import { AdamW, crossEntropy, warmupCosineSchedule } from '@x/train';
 import { pattern, wholeNumber } from '../../flags.ts';
 import type { Task } from '../../task.ts';
+import { classMetrics } from '../classes.ts';
 import { Texts } from './data.ts';
 import { network, type EncoderFlags } from './network.ts';
 import { predictTexts } from './predict.ts';
 
 /** The share of all optimizer steps over which the rate rises. */
 const WARM_UP = 0.1;
-/** With more classes, a confusion matrix is unreadable. */
-const MAX_CONFUSION_CLASSES = 30;
 /** What the common encoders call the matrices that make queries and values. */
 const QUERIES_AND_VALUES = 'query|value|[qv]_(lin|proj)|\\b[qv]\\b|c_attn|qkv|in_proj';
 
@@ -48,10 +47,7 @@ export const classify: Task<Texts, EncoderFlags> = {
         warmupMultiplier: 0.1,
       }),
       scheduleBy: 'step',
-      metrics: {
-        accuracy: new Accuracy(),
-        ...(classes.length <= MAX_CONFUSION_CLASSES && { confusion: new ConfusionMatrix() }),
-      },
+      metrics: classMetrics(classes),
       classNames: classes,
     };
   },

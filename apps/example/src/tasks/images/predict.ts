@@ -4,6 +4,7 @@ import { imageFiles, imageTransform, listImages } from '@x/train/images';
 import { formatCsv } from '@x/train/table';
 import { outputOf } from '../../run-folder.ts';
 import type { Task } from '../../task.ts';
+import { likeliest } from '../classes.ts';
 import { coloursOf, SCALING, type ImagesState } from './data.ts';
 import { ignoredNote } from './pictures.ts';
 
@@ -49,8 +50,7 @@ export const predictPictures: Task['predict'] = {
     for await (const { x } of loader) {
       const odds = tf.tidy(() => tf.softmax(outputOf(model, tf.tensor(x.data, [...x.shape]))).arraySync());
       for (const probabilities of odds as number[][]) {
-        const best = Math.max(...probabilities);
-        rows.push([files[rows.length]!, classes[probabilities.indexOf(best)] ?? '', Number(best.toFixed(4))]);
+        rows.push([files[rows.length]!, ...likeliest(classes, probabilities)]);
       }
     }
     process.stdout.write(formatCsv([['file', 'class', 'probability'], ...rows]));

@@ -1,5 +1,6 @@
-import { Accuracy, AdamW, ConfusionMatrix, crossEntropy, warmupCosineSchedule } from '@x/train';
+import { AdamW, crossEntropy, warmupCosineSchedule } from '@x/train';
 import type { Task } from '../../task.ts';
+import { classMetrics } from '../classes.ts';
 import { addBaseFlags, onBase, type BaseFlags } from './base.ts';
 import { Images } from './data.ts';
 import { network } from './network.ts';
@@ -7,8 +8,6 @@ import { predictPictures } from './predict.ts';
 
 /** The share of all optimizer steps over which the rate rises. */
 const WARM_UP = 0.15;
-/** With more classes, a confusion matrix is unreadable. */
-const MAX_CONFUSION_CLASSES = 30;
 
 export const images: Task<Images, BaseFlags> = {
   name: 'images',
@@ -27,7 +26,6 @@ export const images: Task<Images, BaseFlags> = {
     }
     const steps = flags.epochs * Math.ceil(data.trainDataloader().length / flags.accumulate);
     const warmupSteps = Math.floor(steps * WARM_UP);
-    const showsConfusion = classes.length <= MAX_CONFUSION_CLASSES;
     return {
       ...(base === undefined
         ? { model: network(tf, dims, classes.length, flags.dropout) }
@@ -45,7 +43,7 @@ export const images: Task<Images, BaseFlags> = {
       loss: crossEntropy({ labelSmoothing: 0.05 }),
       schedule: warmupCosineSchedule({ warmupSteps, tTotal: steps, warmupMultiplier: 0.05 }),
       scheduleBy: 'step',
-      metrics: { accuracy: new Accuracy(), ...(showsConfusion && { confusion: new ConfusionMatrix() }) },
+      metrics: classMetrics(classes),
       classNames: classes,
     };
   },

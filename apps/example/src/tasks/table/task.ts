@@ -1,12 +1,10 @@
-import { Accuracy, AdamW, ConfusionMatrix, cosineAnnealingLR, crossEntropy, F1Score } from '@x/train';
+import { AdamW, cosineAnnealingLR, crossEntropy, F1Score } from '@x/train';
 import { MeanAbsoluteError, meanSquaredError, R2Score, RootMeanSquaredError, type Metric } from '@x/train';
 import type { TableEncoder } from '@x/train/table';
 import type { Recipe, Task } from '../../task.ts';
+import { classMetrics } from '../classes.ts';
 import { TableData } from './data.ts';
 import { predictRows } from './predict.ts';
-
-/** With more classes, a confusion matrix is unreadable. */
-const MAX_CONFUSION_CLASSES = 30;
 
 /** The model sees a scaled target. This reports an error in the target's own units. */
 function inOwnUnits(metric: Metric, encoder: TableEncoder): Metric {
@@ -20,13 +18,8 @@ function objective(encoder: TableEncoder): Pick<Recipe, 'loss' | 'metrics' | 'cl
     const rmse = inOwnUnits(new RootMeanSquaredError(), encoder);
     return { loss: meanSquaredError(), metrics: { mae, rmse, r2: new R2Score() } };
   }
-  const metrics = { accuracy: new Accuracy(), f1: new F1Score({ average: 'macroPresent' }) };
-  if (encoder.classes.length > MAX_CONFUSION_CLASSES) return { loss: crossEntropy(), metrics };
-  return {
-    loss: crossEntropy(),
-    metrics: { ...metrics, confusion: new ConfusionMatrix() },
-    classNames: encoder.classes,
-  };
+  const metrics = classMetrics(encoder.classes, { f1: new F1Score({ average: 'macroPresent' }) });
+  return { loss: crossEntropy(), metrics, classNames: encoder.classes };
 }
 
 export const table: Task<TableData> = {

@@ -1,5 +1,5 @@
 import { checkOptionsObject } from '@x/options';
-import { inspect } from '@x/platform';
+import { checkInteger, show } from '@x/options/values';
 import { listMetrics } from './metric-set.ts';
 import type { AnyTrainerOptions, EvaluateOptions, FitOptions } from './trainer-options.ts';
 
@@ -25,13 +25,13 @@ export function checkTrainerOptions(options: AnyTrainerOptions): void {
   if (validateEvery.epochs !== undefined && validateEvery.iterations !== undefined) {
     throw new TypeError('validateEvery takes epochs or iterations, not both.');
   }
-  if (validateEvery.epochs === undefined) checkCount('validateEvery', validateEvery.iterations);
+  if (validateEvery.epochs === undefined) checkInteger('validateEvery', validateEvery.iterations, 1);
   else checkCountOrShare('validateEvery', validateEvery.epochs);
   checkKeys('limitBatches', limitBatches, 'val test');
   for (const [stage, limit] of Object.entries(limitBatches)) checkCountOrShare(`limitBatches.${stage}`, limit ?? 1);
-  checkCount('logEvery', logEvery);
+  checkInteger('logEvery', logEvery, 1);
   if (scheduleBy !== 'epoch' && scheduleBy !== 'step') {
-    throw new RangeError(`scheduleBy must be 'epoch' or 'step', not ${inspect(scheduleBy)}.`);
+    throw new RangeError(`scheduleBy must be 'epoch' or 'step', not ${show(scheduleBy)}.`);
   }
   if (options.schedule && options.plateau) {
     throw new TypeError('schedule and plateau would both set the learning rate. Leave one out.');
@@ -52,7 +52,7 @@ function checkMetrics({ metrics = {}, trainMetrics = {} }: AnyTrainerOptions): v
         throw new TypeError('The Trainer reports the loss itself. Give that metric another name.');
       }
       if (typeof metric?.update === 'function' && typeof metric.merge === 'function') return metric;
-      throw new TypeError(`${option}.${name} must be a metric, such as new Accuracy(), not ${inspect(metric)}.`);
+      throw new TypeError(`${option}.${name} must be a metric, such as new Accuracy(), not ${show(metric)}.`);
     });
   });
   if (new Set(all).size < all.length) {
@@ -67,9 +67,9 @@ export function checkFitOptions(options: Partial<FitOptions>): void {
     throw new RangeError('fit needs to know when to stop. Give maxEpochs or maxSteps.');
   }
   for (const [name, limit = Infinity] of Object.entries({ maxEpochs, maxSteps })) {
-    if (limit !== Infinity) checkCount(name, limit);
+    if (limit !== Infinity) checkInteger(name, limit, 1);
   }
-  checkCount('overfitBatches', overfitBatches);
+  checkInteger('overfitBatches', overfitBatches, 1);
 }
 
 /** It takes what the `fit` that it tries out is given. */
@@ -81,7 +81,7 @@ export function checkEvaluateOptions(method: string, options: EvaluateOptions): 
   checkKeys(method, options, 'checkpoint');
   const { checkpoint = 'last' } = options;
   if (typeof checkpoint === 'string' && checkpoint !== '') return;
-  throw new TypeError(`checkpoint must be 'best', 'last' or a path, not ${inspect(checkpoint, { depth: 0 })}.`);
+  throw new TypeError(`checkpoint must be 'best', 'last' or a path, not ${show(checkpoint)}.`);
 }
 
 function checkKeys(owner: string, options: object, known: string): void {
@@ -90,10 +90,5 @@ function checkKeys(owner: string, options: object, known: string): void {
 
 function checkCountOrShare(name: string, value: number): void {
   if (typeof value === 'number' && value > 0 && (value < 1 || Number.isSafeInteger(value))) return;
-  throw new RangeError(`${name} must be a whole number of at least 1, or a share below 1, not ${inspect(value)}.`);
-}
-
-function checkCount(name: string, count: number | undefined): void {
-  if (Number.isSafeInteger(count) && count! >= 1) return;
-  throw new RangeError(`${name} must be a whole number of at least 1, not ${inspect(count)}.`);
+  throw new RangeError(`${name} must be a whole number of at least 1, or a share below 1, not ${show(value)}.`);
 }

@@ -1,0 +1,16 @@
+import { Accuracy, ConfusionMatrix, type MetricsByName } from '@x/train';
+
+/** With more classes, a confusion matrix is unreadable. */
+const MAX_CONFUSION_CLASSES = 30;
+
+/** Accuracy, any further metrics, and a confusion matrix if it can be read. */
+export function classMetrics(classes: readonly string[], further: MetricsByName = {}): MetricsByName {
+  const confusion = classes.length <= MAX_CONFUSION_CLASSES && { confusion: new ConfusionMatrix() };
+  return { accuracy: new Accuracy(), ...further, ...confusion };
+}
+
+/** The likeliest class and its probability, as cells of a table. */
+export function likeliest(classes: readonly string[], probabilities: number[]): [string, number] {
+  const best = Math.max(...probabilities);
+  return [classes[probabilities.indexOf(best)] ?? '', Number(best.toFixed(4))];
+}
