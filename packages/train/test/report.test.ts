@@ -3,7 +3,7 @@ import { ReportLogger, Trainer, TrainerEvents } from '@x/train';
 import { expect, test } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { runsOf } from '../../logger/test/report/support.ts';
-import { inBrowsers } from '../../logger/test/report/tab.ts';
+import { inBrowser } from '../../logger/test/report/tab.ts';
 import { Points, toy } from './toy.ts';
 
 const BATCHES = [1, 2, 3, 4, 5];
@@ -28,61 +28,57 @@ function throwAtSeven(iteration) {
   return 1;
 }
 
-inBrowsers(
-  "a Trainer's report",
-  (tab) => {
-    test.each([
-      ['threw', throwAtSeven, {}, 'failed', 'Ended at step 7. TypeError: <b>no</b> label'],
-      [
-        'diverged',
-        (i) => (i < 8 ? 1 : NaN),
-        {},
-        'failed',
-        'Ended at step 8. Error: Training diverged to NaN or Infinity at iteration 8.',
-      ],
-      [
-        'stopped early',
-        valley,
-        { earlyStopping: { monitor, patience: 2 } },
-        'success',
-        'Ended at step 20. Stopped early: train/epoch_loss did not improve 2 times in a row.',
-      ],
-      [
-        'ran out of time',
-        valley,
-        { timeLimit: { seconds: 1e-9 } },
-        'aborted',
-        'Ended at step 1. It reached its time limit.',
-      ],
-      [
-        'was terminated',
-        (i, engine) => (i === 3 && engine.terminate(), 1),
-        {},
-        'success',
-        'Ended at step 3. The program called terminate().',
-      ],
-    ])('gives the reason and the step of a run that %s', async (_, lossAt, options, status, ending) => {
-      const { file, trainer } = await reporting(scratchDir(), lossAt, options);
-      await trainer.fit(BATCHES, { maxEpochs: 9 }).catch(() => {});
-      await tab.open(file);
-      expect(await tab.texts('.status, .ending')).toEqual([status, ending]);
-    });
+inBrowser("a Trainer's report", (tab) => {
+  test.each([
+    ['threw', throwAtSeven, {}, 'failed', 'Ended at step 7. TypeError: <b>no</b> label'],
+    [
+      'diverged',
+      (i) => (i < 8 ? 1 : NaN),
+      {},
+      'failed',
+      'Ended at step 8. Error: Training diverged to NaN or Infinity at iteration 8.',
+    ],
+    [
+      'stopped early',
+      valley,
+      { earlyStopping: { monitor, patience: 2 } },
+      'success',
+      'Ended at step 20. Stopped early: train/epoch_loss did not improve 2 times in a row.',
+    ],
+    [
+      'ran out of time',
+      valley,
+      { timeLimit: { seconds: 1e-9 } },
+      'aborted',
+      'Ended at step 1. It reached its time limit.',
+    ],
+    [
+      'was terminated',
+      (i, engine) => (i === 3 && engine.terminate(), 1),
+      {},
+      'success',
+      'Ended at step 3. The program called terminate().',
+    ],
+  ])('gives the reason and the step of a run that %s', async (_, lossAt, options, status, ending) => {
+    const { file, trainer } = await reporting(scratchDir(), lossAt, options);
+    await trainer.fit(BATCHES, { maxEpochs: 9 }).catch(() => {});
+    await tab.open(file);
+    expect(await tab.texts('.status, .ending')).toEqual([status, ending]);
+  });
 
-    test('names the best epoch and its checkpoint', async () => {
-      const dir = scratchDir();
-      const { file, trainer } = await reporting(dir, valley, {
-        checkpoint: { dir: join(dir, 'saved'), monitor, keepLast: 0 },
-      });
-      await trainer.fit(BATCHES, { maxEpochs: 4 });
-      await tab.open(file);
-      const checkpoint = join('saved', basename(trainer.checkpoint.best[0].file));
-      expect(await tab.texts('.ending, .best-result')).toEqual([
-        `Best ${monitor} 0.5 in epoch 2, at step 10 ${checkpoint}`,
-      ]);
+  test('names the best epoch and its checkpoint', async () => {
+    const dir = scratchDir();
+    const { file, trainer } = await reporting(dir, valley, {
+      checkpoint: { dir: join(dir, 'saved'), monitor, keepLast: 0 },
     });
-  },
-  ['Chromium'],
-);
+    await trainer.fit(BATCHES, { maxEpochs: 4 });
+    await tab.open(file);
+    const checkpoint = join('saved', basename(trainer.checkpoint.best[0].file));
+    expect(await tab.texts('.ending, .best-result')).toEqual([
+      `Best ${monitor} 0.5 in epoch 2, at step 10 ${checkpoint}`,
+    ]);
+  });
+});
 
 test.each([1, 2, 3])('the best result is that of an unbroken run, after a resume at epoch %i', async (stopAfter) => {
   const dir = scratchDir();
