@@ -1,7 +1,8 @@
 import { Adam, binaryCrossEntropy, compile, createEvalStep, createPredictStep, createStep } from '@x/train';
 import { createTrainStep, crossEntropy, Ema, meanSquaredError, toTensors, Trainer, useRuntime } from '@x/train';
-import { CsvLogger, ReportLogger } from '@x/train';
+import { Accuracy, CsvLogger, ReportLogger } from '@x/train';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { make } from './toy.ts';
 
 const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
 const { layers } = tf;
@@ -93,4 +94,10 @@ test.each([
 
 test('a 64-bit integer that does not fit is refused', () => {
   expect(() => toTensors(BigInt64Array.of(2n ** 31n))).toThrow('cannot hold 2147483648');
+});
+
+test('class names under an unknown output are refused', async () => {
+  const metrics = { digit: { accuracy: new Accuracy() } };
+  await expect(make({ metrics, classNames: { digits: ['a'] } })).rejects.toThrow('Those are digit.');
+  await expect(make({ classNames: { digit: ['a'] } })).rejects.toThrow('For one output, give a list');
 });

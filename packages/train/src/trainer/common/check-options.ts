@@ -37,6 +37,7 @@ export function checkTrainerOptions(options: AnyTrainerOptions): void {
     throw new TypeError('schedule and plateau would both set the learning rate. Leave one out.');
   }
   checkMetrics(options);
+  checkClassNames(options);
   if (options.step && !options.evalStep && Object.keys(metrics).length > 0) {
     throw new TypeError('With a step of your own, metrics need an evalStep, such as createEvalStep({ model, loss }).');
   }
@@ -58,6 +59,19 @@ function checkMetrics({ metrics = {}, trainMetrics = {} }: AnyTrainerOptions): v
   if (new Set(all).size < all.length) {
     throw new TypeError('One metric is there under two names, and would count every batch twice. Make one for each.');
   }
+}
+
+/** Names under a misspelt output would be dropped, and its confusion matrix labelled with numbers. */
+function checkClassNames({ classNames, metrics, trainMetrics, loss, model }: AnyTrainerOptions): void {
+  if (classNames == null || Array.isArray(classNames)) return;
+  const measured = [metrics, trainMetrics].flatMap((named) => listMetrics(named).flatMap(({ output }) => output ?? []));
+  const withLoss = typeof loss === 'object' && !Array.isArray(loss) ? Object.keys(loss) : [];
+  const { outputNames = [] } = (model ?? {}) as { outputNames?: string[] };
+  const outputs = new Set([...measured, ...withLoss, ...(outputNames.length > 1 ? outputNames : [])]);
+  const stray = Object.keys(classNames).find((name) => !outputs.has(name));
+  if (stray === undefined) return;
+  const cure = outputs.size > 0 ? `Those are ${[...outputs].join(', ')}.` : 'For one output, give a list of names.';
+  throw new TypeError(`classNames.${stray} is for no known output. ${cure}`);
 }
 
 export function checkFitOptions(options: Partial<FitOptions>): void {
