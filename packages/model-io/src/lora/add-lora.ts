@@ -4,11 +4,13 @@ import { freeze, namedVariables, type Model, type Weights } from '@x/tfjs-backen
 import { Adapter } from './adapter.ts';
 import { withAdapters } from './with-adapters.ts';
 
+const MAX_RANK = 4096;
+
 /** Which weights `addLora` adapts, and how. */
 export interface LoraOptions {
   /** The matrices to adapt, by their names in `namedVariables(model)`. */
   match: RegExp;
-  /** The inner size of each pair of factors. Default 8. */
+  /** The inner size of each pair of factors, at most 4,096. Default 8. */
   rank?: number;
   /** The change is scaled by `alpha / rank`. Default: the rank. */
   alpha?: number;
@@ -62,7 +64,8 @@ export function addLora<X = tf.Tensor, Y = tf.Tensor>(
 ): LoraModel<X, Y> {
   checkOptionsObject('addLora', options, ['match', 'rank', 'alpha', 'alsoTrain']);
   const { match, rank = 8, alpha = rank, alsoTrain } = options;
-  if (!Number.isInteger(rank) || rank < 1) throw new RangeError(`rank must be a whole number above 0, not ${rank}.`);
+  if (!Number.isInteger(rank) || rank < 1 || rank > MAX_RANK)
+    throw new RangeError(`rank must be a whole number from 1 to ${MAX_RANK}, not ${rank}.`);
   if (!(Number.isFinite(alpha) && alpha > 0)) throw new RangeError(`alpha must be a number above 0, not ${alpha}.`);
   if (!(model instanceof tf.layers.Layer) && typeof model?.forward !== 'function') {
     throw new TypeError('addLora takes a tf.LayersModel, or { variables, forward }.');

@@ -128,6 +128,7 @@ describe('addLora', () => {
     );
     expect(() => addLora(model, { match: /only/, alsoTrain: /only/ })).toThrow('only/kernel fits both');
     expect(() => addLora(model, { match: /only/, rank: 0 })).toThrow('rank must be');
+    expect(() => addLora(model, { match: /only/, rank: 5000 })).toThrow('from 1 to 4096');
     expect(model.trainableWeights).toHaveLength(2);
   });
 });

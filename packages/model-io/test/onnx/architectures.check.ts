@@ -66,24 +66,24 @@ describe.each(
   test.skipIf(name === 'recurrent')(
     "trains PyTorch's parameters, under their names and with their gradients",
     async () => {
-      const wanted = await readTensors(join(folder, name, variant));
+      const wanted = await readTensors(join(folder, name, variant, 'gradients'));
       const trained = Object.entries(model.variables).filter(([, { trainable }]) => trainable);
       // The embeddings are the last matrix too, and one exporter calls them so.
       const torchName = (key) => (key in wanted ? key : key.replace('lm_head', 'transformer.wte'));
       expect(trained.map(([key]) => torchName(key)).sort()).toEqual(Object.keys(wanted).sort());
 
-      const { output: _, ...x } = batches[0];
+      const x = await readTensors(join(folder, name, variant, 'x'));
       const differentiate = compile(
         (given) => tf.grads(() => lossOf(model, given))(trained.map(([, variable]) => variable)),
         { strict: true },
       );
       const gradients = differentiate(tensorsOf(x));
-      // A key's bias has no gradient but rounding.
-      const floor =
-        1e-3 *
-        Math.max(...Object.values(wanted).map(({ data }) => data.reduce((most, each) => Math.max(most, each), 0)));
+      const sizeOf = ({ data }) => data.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
+      const largest = Math.max(...Object.values(wanted).map(sizeOf));
       trained.forEach(([key], place) => {
         const { data } = wanted[torchName(key)];
+        // A key's bias, or one before a norm, has no gradient but rounding.
+        const floor = largest * (sizeOf({ data }) < 1e-5 * largest ? 1e-2 : 1e-3);
         const forms =
           gradients[place].rank === 2 ? [gradients[place], gradients[place].transpose()] : [gradients[place]];
         expect.soft(Math.min(...forms.map((form) => gap(form.dataSync(), data, floor))), key).toBeLessThan(2e-3);

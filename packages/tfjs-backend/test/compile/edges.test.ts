@@ -195,16 +195,18 @@ test('Normalization takes its statistics as typed arrays', () => {
   expect(layer.getConfig().mean).toEqual([1, 3]);
 });
 
-test.each([
-  [1, 1.3, 0.1],
-  [0, 0.7, 0.1],
-  [1.3, 1, -0.1],
-  [2, 0, 0.5],
-])('range(%d, %d, %d) is the same eagerly', (...limits) => {
-  const range = (zero) => tf.range(...limits).add(zero);
-  expect(range(tf.scalar(0)).arraySync()).toEqual(
-    compile(range, { strict: true })(tf.scalar(0))
-      .arraySync()
-      .map((value) => expect.closeTo(value, 6)),
-  );
+describe.each(['tensorflow', 'onnx'])('on %s', (executor) => {
+  test.each([
+    [1, 1.3, 0.1, 4],
+    [0, 0.7, 0.1, 7],
+    [1.3, 1, -0.1, 4],
+    [1.3, 0, 1, 2],
+    [2, 0, 0.5, 0],
+  ])('range(%d, %d, %d) has %d elements, eagerly and compiled', async (start, stop, step, length) => {
+    await useRuntime({ device: 'cpu', executor });
+    const range = (zero) => tf.range(start, stop, step).add(zero);
+    const [eager, compiled] = [range, compile(range, strict)].map((each) => each(tf.scalar(0)).arraySync());
+    expect(eager).toHaveLength(length);
+    expect(eager).toEqual(compiled.map((value) => expect.closeTo(value, 6)));
+  });
 });

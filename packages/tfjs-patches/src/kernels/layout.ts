@@ -87,17 +87,13 @@ export const layout: Family = {
       },
       'cpu',
     ),
-    // TensorFlow counts the elements in float32, and so can find one fewer than JavaScript and a compiled step do.
-    kernel<never, tf.RangeAttrs>(
-      tf.Range,
-      (_, { start, stop, step, dtype }, stock) => {
-        if (dtype === 'int32' || [start, stop, step].every(Number.isInteger)) return stock();
-        const stride = stop < start && step === 1 ? -1 : step;
-        const length = Math.max(0, Math.ceil((stop - start) / stride));
-        return tf.tensor1d(Float32Array.from({ length }, (_, index) => start + index * stride));
-      },
-      'tensorflow',
-    ),
+    // TensorFlow counts the elements in float32, and JavaScript miscounts a falling range of fractions.
+    kernel<never, tf.RangeAttrs>(tf.Range, (_, { start, stop, step, dtype }, stock) => {
+      if (dtype === 'int32' || [start, stop, step].every(Number.isInteger)) return stock();
+      const stride = stop < start && step === 1 ? -1 : step;
+      const length = Math.max(0, Math.ceil((stop - start) / stride));
+      return tf.tensor1d(Float32Array.from({ length }, (_, index) => start + index * stride));
+    }),
     // tfjs and its layers ask for many casts, reshapes and transposes that change nothing.
     kernel<'x', tf.CastAttrs>(
       tf.Cast,

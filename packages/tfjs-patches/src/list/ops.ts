@@ -105,7 +105,7 @@ export const opPatches: Patch[] = [
     name: 'layout',
     changes:
       '`depthToSpace` and `image.flipLeftRight` have a gradient, as have `split` and `unstack` with one part. `split` takes -1 as its first size. The gradient of `tile` is one op, also at rank 5. A cast gives an array of the new type, and `range` has the same length on every backend.',
-    why: 'Stock throws, and runs ops for each copy in the gradient of `tile`. In JavaScript it keeps the array of a narrower type, and natively it counts a range in float32.',
+    why: 'Stock throws, and runs ops for each copy in the gradient of `tile`. In JavaScript it keeps the array of a narrower type, and miscounts a falling range. Natively it counts a range in float32.',
     install: () => installFamily(layout),
   },
   {

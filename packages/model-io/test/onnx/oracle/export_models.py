@@ -1,7 +1,7 @@
 """Builds real architectures with random weights, and saves each with both of PyTorch's exporters.
 
 Usage: export_models.py FOLDER NAME...
-For each model, FOLDER/NAME/ gets VARIANT.onnx, batches/ with what PyTorch predicts, and VARIANT/ with its gradients.
+For each model, FOLDER/NAME/ gets VARIANT.onnx, batches/ with what PyTorch predicts, and VARIANT/ with a batch x/ and its gradients/.
 """
 
 import copy
@@ -114,6 +114,28 @@ def folded(model):
     return model
 
 
+def relu_inputs(model, x):
+    found = []
+    relus = [module for module in model.modules() if isinstance(module, (nn.ReLU, nn.PReLU))]
+    hooks = [relu.register_forward_pre_hook(lambda _, given: found.append(given[0].clone())) for relu in relus]
+    with torch.no_grad():
+        model(*x.values())
+    for hook in hooks:
+        hook.remove()
+    return found
+
+
+def batch_off_kinks(model):
+    """A ReLU whose input is within rounding of 0 passes its gradient on one processor and not on another."""
+    exact = copy.deepcopy(model).double()
+    while True:
+        x = batch(model, 2, 9)
+        wide = {key: value.double() if value.is_floating_point() else value for key, value in x.items()}
+        pairs = zip(relu_inputs(model, x), relu_inputs(exact, wide))
+        if all(z.abs().min() > 6 * (rounded - z).square().mean().sqrt() for rounded, z in pairs):
+            return x
+
+
 def gradients(model, x):
     """Those of the mean of sin(output), which treats no two outputs alike."""
     names, parameters = zip(*model.named_parameters())
@@ -158,7 +180,9 @@ def write(folder, name):
     for variant, options in variants.items():
         torch.onnx.export(copy.deepcopy(model), tuple(example.values()), folder / f"{variant}.onnx", input_names=list(example), output_names=["output"], verbose=False, **options)
         same = folded(model) if options.get("optimize", options.get("do_constant_folding", True)) else copy.deepcopy(model).train(variant == "training")
-        save(folder / variant, gradients(same, batches[0]))
+        x = batch_off_kinks(same)
+        save(folder / variant / "x", x)
+        save(folder / variant / "gradients", gradients(same, x))
 
 
 if __name__ == "__main__":
