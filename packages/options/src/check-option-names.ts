@@ -11,12 +11,6 @@ export function checkOptionNames(owner: string, options: object, known: readonly
     if (isUnknown(name, options, known)) throw new TypeError(describe(owner, name, known));
 }
 
-/** Like {@link checkOptionNames}, but only warns: for a function that programs already call with such options. */
-export function warnOfOptionNames(owner: string, options: object | undefined, known: readonly string[]): void {
-  for (const name of Object.keys(options ?? {}))
-    if (isUnknown(name, options!, known)) console.warn(describe(owner, name, known));
-}
-
 function isUnknown(name: string, options: object, known: readonly string[]): boolean {
   return !known.includes(name) && (options as Record<string, unknown>)[name] !== undefined;
 }

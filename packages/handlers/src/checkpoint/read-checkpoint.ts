@@ -1,4 +1,4 @@
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { baseName, isFolder } from '@x/platform';
 import { decodeCheckpoint, loadCheckpointFile, type CheckpointData, type Environment } from './checkpoint-file.ts';
 import { CheckpointFolder } from './checkpoint-folder.ts';
@@ -43,7 +43,7 @@ async function readFile(file: string): Promise<CheckpointContents> {
 
 /** Reads a checkpoint file, or one from a checkpoint folder. It needs no engine and changes nothing on the disk. */
 export async function readCheckpoint(path: string, options: ReadCheckpointOptions = {}): Promise<CheckpointContents> {
-  warnOfOptionNames('readCheckpoint', options, ['which', 'logger']);
+  checkOptionNames('readCheckpoint', options, ['which', 'logger']);
   const { which = 'last', logger = console } = options;
   if (which !== 'last' && which !== 'best') throw new RangeError(`which must be 'last' or 'best', not '${which}'.`);
   if (!(await isFolder(path))) return readFile(path);

@@ -1,5 +1,5 @@
 import type { NdArray, TypedArray } from '@x/collections';
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { dtypeOf } from '../safetensors/dtypes.ts';
 import { checkStateful, type Stateful } from '../stateful.ts';
 import { asWeights, checkShapes, compareShapes, shapesOf, type WeightDifferences } from './compare-weights.ts';
@@ -32,7 +32,7 @@ function convertLike(name: string, given: NdArray, own: NdArray): NdArray {
  * Weights of another model are refused, with the names and shapes that differ, before anything changes.
  */
 export function loadWeights(model: Stateful, weights: unknown, options: LoadWeightsOptions = {}): LoadWeightsReport {
-  warnOfOptionNames('loadWeights', options, ['matchingOnly']);
+  checkOptionNames('loadWeights', options, ['matchingOnly']);
   checkStateful('The model', model);
   const given = { ...asWeights('The weights', weights) };
   const own = { ...asWeights("The model's state dict", model.stateDict()) };

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { FileLock } from '@x/distributed/lock';
-import { warnOfOptionNames, withCurrentName } from '@x/options';
+import { checkOptionNames, withCurrentName } from '@x/options';
 import { BufferedLogger } from '../core/buffered-logger.ts';
 import type { Logger, LoggerState, RunStatus } from '../core/logger.ts';
 import { checkSubfolder, lockFolder, VersionFolder, type FolderState } from './version-folder.ts';
@@ -49,7 +49,7 @@ export abstract class FileLogger<Files extends LogFiles<unknown>> extends Buffer
     }
     // A user's subclass may have options of its own.
     if (Object.getPrototypeOf(new.target) === FileLogger)
-      warnOfOptionNames(new.target.name, options, ['dir', 'name', 'version', 'overwrite']);
+      checkOptionNames(new.target.name, options, ['dir', 'name', 'version', 'overwrite']);
     this.name = checkSubfolder('name', options.name ?? 'logs');
     this.#mustOverwrite = options.overwrite ?? false;
     folders.set(this, new VersionFolder(resolve(options.dir, this.name), options.version ?? undefined));

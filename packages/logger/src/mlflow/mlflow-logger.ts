@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { BufferedLogger, type MetricRow } from '../core/buffered-logger.ts';
 import { toMilliseconds } from '../core/checks.ts';
 import { flattenHyperparams, type Hyperparam, type Hyperparams } from '../core/flatten-hyperparams.ts';
@@ -64,7 +64,7 @@ export class MlflowLogger extends BufferedLogger {
   constructor(options: MlflowLoggerOptions = {}) {
     super();
     const known = ['trackingUri', 'experimentName', 'runName', 'tags', 'timeoutSeconds', 'maxBacklog', 'artifacts'];
-    if (new.target === MlflowLogger) warnOfOptionNames('MlflowLogger', options, known);
+    if (new.target === MlflowLogger) checkOptionNames('MlflowLogger', options, known);
     this.#timeoutMs = toMilliseconds('timeoutSeconds', options.timeoutSeconds ?? 10);
     this.#client = new MlflowClient(options.trackingUri ?? process.env.MLFLOW_TRACKING_URI, this.#timeoutMs);
     const { MLFLOW_RUN_ID, MLFLOW_EXPERIMENT_ID, MLFLOW_EXPERIMENT_NAME } = process.env;

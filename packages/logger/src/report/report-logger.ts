@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { BufferedLogger, type MetricRow } from '../core/buffered-logger.ts';
 import { toMilliseconds } from '../core/checks.ts';
 import { toConfusionMatrixRecord } from '../core/confusion-matrix.ts';
@@ -33,7 +33,7 @@ export class ReportLogger extends BufferedLogger {
   constructor(options: ReportLoggerOptions) {
     super();
     this.#file = resolve(checkPageFile(options?.file));
-    if (new.target === ReportLogger) warnOfOptionNames('ReportLogger', options, ['file', 'title', 'refreshSeconds']);
+    if (new.target === ReportLogger) checkOptionNames('ReportLogger', options, ['file', 'title', 'refreshSeconds']);
     this.name = options.title ?? basename(dirname(this.#file));
     this.#refreshMs = toMilliseconds('refreshSeconds', options.refreshSeconds ?? 5);
     this.#progress = new RunProgress({

@@ -1,4 +1,4 @@
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { StepCompiler, type CompileOptions, type CompilerState } from './step-compiler.ts';
 
 export const COMPILE_OPTIONS = ['strict', 'checkEvery', 'maxGraphs', 'warn'] as const;
@@ -29,7 +29,7 @@ export function compile<Args extends unknown[], Result>(
   step: (...args: Args) => Result,
   options: CompileOptions = {},
 ): Compiled<Args, Result> {
-  warnOfOptionNames('compile', options, COMPILE_OPTIONS);
+  checkOptionNames('compile', options, COMPILE_OPTIONS);
   const compiler = new StepCompiler(step as (...args: unknown[]) => unknown, options);
   const compiled = Object.assign((...args: Args) => compiler.call(args) as Result, {
     recheck() {},

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { skippable } from '../compile/skipping/shortcut.ts';
 import type { Weights } from '../models/model.ts';
 import { namedVariables } from '../models/named-variables.ts';
@@ -18,7 +18,7 @@ export class Ema implements WeightState {
   readonly #state: WeightState;
 
   constructor(weights: Weights, options: { decay?: number } = {}) {
-    warnOfOptionNames('Ema', options, ['decay']);
+    checkOptionNames('Ema', options, ['decay']);
     const { decay = 0.999 } = options;
     checkRange({ decay }, 1);
     this.decay = decay;

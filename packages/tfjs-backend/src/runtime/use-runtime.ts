@@ -1,5 +1,5 @@
 import { connect } from '@x/distributed';
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import type { PatchedTfjs } from '@x/tfjs-patches';
 import { environmentVariable } from '#platform/runtime/host';
 import { setSeed } from '../random/stream.ts';
@@ -34,7 +34,7 @@ let current: Runtime | undefined;
 
 /** Starts TensorFlow.js. Call it before you build a model. Calling it again switches executor or starts a new seed. */
 export async function useRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
-  warnOfOptionNames('useRuntime', options, ['device', 'executor', 'seed', 'threads', 'log']);
+  checkOptionNames('useRuntime', options, ['device', 'executor', 'seed', 'threads', 'log']);
   const { device = 'auto', seed = 0, threads, log = (message) => console.error(message) } = options;
   const executor = options.executor ?? ((environmentVariable('X_TRAIN_EXECUTOR') ?? 'auto') as 'auto');
   if (!DEVICES.includes(device)) throw new RangeError(`device must be one of ${DEVICES.join(', ')}, not ${device}.`);

@@ -1,4 +1,4 @@
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { compile, COMPILE_OPTIONS, type Compiled } from '../compile/compile.ts';
 import { runEagerly, type CompileOptions, type CompilerState } from '../compile/step-compiler.ts';
 import { getRuntime } from '../runtime/use-runtime.ts';
@@ -38,7 +38,7 @@ export class StepGraphs implements StepControls {
     if (!options) return;
     const given = options === true ? {} : options;
     // Here, so that it is not said again for each graph.
-    warnOfOptionNames('compile', given, COMPILE_OPTIONS);
+    checkOptionNames('compile', given, COMPILE_OPTIONS);
     this.#options = Object.fromEntries(COMPILE_OPTIONS.map((name) => [name, given[name]]));
   }
 

@@ -1,5 +1,5 @@
 import type * as tf from '@tensorflow/tfjs';
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import type { TensorsOf } from '../data/convert.ts';
 import type { Losses } from '../losses/loss.ts';
 import type { AnyModel, Weights } from '../models/model.ts';
@@ -45,14 +45,14 @@ const SUPERVISED_OPTIONS = [...UPDATE_OPTIONS, 'loss', 'lossWeights', 'withPredi
 /** One object of options may serve a train step and the other steps, so those pass over the train step's. */
 export function warnOfStepOptions(owner: string, options: object, known: string[]): void {
   const others = Object.entries(options).filter(([name]) => !SUPERVISED_OPTIONS.includes(name));
-  warnOfOptionNames(owner, Object.fromEntries(others), known);
+  checkOptionNames(owner, Object.fromEntries(others), known);
 }
 
 export function checkUpdateOptions(options: UpdateOptions): void {
   const { clipNorm, clipValue, accumulate = 1 } = options;
   if ('objective' in options)
-    warnOfOptionNames('createTrainStep with an objective', options, [...UPDATE_OPTIONS, 'objective']);
-  else warnOfOptionNames('createTrainStep', options, [...SUPERVISED_OPTIONS, 'objective']);
+    checkOptionNames('createTrainStep with an objective', options, [...UPDATE_OPTIONS, 'objective']);
+  else checkOptionNames('createTrainStep', options, [...SUPERVISED_OPTIONS, 'objective']);
   for (const [name, value] of Object.entries({ clipNorm, clipValue })) {
     if (value !== undefined && !(value > 0)) throw new RangeError(`${name} must be above 0, not ${value}.`);
   }

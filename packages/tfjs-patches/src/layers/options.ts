@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { warnOfOptionNames } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { stockClass, wrap, wrapFromConfig } from '../base/patch.ts';
 import { wrapFactory } from '../base/replace-functions.ts';
 import { stockLayers } from './stock-layers.ts';
@@ -86,7 +86,7 @@ export function warnOfUnknownOptions(): void {
     amend(className, (options, make, isLoading) => {
       // A configuration holds null for what was never set.
       const given = Object.entries(options).filter(([, value]) => value !== null);
-      if (!isLoading) warnOfOptionNames(factories[0]!, Object.fromEntries(given), [...own, ...SHARED_OPTIONS]);
+      if (!isLoading) checkOptionNames(factories[0]!, Object.fromEntries(given), [...own, ...SHARED_OPTIONS]);
       return make(options);
     });
   }
