@@ -1,6 +1,5 @@
 export { compile, type Compiled } from './compile/compile.ts';
 export type { CompileOptions, CompilerState } from './compile/step-compiler.ts';
-export { liveNumber } from './compile/recording/live.ts';
 export { readBack } from './compile/running/residence.ts';
 export { toArrays, toTensors, type ArraysOf, type TensorsOf } from './data/convert.ts';
 export { fromDataset } from './data/from-dataset.ts';

@@ -1,7 +1,7 @@
 import { checkOptionNames } from '@x/options';
 import { StepCompiler, type CompileOptions, type CompilerState } from './step-compiler.ts';
 
-export const COMPILE_OPTIONS = ['strict', 'checkEvery', 'maxGraphs', 'warn'] as const;
+export const COMPILE_OPTIONS = ['strict', 'maxGraphs', 'warn'] as const;
 
 /** A step that runs as one graph where it can. */
 export interface Compiled<Args extends unknown[], Result> {
@@ -12,8 +12,6 @@ export interface Compiled<Args extends unknown[], Result> {
   readonly fallbackReason: string | undefined;
   /** The graph that ran last, as text, after the passes. */
   readonly graphText: string | undefined;
-  /** @deprecated It has no effect, as every call is checked. */
-  recheck(): void;
   /** Whether calls run eagerly. A graph rounds differently, so exact resume needs this. */
   stateDict(): CompilerState;
   loadStateDict(state: CompilerState): void;
@@ -32,7 +30,6 @@ export function compile<Args extends unknown[], Result>(
   checkOptionNames('compile', options, COMPILE_OPTIONS);
   const compiler = new StepCompiler(step as (...args: unknown[]) => unknown, options);
   const compiled = Object.assign((...args: Args) => compiler.call(args) as Result, {
-    recheck() {},
     stateDict: () => compiler.stateDict(),
     loadStateDict: (state: CompilerState) => compiler.loadStateDict(state),
     dispose: () => compiler.dispose(),

@@ -15,8 +15,6 @@ import { joinTensors, splitTensors } from './tensor-tree.ts';
 export interface CompileOptions {
   /** Throw where the step would otherwise warn and run eagerly. Default false. */
   strict?: boolean;
-  /** @deprecated It has no effect, as every call is checked. */
-  checkEvery?: number;
   /** How many graphs are kept. The one that ran longest ago makes room, and is made again if it is needed. Default 512. */
   maxGraphs?: number;
   /** Takes the warning when the step falls back. Default `console.warn`. */
@@ -25,8 +23,6 @@ export interface CompileOptions {
 
 /** What a checkpoint keeps of a compiled function. */
 export interface CompilerState {
-  /** Always empty: a graph follows from its call alone. */
-  signatures: string[];
   /** Why no call runs as a graph. */
   obstacle: string | null;
   /** What sets the random draws of a `createStep` apart from those of other steps. */
@@ -51,7 +47,7 @@ export const asyncExecutors = new Map<string, StepExecutor>();
 export class StepCompiler {
   fallbackReason: string | undefined;
   readonly #step: Step;
-  readonly #options: Required<Omit<CompileOptions, 'checkEvery'>>;
+  readonly #options: Required<CompileOptions>;
   readonly #root = new Mark();
   /** By the end of their way. The one that ran last comes last. */
   readonly #plans = new Map<Mark, Plan>();
@@ -62,11 +58,9 @@ export class StepCompiler {
   #evictionsInARow = 0;
 
   constructor(step: Step, options: CompileOptions) {
-    const { strict = false, checkEvery = 1, maxGraphs = 512, warn = (message) => console.warn(message) } = options;
-    for (const [name, value] of Object.entries({ checkEvery, maxGraphs })) {
-      if (!Number.isInteger(value) || value < 1)
-        throw new RangeError(`${name} must be a positive integer, not ${value}.`);
-    }
+    const { strict = false, maxGraphs = 512, warn = (message) => console.warn(message) } = options;
+    if (!Number.isInteger(maxGraphs) || maxGraphs < 1)
+      throw new RangeError(`maxGraphs must be a positive integer, not ${maxGraphs}.`);
     this.#step = step;
     this.#options = { strict, maxGraphs, warn };
   }
@@ -113,7 +107,7 @@ export class StepCompiler {
   }
 
   stateDict(): CompilerState {
-    return { signatures: [], obstacle: this.#obstacle ?? null };
+    return { obstacle: this.#obstacle ?? null };
   }
 
   loadStateDict({ obstacle }: CompilerState): void {

@@ -56,7 +56,7 @@ export function runEagerOpsOnExecutor(onCpu: StepExecutor): void {
         isRunning = false;
         executors.set('cpu', usual);
         // An op that no graph can stand for says nothing of the next.
-        compiler.loadStateDict({ signatures: [], obstacle: null });
+        compiler.loadStateDict({ obstacle: null });
       }
     };
     tf.unregisterKernel(kernelName, 'cpu');

@@ -44,7 +44,7 @@ export function createStep<Batch, Result>(
     });
   }
   return graphs.equip(step, {
-    stateDict: () => ({ custom: { signatures: [], obstacle: null, ...graphs.stateDict().custom, stream } }),
+    stateDict: () => ({ custom: { obstacle: null, ...graphs.stateDict().custom, stream } }),
     loadStateDict(state: StepGraphsState): void {
       graphs.loadStateDict(state);
       stream = state.custom?.stream ?? stream;

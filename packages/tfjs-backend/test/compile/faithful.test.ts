@@ -1,14 +1,5 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import {
-  Adam,
-  compile,
-  createTrainStep,
-  liveNumber,
-  meanSquaredError,
-  SGD,
-  useRuntime,
-  withRandomStep,
-} from '../../src/index.ts';
+import { Adam, compile, createTrainStep, meanSquaredError, SGD, useRuntime, withRandomStep } from '../../src/index.ts';
 import { at, expectClose, wave, weightsOf } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
@@ -161,10 +152,10 @@ describe('a step that no graph can stand for', () => {
     expect(times(3, (i) => step(tf.scalar(i)).arraySync())).toEqual([0, 14, 28]);
   });
 
-  test('liveNumber and variables may change', () => {
+  test('numbers and variables may change', () => {
     let factor = 0;
     const offset = tf.variable(tf.scalar(0));
-    const step = compile((x) => x.mul(liveNumber(() => factor)).add(offset), strict);
+    const step = compile((x) => x.mul(factor).add(offset), strict);
     const results = times(10, (i) => ((factor = i), offset.assign(tf.scalar(100 * i)), step(tf.scalar(2)).arraySync()));
     expect(results).toEqual(times(10, (i) => 102 * i));
   });
@@ -183,10 +174,9 @@ describe('a step that no graph can stand for', () => {
 describe('the cache of graphs', () => {
   test('keeps the graphs that ran last, and warns once if none serves twice', () => {
     const warn = vi.fn();
-    const step = compile((x) => x.mean(), { warn, maxGraphs: 3, checkEvery: 7 });
+    const step = compile((x) => x.mean(), { warn, maxGraphs: 3 });
     times(12, (i) => expect(step(tf.range(0, 1 + (i % 6))).arraySync()).toBe((i % 6) / 2));
     expect([step.isCompiled, warn.mock.calls]).toEqual([true, []]);
-    step.recheck();
     times(220, (i) => step(tf.range(0, 1 + (i % 6))));
     expect(warn.mock.calls).toEqual([[expect.stringMatching(/new graph on every call/)]]);
   });

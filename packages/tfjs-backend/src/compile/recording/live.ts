@@ -1,11 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { recording } from './recording.ts';
 
-/** A scalar of the number that `read` gives now. A plain number does as well, since a step's code runs on every call. */
-export function liveNumber(read: () => number): tf.Scalar {
-  return tf.scalar(read());
-}
-
 /** Scalars that are read on every call, also where the code that asked for them is skipped. */
 export function liveNumbers(read: () => readonly number[]): tf.Scalar[] {
   const fed = recording()?.live({ dtype: 'float32', shape: [] }, () => read().map((value) => Float32Array.of(value)));
