@@ -11,7 +11,7 @@ export {
   type LogStepOptions,
 } from './core/logger.ts';
 export { rankZeroExperiment } from './core/rank-zero-experiment.ts';
-export type { FileLoggerOptions, LogFolderOptions } from './files/file-logger.ts';
+export type { LogFolderOptions } from './files/file-logger.ts';
 export { LoggerGroup } from './logger-group.ts';
 export type { MlflowLoggerOptions } from './mlflow/mlflow-logger.ts';
 export type { ReportLoggerOptions } from './report/report-logger.ts';

@@ -1,4 +1,3 @@
-import { withCurrentName } from '@x/options';
 import { OptimizerRates, type SchedulableOptimizer } from './optimizer-rates.ts';
 import { arrayOf, check, integerFrom, NOT_NEGATIVE, numberRule, oneOf, readOptions, show } from './option-reader.ts';
 
@@ -19,8 +18,6 @@ export interface ReduceLROnPlateauOptions {
   minLr?: number | readonly number[];
   /** Reductions no larger than this are skipped. Default: 1e-8. */
   epsilon?: number;
-  /** @deprecated Use `epsilon`. */
-  eps?: number;
 }
 
 export type ReduceLROnPlateauStateDict = { best: number; badSteps: number; cooldownLeft: number; lrs: number[] };
@@ -28,15 +25,14 @@ export type ReduceLROnPlateauStateDict = { best: number; badSteps: number; coold
 /** Reduces an optimizer's rate when a metric has stopped improving. */
 export class ReduceLROnPlateau {
   readonly #rates: OptimizerRates;
-  readonly #options: Required<Omit<ReduceLROnPlateauOptions, 'eps'>>;
+  readonly #options: Required<ReduceLROnPlateauOptions>;
   #best: number;
   #badSteps = 0;
   #cooldownLeft = 0;
 
   constructor(optimizer: SchedulableOptimizer, options: ReduceLROnPlateauOptions = {}) {
     this.#rates = new OptimizerRates(optimizer);
-    const current = withCurrentName('ReduceLROnPlateau', options, 'epsilon');
-    this.#options = readOptions('ReduceLROnPlateau', current, {
+    this.#options = readOptions('ReduceLROnPlateau', options, {
       mode: [oneOf('min', 'max'), 'min'],
       factor: [numberRule('at least 0 and below 1', (factor) => factor >= 0 && factor < 1), 0.1],
       patience: [integerFrom(0), 10],

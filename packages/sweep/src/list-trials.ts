@@ -12,7 +12,7 @@ type Lists = [name: string, values: readonly ParamValue[]][];
 const isRange = (values: unknown): boolean =>
   typeof (values as ParamRange | undefined)?.at === 'function' && !(Symbol.iterator in Object(values));
 
-/** Each trial's parameters: all combinations, or `count` drawn at random. A larger count keeps the earlier draws. */
+/** Each trial's parameters: all combinations, or up to `count` different ones drawn at random. A larger count keeps the earlier draws. */
 export function listTrials(space: SearchSpace, count: number | undefined, seed: number): Params[] {
   const entries = Object.entries(space ?? {});
   if (entries.length === 0) throw new TypeError('space needs a parameter, as in { lr: [0.1, 0.01] }.');
@@ -33,19 +33,21 @@ export function listTrials(space: SearchSpace, count: number | undefined, seed: 
   if (total > MAX_TRIALS) throw new RangeError(`A sweep has at most ${MAX_TRIALS} trials, not ${total}. Lower trials.`);
   if (count === undefined) return Array.from({ length: total }, (_, index) => gridPoint(entries as Lists, index));
 
-  // A space of lists alone is drawn from without replacement.
-  const [trials, seen] = [[] as Params[], new Set<string>()];
-  for (let draw = 0; trials.length < total; draw++) {
-    const picks = entries.map(([name, values]) => {
-      const share = shareOf(seed, draw, name);
-      return Array.isArray(values) ? Math.floor(share * values.length) : (values as ParamRange).at(share);
-    });
-    if (!range && seen.has(picks.join())) continue;
-    seen.add(picks.join());
-    const valueOf = (values: unknown, pick: number): ParamValue => (Array.isArray(values) ? values[pick] : pick);
-    trials.push(Object.fromEntries(entries.map(([name, values], i) => [name, valueOf(values, picks[i]!)])));
+  const trials = new Map<string, Params>();
+  for (let draw = 0, repeats = 0; trials.size < total && !isExhausted(trials.size, repeats); draw++) {
+    const params = Object.fromEntries(entries.map(([name, values]) => [name, pick(values, shareOf(seed, draw, name))]));
+    const key = JSON.stringify(params);
+    repeats = trials.has(key) ? repeats + 1 : 0;
+    trials.set(key, params);
   }
-  return trials;
+  return [...trials.values()];
+}
+
+/** A range need not know its size. After this many repeats in a row, the odds of an untried setting are below 1e-8. */
+const isExhausted = (tried: number, repeats: number): boolean => repeats > 20 * tried + 1000;
+
+function pick(values: SearchSpace[string], share: number): ParamValue {
+  return Array.isArray(values) ? values[Math.floor(share * values.length)] : (values as ParamRange).at(share);
 }
 
 /** The last parameter changes fastest. */

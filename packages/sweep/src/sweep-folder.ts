@@ -52,11 +52,12 @@ export async function exclusively<Result>(dir: string, body: () => Promise<Resul
   }
 }
 
-/** Makes the folder this sweep's, or refuses it as another's. */
-export async function adoptFolder(dir: string, plan: Plan): Promise<void> {
+/** Makes the folder this sweep's, or refuses it as another's. Gives the trials to run there. */
+export async function adoptFolder(dir: string, plan: Plan): Promise<Plan['trials']> {
   const file = join(dir, 'sweep.json');
-  const now = JSON.parse(JSON.stringify({ format: FORMAT, ...plan })) as Plan;
   const saved = readJson<Plan>(file);
+  const trials = withSavedRepeats(plan.trials, saved?.trials ?? []);
+  const now = JSON.parse(JSON.stringify({ format: FORMAT, ...plan, trials })) as Plan;
   if (saved) {
     // With one round, more trials change nothing about the earlier ones.
     const comparable = plan.rounds.length === 1 ? { ...now, trials: now.trials.slice(0, saved.trials?.length) } : now;
@@ -67,6 +68,16 @@ export async function adoptFolder(dir: string, plan: Plan): Promise<void> {
     if (difference) throw new Error(`${dir} holds another sweep: ${difference}. Use its options, or another folder.`);
   }
   await writeJson(file, now);
+  return trials;
+}
+
+/** A stored sweep may have drawn a setting twice. Its trials keep their ids, and further ones are new settings. */
+function withSavedRepeats(drawn: Plan['trials'], saved: Plan['trials']): Plan['trials'] {
+  const settingsOf = (trials: Plan['trials']): string[] => trials.map((params) => JSON.stringify(params));
+  const distinct = [...new Set(settingsOf(saved))];
+  if (distinct.length === saved.length || !isDeepStrictEqual(distinct, settingsOf(drawn.slice(0, distinct.length))))
+    return drawn;
+  return [...saved, ...drawn.slice(distinct.length)].slice(0, Math.max(saved.length, drawn.length));
 }
 
 function firstDifference(before: unknown, now: unknown, path: string[]): string | undefined {

@@ -31,9 +31,9 @@ export async function sweep<const Space extends SearchSpace>(
   const plan = planSweep(options);
   const { dir, parallel = 1, launcher = [], log = console.error } = options;
   const module = moduleUrlOf(options);
-  await exclusively(dir, () => adoptFolder(dir, plan));
+  const trials = await exclusively(dir, () => adoptFolder(dir, plan));
 
-  const rows = plan.trials.map((params, id): TrialRow => {
+  const rows = trials.map((params, id): TrialRow => {
     return { id, status: 'success', params, epochs: 0, metrics: {}, dir: trialFolder(dir, id) };
   });
   const callOf = ({ id, params, dir }: TrialRow, epochs: number, isFarewell = false): Call => {

@@ -130,3 +130,28 @@ test.each([
 ])('%o is refused', async (options, message) => {
   await expect(sweep(optionsWith(options))).rejects.toThrow(message);
 });
+
+test('no setting is drawn twice, whatever kind of range the space has', () => {
+  const coarse = { at: (share) => Math.round(share * 2) };
+  const spaces = [
+    [{ depth: uniformInteger(4, 6), bias: [0, 1] }, 6],
+    [{ depth: coarse, rate: uniform(1, 1), act: ['a', 'a', 'b'] }, 6],
+  ];
+  for (const [space, size] of spaces) {
+    for (const count of [size, 50]) {
+      const settings = listTrials(space, count, 0).map((params) => JSON.stringify(params));
+      expect([settings.length, new Set(settings).size]).toEqual([size, size]);
+    }
+  }
+});
+
+test('a stored sweep that drew a setting twice keeps its trials, and goes on with new settings', async () => {
+  const options = optionsWith({ space: { x: uniformInteger(0, 3) }, trials: 1 });
+  await sweep(options);
+  const file = join(options.dir, 'sweep.json');
+  const stored = JSON.parse(readFileSync(file, 'utf8'));
+  writeFileSync(file, JSON.stringify({ ...stored, trials: [...stored.trials, ...stored.trials] }));
+  const [first, second] = listTrials(options.space, 2, 0);
+  const { trials } = await sweep({ ...options, trials: 3 });
+  expect(trials.map(({ params }) => params)).toEqual([first, first, second]);
+});

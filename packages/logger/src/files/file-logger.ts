@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { FileLock } from '@x/distributed/lock';
-import { checkOptionNames, withCurrentName } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { BufferedLogger } from '../core/buffered-logger.ts';
 import type { Logger, LoggerState, RunStatus } from '../core/logger.ts';
 import { checkSubfolder, lockFolder, VersionFolder, type FolderState } from './version-folder.ts';
@@ -15,12 +15,6 @@ export interface LogFolderOptions {
   version?: number | string;
   /** Starts the version's log afresh instead of adding to it, unless a state is loaded first. Defaults to false. */
   overwrite?: boolean;
-}
-
-/** @deprecated Use {@link LogFolderOptions}. */
-export interface FileLoggerOptions extends Omit<LogFolderOptions, 'dir'> {
-  /** @deprecated Use `dir`. */
-  saveDir: string;
 }
 
 /** The files that one logger keeps in a version folder. */
@@ -41,15 +35,14 @@ export abstract class FileLogger<Files extends LogFiles<unknown>> extends Buffer
   /** Held from the first write until `finalize`. */
   #lock: FileLock | undefined;
 
-  constructor(given: LogFolderOptions | FileLoggerOptions) {
+  constructor(options: LogFolderOptions) {
     super();
-    const options = withCurrentName(new.target.name, given as LogFolderOptions, 'dir');
+    // A user's subclass may have options of its own.
+    if (Object.getPrototypeOf(new.target) === FileLogger)
+      checkOptionNames(new.target.name, options ?? {}, ['dir', 'name', 'version', 'overwrite']);
     if (typeof options?.dir !== 'string' || options.dir === '') {
       throw new TypeError(`${new.target.name} needs a folder to write to, such as { dir: 'runs' }.`);
     }
-    // A user's subclass may have options of its own.
-    if (Object.getPrototypeOf(new.target) === FileLogger)
-      checkOptionNames(new.target.name, options, ['dir', 'name', 'version', 'overwrite']);
     this.name = checkSubfolder('name', options.name ?? 'logs');
     this.#mustOverwrite = options.overwrite ?? false;
     folders.set(this, new VersionFolder(resolve(options.dir, this.name), options.version ?? undefined));

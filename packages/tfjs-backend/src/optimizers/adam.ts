@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { checkOptionNames, withCurrentName } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { checkRange } from './check-range.ts';
 import {
   Optimizer,
@@ -17,8 +17,6 @@ export interface AdamOptions extends OptimizerOptions {
   betas?: readonly [number, number];
   /** Added to the denominator. Default 1e-8. */
   epsilon?: number;
-  /** @deprecated Use `epsilon`. */
-  eps?: number;
 }
 
 const ADAM_OPTIONS = [...OPTIMIZER_OPTIONS, 'betas', 'epsilon'];
@@ -34,7 +32,7 @@ export class Adam extends Optimizer {
   readonly #settings: AdamSettings;
 
   constructor(given: AdamOptions = {}) {
-    const { betas, epsilon, ...options } = withCurrentName('Adam', given, 'epsilon');
+    const { betas, epsilon, ...options } = given;
     checkOptionNames('Adam', options, ADAM_OPTIONS);
     super('Adam', options);
     this.#settings = adamSettings(betas, epsilon);
@@ -54,7 +52,7 @@ export class AdamW extends Optimizer {
   readonly #settings: AdamSettings;
 
   constructor(given: AdamOptions = {}) {
-    const { betas, epsilon, weightDecay = 0.01, ...options } = withCurrentName('AdamW', given, 'epsilon');
+    const { betas, epsilon, weightDecay = 0.01, ...options } = given;
     checkOptionNames('AdamW', options, ADAM_OPTIONS);
     super('AdamW', { ...options, weightDecay });
     this.#settings = adamSettings(betas, epsilon);

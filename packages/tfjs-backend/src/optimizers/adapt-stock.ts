@@ -88,7 +88,7 @@ class StockOptimizer extends Optimizer {
     this.#stock = settings;
     this.#rule = rule;
     // The rate stays on the stock optimizer, where a scheduler or the user sets it.
-    Object.defineProperty(this.paramGroups[0], 'learningRate', {
+    Object.defineProperty(this.paramGroups[0], 'lr', {
       get: () => settings.learningRate,
       set: (rate: number) => (settings.learningRate = rate),
     });

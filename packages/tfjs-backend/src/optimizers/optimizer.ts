@@ -12,7 +12,7 @@ import { Moments, slotOf, type MomentsState } from './moments.ts';
 
 /** Some weights with a rate or a decay of their own. */
 export interface ParamGroupOptions {
-  /** Which weights belong, by their names. The first group that matches takes a weight. */
+  /** Which weights belong, by their names. Each setting of a weight comes from the first group that matches and names it. */
   match: RegExp | ((name: string, variable: tf.Variable) => boolean);
   /** Default: the optimizer's. */
   lr?: number;
@@ -33,8 +33,6 @@ export interface OptimizerOptions {
 /** A group's settings while it trains. A schedule sets `lr`. */
 export interface ParamGroup {
   lr: number;
-  /** @deprecated Use `lr`. */
-  learningRate: number;
   readonly weightDecay: number;
 }
 
@@ -62,15 +60,6 @@ export interface OptimizerState {
 
 export const OPTIMIZER_OPTIONS = ['lr', 'weightDecay', 'groups'];
 
-/** Programs copy and log groups, so `learningRate` stays the field that a copy has, and that is read here. */
-function paramGroup(learningRate: number, weightDecay: number): ParamGroup {
-  const group = { learningRate, weightDecay };
-  return Object.defineProperty(group as ParamGroup, 'lr', {
-    get: () => group.learningRate,
-    set: (lr: number) => (group.learningRate = lr),
-  });
-}
-
 /** The `update` methods that are ours, each with what gives the settings that it reads and that can change. */
 const ownRules = new Map<unknown, (optimizer: never) => unknown[]>();
 
@@ -86,7 +75,10 @@ export function trustRule<Own extends Optimizer>(
 export let momentsOf: (optimizer: Optimizer) => Moments;
 
 /** All that an optimizer's update depends on besides live numbers, or undefined if its rule is the user's. */
-export let keyOfUpdate: (optimizer: Optimizer) => unknown[] | undefined;
+export let keyOfUpdate: (optimizer: Optimizer, variables: ReadonlyMap<string, tf.Variable>) => unknown[] | undefined;
+
+/** The indices in `paramGroups` of the groups that a weight's rate and its decay come from. */
+export let sourcesOf: (optimizer: Optimizer, name: string, variable: tf.Variable) => [lr: number, weightDecay: number];
 
 /** An optimizer whose state goes by the weights' names. A subclass gives the rule for one weight. */
 export abstract class Optimizer {
@@ -101,11 +93,34 @@ export abstract class Optimizer {
 
   static {
     momentsOf = (optimizer) => optimizer.#moments;
-    keyOfUpdate = (optimizer) => {
-      const settings = ownRules.get(optimizer.update)?.(optimizer as never);
-      const decays = optimizer.paramGroups.map(({ weightDecay }) => weightDecay);
-      return settings && [optimizer, optimizer.#moments.version, settings, decays];
+    sourcesOf = (optimizer, name, variable) => {
+      const groups = optimizer.#groups;
+      const matches = groups.map(({ match }) =>
+        match instanceof RegExp ? name.search(match) >= 0 : match(name, variable),
+      );
+      const sourceOf = (setting: 'lr' | 'weightDecay'): number =>
+        1 + groups.findIndex((group, index) => matches[index] && group[setting] !== undefined) ||
+        1 + matches.findIndex(Boolean);
+      return [sourceOf('lr'), sourceOf('weightDecay')];
     };
+    keyOfUpdate = (optimizer, variables) => {
+      const settings = ownRules.get(optimizer.update)?.(optimizer as never);
+      if (!settings) return undefined;
+      const decays = optimizer.paramGroups.map(({ weightDecay }) => weightDecay);
+      const matches = optimizer.#groups.map(({ match }) => match);
+      // A function may give another answer on every step.
+      const canChange = matches.some((match) => typeof match === 'function');
+      const sources = canChange
+        ? [...variables].flatMap(([name, variable]) => sourcesOf(optimizer, name, variable))
+        : [];
+      return [optimizer, optimizer.#moments.version, settings, decays, matches, sources];
+    };
+    // Those of `tf.train` have this field, and assigning it here would otherwise do nothing.
+    Object.defineProperty(this.prototype, 'learningRate', {
+      set(rate: unknown) {
+        checkOptionNames('This optimizer', { learningRate: rate }, ['lr']);
+      },
+    });
   }
 
   /** `kind` names the rule in saved state. */
@@ -120,7 +135,7 @@ export abstract class Optimizer {
     this.paramGroups = [{ lr, weightDecay }, ...groups].map((group) => {
       const settings = { lr: group.lr ?? lr, weightDecay: group.weightDecay ?? weightDecay };
       checkRange(settings);
-      return paramGroup(settings.lr, settings.weightDecay);
+      return Object.preventExtensions(settings);
     });
     this.#kind = kind;
     this.#groups = groups;
@@ -131,34 +146,17 @@ export abstract class Optimizer {
 
   /** The first group's rate. Setting it keeps the other groups in their first proportion to it. */
   get lr(): number {
-    return this.paramGroups[0]!.learningRate;
+    return this.paramGroups[0]!.lr;
   }
 
   set lr(lr: number) {
-    this.#setRate('lr', lr);
+    checkRange({ lr });
+    this.paramGroups.forEach((group, index) => (group.lr = lr * this.#relativeRates[index]!));
   }
 
-  /** @deprecated Use `lr`. */
-  get learningRate(): number {
-    return this.paramGroups[0]!.learningRate;
-  }
-
-  set learningRate(lr: number) {
-    this.#setRate('learningRate', lr);
-  }
-
-  // Neither name goes through the other, since a subclass may have a field `lr` of its own.
-  #setRate(name: string, lr: number): void {
-    checkRange({ [name]: lr });
-    this.paramGroups.forEach((group, index) => (group.learningRate = lr * this.#relativeRates[index]!));
-  }
-
-  /** The index in `paramGroups` of the group that a weight belongs to. */
+  /** The index in `paramGroups` of the group that a weight has its rate from. */
   groupOf(name: string, variable: tf.Variable): number {
-    return (
-      1 +
-      this.#groups.findIndex(({ match }) => (match instanceof RegExp ? name.search(match) >= 0 : match(name, variable)))
-    );
+    return sourcesOf(this, name, variable)[0];
   }
 
   /** One update of the weights that are not frozen, with their layers' regularizers and constraints. Gives the loss. */
@@ -179,7 +177,7 @@ export abstract class Optimizer {
   applyGradients(gradients: ReadonlyMap<string, tf.Tensor>, variables: ReadonlyMap<string, tf.Variable>): void {
     const names = [...gradients.keys()];
     const apply = (values: tf.Tensor[]): [] => (this.#apply(names, values, variables), []);
-    const key = keyOfUpdate(this);
+    const key = keyOfUpdate(this, variables);
     if (!key) return void apply([...gradients.values()]);
     const weights = names.map((name) => variables.get(name));
     skippable([key, names, weights], [...gradients.values()], apply);
@@ -194,27 +192,27 @@ export abstract class Optimizer {
         weight,
         gradient: gradients[place]!,
         moments: this.#moments.of(name, weight),
-        index: this.groupOf(name, weight),
+        sources: sourcesOf(this, name, weight),
       };
     });
-    for (const { name, weight, gradient, moments, index } of updates) {
-      const group = (): ParamGroup => this.paramGroups[index]!;
+    for (const { name, weight, gradient, moments, sources } of updates) {
+      const [ofRate, ofDecay] = sources;
       tf.tidy(() => {
         countCall((by) => (moments.step += by));
         this.update({
           name,
           weight,
           gradient,
-          weightDecay: group().weightDecay,
+          weightDecay: this.paramGroups[ofDecay]!.weightDecay,
           slot: (slot) => slotOf(moments, slot, weight.shape),
-          scalars: (compute) => liveNumbers(() => compute(group().learningRate, moments.step)) as never,
+          scalars: (compute) => liveNumbers(() => compute(this.paramGroups[ofRate]!.lr, moments.step)) as never,
         });
       });
     }
   }
 
   stateDict(): OptimizerState {
-    const learningRates = this.paramGroups.map(({ learningRate }) => learningRate);
+    const learningRates = this.paramGroups.map(({ lr }) => lr);
     return { kind: this.#kind, learningRates, moments: this.#moments.stateDict() };
   }
 
@@ -230,7 +228,7 @@ export abstract class Optimizer {
 
   loadStateDict(state: OptimizerState): void {
     this.checkStateDict(state);
-    this.paramGroups.forEach((group, index) => (group.learningRate = state.learningRates[index]!));
+    this.paramGroups.forEach((group, index) => (group.lr = state.learningRates[index]!));
     this.#moments.loadStateDict(state.moments);
   }
 

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { checkOptionNames, withCurrentName } from '@x/options';
+import { checkOptionNames } from '@x/options';
 import { checkRange } from './check-range.ts';
 import {
   moveAverage,
@@ -17,8 +17,6 @@ export interface RMSpropOptions extends OptimizerOptions {
   alpha?: number;
   /** Added to the denominator. Default 1e-8. */
   epsilon?: number;
-  /** @deprecated Use `epsilon`. */
-  eps?: number;
   /** Default 0. */
   momentum?: number;
   /** Divide by the gradient's deviation rather than its root mean square. Default false. */
@@ -34,14 +32,7 @@ export class RMSprop extends Optimizer {
   readonly #settings: Required<Pick<RMSpropOptions, 'alpha' | 'epsilon' | 'momentum' | 'centered'>>;
 
   constructor(given: RMSpropOptions = {}) {
-    const {
-      lr = 0.01,
-      alpha = 0.99,
-      epsilon = 1e-8,
-      momentum = 0,
-      centered = false,
-      ...options
-    } = withCurrentName('RMSprop', given, 'epsilon');
+    const { lr = 0.01, alpha = 0.99, epsilon = 1e-8, momentum = 0, centered = false, ...options } = given;
     checkOptionNames('RMSprop', options, [...OPTIMIZER_OPTIONS, 'alpha', 'epsilon', 'momentum', 'centered']);
     super('RMSprop', { ...options, lr });
     checkRange({ alpha }, 1);

@@ -4,7 +4,7 @@ import { adamRule, adamSettings, type AdamOptions, type AdamSettings } from './a
 import { Optimizer, OPTIMIZER_OPTIONS, trustRule, withL2, type WeightUpdate } from './optimizer.ts';
 
 /** The options of `SparseAdam`. */
-export interface SparseAdamOptions extends Omit<AdamOptions, 'eps'> {
+export interface SparseAdamOptions extends AdamOptions {
   /** Which weights are tables, by their names. Default: those of embedding layers. */
   tables?: RegExp;
 }

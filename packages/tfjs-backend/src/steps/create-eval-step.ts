@@ -12,7 +12,7 @@ import { byName, inputsFor, listOf, outputNamesOf } from './model-ends.ts';
 import { StepGraphs, type StepControls, type StepEngine, type StepOptions } from './step-graphs.ts';
 import type { StepDetails } from './step-output.ts';
 import { Supervision } from './supervision.ts';
-import { warnOfStepOptions } from './train-step-options.ts';
+import { checkStepOptions } from './train-step-options.ts';
 import { warnOnce } from './warn-once.ts';
 
 const NO_ROWS: NdArray = { data: new Float32Array(), shape: [0] };
@@ -54,7 +54,7 @@ export interface PredictStep<Outputs = NdArray> extends StepControls {
 
 /** An Engine's step that runs a model in inference mode, and gives what metrics need. */
 export function createEvalStep(options: EvalStepOptions): EvalStep {
-  warnOfStepOptions('createEvalStep', options, ['model', 'loss', 'lossWeights', 'compile']);
+  checkStepOptions('createEvalStep', options, ['model', 'loss', 'lossWeights', 'compile']);
   const task = new Supervision(options, { training: false, withPredictions: true });
   const graphs = new StepGraphs(options);
   const evaluate = graphs.add('evaluation', (batch: unknown) =>
@@ -73,7 +73,7 @@ export function createEvalStep(options: EvalStepOptions): EvalStep {
 
 /** An Engine's step that gives a model's predictions for a batch, which needs no targets. */
 export function createPredictStep<Outputs = NdArray>(options: PredictStepOptions): PredictStep<Outputs> {
-  warnOfStepOptions('createPredictStep', options, ['model', 'byName', 'compile']);
+  checkStepOptions('createPredictStep', options, ['model', 'byName', 'compile']);
   const { model, byName: isByName } = options;
   checkModel(model);
   const [graphs, warn] = [new StepGraphs(options), warnOnce(model)];

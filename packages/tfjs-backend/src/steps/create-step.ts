@@ -13,7 +13,7 @@ import {
   type StepGraphsState,
   type StepOptions,
 } from './step-graphs.ts';
-import { warnOfStepOptions } from './train-step-options.ts';
+import { checkStepOptions } from './train-step-options.ts';
 
 /** A step for an Engine. */
 export interface Step<Batch, Output> extends StepControls {
@@ -30,7 +30,7 @@ export function createStep<Batch, Result>(
   body: (batch: TensorsOf<Batch>) => Result,
   options: StepOptions = {},
 ): Step<Batch, ArraysOf<Result>> {
-  warnOfStepOptions('createStep', options, ['compile']);
+  checkStepOptions('createStep', options, ['compile']);
   const graphs = new StepGraphs(options);
   const run = graphs.add('custom', (batch: Batch) =>
     withLoggedValues(() => ({ result: refusePromise(body(batchToTensors(batch))) })),

@@ -4,7 +4,7 @@ import type { TensorsOf } from '../data/convert.ts';
 import type { Losses } from '../losses/loss.ts';
 import type { AnyModel, Weights } from '../models/model.ts';
 import type { Ema } from '../optimizers/ema.ts';
-import type { Optimizer } from '../optimizers/optimizer.ts';
+import { sourcesOf, type Optimizer } from '../optimizers/optimizer.ts';
 import type { StepOptions } from './step-graphs.ts';
 
 /** How a train step turns gradients into new weights. */
@@ -43,7 +43,7 @@ const UPDATE_OPTIONS = ['model', 'optimizer', 'clipNorm', 'clipValue', 'accumula
 const SUPERVISED_OPTIONS = [...UPDATE_OPTIONS, 'loss', 'lossWeights', 'withPredictions'];
 
 /** One object of options may serve a train step and the other steps, so those pass over the train step's. */
-export function warnOfStepOptions(owner: string, options: object, known: string[]): void {
+export function checkStepOptions(owner: string, options: object, known: string[]): void {
   const others = Object.entries(options).filter(([name]) => !SUPERVISED_OPTIONS.includes(name));
   checkOptionNames(owner, Object.fromEntries(others), known);
 }
@@ -63,7 +63,7 @@ export function checkUpdateOptions(options: UpdateOptions): void {
 
 /** A group that matches nothing is most likely misspelt. */
 export function checkGroups(optimizer: Optimizer, variables: ReadonlyMap<string, tf.Variable>): void {
-  const used = new Set([0, ...[...variables].map(([name, variable]) => optimizer.groupOf(name, variable))]);
+  const used = new Set([0, ...[...variables].flatMap(([name, variable]) => sourcesOf(optimizer, name, variable))]);
   const unused = optimizer.paramGroups.findIndex((_, index) => !used.has(index));
   if (unused < 0) return;
   throw new Error(

@@ -137,7 +137,7 @@ export class Updater {
     if (model.constrained.length > 0 || optimizer.applyGradients !== Optimizer.prototype.applyGradients)
       return undefined;
     if (ema && ema.update !== Ema.prototype.update) return undefined;
-    const key = keyOfUpdate(optimizer);
+    const key = keyOfUpdate(optimizer, model.variables);
     return key && [key, ema?.decay, model, [...model.variables.values()].map(({ trainable }) => trainable)];
   }
 

@@ -182,8 +182,8 @@ test('a moment that a loaded state lacks starts at zero', () => {
 test('a parameter group may be replaced by a copy', () => {
   const [weight, optimizer] = [tf.variable(tf.scalar(0)), new SGD({ lr: 1 })];
   const step = compile(() => void optimizer.minimize(() => weight.neg(), { weight }), strict);
-  for (const learningRate of [1, 1, 10]) {
-    optimizer.paramGroups[0] = { ...optimizer.paramGroups[0], learningRate };
+  for (const lr of [1, 1, 10]) {
+    optimizer.paramGroups[0] = { ...optimizer.paramGroups[0], lr };
     step();
   }
   expect([weight.arraySync(), optimizer.lr, optimizer.stateDict().learningRates]).toEqual([12, 10, [10]]);

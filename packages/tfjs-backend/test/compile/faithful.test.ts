@@ -90,7 +90,11 @@ describe('where a naive tracer is silently wrong', () => {
     ['SGD', () => new SGD({ momentum: 0.9 })],
     ['tf.train.adam', () => tf.train.adam()],
   ])('the rate and the step count of %s change', (_, optimizer) =>
-    expectSameTraining(() => [], { optimizer, between: (i, parts) => (parts.optimizer.learningRate = 0.05 / (1 + i)) }),
+    expectSameTraining(() => [], {
+      optimizer,
+      between: (i, parts) =>
+        (parts.optimizer[parts.optimizer instanceof tf.Optimizer ? 'learningRate' : 'lr'] = 0.05 / (1 + i)),
+    }),
   );
 
   test('a read that steers the code falls back, with one warning that says where', () => {

@@ -5,37 +5,34 @@ import { meanSquaredError, SGD, stepLR, TensorBoardLogger, Trainer, useRuntime }
 
 const { tf } = await useRuntime({ device: 'js' });
 
-test.each([Adam, AdamW, RMSprop])('%o takes epsilon under either name', (Kind) => {
+test.each([Adam, AdamW, RMSprop])('%o takes epsilon, and suggests it for eps', (Kind) => {
   const trained = (options) => {
     const weight = tf.variable(tf.scalar(1));
     new Kind({ lr: 0.1, ...options }).minimize(() => weight.square(), { weight });
     return weight.arraySync();
   };
   expect(trained({ epsilon: 2 })).not.toBe(trained({}));
-  expect([trained({ eps: 2 }), trained({ eps: 2, epsilon: 2 })]).toEqual(Array(2).fill(trained({ epsilon: 2 })));
-  expect(() => new Kind({ eps: 1, epsilon: 2 })).toThrow('got epsilon: 2 and eps: 1, two names for one option');
-  expect(() => new Kind({ eps: 1, beta: 2 })).toThrow('no option "beta"');
+  expect(() => new Kind({ eps: 1 })).toThrow('no option "eps". Did you mean "epsilon"?');
 });
 
-test.each(['epsilon', 'eps'])('a plateau skips reductions within %s', (name) => {
+test('a plateau skips reductions within epsilon', () => {
   const optimizer = { lr: 1 };
-  const plateau = new ReduceLROnPlateau(optimizer, { patience: 0, factor: 0.5, [name]: 0.3 });
+  const plateau = new ReduceLROnPlateau(optimizer, { patience: 0, factor: 0.5, epsilon: 0.3 });
   for (let i = 0; i < 5; i++) plateau.step(1);
   expect(optimizer).toEqual({ lr: 0.5 });
+  expect(() => new ReduceLROnPlateau(optimizer, { eps: 1 })).toThrow('Did you mean "epsilon"?');
 });
 
-test.each([CsvLogger, TensorBoardLogger])('%o takes its folder under either name', (Kind) => {
-  const dir = scratchDir();
-  expect(new Kind({ saveDir: dir, name: 'a' }).rootDir).toBe(new Kind({ dir, name: 'a' }).rootDir);
-  expect(() => new Kind({ dir, saveDir: 'other' })).toThrow('Give only dir');
+test.each([CsvLogger, TensorBoardLogger])('%o suggests dir for saveDir', (Kind) => {
+  expect(() => new Kind({ saveDir: scratchDir() })).toThrow('no option "saveDir". Did you mean "dir"?');
 });
 
-test("an optimizer's rate, and each group's, has both names", () => {
+test("an optimizer's rate moves its groups', and assigning learningRate is refused", () => {
   const optimizer = new SGD({ lr: 1, groups: [{ match: /bias/, lr: 0.5 }] });
   optimizer.lr = 4;
-  expect([optimizer.learningRate, { ...optimizer.paramGroups[1] }]).toEqual([4, { learningRate: 2, weightDecay: 0 }]);
-  optimizer.learningRate = 8;
-  expect([optimizer.lr, optimizer.paramGroups[1].lr]).toEqual([8, 4]);
+  expect(optimizer.paramGroups[1]).toEqual({ lr: 2, weightDecay: 0 });
+  expect(() => (optimizer.learningRate = 8)).toThrow('Did you mean "lr"?');
+  expect(() => (optimizer.paramGroups[1].learningRate = 8)).toThrow(TypeError);
 });
 
 test("schedulers and the finder move the field that an optimizer has, and leave a user's own lr alone", async () => {
