@@ -2,7 +2,8 @@ export type { Dataset, Indexed, IndexedDataset, PassContext, SampleOf, Streaming
 export { inMemory, type InMemoryDataset } from './datasets/in-memory.ts';
 export { randomSplit, splitIndices, type SplitOptions, type SplitSizes } from './datasets/split.ts';
 export { subset, type Subset } from './datasets/subset.ts';
-export { collate, padCollate, type Collated, type PaddingOptions } from './batches/collate.ts';
+export { collate, padCollate, type Collated } from './batches/collate.ts';
+export type { PaddingOptions } from './batches/padding.ts';
 export { cutMix, mixup, type Mix, type MixOptions } from './batches/mix.ts';
 export { bucketSampler, type BucketSamplerOptions } from './loader/bucket-sampler.ts';
 export { DataLoader, type DataLoaderState } from './loader/data-loader.ts';

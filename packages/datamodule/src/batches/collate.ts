@@ -3,6 +3,7 @@ import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '@x/options/values';
 import { allocate, sizeOf } from '../datasets/allocate.ts';
 import { withRecipe } from '../datasets/portable.ts';
+import { hasStepWeights, paddingValue, unclearPadding, type Padding, type PaddingOptions } from './padding.ts';
 
 type Numbers = number | boolean | readonly Numbers[];
 
@@ -26,18 +27,6 @@ type CollatedField<Field> = unknown extends Field
 export type Collated<Sample> = [Sample] extends [readonly unknown[]]
   ? { -readonly [Key in keyof Sample]: CollatedField<Sample[Key]> }
   : CollatedField<Sample>;
-
-/** How `padCollate` pads. */
-export interface PaddingOptions {
-  /** What fills the end of short sequences. The default is 0. */
-  value?: number;
-  /** Other values for the fields with these names, such as `{ input_ids: 1, y: -100 }`. */
-  values?: Readonly<Record<string, number>>;
-  /** Rounds the padded length up, so that fewer batch shapes occur. The default is 1. */
-  multipleOf?: number;
-  /** Pads only the fields with these names, or at these places in a tuple. By default, every array is padded. */
-  fields?: readonly (string | number)[];
-}
 
 const MAX_DEPTH = 32;
 
@@ -91,7 +80,7 @@ function toNdArray(value: unknown): NdArray | undefined {
   return { data: new Float32Array([value].flat(MAX_DEPTH) as number[]), shape };
 }
 
-function stack(values: readonly unknown[], path: readonly string[], padding?: PaddingOptions): NdArray {
+function stack(values: readonly unknown[], path: readonly string[], padding?: Padding): NdArray {
   const rows = values.map((value, row) => {
     const array = toNdArray(value);
     if (array && array.data.length === sizeOf(array.shape)) return array;
@@ -115,23 +104,28 @@ function stack(values: readonly unknown[], path: readonly string[], padding?: Pa
       );
     }
   });
-  const { value: usual = 0, values: special = {}, multipleOf = 1 } = padding ?? {};
-  const value = Object.hasOwn(special, path.at(-1)!) ? special[path.at(-1)!]! : usual;
   if (isPadded) {
     const longest = rows.reduce((most, row) => Math.max(most, row.shape[0]!), 0);
+    const { multipleOf = 1 } = padding;
     shape[0] = Math.ceil(longest / multipleOf) * multipleOf;
   }
   const width = sizeOf(shape);
   const data = allocate(first.data, rows.length * width);
-  if (isPadded) data.fill(typeOf(first).startsWith('Big') ? (BigInt(Math.trunc(value)) as never) : value);
-  if (isPadded && data.length > 0 && ![value, Math.fround(value)].includes(Number(data[0]))) {
-    throw new CollateError(0, path, `is a ${data.constructor.name}, which cannot hold the padding value ${value}.`);
+  const value = isPadded ? paddingValue(path, typeOf(first), padding) : undefined;
+  if (value === undefined) {
+    const short = rows.findIndex((row) => row.data.length < width);
+    if (short >= 0) throw new CollateError(short, path, unclearPadding(path, typeOf(first)));
+  } else if (data.length > 0) {
+    data.fill(typeOf(first).startsWith('Big') ? (BigInt(Math.trunc(value)) as never) : value);
+    if (![value, Math.fround(value)].includes(Number(data[0]))) {
+      throw new CollateError(0, path, `is a ${typeOf(first)}, which cannot hold the padding value ${value}.`);
+    }
   }
   rows.forEach((array, row) => array.data.length > 0 && data.set(array.data, row * width));
   return { data, shape: [rows.length, ...shape] };
 }
 
-function collateField(values: readonly unknown[], path: readonly string[], padding?: PaddingOptions): unknown {
+function collateField(values: readonly unknown[], path: readonly string[], padding?: Padding): unknown {
   const [first] = values;
   const checkAll = (isLikeFirst: (value: unknown) => boolean, kind: string): void => {
     const row = values.findIndex((value) => !isLikeFirst(value));
@@ -189,12 +183,12 @@ export function collate<Sample>(samples: readonly Sample[]): Collated<Sample> {
   return collateField(samples, []) as Collated<Sample>;
 }
 
-/** Like `collate`, but pads the first axis of each array to the longest in the batch. */
+/** Like `collate`, but pads the first axis of each array to the longest in the batch. Labels get -100. */
 export function padCollate(options: PaddingOptions = {}): <Sample>(samples: readonly Sample[]) => Collated<Sample> {
   checkOptionNames('padCollate', options, ['value', 'values', 'multipleOf', 'fields']);
   checkInteger('multipleOf', options.multipleOf ?? 1, 1);
   const pad = <Sample>(samples: readonly Sample[]): Collated<Sample> => {
-    const batch = collateField(samples, [], options);
+    const batch = collateField(samples, [], { ...options, hasStepWeights: hasStepWeights(samples[0]) });
     const stray = Object.keys(options.values ?? {}).find((name) => !hasField(batch, name));
     if (stray === undefined) return batch as never;
     throw new TypeError(`padCollate has a value for the field ${show(stray)}, which the samples do not have.`);

@@ -1,7 +1,7 @@
 import { isNdArray, type NdArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '@x/options/values';
-import { sizeOf } from '../datasets/allocate.ts';
+import { allocate, sizeOf } from '../datasets/allocate.ts';
 import type { BatchContext } from '../datasets/transform.ts';
 import type { Random } from '../random/random.ts';
 
@@ -23,36 +23,41 @@ export type Mix = <Batch extends Mixable>(
   context: BatchContext,
 ) => { [Key in keyof Batch]: Key extends 'x' | 'y' | 'sampleWeight' | '0' | '1' | '2' ? Values : Batch[Key] };
 
-/** Gives the mixed inputs, and the share of each sample that is still its own. */
-type MixInputs = (x: Values, share: number, random: Random) => [Values, number];
+/** Gives the mixed inputs, the share of each sample that is still its own, and a way to mix masks alike if there is one. */
+type MixInputs = (x: Values, share: number, random: Random) => [Values, number, ((mask: NdArray) => NdArray)?];
 
 /** Mixup: blends pairs of samples, and their targets in the same proportion. */
 export function mixup(options: MixOptions = {}): Mix {
   return mixing('mixup', options, (x, share) => [blend(x, () => share), share]);
 }
 
-/** CutMix: pastes a rectangle of another picture into each, and blends the targets by its area. */
+/** CutMix: pastes a rectangle of another picture into each, and into its masks. Other targets are blended by its area. */
 export function cutMix(options: MixOptions = {}): Mix {
   return mixing('cutMix', options, ({ data, shape }, share, random) => {
     if (shape.length !== 4) {
       throw new RangeError(`cutMix needs pictures [batch, height, width, channels], but x is ${show(shape)}.`);
     }
-    const [rows, height, width, channels] = shape as [number, number, number, number];
+    const [rows, height, width] = shape as [number, number, number];
     const span = (size: number): [number, number] => {
       const [centre, half] = [random.int(size), (Math.sqrt(1 - share) * size) / 2];
       return [Math.max(0, Math.round(centre + 0.5 - half)), Math.min(size, Math.round(centre + 0.5 + half))];
     };
     const [[top, bottom], [left, right]] = [span(height), span(width)];
-    const at = (row: number, line: number, column: number): number =>
-      ((row * height + line) * width + column) * channels;
-    const mixed = data.slice();
-    for (let row = 0; row < rows; row++) {
-      const other = partnerOf(row, rows);
-      for (let line = top; line < bottom; line++) {
-        mixed.set(data.subarray(at(other, line, left), at(other, line, right)), at(row, line, left));
+    const paste = <Pixels extends NdArray>(pixels: Pixels): Pixels => {
+      const channels = sizeOf(pixels.shape.slice(3));
+      const at = (row: number, line: number, column: number): number =>
+        ((row * height + line) * width + column) * channels;
+      const mixed = allocate(pixels.data, pixels.data.length);
+      mixed.set(pixels.data);
+      for (let row = 0; row < rows; row++) {
+        const other = partnerOf(row, rows);
+        for (let line = top; line < bottom; line++) {
+          mixed.set(pixels.data.subarray(at(other, line, left), at(other, line, right)), at(row, line, left));
+        }
       }
-    }
-    return [{ data: mixed, shape }, 1 - ((bottom - top) * (right - left)) / (height * width)];
+      return { ...pixels, data: mixed };
+    };
+    return [paste({ data, shape }), 1 - ((bottom - top) * (right - left)) / (height * width), paste];
   });
 }
 
@@ -65,24 +70,37 @@ function mixing(owner: string, options: MixOptions, mixInputs: MixInputs): Mix {
   return (batch, { random }) => {
     const keys = Array.isArray(batch) ? ['0', '1', '2'] : ['x', 'y', 'sampleWeight'];
     const [x, y, weights] = keys.map((key) => (batch as unknown as Record<string, unknown>)[key]);
-    if (
-      !isNdArray(x) ||
-      !isNdArray(y) ||
-      (weights !== undefined && !(isNdArray(weights) && sizeOf(weights.shape.slice(1)) === 1))
-    ) {
-      throw new TypeError(
-        `${owner} needs batches { x, y } or [x, y] of one array each, and at most a weight a sample.`,
-      );
+    const isMask = (field: unknown): field is NdArray =>
+      isNdArray(field) &&
+      field.shape.length > 2 &&
+      [1, 2].every((axis) => field.shape[axis] === (x as NdArray).shape[axis]);
+    const refusal = `${owner} needs batches { x, y } or [x, y] of one array each, and at most a weight a sample.`;
+    if (!isNdArray(x) || !isNdArray(y)) throw new TypeError(refusal);
+    const [inputs, share, mixMask] = mixInputs(asFloats(x), beta(alpha, random), random);
+    const copy = (Array.isArray(batch) ? [...batch] : { ...batch }) as Record<string, unknown>;
+    copy[keys[0]!] = inputs;
+    for (const [key, field] of Object.entries(copy)) {
+      if (mixMask && key !== keys[0] && isMask(field))
+        copy[key] = mixMask(keys.includes(key) ? asFloats(field) : field);
     }
-    const [inputs, share] = mixInputs(asFloats(x), beta(alpha, random), random);
+    if (mixMask && isMask(y)) {
+      if (weights === undefined || isMask(weights)) return copy as never;
+      throw new TypeError(`${owner} joins the pixels of two samples, so with masks it needs a weight for each pixel.`);
+    }
+    if (mixMask && y.shape.slice(1).filter((side) => side > 1).length > 1) {
+      throw new RangeError(`${owner} needs masks as large as x, which is ${show(x.shape)}, but y is ${show(y.shape)}.`);
+    }
+    if (weights !== undefined && !(isNdArray(weights) && sizeOf(weights.shape.slice(1)) === 1)) {
+      throw new TypeError(refusal);
+    }
     const targets = numClasses ? oneHot(owner, asFloats(y), numClasses) : mixableTargets(owner, y);
     // A heavier sample has a larger share of the target, so that the weighted loss is the blend of the two.
     const own = weights && asFloats(weights);
     const total = own && blend(own, () => share);
     const shareOf = (row: number): number => (total?.data[row] ? (share * own!.data[row]!) / total.data[row] : share);
-    const mixed = [inputs, blend(targets, shareOf), ...(total ? [total] : [])];
-    const copy = Array.isArray(batch) ? [...batch] : { ...batch };
-    return Object.assign(copy, Object.fromEntries(mixed.map((part, index) => [keys[index], part]))) as never;
+    copy[keys[1]!] = blend(targets, shareOf);
+    if (total) copy[keys[2]!] = total;
+    return copy as never;
   };
 }
 

@@ -78,9 +78,11 @@ export function splitIndices<const Sizes extends SplitSizes>(
   const counts = countsOf(Object.values(sizes), length);
   const order = shuffledRange(length, new KeyedRandom(Purpose.split, seed));
   const partOf = deal(stratify ? groupByLabel(order, stratify) : [order], counts, length);
-  const parts = counts.map(() => [] as number[]);
-  for (const index of order) parts[partOf[index]!]!.push(index);
-  return mapParts(sizes, (part) => Uint32Array.from(parts[part]!));
+  const lengths = counts.map(() => 0);
+  for (const part of partOf) lengths[part]!++;
+  const parts = lengths.map((count) => new Uint32Array(count));
+  for (const index of order.reverse()) parts[partOf[index]!]![--lengths[partOf[index]!]!] = index;
+  return mapParts(sizes, (part) => parts[part]!);
 }
 
 /** Splits a dataset at random into subsets that never overlap. */

@@ -12,7 +12,7 @@ export interface Subset<Sample> extends IndexedDataset<Sample> {
 /** The samples of `source` at `indices`. It is as quick, and as fit for workers, as `source` is. */
 export function subset<Sample>(source: Indexed<Sample>, indices: ArrayLike<number>): Subset<Sample> {
   const dataset = asIndexedDataset(source);
-  const kept = Uint32Array.from(indices);
+  const kept = new Uint32Array(indices);
   const stray = kept.findIndex((index, i) => index !== indices[i] || index >= dataset.length);
   if (stray >= 0) throw new RangeError(`subset: there is no sample ${indices[stray]} in ${dataset.length} samples.`);
 

@@ -1,5 +1,6 @@
 import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '@x/options/values';
+import { FILTER_NAMES, type ResizeFilter } from './filters.ts';
 
 /** The side of a square, or `[height, width]`, in pixels. */
 export type ImageSize = number | readonly [height: number, width: number];
@@ -10,6 +11,8 @@ export interface ImageOptions {
   size?: ImageSize;
   /** If the proportions differ from `size`: cut the edges (`'cover'`, the default), add margins, or stretch. */
   fit?: 'cover' | 'contain' | 'fill';
+  /** One of Pillow's filters, by default `'bicubic'`. `'vips'` is sharp's own resizing, which is quicker on large files. */
+  filter?: ResizeFilter | 'vips';
   /** 1 for grey, or 3 for RGB, which is the default. */
   channels?: 1 | 3;
   /**
@@ -19,7 +22,7 @@ export interface ImageOptions {
   colours?: 'plain' | 'managed';
   /** Reads a PNG file's palette indices or grey levels as labels, in one channel, and never blends them. */
   mask?: boolean;
-  /** The grey level behind transparent pixels and in margins, from 0 to 255. The default is 255, white. */
+  /** The grey level behind transparent pixels and in margins, from 0 to 255. The default is white, or 0 in a mask. */
   background?: number;
   /** A larger picture is refused by its header, before any decoding. The default is 250 million. */
   maxPixels?: number;
@@ -47,6 +50,7 @@ export function checkImageOptions(owner: string, options: ImageOptions, otherKey
   checkOptionNames(owner, options, [
     'size',
     'fit',
+    'filter',
     'channels',
     'colours',
     'mask',
@@ -55,9 +59,10 @@ export function checkImageOptions(owner: string, options: ImageOptions, otherKey
     'lenient',
     ...otherKeys,
   ]);
-  const { size, fit, channels, colours, mask, background = 0, maxPixels = 1, lenient } = options;
+  const { size, fit, filter, channels, colours, mask, background = 0, maxPixels = 1, lenient } = options;
   if (size !== undefined) heightAndWidth('size', size);
   checkChoice('fit', fit, ['cover', 'contain', 'fill']);
+  checkChoice('filter', filter, [...FILTER_NAMES, 'vips']);
   checkChoice('channels', channels, [1, 3]);
   checkChoice('colours', colours, ['plain', 'managed']);
   checkChoice('mask', mask, [true, false]);

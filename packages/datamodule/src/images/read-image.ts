@@ -2,9 +2,11 @@ import { readFile } from 'node:fs/promises';
 import type { NdArray } from '@x/collections';
 import type { Sharp } from 'sharp';
 import { messageOf } from '../check.ts';
+import { fitTo } from './fit.ts';
 import { checkImageOptions, heightAndWidth, MAX_PIXELS, type ImageOptions } from './image-options.ts';
 import { labelsAsGrey, NoMaskError } from './labels-as-grey.ts';
 import { loadSharp } from './load-sharp.ts';
+import { toNdArray, type Picture } from './picture.ts';
 import { cmykToRgb, rgbToGrey } from './plain-colours.ts';
 
 async function open(bytes: Buffer, { colours, mask, maxPixels = MAX_PIXELS, lenient }: ImageOptions): Promise<Sharp> {
@@ -27,12 +29,13 @@ async function open(bytes: Buffer, { colours, mask, maxPixels = MAX_PIXELS, leni
 }
 
 async function decode(bytes: Buffer, options: ImageOptions): Promise<NdArray<Uint8Array>> {
-  const { size, fit = 'cover', colours, mask, channels = mask ? 1 : 3, background: grey = 255 } = options;
+  const { fit = 'cover', filter = 'bicubic', colours, mask, channels = mask ? 1 : 3 } = options;
+  const { background: grey = mask ? 0 : 255 } = options;
+  const size = options.size === undefined ? undefined : heightAndWidth('size', options.size);
   const background = { r: grey, g: grey, b: grey };
   const image = await open(bytes, options);
-  if (size !== undefined) {
-    const [height, width] = heightAndWidth('size', size);
-    image.resize({ height, width, fit, background, kernel: mask ? 'nearest' : 'lanczos3' });
+  if (size && filter === 'vips') {
+    image.resize({ height: size[0], width: size[1], fit, background, kernel: mask ? 'nearest' : 'lanczos3' });
   }
   const { data, info } = await image
     .flatten({ background })
@@ -40,7 +43,11 @@ async function decode(bytes: Buffer, options: ImageOptions): Promise<NdArray<Uin
     .raw()
     .toBuffer({ resolveWithObject: true });
   const pixels = info.channels === channels ? new Uint8Array(data) : rgbToGrey(data);
-  return { data: pixels, shape: [info.height, info.width, channels] };
+  let picture: Picture = { data: pixels, height: info.height, width: info.width, channels };
+  if (size && filter !== 'vips') {
+    picture = fitTo(picture, size, { fit, filter: mask ? 'nearest' : filter, background: grey });
+  }
+  return toNdArray(picture) as NdArray<Uint8Array>;
 }
 
 async function explain(error: unknown, bytes: Buffer | undefined, options: ImageOptions): Promise<string> {
@@ -58,16 +65,20 @@ async function explain(error: unknown, bytes: Buffer | undefined, options: Image
   return `it is damaged, or not a picture (${problem}). Replace it or remove it.${hope}`;
 }
 
-/** Decodes a PNG or JPEG file into bytes of the shape `[height, width, channels]`, upright and without alpha. */
-export async function readImage(file: string | URL, options: ImageOptions = {}): Promise<NdArray<Uint8Array>> {
+/** Decodes a PNG or JPEG file, or its content, into bytes `[height, width, channels]`, upright and without alpha. */
+export async function readImage(
+  file: string | URL | Uint8Array,
+  options: ImageOptions = {},
+): Promise<NdArray<Uint8Array>> {
   checkImageOptions('readImage', options);
   loadSharp();
   let bytes: Buffer | undefined;
   try {
     // Given a path, libvips would read brackets in it as options, and cache by name.
-    bytes = await readFile(file);
+    bytes = file instanceof Uint8Array ? Buffer.from(file) : await readFile(file);
     return await decode(bytes, options);
   } catch (cause) {
-    throw new Error(`Cannot read ${file}: ${await explain(cause, bytes, options)}`, { cause });
+    const name = file instanceof Uint8Array ? `a picture of ${file.length} bytes` : file;
+    throw new Error(`Cannot read ${name}: ${await explain(cause, bytes, options)}`, { cause });
   }
 }

@@ -1,5 +1,4 @@
 export { imageFiles } from './image-files.ts';
 export { imageFolder } from './image-folder.ts';
-export { imageTransform } from './image-transform.ts';
 export { listImages } from './list-images.ts';
 export { readImage } from './read-image.ts';

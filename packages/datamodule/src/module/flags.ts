@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../check.ts';
+import { refuseNearFlags, refuseRespeltKeys } from './near-flags.ts';
 import { flagOf, unmetExpectation, type OptionSchema, type OptionSpec } from './option-schema.ts';
 
 /** Command-line words, a commander Command, or values that a parser has already produced. */
@@ -57,25 +58,32 @@ function parseKnownFlags(schema: OptionSchema, argv: readonly string[], parent?:
   const parser = new Command().exitOverride().configureOutput({ outputError: () => {} });
   parent?.options.forEach((option) => parser.addOption(option));
   withFlags(schema, parser);
+  let unknown: string[];
   try {
-    parser.parseOptions([...argv]);
+    ({ unknown } = parser.parseOptions([...argv]));
   } catch (cause) {
     const message = messageOf(cause).replace(/^error: option/, 'Option');
     throw new TypeError(message.replace(/\s+/g, ' '), { cause });
   }
+  refuseNearFlags(schema, unknown);
   return parser.opts();
 }
 
 function parsedValues(schema: OptionSchema, args: Args): Readonly<Record<string, unknown>> {
   if (Array.isArray(args)) return parseKnownFlags(schema, args);
   // Not instanceof: the caller's commander may be another copy.
-  if (typeof (args as Command).optsWithGlobals !== 'function') return args as Record<string, unknown>;
+  if (typeof (args as Command).optsWithGlobals !== 'function') {
+    refuseRespeltKeys(schema, args as Record<string, unknown>, attributeOf);
+    return args as Record<string, unknown>;
+  }
   const command = args as Command;
   const hasParsed = lineage(command).some((level) => (level as { rawArgs?: string[] }).rawArgs?.length);
-  return hasParsed ? command.optsWithGlobals() : parseKnownFlags(schema, process.argv.slice(2), command);
+  if (!hasParsed) return parseKnownFlags(schema, process.argv.slice(2), command);
+  refuseNearFlags(schema, command.args);
+  return command.optsWithGlobals();
 }
 
-/** The values that `args` holds for the schema's options. All else in it is ignored. */
+/** The values that `args` holds for the schema's options. All else in it is ignored, unless it is one of them misspelt. */
 export function readArgs(schema: OptionSchema, args: Args = process.argv.slice(2)): Record<string, unknown> {
   const values = parsedValues(schema, args);
   const found: Record<string, unknown> = {};

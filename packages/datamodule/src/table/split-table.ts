@@ -1,4 +1,5 @@
-import { checkOptionNames } from '@x/options';
+import { checkOptionNames, checkOptionsObject } from '@x/options';
+import { show } from '@x/options/values';
 import { TableEncoder, type Table, type TableEncoderOptions, type TableSample } from '@x/tables';
 import { inspectTarget } from '@x/tables/internal';
 import type { InMemoryDataset } from '../datasets/in-memory.ts';
@@ -25,7 +26,14 @@ const parts = ['train', 'val', 'test'] as const;
 
 /** Splits the rows that have a target at random, each class in proportion, and fits an encoder on the training part. */
 export function splitTable(table: Table, options: SplitTableOptions): TableSplit {
-  checkOptionNames('splitTable', options, ['target', 'task', 'sizes', 'seed']);
+  if (typeof table?.column !== 'function') {
+    const given = Array.isArray(table) ? 'an array' : table instanceof Promise ? 'a promise' : show(table);
+    throw new TypeError(
+      `splitTable needs the table that \`await readTable(file)\` gives, not ${given}. ` +
+        'Save an array of records as JSON and read that file, or split an array of samples with randomSplit.',
+    );
+  }
+  checkOptionsObject('splitTable', options, ['target', 'task', 'sizes', 'seed']);
   const { task: suggested, values } = inspectTarget(table, options.target);
   const { target, task = suggested, sizes = { train: 0.8, val: 0.1, test: 0.1 }, seed } = options;
   checkOptionNames('sizes', sizes, parts);

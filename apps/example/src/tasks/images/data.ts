@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { DataLoader, DataModule, getRank, inMemory, randomSplit, type IndexedDataset, type NdArray } from '@x/train';
 import { imageTransform, type ImageOptions } from '@x/train/images';
 import { downloadFashionMnist, FASHION_ADDRESS, FASHION_FOLDER } from './fashion-mnist.ts';
@@ -17,9 +18,14 @@ export type ImagesState = {
   dims: readonly number[];
   background: number;
   digest: string;
-  /** Older checkpoints lack it. */
-  colours?: ImageOptions['colours'];
-};
+} & Decoding;
+
+type Decoding = Pick<ImageOptions, 'colours' | 'filter'>;
+
+const DECODING: Decoding = { colours: 'plain', filter: 'bicubic' };
+
+/** The defaults are for checkpoints that do not say how their pictures were decoded. */
+export const decodingOf = ({ colours = 'managed', filter = 'vips' }: ImagesState): Decoding => ({ colours, filter });
 
 export const coloursOf = ({ colours = 'managed' }: ImagesState): ImageOptions['colours'] => colours;
 
@@ -54,10 +60,10 @@ export class Images extends DataModule.withOptions({
 
   override async setup(): Promise<void> {
     if (this.#splits) return;
-    const collection = await this.#read('plain');
+    const collection = await this.#read(DECODING);
     const { classes, background, notes } = collection;
     this.dims = collection.train.x.shape.slice(1);
-    this.#state = { classes, dims: this.dims, background, digest: digestOf(collection), colours: 'plain' };
+    this.#state = { classes, dims: this.dims, background, digest: digestOf(collection), ...DECODING };
     const { train, val, test } = (this.#splits = split(collection, this.options.seed));
     if (getRank() > 0) return;
     const counts = `${train.length}, ${val.length}, ${test.length}`;
@@ -87,12 +93,12 @@ export class Images extends DataModule.withOptions({
 
   checkStateDict(saved: ImagesState): void {
     const own = this.#state!;
-    // With other colours, the pictures can be compared only once they are read again.
-    const mayBeSame = coloursOf(saved) !== coloursOf(own) && String(saved.classes) === String(own.classes);
+    // Decoded in another way, the pictures can be compared only once they are read again.
+    const mayBeSame = !isDeepStrictEqual(decodingOf(saved), DECODING) && String(saved.classes) === String(own.classes);
     if (saved.digest !== own.digest && !mayBeSame) throw new Error(OTHER_PICTURES);
   }
 
-  /** A run goes on with the colours that it began with. */
+  /** A run goes on with the colours and the resizing that it began with. */
   override loadStateDict(saved: ImagesState): void {
     this.checkStateDict(saved);
     const isSame = saved.digest === this.#state!.digest;
@@ -107,7 +113,7 @@ export class Images extends DataModule.withOptions({
   }
 
   async #reread(saved: ImagesState): Promise<Splits> {
-    const collection = await this.#read(coloursOf(saved));
+    const collection = await this.#read(decodingOf(saved));
     if (digestOf(collection) !== saved.digest) throw new Error(OTHER_PICTURES);
     return split(collection, this.options.seed);
   }
@@ -116,7 +122,7 @@ export class Images extends DataModule.withOptions({
     return new DataLoader(samples, { batchSize: this.options.batchSize, transform: imageTransform(SCALING) });
   }
 
-  async #read(colours: ImageOptions['colours']): Promise<Collection> {
+  async #read(decoding: Decoding): Promise<Collection> {
     const { dataDir: dir = FASHION_FOLDER, imageSize: size, grey, lenient } = this.options;
     const names = await readdir(dir).catch((cause: NodeJS.ErrnoException) => {
       throw new Error(`Cannot read the folder "${dir}" (${cause.code}). Check --data-dir.`, { cause });
@@ -125,7 +131,7 @@ export class Images extends DataModule.withOptions({
     const channels = grey ? 1 : 3;
     const found = await (idxNames.length > 0
       ? fromIdx(dir, idxNames)
-      : fromFolders(dir, { size, channels, colours, lenient }));
+      : fromFolders(dir, { size, channels, lenient, ...decoding }));
     if (found.classes.length > 1) return found;
     throw new Error(`${dir} has only the class "${found.classes[0]}". Give --data-dir a folder with two or more.`);
   }
