@@ -8,3 +8,8 @@ export const MAX_CATEGORIES = 10_000;
 export const MAX_INFERRED_CATEGORIES = 1000;
 /** Numbers in an encoded row. */
 export const MAX_FEATURES = 100_000;
+/** In a record of a JSON file. */
+export const MAX_RECORD_BYTES = 64_000_000;
+export const MAX_RECORD_DEPTH = 100;
+/** In a workbook, once it is unpacked. */
+export const MAX_WORKBOOK_BYTES = 250_000_000;

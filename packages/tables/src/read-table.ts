@@ -8,6 +8,7 @@ import { checkReadOptions, type ColumnType, type ReadTableOptions } from './opti
 import { BodyFilter } from './read/body-filter.ts';
 import { findLayout } from './read/find-header.ts';
 import { readRows, type Row } from './read/read-rows.ts';
+import { openSource } from './read/source.ts';
 import { Table } from './table.ts';
 import { counted, lineError } from './wording.ts';
 
@@ -97,7 +98,7 @@ export async function loadTable(path: string | URL, options: ReadTableOptions, e
   const skipped = new Set(options.skipLines);
   const head: Row[] = [];
   let builder: TableBuilder | undefined;
-  const delimiter = await readRows(file, options, (row) => {
+  const delimiter = await readRows(await openSource(file, options.encoding), options, (row) => {
     if (skipped.has(row.line) || row.line < (options.header || 0)) return;
     if (builder) builder.body.push(row);
     else if (head.push(row) === HEAD_ROWS) builder = new TableBuilder(file, head, options, expected);

@@ -1,2 +1,3 @@
 export * from '@x/tables';
 export { splitTable, type SplitTableOptions, type TableSplit } from './split-table.ts';
+export { readRecords, type ReadRecordsOptions, type RecordDataset } from '../records/read-records.ts';

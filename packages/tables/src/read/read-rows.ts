@@ -5,10 +5,13 @@ import { counted, lineError, quote } from '../wording.ts';
 import { closeUp } from './aligned.ts';
 import { findSeparator } from './find-separator.ts';
 import { encodingError, readText } from './read-text.ts';
+import type { Source } from './source.ts';
 
 /** A row's trimmed cells, and the line that it starts on. */
 export interface Row {
   cells: string[];
+  /** The cells' own values, in a format that has types. */
+  values?: unknown[];
   line: number;
 }
 
@@ -102,11 +105,12 @@ class RowSplitter {
 }
 
 /** Streams the rows that are not empty to `onRow`, and gives the delimiter. */
-export async function readRows(file: string, options: ReadTableOptions, onRow: (row: Row) => void): Promise<string> {
+export async function readRows(source: Source, options: ReadTableOptions, onRow: (row: Row) => void): Promise<string> {
+  const { file } = source;
   let splitter: RowSplitter | undefined;
   let head = '';
   let headLines = 0;
-  for await (const piece of readText(file, options.encoding ?? 'utf-8')) {
+  for await (const piece of readText(source, options.encoding ?? 'utf-8')) {
     if (splitter) {
       splitter.push(piece, false);
       continue;
