@@ -23,7 +23,8 @@ export async function storeOnDisk(file: string): Promise<Store> {
   return {
     length: statSync(entries).size / ENTRY_BYTES,
     read(index) {
-      if (versionOf(file) !== version) throw new Error(`${file} has changed since readRecords opened it. Open it anew.`);
+      if (versionOf(file) !== version)
+        throw new Error(`${file} has changed since readRecords opened it. Open it anew.`);
       const [offset, length, number] = new Float64Array(readAt(entries, index * ENTRY_BYTES, ENTRY_BYTES).buffer);
       const place = describePlace(file, number!);
       const bytes = (): Uint8Array => readAt(data, offset!, length!);

@@ -5,8 +5,7 @@ import { splitJson } from './split-json.ts';
 
 /** A record of a JSON file, which is still text, or a row of a Parquet file. */
 export type RawRecord = { place: number } & (
-  | { bytes: Uint8Array; offset: number }
-  | { row: Record<string, unknown>; singles: readonly string[] }
+  { bytes: Uint8Array; offset: number } | { row: Record<string, unknown>; singles: readonly string[] }
 );
 
 async function* inUtf8(source: Source, encoding: string | undefined): AsyncGenerator<Uint8Array> {
@@ -30,7 +29,8 @@ export async function* scanRecords(source: Source, encoding?: string): AsyncGene
   const { file, format } = source;
   let count = 0;
   if (format === 'parquet') {
-    for await (const { rows, singles } of readParquet(file)) yield rows.map((row) => ({ row, singles, place: -++count }));
+    for await (const { rows, singles } of readParquet(file))
+      yield rows.map((row) => ({ row, singles, place: -++count }));
   } else if (format === 'json') {
     let lastLine = 0;
     for await (const spans of splitJson(file, inUtf8(source, encoding))) {
