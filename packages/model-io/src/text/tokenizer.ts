@@ -1,113 +1,153 @@
-import { Tokenizer as Library } from '@huggingface/tokenizers';
+import { checkOptionsObject } from '@x/options';
+import { chatMethods, type ChatMethods } from './chat/chat.ts';
+import type { TokenizerConfig } from './config.ts';
+import { closeUp } from './pipeline/decoders.ts';
+import type { FoundToken, Pipeline } from './pipeline/pipeline.ts';
+import { slotsOf } from './pipeline/post-processors.ts';
+import { checkMaxLength, truncate } from './truncate.ts';
 
-/** What `loadTokenizer` takes besides the file. */
-export interface TokenizerOptions {
-  /** The most tokens in a result, the special ones included. Default: the limit in the files, if they have one. */
+type InputName = 'input_ids' | 'attention_mask' | 'token_type_ids';
+
+/** One text's tokens, under the names that Hugging Face's models give their inputs. */
+export type EncodedText = Record<InputName, Int32Array>;
+
+/** Several texts' tokens, padded at the end to the longest. */
+export type EncodedBatch = Record<InputName, { data: Int32Array; shape: [texts: number, length: number] }>;
+
+/** How one text is encoded. */
+export interface EncodeOptions {
+  /** A second text, for a model that compares two. */
+  pair?: string;
+  /** Whether tokens such as `[CLS]` are put around the text. Default: true. */
+  specialTokens?: boolean;
+  /** Default: the tokenizer's. */
   maxLength?: number;
 }
 
-/** One text's tokens, under the names that Hugging Face's models give their inputs. */
-export type EncodedText = Record<'input_ids' | 'attention_mask' | 'token_type_ids', Int32Array>;
-
-/** Turns texts into a model's inputs. */
-export interface Tokenizer {
+/** Turns texts and chats into a model's inputs, and its outputs into text. */
+export interface Tokenizer extends ChatMethods {
   /** Longer texts are cut to this many tokens. It is Infinity if nothing sets a limit. */
   readonly maxLength: number;
   /** The id to pad `input_ids` with. It is 0 if the tokenizer names none. */
   readonly padId: number;
-  /** The tokens of a text or a pair of texts, with the special ones. Of a pair, the longer text is cut first. */
-  encode(text: string, pair?: string): EncodedText;
-  /** The text of some tokens, without the special ones. */
-  decode(ids: ArrayLike<number>): string;
+  /** One more than the greatest id. */
+  readonly vocabSize: number;
+  /** The ids of the special tokens that the files name. */
+  readonly specialIds: Readonly<Partial<Record<'bos' | 'eos' | 'pad' | 'unk' | 'cls' | 'sep' | 'mask', number>>>;
+  tokenToId(token: string): number | undefined;
+  idToToken(id: number): string | undefined;
+  /** The tokens of a text or a pair of texts. Of a pair, the longer text is cut first. */
+  encode(text: string, pairOrOptions?: string | EncodeOptions): EncodedText;
+  /** Encodes texts or pairs of texts as one batch. */
+  encodeBatch(
+    texts: readonly (string | readonly [string, string])[],
+    options?: Omit<EncodeOptions, 'pair'>,
+  ): EncodedBatch;
+  /** For each token of `encode`, the range to `slice` from its text. A token that was put around the text has `[0, 0]`. */
+  offsets(text: string, pairOrOptions?: string | EncodeOptions): [start: number, end: number][];
+  /** The text of some tokens. The special ones are left out, unless `specialTokens` is true. */
+  decode(ids: ArrayLike<number>, options?: { specialTokens?: boolean }): string;
 }
 
-interface TokenizerFile {
-  truncation?: { max_length?: number; direction?: string } | null;
-  post_processor?: { type?: string } | null;
-  padding?: { pad_id?: number } | null;
+/** `place` counts within the token's own text, and is missing for a token that was put around it. */
+type PlacedToken = FoundToken & { type: number; place?: number };
+
+function specialIdsOf(pipeline: Pipeline, { specialTokens, padId }: TokenizerConfig): Tokenizer['specialIds'] {
+  const first = (...tokens: (string | undefined)[]): number | undefined =>
+    tokens.map((token) => (token ? pipeline.tokenToId(token) : undefined)).find((id) => id !== undefined);
+  const ids = {
+    bos: first(specialTokens.bos_token),
+    eos: first(specialTokens.eos_token),
+    pad: first(specialTokens.pad_token) ?? padId ?? first('[PAD]', '<pad>'),
+    unk: first(specialTokens.unk_token) ?? pipeline.unknownId,
+    cls: first(specialTokens.cls_token, '[CLS]'),
+    sep: first(specialTokens.sep_token, '[SEP]'),
+    mask: first(specialTokens.mask_token, '[MASK]'),
+  };
+  return Object.fromEntries(Object.entries(ids).filter(([, id]) => id !== undefined));
 }
 
-interface ConfigFile {
-  model_max_length?: number;
-  truncation_side?: string;
-  pad_token?: string | { content?: string } | null;
-  clean_up_tokenization_spaces?: boolean;
+function offsetOf(pipeline: Pipeline, { id, start, end, matched, place }: PlacedToken): [number, number] {
+  const { trim } = pipeline.postProcessor;
+  if (!trim || place === undefined) return [start, end];
+  // Ġ is the space of the byte-level alphabet.
+  const isText = Array.from(matched ?? pipeline.idToToken(id)!, (character) => !/[Ġ\p{White_Space}]/u.test(character));
+  const leading = isText.includes(true) ? isText.indexOf(true) : isText.length;
+  const trailing = isText.length - 1 - isText.lastIndexOf(true);
+  const keepsSpace = trim.keepsFirstSpace && leading === 1 && (place === 0 || start === 0);
+  const from = keepsSpace ? start : Math.min(start + leading, end);
+  return [from, end >= trailing ? Math.max(end - trailing, from) : end];
 }
 
-/** How many tokens each of two texts keeps. An odd token goes to the longer, or of equal ones to the second. */
-function share(first: number, second: number, room: number): [number, number] {
-  const shorter = Math.min(first, second, Math.floor(room / 2));
-  return first > second ? [room - shorter, shorter] : [shorter, room - shorter];
-}
+export function createTokenizer(name: string, pipeline: Pipeline, config: TokenizerConfig): Tokenizer {
+  const specialIds = specialIdsOf(pipeline, config);
+  const padId = specialIds.pad ?? 0;
 
-export function createTokenizer(
-  name: string,
-  file: TokenizerFile,
-  config: ConfigFile,
-  options: TokenizerOptions,
-): Tokenizer {
-  let library: Library;
-  try {
-    library = new Library(file, config);
-  } catch (cause) {
-    throw new Error(`${name} is no usable tokenizer.json: ${(cause as Error).message}`, { cause });
-  }
-  // Transformers writes 1e30 for no limit.
-  const stated = [config.model_max_length, file.truncation?.max_length].find(Number.isSafeInteger);
-  const { maxLength = stated ?? Infinity } = options;
-  if (maxLength !== Infinity && !(Number.isSafeInteger(maxLength) && maxLength > 0)) {
-    throw new RangeError(`maxLength must be a whole number above 0, not ${maxLength}.`);
-  }
-  const cutsStart = (config.truncation_side ?? file.truncation?.direction)?.toLowerCase() === 'left';
-  const cut = (tokens: string[], count: number): string[] =>
-    cutsStart ? tokens.slice(Math.max(0, tokens.length - count)) : tokens.slice(0, count);
-  const join = (first: string[], second: string[] | null): { tokens: string[]; token_type_ids?: number[] } =>
-    library.post_processor?.(first, second, true) ?? { tokens: [...first, ...(second ?? [])] };
-
-  // The library cannot cut. So it splits each text, and adds the special tokens to what is left, by their ids.
-  const ids = new Map<string, number>();
-  function split(text: string): string[] {
-    if (typeof text !== 'string')
-      throw new TypeError(`encode takes a string, not ${text === null ? null : typeof text}.`);
-    const found: { tokens: string[]; ids: number[] } = library.encode(text, { add_special_tokens: false });
-    found.tokens.forEach((token, place) => ids.set(token, found.ids[place]!));
-    return found.tokens;
-  }
-  function idOf(token: string): number {
-    const id = ids.get(token) ?? library.token_to_id(token);
-    if (id === undefined) throw new Error(`${name} has no id for the token ${JSON.stringify(token)}.`);
-    return id;
+  function tokenize(text: unknown): FoundToken[] {
+    if (typeof text === 'string') return pipeline.tokenize(text);
+    const advice = Array.isArray(text) ? ' For several texts, use encodeBatch.' : '';
+    throw new TypeError(`encode takes a string, not ${text === null ? null : typeof text}.${advice}`);
   }
 
-  // RoBERTa has one type of token, though the library gives a pair two.
-  const hasTypes = file.post_processor?.type !== 'RobertaProcessing';
-  const padToken = typeof config.pad_token === 'string' ? config.pad_token : config.pad_token?.content;
-  const padIds = [padToken, '[PAD]', '<pad>'].map((token) => (token ? library.token_to_id(token) : undefined));
+  function place(text: string, pairOrOptions: string | EncodeOptions = {}): PlacedToken[] {
+    const options = typeof pairOrOptions === 'string' ? { pair: pairOrOptions } : pairOrOptions;
+    checkOptionsObject('encode', options, ['pair', 'specialTokens', 'maxLength']);
+    const { pair, specialTokens = true, maxLength = config.maxLength } = options;
+    const slots = slotsOf(pipeline.postProcessor, pair !== undefined).filter((slot) => specialTokens || 'text' in slot);
+    const room = checkMaxLength(maxLength) - slots.filter((slot) => 'id' in slot).length;
+    if (room < 1) throw new RangeError(`A maxLength of ${maxLength} leaves no room beside the special tokens.`);
+    const texts = truncate((pair === undefined ? [text] : [text, pair]).map(tokenize), room, config.truncation);
+    return slots.flatMap(({ type, ...slot }): PlacedToken[] =>
+      'id' in slot
+        ? [{ id: slot.id, start: 0, end: 0, type }]
+        : texts[slot.text]!.map(({ id, start, end, matched }, place) => ({ id, start, end, matched, type, place })),
+    );
+  }
+
+  function encode(text: string, pairOrOptions?: string | EncodeOptions): EncodedText {
+    const tokens = place(text, pairOrOptions);
+    return {
+      input_ids: new Int32Array(tokens.map(({ id }) => id)),
+      attention_mask: new Int32Array(tokens.length).fill(1),
+      token_type_ids: new Int32Array(tokens.map(({ type }) => type)),
+    };
+  }
+
   return {
-    maxLength,
-    padId: file.padding?.pad_id ?? padIds.find((id) => id !== undefined) ?? 0,
-    encode(text, pair) {
-      ids.clear();
-      const [first, second] = [split(text), pair === undefined ? null : split(pair)];
-      const room = maxLength - join([], second && []).tokens.length;
-      if (room < 1) throw new RangeError(`A maxLength of ${maxLength} leaves no room beside the special tokens.`);
-      const [firstKept, secondKept] = share(first.length, second?.length ?? 0, room);
-      const kept = cut(first, firstKept);
-      const { tokens, token_type_ids: types } = join(kept, second && cut(second, secondKept));
+    maxLength: config.maxLength,
+    padId,
+    vocabSize: pipeline.vocabSize,
+    specialIds,
+    tokenToId: pipeline.tokenToId,
+    idToToken: pipeline.idToToken,
+    encode,
+    encodeBatch(texts, options = {}) {
+      checkOptionsObject('encodeBatch', options, ['specialTokens', 'maxLength']);
+      if (!Array.isArray(texts)) throw new TypeError('encodeBatch takes a list of texts, or of pairs of texts.');
+      const rows = texts.map((row) =>
+        Array.isArray(row) && row.length === 2 ? encode(row[0], { ...options, pair: row[1] }) : encode(row, options),
+      );
+      const length = rows.reduce((longest, row) => Math.max(longest, row.input_ids.length), 0);
+      const stack = (input: InputName, padding: number): EncodedBatch[InputName] => {
+        const data = new Int32Array(rows.length * length).fill(padding);
+        rows.forEach((row, index) => data.set(row[input], index * length));
+        return { data, shape: [rows.length, length] };
+      };
       return {
-        input_ids: Int32Array.from(tokens, idOf),
-        attention_mask: new Int32Array(tokens.length).fill(1),
-        token_type_ids: Int32Array.from(tokens, (_, place) =>
-          hasTypes ? (types?.[place] ?? Number(second && place >= kept.length)) : 0,
-        ),
+        input_ids: stack('input_ids', padId),
+        attention_mask: stack('attention_mask', 0),
+        token_type_ids: stack('token_type_ids', 0),
       };
     },
-    decode: (tokens) =>
-      tokens.length === 0
-        ? ''
-        : library.decode(Array.from(tokens), {
-            skip_special_tokens: true,
-            clean_up_tokenization_spaces: config.clean_up_tokenization_spaces ?? false,
-          }),
+    offsets: (text, pairOrOptions) => place(text, pairOrOptions).map((token) => offsetOf(pipeline, token)),
+    decode(ids, options = {}) {
+      checkOptionsObject('decode', options, ['specialTokens']);
+      const kept = Array.from(ids, Number).filter((id) => options.specialTokens || !pipeline.isSpecial(id));
+      // BPE keeps the text's own spaces, so transformers closes up none there.
+      return config.closesUpSpaces && pipeline.modelType !== 'BPE'
+        ? closeUp(pipeline.decode(kept))
+        : pipeline.decode(kept);
+    },
+    ...chatMethods(name, pipeline, config),
   };
 }

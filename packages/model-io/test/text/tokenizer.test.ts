@@ -41,6 +41,55 @@ describe('loadTokenizer', () => {
     expect([...(await loadTokenizer(dir)).encode('a b c').input_ids]).toEqual([2, 5, 6, 3]);
   });
 
+  it('gives special ids, offsets and batches, with or without special tokens', async () => {
+    const tokenizer = await loadTokenizer(bytes(file));
+    expect(tokenizer.specialIds).toEqual({ unk: 0, pad: 1, cls: 2, sep: 3 });
+    expect(tokenizer.offsets('🙂 Ás').flat()).toEqual([0, 0, 0, 2, 3, 4, 4, 5, 0, 0]);
+    expect(tokenizer.decode([2, 4, 3], { specialTokens: true })).toBe('[CLS] a [SEP]');
+    expect(tokenizer.encodeBatch(['a', ['b', 'c']], { specialTokens: false })).toEqual({
+      input_ids: { data: Int32Array.of(4, 1, 5, 6), shape: [2, 2] },
+      attention_mask: { data: Int32Array.of(1, 0, 1, 1), shape: [2, 2] },
+      token_type_ids: { data: Int32Array.of(0, 0, 0, 1), shape: [2, 2] },
+    });
+  });
+
+  it("labels the assistant's turns with their ends, and never gives a chat with nothing to learn", async () => {
+    const dir = scratchDir();
+    writeFileSync(join(dir, 'tokenizer.json'), file);
+    const messages = ['user', 'assistant', 'user', 'assistant'].map((role) => ({ role, content: 'c' }));
+    await expect(loadTokenizer(dir).then((plain) => plain.encodeChat(messages))).rejects.toThrow('no chat template');
+    writeFileSync(join(dir, 'special_tokens_map.json'), '{ "eos_token": { "content": "[SEP]" } }');
+    writeFileSync(
+      join(dir, 'chat_template.jinja'),
+      "{% for m in messages %}{{ 'a' if m.role == 'user' else 'b' }} {{ m.content + eos_token }} {% endfor %}{{ 'b' if add_generation_prompt }}",
+    );
+    const tokenizer = await loadTokenizer(dir);
+    const { x, y } = tokenizer.encodeChat(messages);
+    expect([...x.input_ids]).toEqual([4, 6, 3, 5, 6, 3, 4, 6, 3, 5, 6, 3]);
+    expect([...y]).toEqual([-100, -100, -100, 6, 3, -100, -100, -100, -100, 6, 3, -100]);
+    expect([...tokenizer.encodePrompt(messages.slice(0, 1))]).toEqual([4, 6, 3, 5]);
+    expect([...tokenizer.encodeChat(messages, { maxLength: 5 }).y]).toEqual([-100, -100, -100, 6, -100]);
+    expect(() => tokenizer.encodeChat(messages, { maxLength: 4 })).toThrow('Raise maxLength');
+    expect(() => tokenizer.encodeChat(messages.slice(0, 1))).toThrow('no message of the assistant');
+    expect(() => tokenizer.encodeChat([{ role: 'human', content: 'a' }])).toThrow('Message 1 has the role "human"');
+    expect(() => tokenizer.encodeChat([{ role: 'user', text: 'a' }])).toThrow('Message 1 has no text');
+  });
+
+  it.each([
+    [{ post_processor: { type: 'BertProcessing', sep: ['[SEP]', 3] } }, '"cls" of BertProcessing is missing'],
+    [{ pre_tokenizer: { type: 'UnicodeScripts' } }, 'pre-tokenizer UnicodeScripts is not supported'],
+    [{ normalizer: { type: 'Replace', pattern: { Regex: '(' }, content: '' } }, 'The pattern ( is not supported'],
+    [{ normalizer: { type: 'Precompiled', precompiled_charsmap: 'AAAA' } }, 'cut short'],
+    [{ model: { type: 'BPE', vocab: { a: 0 }, merges: ['a b'] } }, 'The merge "a b"'],
+    [{ model: { type: 'BPE', vocab: {}, merges: [], dropout: 0.1 } }, 'random tokens'],
+  ])('refuses %j when it opens the file', async (change, message) => {
+    const path = join(scratchDir(), 'tokenizer.json');
+    writeFileSync(path, JSON.stringify({ ...JSON.parse(file), ...change }));
+    const error = await loadTokenizer(path).catch((error) => error);
+    expect(error.message).toContain(path);
+    expect(error.message).toContain(message);
+  });
+
   it('names what is wrong', async () => {
     await expect(loadTokenizer(bytes(file.slice(0, 50)))).rejects.toThrow('is cut short');
     await expect(loadTokenizer(bytes('{}'))).rejects.toThrow('is no usable tokenizer.json');
