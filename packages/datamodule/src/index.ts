@@ -21,3 +21,5 @@ export {
 export type { OptionInputs, OptionSchema, OptionSpec, OptionValues } from './module/option-schema.ts';
 export type { Random } from './random/random.ts';
 export { portable } from './datasets/portable.ts';
+export type { NumpyArray } from './numpy/parse-npy.ts';
+export { readNpy, readNpz } from './numpy/read-numpy.ts';

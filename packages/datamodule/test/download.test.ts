@@ -64,8 +64,8 @@ test('two downloads of one file at once both succeed', async () => {
 test.each([
   ['other content', (response) => response.end('<html>'), /its sha256 is \w{64}, not \w{64}/],
   ['an error status', (response) => response.writeHead(404).end(), /answered 404 Not Found/],
-  ['a broken connection', (response) => half(response, () => response.destroy()), /other side closed/],
-  ['silence', (response) => half(response), /sent nothing for 200 ms/, { timeout: 200 }],
+  ['a busy server', (response) => response.writeHead(503).end(), /answered 503/, { retries: 1 }],
+  ['silence', () => {}, /sent nothing for 200 ms/, { timeout: 200, retries: 0 }],
 ])('after %s, the folder is as it was and the message keeps the query secret', async (_, answer, message, options?) => {
   const { url, file, folder } = await serve(answer);
   writeFileSync(file, 'earlier');
@@ -80,7 +80,48 @@ test('a signal cancels it with its own reason', async () => {
   const [controller, reason] = [new AbortController(), new Error('enough')];
   const progress = ({ received }) => received > 0 && controller.abort(reason);
   await expect(download(url, file, { ...quiet, progress, signal: controller.signal })).rejects.toBe(reason);
-  expect(readdirSync(folder)).toEqual([]);
+  expect(readdirSync(folder)).toEqual([expect.stringMatching(/\.partial$/)]);
+});
+
+/** Honours a range, and breaks the connection after `most` bytes. */
+const inPieces = (most, ranges) => (response, request) => {
+  const start = Number(/\d+/.exec(request.headers.range ?? '0')[0]);
+  ranges.push(start);
+  response.writeHead(start ? 206 : 200, { 'content-length': body.length - start });
+  if (start + most >= body.length) response.end(body.subarray(start));
+  else response.write(body.subarray(start, start + most), () => setTimeout(() => response.destroy(), 100));
+};
+
+test('goes on where the connection broke, as often as it gets further', async () => {
+  const ranges = [];
+  const { url, file, folder } = await serve(inPieces(80_000, ranges));
+  await download(url, file, { ...quiet, retries: 1 });
+  expect(ranges).toEqual([0, 80_000, 160_000, 240_000]);
+  expect([readdirSync(folder), readFileSync(file).equals(body)]).toEqual([['set.bin'], true]);
+});
+
+test.each([
+  ['goes on from what an earlier call left', false, [0, 200_000]],
+  ['starts again if that is damaged', true, [0, 200_000, 0, 200_000]],
+])('%s', async (_, isDamaged, expected) => {
+  const ranges = [];
+  const { url, file, folder } = await serve(inPieces(200_000, ranges));
+  await expect(download(url, file, { ...quiet, retries: 0 })).rejects.toThrow(/other side closed/);
+  if (isDamaged) writeFileSync(join(folder, readdirSync(folder)[0]), Buffer.alloc(200_000));
+  await download(url, file, quiet);
+  expect(ranges).toEqual(expected);
+  expect([readdirSync(folder), readFileSync(file).equals(body)]).toEqual([['set.bin'], true]);
+});
+
+test('tries again after a busy server, and starts again if it ignores the range', async () => {
+  const answers = [
+    (response) => response.writeHead(429).end(),
+    (response) => half(response, () => setTimeout(() => response.destroy(), 100)),
+    (response) => response.end(body),
+  ];
+  const { url, file } = await serve((response) => answers.shift()(response));
+  await download(url, file, quiet);
+  expect([answers, readFileSync(file).equals(body)]).toEqual([[], true]);
 });
 
 test('bad arguments are refused before any request', async () => {
@@ -100,7 +141,7 @@ test('follows HTTP_PROXY, HTTPS_PROXY and NO_PROXY', async () => {
   for (const name of ['http_proxy', 'https_proxy', 'no_proxy', 'NO_PROXY']) vi.stubEnv(name, undefined);
   for (const name of ['HTTP_PROXY', 'HTTPS_PROXY']) vi.stubEnv(name, proxy.url);
   await download(url, file, quiet);
-  await expect(download(url.replace('http', 'https'), `${file}2`, quiet)).rejects.toThrow('Proxy response (403)');
+  await expect(download(url.replace('http', 'https'), `${file}2`, { ...quiet, retries: 0 })).rejects.toThrow('Proxy response (403)');
   vi.stubEnv('NO_PROXY', '127.0.0.1');
   await download(url, `${file}3`, quiet);
   expect(proxy.requests).toEqual([`GET ${url}`, `CONNECT ${new URL(url).host}`]);

@@ -43,7 +43,7 @@ describe('splitTable', () => {
 
   test.each([
     [text, 'colour', /no column "colour". Its columns are: "x", "kind", "stars", "weight", "day"/],
-    [text, 'day', /The target "day" .* was left out \(dates/],
+    [text, 'day', /The target "day" .* is a date \(dates/],
     ['x,y\n1,a\n2,b\n', 'y', /has 2 rows with a "y", which leaves none for "val"/],
     [linesOf('x,y', 10, (i) => `${i},a`), 'y', /only the class "a"/],
     [linesOf('x,y', 10, (i) => `10:30,${i}`), 'y', /No column is left[^]*x +left out +dates/],

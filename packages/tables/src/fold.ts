@@ -19,6 +19,14 @@ export function foldName(name: string): string {
   return foldCategory(name).replace(/[ _]|(?<=\p{L})-(?=\p{L})/gu, '');
 }
 
+/** A column's name on one line, with single spaces. */
+export function cleanName(name: string): string {
+  return name
+    .normalize()
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+}
+
 /** A function that gives the place of a name in `names`: by its exact spelling, or else by the only similar one. */
 export function nameFinder(file: string, names: readonly string[]): (name: string) => number {
   const exact = new Map(names.map((name, place) => [name, place]));

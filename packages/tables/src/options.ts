@@ -1,8 +1,12 @@
 import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '@x/options/values';
+import type { Format } from './read/source.ts';
 
-/** How a column is used: scaled, one-hot encoded, kept as text, or left out. None is inferred to be text. */
-export type ColumnType = 'number' | 'category' | 'text' | 'ignore';
+/** How a column is used: scaled, one-hot encoded, as time and cycles, kept as text, or left out. */
+export type ColumnType = 'number' | 'category' | 'date' | 'text' | 'ignore';
+
+/** The order of day, month and year in a date such as 01/02/2024. */
+export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
 export interface ReadTableOptions {
   /** Types by column name, in place of the inferred ones. */
@@ -13,6 +17,12 @@ export interface ReadTableOptions {
   delimiter?: string;
   /** The decimal mark. By default the one that the file's numbers show. */
   decimal?: '.' | ',';
+  /** By default, the only order that fits all dates of a column. */
+  dateOrder?: DateOrder;
+  /** The name of a workbook's sheet. The default is the first that has data. */
+  sheet?: string;
+  /** In a folder with several splits, the one to read, such as `'train'`. */
+  split?: string;
   /** An encoding that `TextDecoder` knows, such as `utf-16le` or `windows-1252`. The default is `utf-8`. */
   encoding?: string;
   /** The line with the column names, counted from 1, or `false` for none. By default it is found below any title. */
@@ -30,7 +40,7 @@ export interface ReadTableOptions {
 }
 
 const switches = ['quotes', 'keepFooter', 'exactCategories', 'keepCells'] as const;
-const others = ['types', 'missing', 'delimiter', 'decimal', 'encoding', 'header', 'skipLines'];
+const others = ['types', 'missing', 'delimiter', 'decimal', 'encoding', 'header', 'skipLines', 'dateOrder', 'sheet', 'split'];
 
 function demand(isMet: boolean, name: string, expected: string, value: unknown): void {
   if (!isMet && value !== undefined) throw new TypeError(`${name} must be ${expected}, not ${show(value)}.`);
@@ -38,18 +48,36 @@ function demand(isMet: boolean, name: string, expected: string, value: unknown):
 
 export function checkReadOptions(options: ReadTableOptions): void {
   checkOptionNames('readTable', options, [...others, ...switches]);
-  const { types = {}, missing, delimiter, decimal, header, skipLines } = options;
+  const { types = {}, missing, delimiter, decimal, dateOrder, sheet, header, skipLines } = options;
   for (const name of switches) demand(typeof options[name] === 'boolean', name, 'true or false', options[name]);
   for (const [name, type] of Object.entries(types)) {
-    const isKnown = ['number', 'category', 'text', 'ignore'].includes(type);
-    demand(isKnown, `The type of ${show(name)}`, '"number", "category", "text" or "ignore"', type);
+    const isKnown = ['number', 'category', 'date', 'text', 'ignore'].includes(type);
+    demand(isKnown, `The type of ${show(name)}`, '"number", "category", "date", "text" or "ignore"', type);
   }
   const areTexts = Array.isArray(missing) && missing.every((text) => typeof text === 'string');
   demand(areTexts, 'missing', 'a list of strings', missing);
   const isDelimiter = typeof delimiter === 'string' && /^[^"\r\n\uFEFF]+$/.test(delimiter);
   demand(isDelimiter, 'delimiter', 'text without a quote or a line break', delimiter);
   demand(decimal === '.' || decimal === ',', 'decimal', '"." or ","', decimal);
+  demand(['dmy', 'mdy', 'ymd'].includes(dateOrder!), 'dateOrder', '"dmy", "mdy" or "ymd"', dateOrder);
+  demand(typeof sheet === 'string', 'sheet', "a sheet's name", sheet);
   if (header !== undefined && header !== false) checkInteger('header', header, 1);
   demand(Array.isArray(skipLines), 'skipLines', 'a list of line numbers', skipLines);
   for (const line of skipLines ?? []) checkInteger('Each of skipLines', line, 1);
+}
+
+const FORMAT_NAMES = { delimited: 'CSV', json: 'JSON', parquet: 'Parquet', xlsx: 'a workbook' };
+const FORMATS_OF: Partial<Record<keyof ReadTableOptions, Format[]>> = {
+  delimiter: ['delimited'],
+  encoding: ['delimited', 'json'],
+  header: ['delimited', 'xlsx'],
+  sheet: ['xlsx'],
+};
+
+/** Refuses an option that means nothing for the file's format. */
+export function checkOptionsFit(file: string, format: Format, options: ReadTableOptions): void {
+  for (const [name, formats] of Object.entries(FORMATS_OF)) {
+    if (options[name as keyof ReadTableOptions] === undefined || formats.includes(format)) continue;
+    throw new TypeError(`${file} is ${FORMAT_NAMES[format]}, to which the option ${name} does not apply. Leave it out.`);
+  }
 }

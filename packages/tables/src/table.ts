@@ -1,5 +1,5 @@
 import { nameFinder } from './fold.ts';
-import type { ColumnType, ReadTableOptions } from './options.ts';
+import type { ColumnType, DateOrder, ReadTableOptions } from './options.ts';
 import { counted, quote, quoteAll } from './wording.ts';
 
 /** What a column was read as. */
@@ -18,9 +18,17 @@ export interface Categories {
   readonly codes: Int16Array;
 }
 
+/** A date column: milliseconds since 1970, or NaN for a missing value, and the order of day and month if it had one. */
+export interface Dates {
+  readonly times: Float64Array;
+  readonly order?: DateOrder;
+}
+
 export interface StoredColumn extends TableColumn {
   readonly numbers?: Float64Array;
   readonly categories?: Categories;
+  /** An error waits here until the dates are asked for, so that a column that nobody uses stops nobody. */
+  readonly dates?: Dates | Error;
   readonly texts?: readonly string[];
 }
 
@@ -40,7 +48,7 @@ export class Table {
   readonly length: number;
   /** Every column in the file's order, with those that are left out. */
   readonly columns: readonly TableColumn[];
-  /** The line of the file that each row starts on, counted from 1. */
+  /** The line of the file that each row starts on or, in Parquet, shards and JSON of one line, its number. From 1. */
   readonly lines: Uint32Array;
   /** Lines that were left out, spellings that were merged, and other choices that the reader made. */
   readonly notes: readonly string[];
@@ -80,6 +88,13 @@ export class Table {
     return this.#stored[this.#find(name)]!.categories ?? this.#refuse(name, 'category');
   }
 
+  /** A date column's values. It throws if one is no date, or if day and month cannot be told apart. */
+  dates(name: string): Dates {
+    const dates = this.#stored[this.#find(name)]!.dates ?? this.#refuse(name, 'date');
+    if (dates instanceof Error) throw dates;
+    return dates;
+  }
+
   /** A text column's cells, without the blanks around them. Only an empty one is missing: "NA" is a text. */
   texts(name: string): readonly string[] {
     return this.#stored[this.#find(name)]!.texts ?? this.#refuse(name, 'text');
@@ -101,7 +116,9 @@ export class Table {
     return [size, ...columns, ...this.notes].join('\n');
   }
 
-  #describeColumn({ reason, unit, numbers, categories, texts }: StoredColumn): string {
+  #describeColumn({ reason, unit, dates, categories, texts, ...column }: StoredColumn): string {
+    if (dates instanceof Error) return `date      ${dates.message}`;
+    const numbers = column.numbers ?? dates?.times;
     if (texts) {
       const empty = this.lines.filter((_, row) => texts[row] === '');
       return empty.length === 0 ? 'text' : `text      ${empty.length} empty, first on line ${empty[0]}`;
@@ -111,10 +128,11 @@ export class Table {
     const details = [
       categories && `${counted(categories.labels.length, 'value')}: ${quoteAll(categories.labels, 4)}`,
       categories && reason !== 'text' && reason,
+      dates?.order && `in the order ${dates.order}`,
       unit && `in ${unit}`,
       missing.length > 0 && `${missing.length} missing, first on line ${missing[0]}`,
     ];
-    return `${numbers ? 'number  ' : 'category'}  ${details.filter(Boolean).join('; ')}`.trimEnd();
+    return `${column.type.padEnd(8)}  ${details.filter(Boolean).join('; ')}`.trimEnd();
   }
 
   #refuse(name: string, wanted: ColumnType): never {

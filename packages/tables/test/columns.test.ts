@@ -141,7 +141,7 @@ describe('categories', () => {
   });
 });
 
-describe('columns that are left out', () => {
+describe('dates, and columns that are left out', () => {
   test.each([
     ...['2024-01-31', '31/01/2024', '1/31/24', '31.01.2024', '31 Jan 2024', 'January 31, 2024', '31 März 2024'],
     ...['Jan-24', '2024-01', '2024-01-31T10:00:00.5Z', '1/31/2024 9:05 PM', 'Wed, 31 Jan 2024 10:00:00 GMT', '10:30'],
@@ -150,8 +150,8 @@ describe('columns that are left out', () => {
   });
 
   test.each<[string, (i: number) => string | number, string, RegExp]>([
-    ['Order date', (i) => 45_000 + (i % 9), 'ignore', /dates written as numbers/],
-    ['created_at', (i) => 1_700_000_000 + 7 * i, 'ignore', /dates written as numbers/],
+    ['Order date', (i) => 45_000 + (i % 9), 'date', /dates written as numbers/],
+    ['created_at', (i) => 1_700_000_000 + 7 * i, 'date', /dates written as numbers/],
     ['salary', (i) => 45_000 + 7 * i, 'number', /number/],
     ['year', (i) => 1990 + i, 'number', /number/],
     ['row', (i) => i + 1, 'ignore', /counts the rows/],
@@ -181,7 +181,7 @@ test('describe gives each type, the reasons, and the line of a missing value', a
   });
   expect(table.describe().split('\n')).toEqual([
     `${table.file}: 3 rows, 4 columns`,
-    '  day    left out  dates or times, such as "2024-01-01"',
+    '  day    date',
     '  price  number    in $; 2 missing, first on line 3',
     '  city   category  2 values: "Bern", "Oslo"',
     '  memo   left out  as asked',

@@ -109,7 +109,7 @@ describe('a file that is unclear is refused', () => {
 
   test.each<[object, RegExp]>([
     [{ seperator: ';' }, /no option "seperator"/],
-    [{ types: { price: 'float' } }, /"number", "category", "text" or "ignore", not 'float'/],
+    [{ types: { price: 'float' } }, /"number", "category", "date", "text" or "ignore", not 'float'/],
     [{ types: { cost: 'number' } }, /no column "cost". Its columns are: "city", "price", "rooms"/],
     [{ decimal: ';' }, /decimal must be/],
     [{ delimiter: '"' }, /delimiter must be/],

@@ -1,11 +1,13 @@
-import { createHash, randomBytes } from 'node:crypto';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '@x/options/values';
 import { rootCause } from '@x/platform/proxy';
+import retry from 'p-retry';
 import { digestOfFile, parseChecksum, type Checksum } from './checksum.ts';
-import { fetchChunks } from './fetch-chunks.ts';
+import { fetchChunks, StatusError, type Transfer } from './fetch-chunks.ts';
+import { beginPartial, sizeOfFile } from './partial-file.ts';
 import { progressBar, type DownloadProgress } from './progress.ts';
 
 /** What `download` expects, and how it reports. */
@@ -14,13 +16,17 @@ export interface DownloadOptions {
   checksum: `${'md5' | 'sha1' | 'sha256' | 'sha512'}:${string}`;
   /** A function to call as bytes arrive, or whether to show a line on stderr. The default is true. */
   progress?: boolean | ((progress: DownloadProgress) => void);
-  /** Gives up after this many milliseconds in which nothing arrives. The default is 60,000. */
+  /** How often to try again, after pauses that double. A try that gets further does not count. The default is 4. */
+  retries?: number;
+  /** Ends a try after this many milliseconds in which nothing arrives. The default is 60,000. */
   timeout?: number;
   /** Cancels the download. */
   signal?: AbortSignal;
 }
 
 const MAX_TIMEOUT = 2 ** 31 - 1;
+const FIRST_PAUSE = 500;
+const LONGEST_PAUSE = 60_000;
 
 function parseAddress(url: string | URL): URL {
   const address = URL.canParse(String(url)) ? new URL(url) : undefined;
@@ -33,14 +39,59 @@ function parseAddress(url: string | URL): URL {
   return address;
 }
 
-async function* verified(chunks: AsyncIterable<Uint8Array>, expected: Checksum): AsyncGenerator<Uint8Array> {
-  const hash = createHash(expected.algorithm);
-  for await (const chunk of chunks) {
-    hash.update(chunk);
-    yield chunk;
+class ChecksumError extends Error {}
+
+/** One try at completing `partial`. If the checksum then shows its content to be wrong, it is deleted. */
+async function complete(address: URL, partial: string, expected: Checksum, transfer: Transfer): Promise<void> {
+  const offset = await sizeOfFile(partial);
+  let isResumed = offset > 0;
+  const handle = await open(partial, offset > 0 ? 'r+' : 'w');
+  try {
+    for await (const { chunk, position } of fetchChunks(address, offset, transfer)) {
+      if (position === 0) await handle.truncate(0).then(() => (isResumed = false));
+      await handle.write(chunk, 0, chunk.length, position);
+    }
+    await handle.sync();
+  } finally {
+    await handle.close();
   }
-  const digest = hash.digest('hex');
-  if (digest !== expected.digest) throw new Error(`its ${expected.algorithm} is ${digest}, not ${expected.digest}`);
+  const digest = await digestOfFile(partial, expected.algorithm);
+  if (digest === expected.digest) return;
+  await rm(partial, { force: true });
+  // The fault may lie in the bytes from before, or another download may have cleared this file away.
+  if (isResumed || digest === undefined) return complete(address, partial, expected, transfer);
+  throw new ChecksumError(`its ${expected.algorithm} is ${digest}, not ${expected.digest}`);
+}
+
+/** A failure of the network or of a busy server may pass. One of the disk, the address or the content does not. */
+function mayPass(error: Error): boolean {
+  if (error instanceof StatusError) return error.isPassing;
+  return !(error instanceof ChecksumError) && !('syscall' in error);
+}
+
+async function completeWithRetries(address: URL, partial: string, expected: Checksum, transfer: Transfer, retries: number): Promise<void> {
+  let furthest = await sizeOfFile(partial);
+  // The library would take the TypeError of a broken connection for a bug, and not try again.
+  const attempt = (): Promise<void> =>
+    complete(address, partial, expected, transfer).catch((cause: unknown) => {
+      throw cause instanceof TypeError ? new Error(cause.message, { cause }) : cause;
+    });
+  await retry(attempt, {
+    retries,
+    minTimeout: FIRST_PAUSE,
+    maxTimeout: LONGEST_PAUSE,
+    signal: transfer.signal,
+    async shouldConsumeRetry() {
+      const before = furthest;
+      furthest = Math.max(furthest, await sizeOfFile(partial));
+      return furthest === before;
+    },
+    async shouldRetry({ error }) {
+      const pause = error instanceof StatusError && error.isPassing ? Math.min(error.pause, LONGEST_PAUSE) : 0;
+      await setTimeout(pause, undefined, { signal: transfer.signal });
+      return mayPass(error);
+    },
+  });
 }
 
 function explain(error: unknown, file: string): string {
@@ -52,25 +103,32 @@ function explain(error: unknown, file: string): string {
 
 /**
  * Downloads `url` to `file`, unless that has the checksum already. The file appears only when whole and verified.
- * Tells whether it had to download.
+ * It goes on from where a broken try or an earlier call stopped. Tells whether it had to download.
  */
 export async function download(url: string | URL, file: string, options: DownloadOptions): Promise<boolean> {
   const checksum = parseChecksum(options?.checksum);
-  checkOptionNames('download', options, ['checksum', 'progress', 'timeout', 'signal']);
-  const { progress = true, timeout = 60_000, signal } = options;
+  checkOptionNames('download', options, ['checksum', 'progress', 'retries', 'timeout', 'signal']);
+  const { progress = true, retries = 4, timeout = 60_000, signal } = options;
+  checkInteger('retries', retries, 0);
   checkInteger('timeout', timeout, 1);
   const address = parseAddress(url);
-  const partial = `${file}.${randomBytes(6).toString('hex')}.partial`;
+  const display = progress === true ? progressBar(basename(file)) : progress ? { update: progress } : undefined;
+  const transfer: Transfer = { timeout: Math.min(timeout, MAX_TIMEOUT), signal, display };
+  const isThere = async (): Promise<boolean> => (await digestOfFile(file, checksum.algorithm)) === checksum.digest;
   try {
-    if ((await digestOfFile(file, checksum.algorithm)) === checksum.digest) return false;
+    if (await isThere()) return false;
     await mkdir(dirname(file), { recursive: true });
-    const display = progress === true ? progressBar(basename(file)) : progress ? { update: progress } : undefined;
-    const chunks = fetchChunks(address, { timeout: Math.min(timeout, MAX_TIMEOUT), signal, display });
-    await writeFile(partial, verified(chunks, checksum), { flag: 'wx', flush: true });
-    await rename(partial, file);
-    return true;
+    const { partial, dropEarlier } = await beginPartial(file, checksum.digest);
+    try {
+      await completeWithRetries(address, partial, checksum, transfer, retries);
+      await rename(partial, file).catch(async (error: unknown) => (await isThere()) || Promise.reject(error));
+      return true;
+    } finally {
+      transfer.display?.stop?.();
+      await dropEarlier();
+      if ((await sizeOfFile(partial)) === 0) await rm(partial, { force: true });
+    }
   } catch (cause) {
-    await rm(partial, { force: true }).catch(() => {});
     signal?.throwIfAborted();
     // The query is left out, since that of a signed address is a secret.
     throw new Error(`Cannot download ${address.origin}${address.pathname}: ${explain(cause, file)}`, { cause });

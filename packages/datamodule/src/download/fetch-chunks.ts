@@ -7,8 +7,29 @@ export interface Transfer {
   display: ProgressDisplay | undefined;
 }
 
-/** The body at `url`. It throws on an error status, a broken connection, or `timeout` milliseconds of silence. */
-export async function* fetchChunks(url: URL, { timeout, signal, display }: Transfer): AsyncGenerator<Uint8Array> {
+/** An answer with an error status. */
+export class StatusError extends Error {
+  /** Whether the same request may succeed later. */
+  readonly isPassing: boolean;
+  /** How long the server asked to be left alone, in milliseconds. */
+  readonly pause: number;
+
+  constructor({ status, statusText, headers }: Response) {
+    super(`the server answered ${status} ${statusText}`);
+    this.isPassing = status >= 500 || status === 408 || status === 429;
+    this.pause = 1000 * Number(headers.get('retry-after')) || 0;
+  }
+}
+
+/**
+ * The body at `url`, from byte `offset` on or, if the server cannot do that, from the start. Each chunk comes with its
+ * position. It throws on an error status, a broken connection, or `timeout` milliseconds of silence.
+ */
+export async function* fetchChunks(
+  url: URL,
+  offset: number,
+  { timeout, signal, display }: Transfer,
+): AsyncGenerator<{ chunk: Uint8Array; position: number }> {
   const connection = new AbortController();
   const silence = setTimeout(() => connection.abort(new Error(`the server sent nothing for ${timeout} ms`)), timeout);
   const abort = (): void => connection.abort(signal!.reason);
@@ -17,24 +38,25 @@ export async function* fetchChunks(url: URL, { timeout, signal, display }: Trans
     signal?.throwIfAborted();
     const response = await fetch(url, {
       signal: connection.signal,
-      headers: { 'accept-encoding': 'identity' },
+      headers: { 'accept-encoding': 'identity', ...(offset > 0 && { range: `bytes=${offset}-` }) },
       dispatcher: await proxyDispatcher(),
     });
-    if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`);
+    // There is nothing past the offset, so the checksum decides.
+    if (response.status === 416 && offset > 0) return;
+    if (!response.ok) throw new StatusError(response);
     const length = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
-    const total = length === null ? undefined : Number(length);
-    let received = 0;
+    let received = response.status === 206 ? offset : 0;
+    const total = length === null ? undefined : received + Number(length);
     display?.update({ received, total });
     for await (const chunk of response.body ?? []) {
+      yield { chunk, position: received };
       silence.refresh();
       received += chunk.length;
       display?.update({ received, total });
-      yield chunk;
     }
   } finally {
     clearTimeout(silence);
     signal?.removeEventListener('abort', abort);
     connection.abort();
-    display?.stop?.();
   }
 }

@@ -18,8 +18,12 @@ const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
 /** A line on stderr: redrawn on a terminal, repeated now and then in a log. */
 export function progressBar(name: string): ProgressDisplay {
   const bar = new cliProgress.SingleBar({
-    format: (_options, { value }, { total }: DownloadProgress) =>
-      `Downloading ${name}: ${megabytes(value)}${total === undefined ? '' : ` of ${megabytes(total)}`} MB`,
+    format({ barsize = 0 }, { value }, { total }: DownloadProgress) {
+      if (!total) return `Downloading ${name}: ${megabytes(value)} MB`;
+      const bar = '='.repeat(Math.min(1, value / total) * barsize).padEnd(barsize);
+      return `Downloading ${name}: ${megabytes(value)} of ${megabytes(total)} MB [${bar}]`;
+    },
+    barsize: 20,
     stream: process.stderr,
     noTTYOutput: true,
     notTTYSchedule: 10_000,
@@ -27,7 +31,7 @@ export function progressBar(name: string): ProgressDisplay {
   });
   return {
     update(progress) {
-      if (progress.received === 0) bar.start(Number.MAX_SAFE_INTEGER, 0, progress);
+      if (!bar.isActive) bar.start(Number.MAX_SAFE_INTEGER, progress.received, progress);
       else bar.update(progress.received, progress);
     },
     stop: () => bar.stop(),

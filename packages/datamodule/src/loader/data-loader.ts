@@ -53,7 +53,7 @@ export class DataLoader<
   readonly #source: JobSource;
   readonly #pipeline: Pipeline;
   readonly #position: Position;
-  readonly #pool: WorkerPool | undefined;
+  #pool: WorkerPool | undefined;
   readonly #prefetch: number;
   /** The last batch, while the next may be written over it. */
   #spare: unknown;
@@ -96,6 +96,15 @@ export class DataLoader<
 
   [Symbol.asyncIterator](): AsyncGenerator<Final, void, undefined> {
     return this.#position.watchUnstarted(this.#passAsync());
+  }
+
+  /** A loader that gives every sample once and in the dataset's order. That is this one, unless it shuffles or drops some. */
+  inOrder(): DataLoader<Source, Output, Batch, Final> {
+    const { shuffle, shuffleBuffer, sampler, dropLast, ...options } = this.#options;
+    if (!shuffle && !shuffleBuffer && !sampler && !dropLast) return this;
+    const loader = new DataLoader<Source, Output, Batch, Final>(this.dataset, options as never);
+    loader.#pool = this.#pool;
+    return loader;
   }
 
   /** The place of the next batch. */

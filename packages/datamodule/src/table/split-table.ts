@@ -12,6 +12,8 @@ export interface SplitTableOptions extends Omit<TableEncoderOptions, 'rows'> {
   sizes?: Readonly<Record<Part, number>>;
   /** Decides which row goes where. The default is 0. */
   seed?: number;
+  /** A stored encoder to use in place of fitting one, so that the inputs stay those that a model was trained on. */
+  encoder?: TableEncoder;
 }
 
 /** A dataset for each part, and the encoder that they share. */
@@ -33,9 +35,9 @@ export function splitTable(table: Table, options: SplitTableOptions): TableSplit
         'Save an array of records as JSON and read that file, or split an array of samples with randomSplit.',
     );
   }
-  checkOptionsObject('splitTable', options, ['target', 'task', 'sizes', 'seed']);
+  checkOptionsObject('splitTable', options, ['target', 'task', 'sizes', 'seed', 'encoder']);
   const { task: suggested, values } = inspectTarget(table, options.target);
-  const { target, task = suggested, sizes = { train: 0.8, val: 0.1, test: 0.1 }, seed } = options;
+  const { target, task = options.encoder?.task ?? suggested, sizes = { train: 0.8, val: 0.1, test: 0.1 }, seed } = options;
   checkOptionNames('sizes', sizes, parts);
   const all = table.lines.map((_, row) => row);
   const labelled = all.filter((row) => !Number.isNaN(values[row]));
@@ -57,7 +59,10 @@ export function splitTable(table: Table, options: SplitTableOptions): TableSplit
     Uint32Array,
     Uint32Array,
   ];
-  const encoder = TableEncoder.fit(table, { target, task, rows: train });
+  const encoder = options.encoder ?? TableEncoder.fit(table, { target, task, rows: train });
+  if (table.column(encoder.target) !== table.column(target)) {
+    throw new Error(`The encoder predicts ${show(encoder.target)}, not ${show(target)}. Use its target, or leave it out.`);
+  }
   return {
     encoder,
     rows: { train, val, test, unlabelled: all.filter((row) => Number.isNaN(values[row])) },

@@ -1,9 +1,10 @@
-import type { ReadTableOptions } from '../options.ts';
+import type { DateOrder, ReadTableOptions } from '../options.ts';
 import type { StoredColumn } from '../table.ts';
 import { lineError, quote } from '../wording.ts';
 import { inferType, type Verdict } from './infer-type.ts';
 import type { RawColumn } from './raw-column.ts';
 import { toCategories } from './to-categories.ts';
+import { toDates } from './to-dates.ts';
 import { marksShown, toNumbers } from './to-numbers.ts';
 
 /** What is known of a file once it has been read to its end. */
@@ -13,6 +14,8 @@ export interface FileFacts {
   lines: Uint32Array;
   unnamed: ReadonlySet<RawColumn>;
   withNaLabel: ReadonlySet<RawColumn>;
+  dateOrders: ReadonlyMap<RawColumn, DateOrder | undefined>;
+  mayHaveFooter: boolean;
   notes: string[];
 }
 
@@ -59,11 +62,16 @@ export function finishColumns(columns: readonly RawColumn[], facts: FileFacts): 
     const base = { name: column.name, ...verdicts[place]!, unit: '' };
     if (base.type === 'ignore') return base;
     if (base.type === 'text') return { ...base, texts: column.texts };
+    if (base.type === 'date') {
+      const dates = toDates(column, lines, options.dateOrder, facts.dateOrders.get(column));
+      // A stored encoder may have been fitted on these dates as plain numbers.
+      return { ...base, dates, numbers: column.dates ? undefined : column.values.slice(0, column.length) };
+    }
     if (base.type === 'number') {
       return { ...base, numbers: toNumbers(column, context), unit: [...column.units.keys()][0] ?? '' };
     }
     return { ...base, categories: toCategories(column, options, facts.withNaLabel.has(column), notes) };
   });
-  if (!options.keepFooter) checkLastRow(columns[0]!.file, stored, lines.at(-1)!);
+  if (facts.mayHaveFooter) checkLastRow(columns[0]!.file, stored, lines.at(-1)!);
   return stored;
 }

@@ -2,6 +2,7 @@ import { MAX_INFERRED_CATEGORIES } from '../limits.ts';
 import type { ColumnType } from '../options.ts';
 import { counted, quote } from '../wording.ts';
 import { Kind } from './parse-cell.ts';
+import { areMidnights, numberForm } from './parse-date.ts';
 import type { RawColumn } from './raw-column.ts';
 
 export interface Verdict {
@@ -13,13 +14,6 @@ export interface Verdict {
 const FEW = 20;
 const ID_NAME = /(?:^| )(?:id|uuid|guid|zip|zipcode|postcode|(?:zip|postal) code)$|^id |^(?:index|unnamed 0)$/;
 const DATE_NAME = /\b(?:date|datetime|timestamp|datum|fecha|dob)\b|ed (?:at|on)$|^(?:day|week|month|year|time)$/;
-/** Spreadsheet day numbers, yyyymmdd, and Unix seconds and milliseconds. */
-const DATE_RANGES = [
-  [10_000, 80_000],
-  [19_000_101, 21_001_231],
-  [3e8, 4e9],
-  [3e11, 4e12],
-] as const;
 
 const ignore = (reason: string): Verdict => ({ type: 'ignore', reason });
 
@@ -33,8 +27,9 @@ function wordsOf(name: string): string {
 function judgeNumbers(column: RawColumn, present: number): Verdict {
   const values = column.values.subarray(0, column.length);
   const words = wordsOf(column.name);
-  const areWithin = ([low, high]: readonly [number, number]): boolean => !values.some((v) => v < low || v > high);
-  if (DATE_NAME.test(words) && DATE_RANGES.some(areWithin)) return ignore('dates written as numbers');
+  if (areMidnights(values) || (DATE_NAME.test(words) && numberForm(values))) {
+    return { type: 'date', reason: 'dates written as numbers' };
+  }
   if (!column.hasFractions) {
     const start = values[0]!;
     const isCounter = values.length > FEW && (start === 0 || start === 1) && values.every((v, i) => v === start + i);
@@ -60,15 +55,32 @@ function judgeTexts(column: RawColumn, present: number, what: string): Verdict {
   return ignore(what === 'text' ? finding : `${finding}; ${what}`);
 }
 
+/** Strings are labels, even of digits. But many different ones are likelier to be numbers that were saved as text. */
+function judgeStrings(column: RawColumn, present: number): Verdict {
+  const verdict = judgeTexts(column, present, 'strings in the file');
+  const areCodes = column.firstCode !== undefined || ID_NAME.test(wordsOf(column.name));
+  const areFew = verdict.type === 'category' && column.spellings!.size <= FEW;
+  if (!column.hasFractions && (areCodes || areFew)) return verdict;
+  throw column.error(
+    column.examples.slice(Kind.plain).find(Boolean)!,
+    'is a number that was saved as text. Give the column the type "number", "category" or "ignore" in the option types.',
+  );
+}
+
 /** A column of numbers with a few stray words counts as numbers, so that converting it points those out. */
 export function inferType(column: RawColumn): Verdict {
   const { counts, length, units, words } = column;
   const present = length - counts[Kind.missing]! - counts[Kind.nothing]!;
   const texts = counts[Kind.text]! + counts[Kind.date]!;
   const numbers = present - texts;
+  if (column.firstNested) return ignore('lists, records or bytes, which readRecords gives');
   if (present === 0) return ignore('it has no values');
-  if (counts[Kind.date]! > present / 2)
-    return ignore(`dates or times, such as ${quote(column.examples[Kind.date]!.text)}`);
+  if (counts[Kind.date]! > present / 2) {
+    const example = quote(column.examples[Kind.date]!.text);
+    if (column.dates!.count > counts[Kind.date]! / 2) return { type: 'date', reason: `dates such as ${example}` };
+    return ignore(`dates or times that name no single day, such as ${example}`);
+  }
+  if (numbers > present / 2 && column.numbersAsStrings === numbers) return judgeStrings(column, present);
 
   const isVaried = (column.spellings?.size ?? Infinity) > FEW + words.size;
   const areMostlyBare = column.bareNumbers >= 0.9 * present;

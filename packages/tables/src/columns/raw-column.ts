@@ -1,7 +1,9 @@
 import { MAX_CATEGORIES, MAX_INFERRED_CATEGORIES } from '../limits.ts';
-import type { ColumnType } from '../options.ts';
+import type { ColumnType, DateOrder } from '../options.ts';
 import { counted, lineError, quote } from '../wording.ts';
 import { isNumber, Kind, type Cell } from './parse-cell.ts';
+import { readDate } from './parse-date.ts';
+import { isNested } from './typed-value.ts';
 
 /** A cell that a message can point to. */
 export interface Example {
@@ -15,6 +17,17 @@ export interface Spelling extends Example {
   code: number;
   count: number;
 }
+
+/** A column's dates, read in each order that their day, month and year may have. */
+interface DateCells {
+  readings: Record<DateOrder, Float64Array>;
+  /** The first cell that is no date in each order. */
+  misfits: Partial<Record<DateOrder, Example>>;
+  /** How many cells are dates in some order, unlike a time of day or a day without a year. */
+  count: number;
+}
+
+const ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 
 /** Digits that name something: with a leading zero, or too many for a float. */
 const CODE = /^(?:0\d+|\d{17,})$/;
@@ -50,7 +63,12 @@ export class RawColumn {
   readonly words = new Set<string>();
   /** The cells of a column that is given the type "text", which are never parsed. */
   readonly texts: string[] = [];
+  dates: DateCells | undefined;
   firstCode: Example | undefined;
+  /** The first list, record or string of bytes. */
+  firstNested: Example | undefined;
+  /** The cells that look like numbers, but have the type string in their file. */
+  numbersAsStrings = 0;
   hasFractions = false;
   bareNumbers = 0;
   textsWithSpaces = 0;
@@ -62,10 +80,16 @@ export class RawColumn {
     this.name = name;
     this.givenType = givenType;
     this.#parse = parse;
-    if (givenType === 'number') this.spellings = undefined;
+    if (givenType === 'number' || givenType === 'date') this.spellings = undefined;
   }
 
-  push(text: string, line: number): void {
+  /** `value` is the cell with its own type, in a format that has types. */
+  push(text: string, line: number, value?: unknown): void {
+    if (isNested(value)) {
+      this.firstNested ??= { text, line };
+      if (this.givenType) throw this.error(this.firstNested, 'is a list, a record or bytes. Read it with readRecords.');
+      text = '';
+    }
     if (this.givenType === 'text') {
       this.length = this.texts.push(structuredClone(text));
       return;
@@ -74,9 +98,14 @@ export class RawColumn {
       this.values = grown(this.values);
       this.kinds = grown(this.kinds);
       if (this.spellings) this.codes = grown(this.codes);
+      if (this.dates) for (const order of ORDERS) this.dates.readings[order] = grown(this.dates.readings[order]);
     }
     const known = this.spellings?.get(text);
-    const cell = known?.cell ?? this.#parse(text);
+    let cell = known?.cell ?? this.#parse(text);
+    // Unlike the text 1.234, the number leaves no doubt about its decimal mark.
+    if (typeof value === 'number' && cell.kind === Kind.maybePoint) cell = { ...cell, kind: Kind.point };
+    if (typeof value === 'string' && isNumber(cell.kind) && cell.unit === '') this.numbersAsStrings++;
+    if (cell.kind === Kind.date && (this.givenType ?? 'date') === 'date') this.#addDate(text, line);
     if (!known) this.#observe(text, cell, line);
     const spelling = known ?? this.#addSpelling(text, cell, line);
     if (spelling) {
@@ -93,6 +122,17 @@ export class RawColumn {
   /** An error about one of this column's cells. */
   error({ text, line }: Example, problem: string): Error {
     return lineError(this.file, line, `${quote(text)} in column ${quote(this.name)} ${problem}`);
+  }
+
+  #addDate(text: string, line: number): void {
+    const room = (): Float64Array => new Float64Array(this.values.length);
+    this.dates ??= { readings: { dmy: room(), mdy: room(), ymd: room() }, misfits: {}, count: 0 };
+    const times = readDate(text);
+    for (const order of ORDERS) {
+      this.dates.readings[order][this.length] = times[order];
+      if (Number.isNaN(times[order])) this.dates.misfits[order] ??= { text, line };
+    }
+    if (ORDERS.some((order) => !Number.isNaN(times[order]))) this.dates.count++;
   }
 
   #observe(text: string, { kind, value, unit }: Cell, line: number): void {

@@ -1,12 +1,13 @@
+import { DAY_MILLISECONDS } from '../columns/parse-date.ts';
 import { compareText, foldName } from '../fold.ts';
 import { MAX_FEATURES } from '../limits.ts';
 import type { Table, TableColumn } from '../table.ts';
 import { counted, quote } from '../wording.ts';
+import { CYCLES, type Cycle } from './date-cycles.ts';
 import { widthOf, type Feature, type Scaling } from './state.ts';
 
 /** The mean and the standard deviation of the values that are there, by Welford's method. A constant has `std` 1. */
-export function fitScaling(table: Table, name: string, rows: Uint32Array): Scaling & { count: number } {
-  const values = table.numbers(name);
+export function fitScaling(table: Table, name: string, rows: Uint32Array, values = table.numbers(name)): Scaling & { count: number } {
   let count = 0;
   let mean = 0;
   let squares = 0;
@@ -27,6 +28,15 @@ function fitFeature(table: Table, { name, type, unit }: TableColumn, rows: Uint3
   if (type === 'number') {
     const { count, mean, std } = fitScaling(table, name, rows);
     return { name, type, unit, mean, std, flagsMissing: count < rows.length };
+  }
+  if (type === 'date') {
+    const { times, order } = table.dates(name);
+    const { count, mean, std } = fitScaling(table, name, rows, times);
+    const hasTimesOfDay = rows.some((row) => CYCLES.day(times[row]!) > 0);
+    const cycles: Cycle[] = hasTimesOfDay ? ['day', 'week', 'year'] : ['week', 'year'];
+    // If all training rows have one date, another must not be millions of milliseconds away from it.
+    const spread = std === 1 ? 365 * DAY_MILLISECONDS : std;
+    return { name, type, mean, std: spread, cycles, ...(order && { order }), flagsMissing: count < rows.length };
   }
   const { labels, codes } = table.categories(name);
   const seen = new Set<number>();

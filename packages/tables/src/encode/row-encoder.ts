@@ -2,7 +2,8 @@ import type { NdArray } from '@x/collections';
 import { categoryKey } from '../columns/to-categories.ts';
 import type { Table } from '../table.ts';
 import { counted, lineError, quote, quoteAll } from '../wording.ts';
-import { widthOf, type CategoryFeature, type NumberFeature, type TableEncoderState } from './state.ts';
+import { CYCLES } from './date-cycles.ts';
+import { widthOf, type CategoryFeature, type DateFeature, type NumberFeature, type TableEncoderState } from './state.ts';
 
 /** Writes one column of one row into zeroed `data`, from `at` on. */
 type Writer = (row: number, data: Float32Array, at: number) => void;
@@ -24,6 +25,23 @@ function numberWriter(table: Table, { name, unit, mean, std, flagsMissing }: Num
     data[at] = (value - mean) / std;
     if (Number.isFinite(data[at])) return;
     throw lineError(table.file, table.lines[row]!, `${value} in column ${quote(name)} is too large. Correct it.`);
+  };
+}
+
+function dateWriter(table: Table, { name, mean, std, cycles, flagsMissing }: DateFeature): Writer {
+  const { times } = table.dates(name);
+  return (row, data, at) => {
+    const time = times[row]!;
+    if (Number.isNaN(time)) {
+      if (flagsMissing) data[at + 1 + 2 * cycles.length] = 1;
+      return;
+    }
+    data[at++] = (time - mean) / std;
+    for (const cycle of cycles) {
+      const angle = 2 * Math.PI * CYCLES[cycle](time);
+      data[at++] = Math.sin(angle);
+      data[at++] = Math.cos(angle);
+    }
   };
 }
 
@@ -49,9 +67,8 @@ export function rowEncoder(table: Table, state: TableEncoderState): (rows: Uint3
   const parts = state.features.map((feature) => {
     const offset = width;
     width += widthOf(feature);
-    const write =
-      feature.type === 'number' ? numberWriter(table, feature) : categoryWriter(table, feature, state.exactCategories);
-    return { offset, write };
+    if (feature.type === 'category') return { offset, write: categoryWriter(table, feature, state.exactCategories) };
+    return { offset, write: feature.type === 'date' ? dateWriter(table, feature) : numberWriter(table, feature) };
   });
   return (rows) => {
     const data = new Float32Array(rows.length * width);
@@ -72,8 +89,8 @@ export function describeUnknowns(table: Table, state: TableEncoderState): string
         `Column ${quote(feature.name)} has ${what} in ${counted(lines.length, 'row')}, first on line ${lines[0]}.`,
       ];
     };
-    if (feature.type === 'number') {
-      const values = table.numbers(feature.name);
+    if (feature.type !== 'category') {
+      const values = feature.type === 'date' ? table.dates(feature.name).times : table.numbers(feature.name);
       return report((row) => Number.isNaN(values[row]), 'no value');
     }
     const { labels, codes } = table.categories(feature.name);

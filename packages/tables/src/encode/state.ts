@@ -1,3 +1,6 @@
+import type { DateOrder } from '../options.ts';
+import { CYCLES, type Cycle } from './date-cycles.ts';
+
 /** What is predicted: one of some classes, or a number. */
 export type TableTask = 'classification' | 'regression';
 
@@ -5,7 +8,9 @@ export type Scaling = { mean: number; std: number };
 
 export type NumberFeature = { name: string; type: 'number'; unit: string; flagsMissing: boolean } & Scaling;
 export type CategoryFeature = { name: string; type: 'category'; labels: string[]; flagsMissing: boolean };
-export type Feature = NumberFeature | CategoryFeature;
+/** The scaled time, and then a sine and a cosine for each cycle. */
+export type DateFeature = { name: string; type: 'date'; cycles: Cycle[]; order?: DateOrder; flagsMissing: boolean } & Scaling;
+export type Feature = NumberFeature | CategoryFeature | DateFeature;
 
 export type Target =
   | { name: string; task: 'classification'; type: 'number' | 'category'; classes: string[] }
@@ -20,15 +25,25 @@ export type TableEncoderState = {
   missing: string[] | null;
 };
 
-export function widthOf(feature: Feature): number {
-  return (feature.type === 'number' ? 1 : feature.labels.length) + Number(feature.flagsMissing);
+/** A name for each of the numbers that a column is encoded to. */
+export function inputNames(feature: Feature): string[] {
+  const { name } = feature;
+  const missing = feature.flagsMissing ? [`${name} missing`] : [];
+  if (feature.type === 'category') return [...feature.labels.map((label) => `${name}=${label}`), ...missing];
+  const cycles = feature.type === 'date' ? feature.cycles : [];
+  return [name, ...cycles.flatMap((cycle) => [`${name} ${cycle} sin`, `${name} ${cycle} cos`]), ...missing];
 }
+
+export const widthOf = (feature: Feature): number => inputNames(feature).length;
 
 const areTexts = (value: unknown): boolean => Array.isArray(value) && value.every((text) => typeof text === 'string');
 const isScaling = ({ mean, std }: Scaling): boolean => Number.isFinite(mean) && Number.isFinite(std) && std > 0;
 
 function isFeature(feature: Feature | undefined): boolean {
   if (typeof feature?.name !== 'string' || typeof feature.flagsMissing !== 'boolean') return false;
+  if (feature.type === 'date') {
+    return isScaling(feature) && areTexts(feature.cycles) && feature.cycles.every((cycle) => Object.hasOwn(CYCLES, cycle));
+  }
   return feature.type === 'number' ? isScaling(feature) : feature.type === 'category' && areTexts(feature.labels);
 }
 

@@ -6,7 +6,7 @@ import { loadTable } from '../read-table.ts';
 import type { Table } from '../table.ts';
 import { fitFeatures } from './fit-features.ts';
 import { describeUnknowns, rowEncoder } from './row-encoder.ts';
-import { checkState, widthOf, type Scaling, type TableEncoderState, type TableTask } from './state.ts';
+import { checkState, inputNames, widthOf, type Scaling, type TableEncoderState, type TableTask } from './state.ts';
 import { fitTarget, inferTask, targetReader } from './target.ts';
 
 export interface TableEncoderOptions {
@@ -98,12 +98,9 @@ export class TableEncoder {
     return this.#state.features.reduce((sum, feature) => sum + widthOf(feature), 0);
   }
 
-  /** A name for each of those numbers: `age`, `age missing` or `city=Oslo`. */
+  /** A name for each of those numbers: `age`, `age missing`, `city=Oslo` or `sold week sin`. */
   get featureNames(): string[] {
-    return this.#state.features.flatMap((feature) => [
-      ...(feature.type === 'number' ? [feature.name] : feature.labels.map((label) => `${feature.name}=${label}`)),
-      ...(feature.flagsMissing ? [`${feature.name} missing`] : []),
-    ]);
+    return this.#state.features.flatMap(inputNames);
   }
 
   /** Reads new rows with the fitted types. Other columns are left out, the target too unless `types` names it. */
@@ -111,8 +108,9 @@ export class TableEncoder {
     const { features, exactCategories } = this.#state;
     const types = { ...options.types, ...Object.fromEntries(features.map(({ name, type }) => [name, type])) };
     const categories = features.filter((feature) => feature.type === 'category');
+    const dates = features.filter((feature) => feature.type === 'date');
     const missing = options.missing ?? this.#state.missing ?? undefined;
-    return loadTable(file, { ...options, types, missing, exactCategories }, { otherType: 'ignore', categories });
+    return loadTable(file, { ...options, types, missing, exactCategories }, { otherType: 'ignore', categories, dates });
   }
 
   /** The model's input for these rows, or for all: `[rows, numFeatures]`. */

@@ -14,7 +14,7 @@ function targetValues(table: Table, name: string): Float64Array {
   if (type === 'number') return table.numbers(name);
   if (type === 'category') return new Float64Array(table.categories(name).codes).map((code) => (code < 0 ? NaN : code));
   throw new Error(
-    `The target ${quote(name)} of ${table.file} ${type === 'text' ? 'is text' : 'was left out'} (${reason}). ` +
+    `The target ${quote(name)} of ${table.file} ${type === 'ignore' ? 'was left out' : `is ${type === 'date' ? 'a date' : 'text'}`} (${reason}). ` +
       'Choose another, or give it the type "number" or "category" in the option types.',
   );
 }

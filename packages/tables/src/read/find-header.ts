@@ -1,4 +1,5 @@
 import { isNumber, Kind, parseCell } from '../columns/parse-cell.ts';
+import { cleanName } from '../fold.ts';
 import { lineError, quote, quoteAll } from '../wording.ts';
 import { usualWidth } from './find-separator.ts';
 import type { Row } from './read-rows.ts';
@@ -7,6 +8,7 @@ import type { Row } from './read-rows.ts';
 export interface Layout {
   /** An empty string for a column without a name. */
   names: string[];
+  hasHeader: boolean;
   /** The rows above the header. */
   title: Row[];
   body: Row[];
@@ -62,6 +64,26 @@ function findHeaderPlace(file: string, rows: readonly Row[], width: number): num
   );
 }
 
+/** In a table of only words, no numbers show which row is the header. But names do not recur among the values. */
+function beginsWithData(file: string, rows: readonly Row[], width: number): boolean {
+  const [{ cells, line }, ...below] = rows as [Row, ...Row[]];
+  const hasValues = (place: number): boolean => below.filter((row) => isValue(row.cells[place])).length > below.length / 2;
+  if (cells.length !== width || cells.some((cell, place) => !cell || hasValues(place))) return false;
+  const others = below.filter((row) => row.cells.some((cell, place) => cell !== cells[place]));
+  const recurring = cells.filter((cell, place) => others.some((row) => row.cells[place] === cell));
+  const recursWhole = others.length < below.length;
+  const othersRecur = new Set(others.map((row) => JSON.stringify(row.cells))).size < others.length;
+  if (recurring.length === width || (recursWhole && (recurring.length > 0 || othersRecur))) return true;
+  const isAmongOthers = (cell: string): boolean => others.some((row) => row.cells[cells.indexOf(cell)] !== cell);
+  if (!recursWhole && recurring.filter(isAmongOthers).length < width / 2) return false;
+  throw lineError(
+    file,
+    line,
+    `${quoteAll(recursWhole ? cells : recurring, 4)} also stands below, so this line may be data and not column names. ` +
+      `Set the option header to false if there is none, or to ${line} if these are the names.`,
+  );
+}
+
 function checkUnique(file: string, names: readonly string[], line: number): void {
   const places = new Map<string, number>();
   names.forEach((name, place) => {
@@ -80,22 +102,17 @@ export function findLayout(file: string, rows: readonly Row[], header: number | 
   const widths = rows.map(({ cells }) => cells.length);
   const wide = widths.filter((cells) => cells > 1);
   const width = usualWidth(wide.length > 1 ? wide : widths);
-  if (header === false) {
+  if (header === false || (header === undefined && beginsWithData(file, rows, width))) {
     const names = Array.from({ length: width }, (_, place) => `column ${place + 1}`);
-    return { names, title: [], body: [...rows], minWidth: width, maxWidth: width };
+    return { names, hasHeader: false, title: [], body: [...rows], minWidth: width, maxWidth: width };
   }
   const place = header ? 0 : findHeaderPlace(file, rows, width);
   const { cells, line } = rows[place]!;
-  const names = cells.map((cell) =>
-    cell
-      .normalize()
-      .replace(/[\s\p{Cc}]+/gu, ' ')
-      .trim(),
-  );
+  const names = cells.map(cleanName);
   checkUnique(file, names, line);
   const body = rows.slice(place + 1);
   const isPadded = body.every((row) => row.cells.length !== width || extentOf(row.cells) <= names.length);
   const isUsual = body.filter((row) => row.cells.length === width).length > body.length / 2;
   const maxWidth = isPadded && isUsual ? Math.max(width, names.length) : names.length;
-  return { names, title: rows.slice(0, place), body, minWidth: extentOf(names), maxWidth };
+  return { names, hasHeader: true, title: rows.slice(0, place), body, minWidth: extentOf(names), maxWidth };
 }

@@ -17,41 +17,46 @@ export class TableData extends TableFile.withOptions({
   batchSize: { type: 'int', default: 32, min: 1, help: 'rows in a batch, over all ranks' },
   seed: { type: 'int', default: 0 },
 }) {
+  #table?: Table;
   #split?: TableSplit;
-  #width = 0;
 
   get encoder(): TableEncoder {
-    return this.#split!.encoder;
+    return this.split().encoder;
   }
 
   override async setup(): Promise<void> {
-    if (this.#split) return;
-    const { file, target, as: task, types, exactCategories, seed } = this.options;
-    const table = await readTable(file, {
-      ...this.readOptions,
-      exactCategories,
-      types: types ? parseTypes(types) : {},
-    });
-    this.#width = table.columns.length;
-    this.#split = splitTable(table, { target, task, seed });
+    if (this.#table) return;
+    const { file, target, types, exactCategories } = this.options;
+    const table = await readTable(file, { ...this.readOptions, exactCategories, types: types ? parseTypes(types) : {} });
+    table.column(target);
+    this.#table = table;
+  }
+
+  /** The first call splits the rows, and fits an encoder unless there is a stored one for this target. */
+  split(stored?: TableEncoder): TableSplit {
+    if (this.#split) return this.#split;
+    const [table, { target, as: task, seed }] = [this.#table!, this.options];
+    const encoder = stored?.target === table.column(target).name ? stored : undefined;
+    this.#split = splitTable(table, { target, task, seed, encoder });
     if (getRank() === 0) console.log(`${table.describe()}\n${describeSplit(table, this.#split)}`);
+    return this.#split;
   }
 
   override trainDataloader(): Loader {
     const { batchSize, seed } = this.options;
-    return new DataLoader(this.#split!.train, { batchSize, seed, shuffle: true });
+    return new DataLoader(this.split().train, { batchSize, seed, shuffle: true });
   }
 
   override valDataloader(): Loader {
-    return new DataLoader(this.#split!.val, { batchSize: this.options.batchSize });
+    return new DataLoader(this.split().val, { batchSize: this.options.batchSize });
   }
 
   override testDataloader(): Loader {
-    return new DataLoader(this.#split!.test, { batchSize: this.options.batchSize });
+    return new DataLoader(this.split().test, { batchSize: this.options.batchSize });
   }
 
   override stateDict(): TableState {
-    return { ...this.encoder.stateDict(), width: this.#width };
+    return { ...this.encoder.stateDict(), width: this.#table!.columns.length };
   }
 
   checkStateDict(dict: TableEncoderState): void {

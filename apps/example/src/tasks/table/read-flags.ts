@@ -3,7 +3,10 @@ import type { ColumnType, ReadTableOptions } from '@x/train/table';
 
 /** The flags that say how a file is written, which training and prediction share. */
 export class TableFile extends DataModule.withOptions({
-  file: { type: 'string', required: true, help: 'a CSV or TSV file, plain or .gz' },
+  file: { type: 'string', required: true, help: 'a CSV, TSV, JSON, Parquet or .xlsx file, or a folder of shards' },
+  split: { type: 'string', help: 'which split of a folder to read, such as train' },
+  sheet: { type: 'string', help: "a workbook's sheet (default: the first)" },
+  dateOrder: { type: 'string', choices: ['dmy', 'mdy', 'ymd'], help: 'for dates such as 01/02/24 (default: what fits)' },
   delimiter: { type: 'string', help: 'what separates cells, or "tab" (default: what fits the file)' },
   decimal: { type: 'string', choices: ['.', ','], help: 'the decimal mark (default: what the numbers show)' },
   encoding: { type: 'string', help: 'such as utf-16le or windows-1252 (default: utf-8)' },
@@ -15,7 +18,11 @@ export class TableFile extends DataModule.withOptions({
 }) {
   get readOptions(): ReadTableOptions {
     const { delimiter, decimal, encoding, header, skipLines, missing, quotes, keepFooter } = this.options;
+    const { split, sheet, dateOrder } = this.options;
     return {
+      split,
+      sheet,
+      dateOrder,
       delimiter: delimiter === 'tab' || delimiter === '\\t' ? '\t' : delimiter,
       decimal,
       encoding,
@@ -35,10 +42,10 @@ function lineNumber(flag: string, text: string): number {
 
 /** Reads `zip=category,notes=ignore`. A name may hold commas. */
 export function parseTypes(text: string): Record<string, ColumnType> {
-  const pairs = text.split(/(?<==(?:number|category|ignore)),/).map((pair) => {
-    const [, name, type] = /^(.+)=(number|category|ignore)$/.exec(pair.trim()) ?? [];
+  const pairs = text.split(/(?<==(?:number|category|date|ignore)),/).map((pair) => {
+    const [, name, type] = /^(.+)=(number|category|date|ignore)$/.exec(pair.trim()) ?? [];
     if (name) return [name, type as ColumnType];
-    throw new Error(`--types: "${pair}" must be COLUMN=number, COLUMN=category or COLUMN=ignore.`);
+    throw new Error(`--types: "${pair}" must be COLUMN=number, COLUMN=category, COLUMN=date or COLUMN=ignore.`);
   });
   return Object.fromEntries(pairs);
 }

@@ -1,6 +1,8 @@
-import { AdamW, cosineAnnealingLR, crossEntropy, F1Score } from '@x/train';
+import { join } from 'node:path';
+import { AdamW, cosineAnnealingLR, crossEntropy, F1Score, readCheckpoint } from '@x/train';
 import { MeanAbsoluteError, meanSquaredError, R2Score, RootMeanSquaredError, type Metric } from '@x/train';
-import type { TableEncoder } from '@x/train/table';
+import { TableEncoder, type TableEncoderState } from '@x/train/table';
+import { chooseFolder } from '../../run-folder.ts';
 import type { Recipe, Task } from '../../task.ts';
 import { classMetrics } from '../classes.ts';
 import { TableData } from './data.ts';
@@ -22,13 +24,21 @@ function objective(encoder: TableEncoder): Pick<Recipe, 'loss' | 'metrics' | 'cl
   return { loss: crossEntropy(), metrics, classNames: encoder.classes };
 }
 
+/** A run goes on with the inputs that it began with. The Trainer reports a checkpoint that is damaged or of another run. */
+async function storedEncoder(out: string): Promise<TableEncoder | undefined> {
+  const checkpoint = await readCheckpoint(join(out, 'checkpoints')).catch(() => undefined);
+  const { settings, data } = (checkpoint?.state ?? {}) as { settings?: { task: string }; data?: { module: TableEncoderState } };
+  return settings?.task === 'table' ? new TableEncoder(data!.module) : undefined;
+}
+
 export const table: Task<TableData> = {
   name: 'table',
-  description: 'predict a column of a CSV or TSV file from the others',
+  description: 'predict a column of a table from the others',
   Data: TableData,
   defaults: { epochs: 30, lr: 0.005, dropout: 0.1 },
 
-  build({ tf, data: { encoder }, flags }) {
+  async build({ tf, data, flags }) {
+    const { encoder } = data.split(flags.resume ? await storedEncoder(chooseFolder('table', flags)) : undefined);
     const model = tf.sequential({
       layers: [
         tf.layers.dense({ inputShape: [encoder.numFeatures], units: 64, activation: 'relu' }),
