@@ -141,7 +141,9 @@ test('follows HTTP_PROXY, HTTPS_PROXY and NO_PROXY', async () => {
   for (const name of ['http_proxy', 'https_proxy', 'no_proxy', 'NO_PROXY']) vi.stubEnv(name, undefined);
   for (const name of ['HTTP_PROXY', 'HTTPS_PROXY']) vi.stubEnv(name, proxy.url);
   await download(url, file, quiet);
-  await expect(download(url.replace('http', 'https'), `${file}2`, { ...quiet, retries: 0 })).rejects.toThrow('Proxy response (403)');
+  await expect(download(url.replace('http', 'https'), `${file}2`, { ...quiet, retries: 0 })).rejects.toThrow(
+    'Proxy response (403)',
+  );
   vi.stubEnv('NO_PROXY', '127.0.0.1');
   await download(url, `${file}3`, quiet);
   expect(proxy.requests).toEqual([`GET ${url}`, `CONNECT ${new URL(url).host}`]);

@@ -40,7 +40,18 @@ export interface ReadTableOptions {
 }
 
 const switches = ['quotes', 'keepFooter', 'exactCategories', 'keepCells'] as const;
-const others = ['types', 'missing', 'delimiter', 'decimal', 'encoding', 'header', 'skipLines', 'dateOrder', 'sheet', 'split'];
+const others = [
+  'types',
+  'missing',
+  'delimiter',
+  'decimal',
+  'encoding',
+  'header',
+  'skipLines',
+  'dateOrder',
+  'sheet',
+  'split',
+];
 
 function demand(isMet: boolean, name: string, expected: string, value: unknown): void {
   if (!isMet && value !== undefined) throw new TypeError(`${name} must be ${expected}, not ${show(value)}.`);
@@ -78,6 +89,8 @@ const FORMATS_OF: Partial<Record<keyof ReadTableOptions, Format[]>> = {
 export function checkOptionsFit(file: string, format: Format, options: ReadTableOptions): void {
   for (const [name, formats] of Object.entries(FORMATS_OF)) {
     if (options[name as keyof ReadTableOptions] === undefined || formats.includes(format)) continue;
-    throw new TypeError(`${file} is ${FORMAT_NAMES[format]}, to which the option ${name} does not apply. Leave it out.`);
+    throw new TypeError(
+      `${file} is ${FORMAT_NAMES[format]}, to which the option ${name} does not apply. Leave it out.`,
+    );
   }
 }

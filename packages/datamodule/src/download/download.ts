@@ -69,7 +69,13 @@ function mayPass(error: Error): boolean {
   return !(error instanceof ChecksumError) && !('syscall' in error);
 }
 
-async function completeWithRetries(address: URL, partial: string, expected: Checksum, transfer: Transfer, retries: number): Promise<void> {
+async function completeWithRetries(
+  address: URL,
+  partial: string,
+  expected: Checksum,
+  transfer: Transfer,
+  retries: number,
+): Promise<void> {
   let furthest = await sizeOfFile(partial);
   // The library would take the TypeError of a broken connection for a bug, and not try again.
   const attempt = (): Promise<void> =>

@@ -12,7 +12,10 @@ export const sizeOfFile = (file: string): Promise<number> =>
  * The file that one download writes into. It begins as a copy of the most that an earlier download of the same content
  * left. That one is not written to, since it may still be running.
  */
-export async function beginPartial(file: string, digest: string): Promise<{ partial: string; dropEarlier(): Promise<unknown> }> {
+export async function beginPartial(
+  file: string,
+  digest: string,
+): Promise<{ partial: string; dropEarlier(): Promise<unknown> }> {
   const prefix = `${basename(file)}.${digest.slice(0, 8)}.`;
   const names = (await readdir(dirname(file))).filter((name) => name.startsWith(prefix) && name.endsWith('.partial'));
   const earlier = names.map((name) => join(dirname(file), name));

@@ -64,7 +64,11 @@ function toRowMajor(data: TypedArray, shape: readonly number[]): TypedArray {
 export async function parseNpy(source: NpySource): Promise<NumpyArray> {
   const { text, end } = await readHeader(source);
   const [, byteOrder, type = 'record'] = /'descr':\s*'([<>|=]?)([^']*)'/.exec(text) ?? [];
-  const shape = /'shape':\s*\(([\d\s,L]*)\)/.exec(text)?.[1]?.match(/\d+|^$/g)?.filter(Boolean).map(Number);
+  const shape = /'shape':\s*\(([\d\s,L]*)\)/
+    .exec(text)?.[1]
+    ?.match(/\d+|^$/g)
+    ?.filter(Boolean)
+    .map(Number);
   if (!shape) throw new Error('its header is damaged');
   if (type.startsWith('O')) throw new Error('it holds pickled Python objects, which are never read. Save numbers');
   const Type = ARRAYS.get(type);
@@ -74,7 +78,9 @@ export async function parseNpy(source: NpySource): Promise<NumpyArray> {
   if (length > MAX_ARRAY_BYTES) throw new Error(`its shape (${shape.join(', ')}) is past the limit of 4 GiB. Split it`);
   if (end + length !== source.size) {
     const problem = end + length > source.size ? 'it is cut short' : 'more follows its array';
-    throw new Error(`${problem}: the shape (${shape.join(', ')}) ends at byte ${end + length}, and the data at ${source.size}`);
+    throw new Error(
+      `${problem}: the shape (${shape.join(', ')}) ends at byte ${end + length}, and the data at ${source.size}`,
+    );
   }
   const bytes = await source.read(end, length);
   if (byteOrder === '>') for (let at = 0; at < length; at += width) bytes.subarray(at, at + width).reverse();

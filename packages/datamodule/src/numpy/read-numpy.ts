@@ -18,7 +18,7 @@ async function naming<Result>(name: string, read: () => Promise<Result>): Promis
 
 async function readPart(file: OpenFile, start: number, length: number): Promise<Uint8Array<ArrayBuffer>> {
   const bytes = new Uint8Array(length);
-  for (let done = 0; done < length; ) {
+  for (let done = 0; done < length;) {
     const count = await file.read(bytes.subarray(done, done + READ_BYTES), start + done);
     if (count === 0) throw new Error(`it ends at byte ${start + done}`);
     done += count;

@@ -37,7 +37,12 @@ export function splitTable(table: Table, options: SplitTableOptions): TableSplit
   }
   checkOptionsObject('splitTable', options, ['target', 'task', 'sizes', 'seed', 'encoder']);
   const { task: suggested, values } = inspectTarget(table, options.target);
-  const { target, task = options.encoder?.task ?? suggested, sizes = { train: 0.8, val: 0.1, test: 0.1 }, seed } = options;
+  const {
+    target,
+    task = options.encoder?.task ?? suggested,
+    sizes = { train: 0.8, val: 0.1, test: 0.1 },
+    seed,
+  } = options;
   checkOptionNames('sizes', sizes, parts);
   const all = table.lines.map((_, row) => row);
   const labelled = all.filter((row) => !Number.isNaN(values[row]));
@@ -61,7 +66,9 @@ export function splitTable(table: Table, options: SplitTableOptions): TableSplit
   ];
   const encoder = options.encoder ?? TableEncoder.fit(table, { target, task, rows: train });
   if (table.column(encoder.target) !== table.column(target)) {
-    throw new Error(`The encoder predicts ${show(encoder.target)}, not ${show(target)}. Use its target, or leave it out.`);
+    throw new Error(
+      `The encoder predicts ${show(encoder.target)}, not ${show(target)}. Use its target, or leave it out.`,
+    );
   }
   return {
     encoder,

@@ -5,18 +5,20 @@ export type Readings = Record<DateOrder, number>;
 
 export const DAY_MILLISECONDS = 86_400_000;
 
-const TIME = /(?:,?\s|T)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s?([ap]m)?\s?(?:z|utc|gmt)?\s?(?:([+-])(\d\d):?(\d\d)?)?$/i;
+const TIME =
+  /(?:,?\s|T)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s?([ap]m)?\s?(?:z|utc|gmt)?\s?(?:([+-])(\d\d):?(\d\d)?)?$/i;
 const LOCALES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl'];
 
 let months: Map<string, number> | undefined;
 
 function monthNamed(word: string): number | undefined {
   months ??= new Map(
-    LOCALES.flatMap((locale) => [...Array(12).keys()].map((month) => ({ locale, month }))).flatMap(({ locale, month }) =>
-      (['long', 'short'] as const).map((style): [string, number] => {
-        const name = new Date(Date.UTC(2000, month, 15)).toLocaleString(locale, { month: style, timeZone: 'UTC' });
-        return [name.toLowerCase().replace('.', ''), month + 1];
-      }),
+    LOCALES.flatMap((locale) => [...Array(12).keys()].map((month) => ({ locale, month }))).flatMap(
+      ({ locale, month }) =>
+        (['long', 'short'] as const).map((style): [string, number] => {
+          const name = new Date(Date.UTC(2000, month, 15)).toLocaleString(locale, { month: style, timeZone: 'UTC' });
+          return [name.toLowerCase().replace('.', ''), month + 1];
+        }),
     ),
   );
   return months.get(word.toLowerCase());
@@ -39,7 +41,10 @@ function timeOfDay([, hours, minutes, seconds = '0', half, sign, zoneHours, zone
 
 /** The day, unless its numbers can be read in several orders. */
 function plainDay(text: string, [first = '', second, third]: string[]): number | undefined {
-  const month = text.match(/\p{L}{3,}/gu)?.map(monthNamed).findLast(Boolean);
+  const month = text
+    .match(/\p{L}{3,}/gu)
+    ?.map(monthNamed)
+    .findLast(Boolean);
   if (month && second !== undefined) return dayOf(second, month, first);
   // "Jan 05" may be a day or a year.
   if (month) return first.length === 4 ? dayOf(first, month) : NaN;
@@ -67,14 +72,19 @@ export function readDate(cell: string): Readings {
 const NUMBER_FORMS: { low: number; high: number; toTime(value: number): number }[] = [
   // A spreadsheet counts days from the end of 1899.
   { low: 10_000, high: 80_000, toTime: (days) => Math.round((days - 25_569) * DAY_MILLISECONDS) },
-  { low: 19_000_101, high: 21_001_231, toTime: (digits) => dayOf(...(/^(.{4})(..)(..)$/.exec(`${digits}`)?.slice(1) ?? [])) },
+  {
+    low: 19_000_101,
+    high: 21_001_231,
+    toTime: (digits) => dayOf(...(/^(.{4})(..)(..)$/.exec(`${digits}`)?.slice(1) ?? [])),
+  },
   { low: 3e8, high: 4e9, toTime: (seconds) => seconds * 1000 },
   { low: 3e11, high: 4e12, toTime: (milliseconds) => milliseconds },
 ];
 
 /** Whether these are midnights in milliseconds, as pandas writes dates to JSON. No other quantity looks like that. */
 export const areMidnights = (values: Float64Array): boolean =>
-  values.some((value) => Math.abs(value) > 1e11) && !values.some((value) => value % DAY_MILLISECONDS || Math.abs(value) > 1e13);
+  values.some((value) => Math.abs(value) > 1e11) &&
+  !values.some((value) => value % DAY_MILLISECONDS || Math.abs(value) > 1e13);
 
 /** What turns these numbers into times, if they are all dates of one form. NaN is a missing value. */
 export function numberForm(values: Float64Array): ((value: number) => number) | undefined {

@@ -24,8 +24,15 @@ function fromTexts(column: RawColumn, lines: Uint32Array, given?: DateOrder, exp
   const fitting = (['dmy', 'mdy', 'ymd'] as const).filter((order) => !misfits[order] && order === (given ?? order));
   if (fitting.length === 0) {
     const [early, late] = [misfits.dmy, misfits.mdy].sort((a, b) => a!.line - b!.line);
-    const problem = given ? `in the order ${given}` : early!.line === late!.line ? '' : `in the order of ${quote(early!.text)}`;
-    return column.error(given ? misfits[given]! : late!, `is no date${problem && ` ${problem}`}. Correct it, or ${OTHER_TYPE}.`);
+    const problem = given
+      ? `in the order ${given}`
+      : early!.line === late!.line
+        ? ''
+        : `in the order of ${quote(early!.text)}`;
+    return column.error(
+      given ? misfits[given]! : late!,
+      `is no date${problem && ` ${problem}`}. Correct it, or ${OTHER_TYPE}.`,
+    );
   }
   if (expected && fitting.includes(expected)) return { times: timesOf(expected), order: expected };
   // A year of two digits comes first only between dashes, or where nothing else fits.
@@ -34,7 +41,9 @@ function fromTexts(column: RawColumn, lines: Uint32Array, given?: DateOrder, exp
   for (const other of others) {
     const row = timesOf(other).findIndex((time, at) => !Object.is(time, times[at]));
     if (row < 0) continue;
-    const [one, another] = [times[row]!, readings[other][row]!].map((time) => new Date(time).toISOString().slice(0, 10));
+    const [one, another] = [times[row]!, readings[other][row]!].map((time) =>
+      new Date(time).toISOString().slice(0, 10),
+    );
     return lineError(
       column.file,
       lines[row]!,
@@ -47,7 +56,9 @@ function fromTexts(column: RawColumn, lines: Uint32Array, given?: DateOrder, exp
 /** The column's dates, or why they cannot be read. That matters only to someone who uses them, so it is not thrown. */
 export function toDates(column: RawColumn, lines: Uint32Array, given?: DateOrder, expected?: DateOrder): Dates | Error {
   const firstOf = (isWanted: (kind: number) => boolean): Example | undefined =>
-    column.examples.flatMap((example, kind) => (example && isWanted(kind) ? example : [])).sort((a, b) => a.line - b.line)[0];
+    column.examples
+      .flatMap((example, kind) => (example && isWanted(kind) ? example : []))
+      .sort((a, b) => a.line - b.line)[0];
   const stray = firstOf((kind) => kind === Kind.text || (column.dates !== undefined && isNumber(kind)));
   if (stray) return column.error(stray, `is no date. Correct it, list it in the option missing, or ${OTHER_TYPE}.`);
   if (column.dates) return fromTexts(column, lines, given, expected);

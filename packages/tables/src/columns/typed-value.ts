@@ -1,5 +1,6 @@
 /** Lists, records and bytes, which have no place in a table. */
-export const isNested = (value: unknown): boolean => typeof value === 'object' && value !== null && !(value instanceof Date);
+export const isNested = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null && !(value instanceof Date);
 
 /** A value of a format with types, as a CSV file of the same table has it. */
 export function textOf(value: unknown): string {

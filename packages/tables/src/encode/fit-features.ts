@@ -7,7 +7,12 @@ import { CYCLES, type Cycle } from './date-cycles.ts';
 import { widthOf, type Feature, type Scaling } from './state.ts';
 
 /** The mean and the standard deviation of the values that are there, by Welford's method. A constant has `std` 1. */
-export function fitScaling(table: Table, name: string, rows: Uint32Array, values = table.numbers(name)): Scaling & { count: number } {
+export function fitScaling(
+  table: Table,
+  name: string,
+  rows: Uint32Array,
+  values = table.numbers(name),
+): Scaling & { count: number } {
   let count = 0;
   let mean = 0;
   let squares = 0;

@@ -3,7 +3,13 @@ import { categoryKey } from '../columns/to-categories.ts';
 import type { Table } from '../table.ts';
 import { counted, lineError, quote, quoteAll } from '../wording.ts';
 import { CYCLES } from './date-cycles.ts';
-import { widthOf, type CategoryFeature, type DateFeature, type NumberFeature, type TableEncoderState } from './state.ts';
+import {
+  widthOf,
+  type CategoryFeature,
+  type DateFeature,
+  type NumberFeature,
+  type TableEncoderState,
+} from './state.ts';
 
 /** Writes one column of one row into zeroed `data`, from `at` on. */
 type Writer = (row: number, data: Float32Array, at: number) => void;

@@ -9,7 +9,13 @@ export type Scaling = { mean: number; std: number };
 export type NumberFeature = { name: string; type: 'number'; unit: string; flagsMissing: boolean } & Scaling;
 export type CategoryFeature = { name: string; type: 'category'; labels: string[]; flagsMissing: boolean };
 /** The scaled time, and then a sine and a cosine for each cycle. */
-export type DateFeature = { name: string; type: 'date'; cycles: Cycle[]; order?: DateOrder; flagsMissing: boolean } & Scaling;
+export type DateFeature = {
+  name: string;
+  type: 'date';
+  cycles: Cycle[];
+  order?: DateOrder;
+  flagsMissing: boolean;
+} & Scaling;
 export type Feature = NumberFeature | CategoryFeature | DateFeature;
 
 export type Target =
@@ -42,7 +48,9 @@ const isScaling = ({ mean, std }: Scaling): boolean => Number.isFinite(mean) && 
 function isFeature(feature: Feature | undefined): boolean {
   if (typeof feature?.name !== 'string' || typeof feature.flagsMissing !== 'boolean') return false;
   if (feature.type === 'date') {
-    return isScaling(feature) && areTexts(feature.cycles) && feature.cycles.every((cycle) => Object.hasOwn(CYCLES, cycle));
+    return (
+      isScaling(feature) && areTexts(feature.cycles) && feature.cycles.every((cycle) => Object.hasOwn(CYCLES, cycle))
+    );
   }
   return feature.type === 'number' ? isScaling(feature) : feature.type === 'category' && areTexts(feature.labels);
 }

@@ -67,7 +67,8 @@ function findHeaderPlace(file: string, rows: readonly Row[], width: number): num
 /** In a table of only words, no numbers show which row is the header. But names do not recur among the values. */
 function beginsWithData(file: string, rows: readonly Row[], width: number): boolean {
   const [{ cells, line }, ...below] = rows as [Row, ...Row[]];
-  const hasValues = (place: number): boolean => below.filter((row) => isValue(row.cells[place])).length > below.length / 2;
+  const hasValues = (place: number): boolean =>
+    below.filter((row) => isValue(row.cells[place])).length > below.length / 2;
   if (cells.length !== width || cells.some((cell, place) => !cell || hasValues(place))) return false;
   const others = below.filter((row) => row.cells.some((cell, place) => cell !== cells[place]));
   const recurring = cells.filter((cell, place) => others.some((row) => row.cells[place] === cell));

@@ -30,7 +30,11 @@ function valueOf(cell: unknown): unknown {
 }
 
 /** Gives the rows of a sheet that are not empty to `onRow`, and says which sheet that was if there are several. */
-export async function readWorkbook(file: string, name: string | undefined, onRow: (row: Row) => void): Promise<string[]> {
+export async function readWorkbook(
+  file: string,
+  name: string | undefined,
+  onRow: (row: Row) => void,
+): Promise<string[]> {
   const sheets = (await readSheets(file)).filter(({ data }) => data.length > 0);
   const names = sheets.map(({ sheet }) => sheet);
   const chosen = name === undefined ? sheets[0] : sheets.find(({ sheet }) => foldName(sheet) === foldName(name));

@@ -19,9 +19,16 @@ export async function tableOfRows(source: Source, options: ReadTableOptions, exp
   const begin = (): { columns: ColumnSet; body: BodyFilter } => {
     const layout = findLayout(file, head, options.header);
     if (!layout.hasHeader && options.header === undefined) {
-      notes.push(`Read line ${head[0]!.line} as data, since its words recur below. If they are names, set the option header.`);
+      notes.push(
+        `Read line ${head[0]!.line} as data, since its words recur below. If they are names, set the option header.`,
+      );
     }
-    const columns = new ColumnSet(file, layout.names, layout.hasHeader ? options : { ...options, header: false }, expected);
+    const columns = new ColumnSet(
+      file,
+      layout.names,
+      layout.hasHeader ? options : { ...options, header: false },
+      expected,
+    );
     const labels = expected.categories?.flatMap((column) => column.labels) ?? [];
     const body = new BodyFilter(file, layout, options.keepFooter ?? false, labels, (row) => columns.add(row));
     for (const row of layout.body) body.push(row);

@@ -14,7 +14,8 @@ type Fields = Record<string, unknown>;
 const HEAD_RECORDS = 1000;
 /** What pandas names a table's index in Parquet. In CSV it has no name. */
 const PANDAS_INDEX = /^__index_level_\d+__$/;
-const AS_RECORDS = 'A table is a list of records, such as [{"a": 1}, {"a": 2}]. In pandas, pass orient="records" to to_json.';
+const AS_RECORDS =
+  'A table is a list of records, such as [{"a": 1}, {"a": 2}]. In pandas, pass orient="records" to to_json.';
 
 function fieldsOf(file: string, record: RawRecord): Fields {
   if ('row' in record) {
@@ -72,7 +73,8 @@ export async function tableOfRecords(
   const head: { values: unknown[]; line: number }[] = [];
   let columns: ColumnSet | undefined;
   let [count, width] = [0, 0];
-  const add = ({ values, line }: (typeof head)[number]): void => columns!.add({ cells: Array.from(values, textOf), values, line });
+  const add = ({ values, line }: (typeof head)[number]): void =>
+    columns!.add({ cells: Array.from(values, textOf), values, line });
   const begin = (): ColumnSet => {
     [columns, width] = [new ColumnSet(path, names.header, options, expected), names.header.length];
     head.forEach(add);

@@ -29,8 +29,6 @@ export const decodingOf = ({ colours = 'managed', filter = 'vips' }: ImagesState
 
 export const coloursOf = ({ colours = 'managed' }: ImagesState): ImageOptions['colours'] => colours;
 
-export const coloursOf = (state: ImagesState): ImageOptions['colours'] => decodingOf(state).colours;
-
 const OTHER_PICTURES = 'The pictures are not those that the run began with. Use the same ones, or another --out.';
 const HELD_OUT_SHARE = 0.1;
 const MAX_HELD_OUT = 5000;

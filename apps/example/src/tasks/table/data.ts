@@ -27,7 +27,11 @@ export class TableData extends TableFile.withOptions({
   override async setup(): Promise<void> {
     if (this.#table) return;
     const { file, target, types, exactCategories } = this.options;
-    const table = await readTable(file, { ...this.readOptions, exactCategories, types: types ? parseTypes(types) : {} });
+    const table = await readTable(file, {
+      ...this.readOptions,
+      exactCategories,
+      types: types ? parseTypes(types) : {},
+    });
     table.column(target);
     this.#table = table;
   }

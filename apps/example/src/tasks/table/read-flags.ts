@@ -6,7 +6,11 @@ export class TableFile extends DataModule.withOptions({
   file: { type: 'string', required: true, help: 'a CSV, TSV, JSON, Parquet or .xlsx file, or a folder of shards' },
   split: { type: 'string', help: 'which split of a folder to read, such as train' },
   sheet: { type: 'string', help: "a workbook's sheet (default: the first)" },
-  dateOrder: { type: 'string', choices: ['dmy', 'mdy', 'ymd'], help: 'for dates such as 01/02/24 (default: what fits)' },
+  dateOrder: {
+    type: 'string',
+    choices: ['dmy', 'mdy', 'ymd'],
+    help: 'for dates such as 01/02/24 (default: what fits)',
+  },
   delimiter: { type: 'string', help: 'what separates cells, or "tab" (default: what fits the file)' },
   decimal: { type: 'string', choices: ['.', ','], help: 'the decimal mark (default: what the numbers show)' },
   encoding: { type: 'string', help: 'such as utf-16le or windows-1252 (default: utf-8)' },

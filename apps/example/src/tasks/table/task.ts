@@ -27,7 +27,10 @@ function objective(encoder: TableEncoder): Pick<Recipe, 'loss' | 'metrics' | 'cl
 /** A run goes on with the inputs that it began with. The Trainer reports a checkpoint that is damaged or of another run. */
 async function storedEncoder(out: string): Promise<TableEncoder | undefined> {
   const checkpoint = await readCheckpoint(join(out, 'checkpoints')).catch(() => undefined);
-  const { settings, data } = (checkpoint?.state ?? {}) as { settings?: { task: string }; data?: { module: TableEncoderState } };
+  const { settings, data } = (checkpoint?.state ?? {}) as {
+    settings?: { task: string };
+    data?: { module: TableEncoderState };
+  };
   return settings?.task === 'table' ? new TableEncoder(data!.module) : undefined;
 }
 
