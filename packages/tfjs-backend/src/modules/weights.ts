@@ -1,0 +1,52 @@
+import * as tf from '@tensorflow/tfjs';
+
+const buffers = new WeakSet<tf.Variable>();
+let isInitializing = true;
+
+/** A variable that is saved with its module and never trained, such as a running mean. */
+export function buffer(value: tf.Tensor): tf.Variable {
+  const variable = tf.variable(value, false);
+  buffers.add(variable);
+  return variable;
+}
+
+export const isBuffer = (variable: tf.Variable): boolean => buffers.has(variable);
+
+/** Builds modules whose random weights are zeros instead. That is quick and takes no memory, for weights that are then loaded. */
+export function skipInit<Result>(build: () => Result): Result {
+  const outer = isInitializing;
+  isInitializing = false;
+  try {
+    return build();
+  } finally {
+    isInitializing = outer;
+  }
+}
+
+function checked(shape: number[]): number[] {
+  if (shape.every((size) => Number.isSafeInteger(size) && size > 0)) return shape;
+  throw new RangeError(`A module's sizes must be whole numbers above 0, not [${shape.join(', ')}].`);
+}
+
+export function filled(shape: number[], value: number): tf.Variable {
+  return tf.tidy(() => tf.variable(value === 0 ? tf.zeros(checked(shape)) : tf.fill(checked(shape), value)));
+}
+
+function drawn(shape: number[], draw: () => tf.Tensor): tf.Variable {
+  checked(shape);
+  return isInitializing ? tf.tidy(() => tf.variable(draw())) : filled(shape, 0);
+}
+
+/** A table of standard normal values, with zeros in the row `emptyRow`. */
+export function normal(shape: [number, number], emptyRow = -1): tf.Variable {
+  return drawn(shape, () => {
+    const isDrawn = tf.notEqual(tf.range(0, shape[0], 1, 'int32'), tf.scalar(emptyRow, 'int32'));
+    return tf.mul(tf.initializers.randomNormal({ stddev: 1 }).apply(shape), tf.expandDims(isDrawn, 1));
+  });
+}
+
+/** PyTorch's first values for a layer whose every output sums `fanIn` inputs. */
+export function uniform(shape: number[], fanIn: number): tf.Variable {
+  const bound = fanIn ** -0.5;
+  return drawn(shape, () => tf.initializers.randomUniform({ minval: -bound, maxval: bound }).apply(shape));
+}
