@@ -1,4 +1,5 @@
 export { addLora, type LoraModel, type LoraOptions } from './lora/add-lora.ts';
+export type { LoraSettings } from './lora/adapter.ts';
 export type { OnnxPort } from './onnx/core/network.ts';
 export { exportOnnx, type ExportedOnnx, type ExportOnnxOptions } from './onnx/export/export-onnx.ts';
 export { importOnnx, type ImportOnnxOptions } from './onnx/import-onnx.ts';

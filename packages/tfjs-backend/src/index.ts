@@ -12,6 +12,7 @@ export type { AnyModel, FunctionModel, Model, MultiFunctionModel, OneOrMany, Wei
 export { namedVariables } from './models/named-variables.ts';
 export { loadModel, saveModel } from './models/save-model.ts';
 export { weightState, type WeightState, type WeightStateOptions } from './models/variable-state.ts';
+export * from './modules/index.ts';
 export { Adam, AdamW, type AdamOptions } from './optimizers/adam.ts';
 export { Ema } from './optimizers/ema.ts';
 export {

@@ -1,3 +1,4 @@
 // For the other packages of @x/train. Nothing here is kept from one release to the next.
 export { recordGraph, type RecordedGraph } from './compile/record-graph.ts';
 export { skippable } from './compile/skipping/shortcut.ts';
+export { attach } from './models/attachments.ts';

@@ -7,6 +7,7 @@ export * from '@x/logger';
 export * from '@x/lr-handler';
 export * from '@x/metrics';
 export * from '@x/model-io';
+export * from '@x/pretrained';
 export * from '@x/sweep';
 export * from '@x/tfjs-backend';
 // It reads all that the backend's own reads, and Keras files too.

@@ -21,6 +21,23 @@ function decodeInt64(values: BigInt64Array | BigUint64Array, name: string): Floa
   });
 }
 
+let halves: Float32Array | undefined;
+
+// Published models come in these two types, so each has a plain loop of its own, which is several times as fast.
+
+function decodeHalf(bytes: ArrayBuffer): Float32Array {
+  const table = (halves ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => halfToFloat(bits)));
+  const [from, to] = [new Uint16Array(bytes), new Float32Array(bytes.byteLength / 2)];
+  for (let i = 0; i < from.length; i++) to[i] = table[from[i]!]!;
+  return to;
+}
+
+function decodeBrainFloat(bytes: ArrayBuffer): Float32Array {
+  const [from, to] = [new Uint16Array(bytes), new Int32Array(bytes.byteLength / 2)];
+  for (let i = 0; i < from.length; i++) to[i] = from[i]! << 16;
+  return new Float32Array(to.buffer);
+}
+
 const view = (Type: { new (bytes: ArrayBuffer): TypedArray; BYTES_PER_ELEMENT: number }): Dtype => ({
   size: Type.BYTES_PER_ELEMENT,
   decode: (bytes) => new Type(bytes),
@@ -56,17 +73,8 @@ export const dtypes: ReadonlyMap<string, Dtype> = new Map(
     U16: view(Uint16Array),
     U32: view(Uint32Array),
     BOOL: view(Uint8Array),
-    F16: {
-      size: 2,
-      decode: (bytes) => convert(new Uint16Array(bytes), new Float32Array(bytes.byteLength / 2), halfToFloat),
-    },
-    BF16: {
-      size: 2,
-      decode: (bytes) =>
-        new Float32Array(
-          convert(new Uint16Array(bytes), new Uint32Array(bytes.byteLength / 2), (bits) => bits << 16).buffer,
-        ),
-    },
+    F16: { size: 2, decode: decodeHalf },
+    BF16: { size: 2, decode: decodeBrainFloat },
     F8_E4M3: float8((bits) => ((bits & 0x7f) === 0x7f ? NaN : finiteByte(bits, 3, 7))),
     F8_E5M2: float8((bits) => halfToFloat(bits << 8)),
     F8_E4M3FNUZ: float8((bits) => (bits === 0x80 ? NaN : finiteByte(bits, 3, 8))),

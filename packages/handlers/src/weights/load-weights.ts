@@ -38,6 +38,8 @@ export function loadWeights(model: Stateful, weights: unknown, options: LoadWeig
   const own = { ...asWeights("The model's state dict", model.stateDict()) };
   // A hash stands for a frozen weight that the model must have already. The model checks that.
   for (const name of Object.keys(own)) {
+    // What is saved beside a weight, such as a LoRA adapter's alpha, is not in every file.
+    if (/#(?!hash$)/.test(name) && !Object.hasOwn(given, name)) delete own[name];
     if (!Object.hasOwn(given, `${name}#hash`)) continue;
     own[`${name}#hash`] = given[`${name}#hash`]!;
     delete own[name];

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { dropoutMask } from '@x/tfjs-patches/internal';
 
 /** A matrix that is `base + scale · a · b`. `base` has the weight's own shape. */
 export interface Factors {
@@ -6,6 +7,8 @@ export interface Factors {
   a: tf.Tensor;
   b: tf.Tensor;
   scale: number;
+  /** The share of a product's inputs that the factors do not see. */
+  dropout: number;
 }
 
 /** A tensor that holds such a matrix's values, row by row or column by column. */
@@ -20,10 +23,11 @@ function isMatrix({ shape, size }: tf.Tensor, { a, b, isTransposed }: View): boo
   return shape.at(-2) === rows && shape.at(-1) === columns && size === rows! * columns!;
 }
 
-function times(x: tf.Tensor, { base, a, b, scale }: Factors, transpose: boolean): tf.Tensor {
+function times(x: tf.Tensor, { base, a, b, scale, dropout }: Factors, transpose: boolean): tf.Tensor {
   const rows = tf.reshape(x, [-1, x.shape.at(-1)!]);
   const [first, second] = transpose ? [b, a] : [a, b];
-  const change = tf.matMul(tf.mul(tf.matMul(rows, first, false, transpose), scale), second, false, transpose);
+  const kept = dropout > 0 ? tf.mul(rows, dropoutMask(rows.shape, dropout)) : rows;
+  const change = tf.matMul(tf.mul(tf.matMul(kept, first, false, transpose), scale), second, false, transpose);
   const y = tf.add(tf.matMul(rows, tf.reshape(base, [a.shape[0]!, -1]), false, transpose), change);
   return tf.reshape(y, [...x.shape.slice(0, -1), y.shape[1]!]);
 }
@@ -41,6 +45,7 @@ export function withFactoredOps<Result>(weights: ReadonlyMap<tf.Tensor, Factors>
   const engine = tf.engine();
   const { runKernel } = engine;
   const views = new Map([...weights].map(([{ id }, factors]) => [id, { ...factors, isTransposed: false }]));
+  const hasDropout = [...weights.values()].some(({ dropout }) => dropout > 0);
 
   function run(kernel: string, inputs: Inputs, attrs?: tf.NamedAttrMap): tf.Tensor {
     const { a, b, x, indices } = inputs;
@@ -52,11 +57,16 @@ export function withFactoredOps<Result>(weights: ReadonlyMap<tf.Tensor, Factors>
     if (view && kernel === tf.GatherV2 && weights.has(x!) && x!.rank === 2 && !attrs?.axis && !attrs?.batchDims) {
       return tf.tidy(() => lookUp(indices!, view));
     }
-    const output = runKernel.call(engine, kernel, inputs as tf.NamedTensorMap, attrs) as tf.Tensor;
-    if (view && (kernel === tf.Reshape || kernel === tf.Identity)) views.set(output.id, view);
-    if (view && kernel === tf.Transpose && isMatrix(x!, view) && String(attrs?.perm) === '1,0') {
-      views.set(output.id, { ...view, isTransposed: !view.isTransposed });
+    const isView = kernel === tf.Reshape || kernel === tf.Identity;
+    const isTranspose = view && kernel === tf.Transpose && isMatrix(x!, view) && String(attrs?.perm) === '1,0';
+    if (hasDropout && !isView && !isTranspose && Object.values(inputs).some((input) => views.has(input?.id ?? -1))) {
+      throw new Error(
+        `LoRA's dropout is for products and look-ups, but an adapted weight is used by ${kernel}. Narrow match, or leave dropout out.`,
+      );
     }
+    const output = runKernel.call(engine, kernel, inputs as tf.NamedTensorMap, attrs) as tf.Tensor;
+    if (view && isView) views.set(output.id, view);
+    if (isTranspose) views.set(output.id, { ...view, isTransposed: !view.isTransposed });
     return output;
   }
 

@@ -34,7 +34,7 @@ function link(weight: tf.Variable, whole: tf.Tensor): tf.Tensor {
  * Runs a model's own code, in a `tidy`, with each adapted weight holding the sum of itself and its change. That is right
  * for any op. A compiled step never forms a sum that only products and look-ups use.
  */
-export function withAdapters<Result>(adapters: readonly Adapter[], forward: () => Result): Result {
+export function withAdapters<Result>(adapters: readonly Adapter[], training: boolean, forward: () => Result): Result {
   if (adapters.some(({ weight }) => weight.trainable || Object.hasOwn(weight, 'dataId'))) {
     throw new Error(
       'A weight with a LoRA adapter must stay frozen, and can have only one. Call merge(), and go on with the plain model.',
@@ -42,7 +42,10 @@ export function withAdapters<Result>(adapters: readonly Adapter[], forward: () =
   }
   const tape = engine().isTapeOn() ? engine().state.activeTape! : undefined;
   const factors = new Map(
-    adapters.map(({ weight, a, b, scale }) => [weight, { base: stopGradient(weight), a, b, scale }]),
+    adapters.map(({ weight, left, right, scale, dropout }) => [
+      weight,
+      { base: stopGradient(weight), a: left, b: right, scale, dropout: training ? dropout : 0 },
+    ]),
   );
   const standIns: StandIns = adapters.map((adapter) => {
     const whole = tf.add(factors.get(adapter.weight)!.base, adapter.change());

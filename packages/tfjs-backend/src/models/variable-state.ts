@@ -3,6 +3,7 @@ import { isNdArray, type NdArray } from '@x/collections';
 import { checkOptionsObject } from '@x/options';
 import { readBack } from '../compile/running/residence.ts';
 import { toNdArray, toTensor } from '../data/convert.ts';
+import { attachedTo } from './attachments.ts';
 import { hashVariable } from './hash-variable.ts';
 import type { Weights } from './model.ts';
 import { partsOf } from './model-parts.ts';
@@ -54,9 +55,12 @@ export function weightState(weights: Weights, options: WeightStateOptions = {}):
 
 /** `base` has the hashes of the variables that need not be saved while they keep their values. */
 export function variableState(
-  variables: ReadonlyMap<string, tf.Variable>,
+  own: ReadonlyMap<string, tf.Variable>,
   base?: ReadonlyMap<tf.Variable, NdArray>,
 ): WeightState {
+  const { settings, companions } = attachedTo(own);
+  const variables = new Map([...own, ...companions]);
+
   function entryOf([name, variable]: [string, tf.Variable]): [string, NdArray] {
     // Running statistics are not trainable either, but change.
     const hash = base?.has(variable) && hashVariable(variable);
@@ -65,9 +69,15 @@ export function variableState(
 
   function checkStateDict(state: Record<string, NdArray>): void {
     const problems = Object.keys(state)
+      .filter((name) => !settings.has(name))
       .filter((name) => !variables.has(name) && !(name.endsWith(HASH) && variables.has(name.slice(0, -HASH.length))))
       .map((name) => `${name} is not in the model`);
+    for (const [name, value] of settings) {
+      const saved = state[name]?.data[0] ?? value;
+      if (Math.fround(saved) !== Math.fround(value)) problems.push(`${name} is ${saved} but ${value} in the model`);
+    }
     for (const [name, variable] of variables) {
+      if (companions.has(name) && !state[name]) continue;
       const { shape } = variable;
       const [saved, hash] = [state[name], state[name + HASH]];
       if (!saved && isNdArray(hash)) {
@@ -83,7 +93,11 @@ export function variableState(
     throw new Error(`These weights are of another model: ${problems.slice(0, MAX_LISTED).join('; ')}${more}.`);
   }
   return {
-    stateDict: () => Object.fromEntries([...variables].map(entryOf)),
+    stateDict: () =>
+      Object.fromEntries([
+        ...[...variables].map(entryOf),
+        ...[...settings].map(([name, value]) => [name, { data: Float32Array.of(value), shape: [] }]),
+      ]),
     checkStateDict,
     loadStateDict(state) {
       checkStateDict(state);

@@ -1,0 +1,5 @@
+export { loadPretrained, type LoadPretrainedOptions } from './folder/load-pretrained.ts';
+export type { PretrainedInputs } from './model/inputs.ts';
+export type { Pretrained, PretrainedModel } from './model/pretrained-model.ts';
+export type { Pooling } from './model/sentence-pooling.ts';
+export type { HeadKind } from './parts/architecture.ts';
