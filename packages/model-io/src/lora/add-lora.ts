@@ -31,6 +31,10 @@ export interface LoraModel<X = tf.Tensor, Y = tf.Tensor> {
   /** The model that was adapted. */
   readonly base: Weights;
   readonly settings: Readonly<LoraSettings>;
+  /** The names of the model's own weights that change in training. */
+  readonly trainedInFull: readonly string[];
+  /** Whether `merge` has been called, after which the adapters no longer hold all that was learned. */
+  readonly hasMerged: boolean;
   /** Runs the model with its adapters. */
   forward(x: X, options?: { training?: boolean }): Y;
   /** Runs any code that uses the model's weights, with the adapters on them. */
@@ -112,6 +116,7 @@ export function addLora<X = tf.Tensor, Y = tf.Tensor>(
   const trained = named.filter(([, variable]) => variable.trainable || statistics.includes(variable));
   attach(all[0]!.b, { ...Object.fromEntries(trained.map(([name, variable]) => [`with:${name}`, variable])), alpha: settings.alpha });
 
+  let hasMerged = false;
   const during = <Result>(run: () => Result, training = false): Result =>
     tf.tidy(() => withAdapters(all, training, run) as tf.TensorContainer) as Result;
   const forward = (x: X, training: boolean): Y =>
@@ -122,9 +127,16 @@ export function addLora<X = tf.Tensor, Y = tf.Tensor>(
     adapters,
     base: model as Model,
     settings,
+    trainedInFull: trained.map(([name]) => name),
+    get hasMerged() {
+      return hasMerged;
+    },
     forward: (x, mode) => inTrainingMode(model, mode?.training, (training) => during(() => forward(x, training), training)),
     during: (run) => during(run),
-    merge: () => all.forEach((adapter) => adapter.merge()),
+    merge() {
+      for (const adapter of all) adapter.merge();
+      hasMerged = true;
+    },
   };
 }
 

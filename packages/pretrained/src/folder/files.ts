@@ -26,6 +26,8 @@ export const SIDE_FILES = [
 
 export const WEIGHTS_FILE = 'model.safetensors';
 export const INDEX_FILE = 'model.safetensors.index.json';
+export const ADAPTER_CONFIG = 'adapter_config.json';
+export const ADAPTER_WEIGHTS = 'adapter_model.safetensors';
 
 const MAX_SIDE_FILE_BYTES = 2 ** 28;
 
@@ -66,8 +68,8 @@ export async function readWeights(folder: string, below = ''): Promise<Map<strin
   throw noWeightsError(joinPath(folder, below), await listFolder(joinPath(folder, below)));
 }
 
-export function noWeightsError(owner: string, names: string[]): Error {
-  const pickle = names.find((name) => /^(pytorch_model.*\.bin|.*\.pth?)$/.test(name));
+export function noWeightsError(owner: string, names: string[], wanted = WEIGHTS_FILE): Error {
+  const pickle = names.find((name) => /^((pytorch|adapter)_model.*\.bin|.*\.pth?)$/.test(name));
   const way = pickle
     ? ` ${pickle} is a pickle, which can run code and is never opened. Load the model in Python and call save_pretrained, which writes safetensors.`
     : names.some((name) => name.endsWith('.gguf'))
@@ -75,5 +77,5 @@ export function noWeightsError(owner: string, names: string[]): Error {
       : names.some((name) => /(^|\.)onnx$/.test(name))
         ? ' Open an ONNX file with importOnnx.'
         : '';
-  return new Error(`${owner} has no ${WEIGHTS_FILE}.${way}`);
+  return new Error(`${owner} has no ${wanted}.${way}`);
 }

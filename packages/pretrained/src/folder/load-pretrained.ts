@@ -8,8 +8,8 @@ import { parseJson } from '../model/json.ts';
 import { PretrainedModel } from '../model/pretrained-model.ts';
 import { denseFolders, POOLINGS, SentencePooling, setPooling, type Pooling } from '../model/sentence-pooling.ts';
 import type { Architecture, HeadKind } from '../parts/architecture.ts';
-import { assignWeights, type Changes } from './assign-weights.ts';
-import { readSideFiles, readSmallFile, readWeights, unlessMissing } from './files.ts';
+import { assignWeights, type Changes } from '../model/assign-weights.ts';
+import { ADAPTER_CONFIG, readSideFiles, readSmallFile, readWeights, unlessMissing } from './files.ts';
 
 /** The options of `loadPretrained`. */
 export interface LoadPretrainedOptions {
@@ -27,13 +27,13 @@ export async function loadPretrained(source: string, options: LoadPretrainedOpti
   if (typeof source !== 'string' || source === '') throw new TypeError('loadPretrained takes a folder, or a name on the hub.');
   const folder = source;
   try {
-    return await open(folder, options);
+    return await open(source, folder, options);
   } catch (cause) {
     throw new Error(`Cannot open ${source}. ${(cause as Error).message}`, { cause });
   }
 }
 
-async function open(folder: string, options: LoadPretrainedOptions): Promise<PretrainedModel> {
+async function open(source: string, folder: string, options: LoadPretrainedOptions): Promise<PretrainedModel> {
   const stored = await readConfig(folder);
   const architecture = architectureOf(stored);
   const settings = settingsOf(stored, architecture);
@@ -54,7 +54,7 @@ async function open(folder: string, options: LoadPretrainedOptions): Promise<Pre
       const head = files.has('modules.json')
         ? new SentencePooling(files)
         : architecture.heads[headKind]?.(settings, body, labelsOf(config).length);
-      model = new PretrainedModel({ folder, config, architecture, body, headKind, head, files, newWeights: [] });
+      model = new PretrainedModel({ source, folder, config, architecture, body, headKind, head, files, newWeights: [] });
     }),
   );
   try {
@@ -72,7 +72,7 @@ async function readConfig(folder: string): Promise<Json> {
   );
   if (bytes) return parseJson(bytes, 'config.json');
   const names = await listFolder(folder);
-  if (names.includes('adapter_config.json'))
+  if (names.includes(ADAPTER_CONFIG))
     throw new Error('It holds an adapter. Open its base with loadPretrained, and then it with loadAdapter.');
   throw new Error(names.length > 0 ? 'It has no config.json.' : 'There is no such folder, or it is empty.');
 }

@@ -10,6 +10,8 @@ import { imageOptionsOf, toPixelValues } from './preprocessor.ts';
 
 /** What a model is made of, and what came with it. */
 export interface Parts {
+  /** What `loadPretrained` was given, and the folder that it stands for. */
+  source: string;
   folder: string;
   config: Json;
   architecture: Architecture;

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
-import { partsOf, type PretrainedModel } from '../model/pretrained-model.ts';
+import { partsOf, type PretrainedModel } from './pretrained-model.ts';
 
 const MAX_LISTED = 12;
 
