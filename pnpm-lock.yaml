@@ -381,6 +381,46 @@ importers:
         specifier: ^7.30.5
         version: 7.30.5
 
+  packages/pretrained:
+    dependencies:
+      '@tensorflow/tfjs':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@tensorflow/tfjs-core':
+        specifier: 4.22.0
+        version: 4.22.0
+      '@x/collections':
+        specifier: workspace:^
+        version: link:../collections
+      '@x/datamodule':
+        specifier: workspace:^
+        version: link:../datamodule
+      '@x/distributed':
+        specifier: workspace:^
+        version: link:../distributed
+      '@x/handlers':
+        specifier: workspace:^
+        version: link:../handlers
+      '@x/model-io':
+        specifier: workspace:^
+        version: link:../model-io
+      '@x/tfjs-backend':
+        specifier: workspace:^
+        version: link:../tfjs-backend
+      '@x/tfjs-patches':
+        specifier: workspace:^
+        version: link:../tfjs-patches
+    devDependencies:
+      '@x/events':
+        specifier: workspace:^
+        version: link:../events
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
+
   packages/sweep:
     dependencies:
       '@x/datamodule':
@@ -519,6 +559,9 @@ importers:
       '@x/model-io':
         specifier: workspace:^
         version: link:../model-io
+      '@x/pretrained':
+        specifier: workspace:^
+        version: link:../pretrained
       '@x/sweep':
         specifier: workspace:^
         version: link:../sweep

@@ -33,7 +33,12 @@ async function caseOf(name) {
 const predict = (model, x) => createPredictStep({ model })(new Engine(() => {}), { x }).data;
 
 async function train(model, optimizer, batch, steps) {
-  const step = createTrainStep({ model, optimizer, loss: crossEntropy({ ignoreIndex: -100 }), compile: { strict: true } });
+  const step = createTrainStep({
+    model,
+    optimizer,
+    loss: crossEntropy({ ignoreIndex: -100 }),
+    compile: { strict: true },
+  });
   const losses = [];
   await new Engine((engine, each) => losses.push(step(engine, each).loss)).run(Array(steps).fill(batch));
   return losses;
@@ -42,8 +47,10 @@ async function train(model, optimizer, batch, steps) {
 /** What we saved and predicted, for Python to open at the end. */
 const handedBack = [];
 
-describe.each(names)('%s', (name) => {
-  it('predicts and trains as transformers does', async () => {
+const having = (file) => names.filter((name) => existsSync(join(root, name, file)));
+
+describe('as in transformers and PEFT', () => {
+  it.each(names)('%s predicts and trains', async (name) => {
     const { folder, batchFile, expected, x, y, counts } = await caseOf(name);
     const model = await loadPretrained(folder);
     const eager = model.forward(toTensors(x), { training: false });
@@ -60,15 +67,17 @@ describe.each(names)('%s', (name) => {
     handedBack.push({ job: [join(saved, name), null, batchFile], ours: trained, counts });
   });
 
-  it.runIf(existsSync(join(root, name, 'generation_config.json')))('generates the same tokens', async () => {
+  it.each(having('generation_config.json'))('%s generates the same tokens', async (name) => {
     const { folder, expected, whole } = await caseOf(name);
     const model = await loadPretrained(folder);
-    const [prompts, answers] = ['prompt', 'answer'].map((kind) => [0, 1, 2].map((row) => whole(expected[`${kind}.${row}`]).data));
+    const [prompts, answers] = ['prompt', 'answer'].map((kind) =>
+      [0, 1, 2].map((row) => whole(expected[`${kind}.${row}`]).data),
+    );
     expect(await generate(model, prompts, { maxNewTokens: 20, temperature: 0 })).toEqual(answers);
     expect(await generate(model, prompts.toReversed(), { maxNewTokens: 20 })).toEqual(answers.toReversed());
   });
 
-  it.runIf(existsSync(join(root, name, 'adapter')))("opens PEFT's adapter, and has its ten losses", async () => {
+  it.each(having('adapter'))("%s opens PEFT's adapter, and has its ten losses", async (name) => {
     const { folder, batchFile, expected, x, y, counts } = await caseOf(name);
     const model = await loadAdapter(await loadPretrained(folder), join(folder, 'adapter'));
     expect(gap(predict(model, x), expected['adapter.output'].data, counts)).toBeLessThan(TOLERANCE);
@@ -95,13 +104,18 @@ it.each([
   const { folder, batchFile, x, counts } = await caseOf(name);
   const model = addLora(await loadPretrained(folder), { rank: 2, alpha: 3, ...options });
   const before = predict(model, x);
-  const trainable = [...Object.values(model.adapters), ...model.trainedInFull.map((weight) => model.base.variables[weight])];
+  const trainable = [
+    ...Object.values(model.adapters),
+    ...model.trainedInFull.map((weight) => model.base.variables[weight]),
+  ];
   for (const variable of trainable) variable.assign(tf.add(variable, tf.randomUniform(variable.shape, 0, 0.1)));
   const ours = predict(model, x);
   expect(gap(ours, before, counts)).toBeGreaterThan(0.01);
   const adapter = join(saved, `${name}-adapter`);
   await savePretrained(model, adapter);
-  expect(gap(predict(await loadAdapter(await loadPretrained(folder), adapter), x), ours, counts)).toBeLessThan(TOLERANCE);
+  expect(gap(predict(await loadAdapter(await loadPretrained(folder), adapter), x), ours, counts)).toBeLessThan(
+    TOLERANCE,
+  );
   handedBack.push({ job: [folder, adapter, batchFile], ours, counts });
 });
 
@@ -120,11 +134,17 @@ it.each([
   const model = await loadPretrained(folder, options);
   const ours = predict(model, x);
   await savePretrained(model, join(saved, `${name}-headed`));
-  handedBack.push({ job: [join(saved, `${name}-headed`), null, batchFile], ours, counts: options.head === 'none' ? counts : undefined });
+  handedBack.push({
+    job: [join(saved, `${name}-headed`), null, batchFile],
+    ours,
+    counts: options.head === 'none' ? counts : undefined,
+  });
 });
 
 it('saved what transformers and PEFT open, and they predict as we do', async () => {
   const theirs = JSON.parse(await oracle('predict.py', JSON.stringify(handedBack.map(({ job }) => job))));
   expect(theirs.length).toBeGreaterThan(names.length);
-  handedBack.forEach(({ job, ours, counts }, place) => expect.soft(gap(ours, theirs[place], counts), job.join()).toBeLessThan(TOLERANCE));
+  handedBack.forEach(({ job, ours, counts }, place) =>
+    expect.soft(gap(ours, theirs[place], counts), job.join()).toBeLessThan(TOLERANCE),
+  );
 });

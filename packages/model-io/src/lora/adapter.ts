@@ -27,7 +27,9 @@ export class Adapter {
 
   /** `hasOutputsFirst` is for the weights of a Linear and a Conv2d. Their factors then have the shapes that PEFT's have. */
   constructor(weight: tf.Variable, { rank, alpha, dropout }: LoraSettings, hasOutputsFirst: boolean) {
-    const [inputs, outputs] = hasOutputsFirst ? [weight.size / weight.shape[0]!, weight.shape[0]!] : matrixShape(weight);
+    const [inputs, outputs] = hasOutputsFirst
+      ? [weight.size / weight.shape[0]!, weight.shape[0]!]
+      : matrixShape(weight);
     const bound = 1 / Math.sqrt(inputs);
     const random = tf.initializers.randomUniform({ minval: -bound, maxval: bound });
     this.weight = weight;

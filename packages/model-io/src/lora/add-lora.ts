@@ -50,7 +50,12 @@ interface Forwarding<X, Y> {
   newWeights?: readonly string[];
 }
 
-function matching(named: [string, tf.Variable][], option: string, pattern: RegExp | undefined, kind: string): typeof named {
+function matching(
+  named: [string, tf.Variable][],
+  option: string,
+  pattern: RegExp | undefined,
+  kind: string,
+): typeof named {
   if (!(pattern instanceof RegExp))
     throw new TypeError(`${option} must be a regular expression, such as /query|value/.`);
   const found = named.filter(([name]) => name.search(pattern) >= 0);
@@ -89,11 +94,18 @@ export function addLora<X = tf.Tensor, Y = tf.Tensor>(
   const { match = loraMatch, alsoTrain } = options;
   const named = [...namedVariables(model as Model)];
   const fresh = named.filter(([name]) => newWeights.includes(name));
-  const matrices = named.filter((entry) => entry[1].rank >= 2 && entry[1].dtype === 'float32' && !fresh.includes(entry));
+  const matrices = named.filter(
+    (entry) => entry[1].rank >= 2 && entry[1].dtype === 'float32' && !fresh.includes(entry),
+  );
   const trainable = named.filter(([, variable]) => variable.trainable);
-  const kept = [...fresh, ...(alsoTrain === undefined ? [] : matching(trainable, 'alsoTrain', alsoTrain, 'trainable weights'))];
+  const kept = [
+    ...fresh,
+    ...(alsoTrain === undefined ? [] : matching(trainable, 'alsoTrain', alsoTrain, 'trainable weights')),
+  ];
   // The default gives way to `alsoTrain`.
-  const targets = matching(matrices, 'match', match, 'matrices').filter((entry) => options.match || !kept.includes(entry));
+  const targets = matching(matrices, 'match', match, 'matrices').filter(
+    (entry) => options.match || !kept.includes(entry),
+  );
   const both = kept.find((entry) => targets.includes(entry));
   if (both) throw new Error(`${both[0]} fits both match and alsoTrain. Narrow one of them.`);
   if (targets.length === 0) throw new Error('alsoTrain leaves no matrix to adapt. Narrow it.');
@@ -101,7 +113,9 @@ export function addLora<X = tf.Tensor, Y = tf.Tensor>(
   if (model instanceof tf.layers.Layer) freeze(model);
   for (const entry of named) entry[1].trainable = kept.includes(entry);
   const modules = model instanceof Module ? [...model.modules.values()] : [];
-  const withOutputsFirst = new Set(modules.flatMap((part) => (part instanceof Linear || part instanceof Conv2d ? part.weight : [])));
+  const withOutputsFirst = new Set(
+    modules.flatMap((part) => (part instanceof Linear || part instanceof Conv2d ? part.weight : [])),
+  );
   const all = targets.map(([, weight]) => new Adapter(weight, settings, withOutputsFirst.has(weight)));
   const adapters = Object.fromEntries(
     targets.flatMap(([name], place) => [
@@ -113,7 +127,10 @@ export function addLora<X = tf.Tensor, Y = tf.Tensor>(
     part instanceof BatchNorm && part.weight.trainable ? [part.running_mean, part.running_var] : [],
   );
   const trained = named.filter(([, variable]) => variable.trainable || statistics.includes(variable));
-  attach(all[0]!.b, { ...Object.fromEntries(trained.map(([name, variable]) => [`with:${name}`, variable])), alpha: settings.alpha });
+  attach(all[0]!.b, {
+    ...Object.fromEntries(trained.map(([name, variable]) => [`with:${name}`, variable])),
+    alpha: settings.alpha,
+  });
 
   let hasMerged = false;
   const during = <Result>(run: () => Result, training = false): Result =>

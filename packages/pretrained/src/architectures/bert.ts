@@ -39,7 +39,9 @@ export class BertEmbeddings extends Module {
     super();
     const width = config.hidden_size;
     this.word_embeddings = new Embedding(config.vocab_size, width, { paddingIndex: config.pad_token_id ?? undefined });
-    this.position_embeddings = new Embedding(config.max_position_embeddings, width, { paddingIndex: positionOfPadding });
+    this.position_embeddings = new Embedding(config.max_position_embeddings, width, {
+      paddingIndex: positionOfPadding,
+    });
     this.token_type_embeddings = new Embedding(config.type_vocab_size, width);
     this.LayerNorm = layerNorm(config);
     this.dropout = new Dropout(config.hidden_dropout_prob);
@@ -109,12 +111,16 @@ export class Bert extends Module {
   }
 
   forward(x: TextInputs): tf.Tensor {
-    return through(this.encoder.layer, this.embeddings.forward(x), (layer, hidden) => layer.forward(hidden, x.attention_mask));
+    return through(this.encoder.layer, this.embeddings.forward(x), (layer, hidden) =>
+      layer.forward(hidden, x.attention_mask),
+    );
   }
 }
 
 class MaskedTokenHead extends Module {
-  readonly cls: { predictions: { bias: tf.Variable; transform: { dense: Linear; LayerNorm: LayerNorm }; decoder: Linear } };
+  readonly cls: {
+    predictions: { bias: tf.Variable; transform: { dense: Linear; LayerNorm: LayerNorm }; decoder: Linear };
+  };
   readonly #activate: Activation;
 
   constructor(config: BertConfig, body: Bert) {
@@ -135,7 +141,8 @@ class MaskedTokenHead extends Module {
 export const outerBias = (config: BertConfig, decoder: Linear): tf.Variable =>
   config.tie_word_embeddings ? decoder.bias! : tf.variable(tf.zeros([config.vocab_size]));
 
-export const classifierDropout = (config: BertConfig): number => config.classifier_dropout ?? config.hidden_dropout_prob;
+export const classifierDropout = (config: BertConfig): number =>
+  config.classifier_dropout ?? config.hidden_dropout_prob;
 
 /** What BERT and RoBERTa have in common. */
 export const BERT_LIKE = {
@@ -144,7 +151,8 @@ export const BERT_LIKE = {
   lora: /\bencoder\.layer\..*\b(query|key|value|dense)\b/,
   unused: /embeddings\.(position|token_type)_ids$|\bpooler\.|^cls\.seq_relationship\./,
   heads: {
-    'token-classification': (config, _, labels) => new Classifier(config.hidden_size, labels, classifierDropout(config)),
+    'token-classification': (config, _, labels) =>
+      new Classifier(config.hidden_size, labels, classifierDropout(config)),
   },
 } satisfies Partial<Architecture<BertConfig, Bert>>;
 

@@ -86,7 +86,10 @@ class Layer extends Module {
   /** Stochastic depth drops a whole block for some of the pictures. */
   #add(x: tf.Tensor, block: tf.Tensor, scale: tf.Tensor): tf.Tensor {
     const isDropping = this.training && this.drop_path.rate > 0;
-    return tf.add(x, tf.mul(block, isDropping ? tf.mul(scale, this.drop_path.forward(tf.ones([x.shape[0]!, 1, 1]))) : scale));
+    return tf.add(
+      x,
+      tf.mul(block, isDropping ? tf.mul(scale, this.drop_path.forward(tf.ones([x.shape[0]!, 1, 1]))) : scale),
+    );
   }
 }
 

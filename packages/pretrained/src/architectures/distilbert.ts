@@ -4,7 +4,16 @@ import { attention, Dropout, Embedding, LayerNorm, Linear, Module } from '@x/tfj
 import { activation, type Activation } from '../parts/activations.ts';
 import { architecture, type TextInputs } from '../parts/architecture.ts';
 import { Classifier, toVocabulary } from '../parts/heads.ts';
-import { checkLength, firstToken, headWidth, indices, joinHeads, repeat, splitHeads, through } from '../parts/sequence.ts';
+import {
+  checkLength,
+  firstToken,
+  headWidth,
+  indices,
+  joinHeads,
+  repeat,
+  splitHeads,
+  through,
+} from '../parts/sequence.ts';
 
 const DEFAULTS = {
   vocab_size: 30522,

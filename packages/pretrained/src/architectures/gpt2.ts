@@ -68,7 +68,8 @@ class Block extends Module {
     const parts = tf.split(this.attn.c_attn.forward(this.ln_1.forward(x)), 3, 2);
     const [query, key, value] = parts.map((part) => splitHeads(part, n_head)) as [tf.Tensor, tf.Tensor, tf.Tensor];
     const [keys, values] = cache?.extend(index, key, value) ?? [key, value];
-    const scale = (scale_attn_weights ? (n_embd / n_head) ** -0.5 : 1) / (scale_attn_by_inverse_layer_idx ? index + 1 : 1);
+    const scale =
+      (scale_attn_weights ? (n_embd / n_head) ** -0.5 : 1) / (scale_attn_by_inverse_layer_idx ? index + 1 : 1);
     const heads = attention(query, keys, values, { ...visible, scale, dropout: this.training ? attn_pdrop : 0 });
     const attended = tf.add(x, this.dropout.forward(this.attn.c_proj.forward(joinHeads(heads))));
     const inner = activation(this.#config.activation_function)(this.mlp.c_fc.forward(this.ln_2.forward(attended)));
@@ -119,7 +120,8 @@ export const gpt2 = architecture({
   body: (config) => new Gpt2(config),
   heads: {
     'causal-lm': (config, body) => new LanguageModelHead(body.wte, config.tie_word_embeddings),
-    'sequence-classification': (config, _, labels) => new LastTokenClassifier(config.n_embd, labels, config.pad_token_id),
+    'sequence-classification': (config, _, labels) =>
+      new LastTokenClassifier(config.n_embd, labels, config.pad_token_id),
     'token-classification': (config, _, labels) => new Classifier(config.n_embd, labels, config.classifier_dropout),
   },
 });

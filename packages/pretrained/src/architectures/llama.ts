@@ -145,7 +145,9 @@ export class Llama extends Module implements Decoder {
     this.layers = repeat(config.num_hidden_layers, () => new Layer(config));
     this.norm = rmsNorm(config);
     this.layerTypes = config.layerTypes ?? this.layers.map(() => 'full_attention');
-    this.rotaries = new Map([...new Set(this.layerTypes)].map((type) => [type, new Rotary(rope(type), widthOf(config))]));
+    this.rotaries = new Map(
+      [...new Set(this.layerTypes)].map((type) => [type, new Rotary(rope(type), widthOf(config))]),
+    );
   }
 
   get cacheShape(): Decoder['cacheShape'] {
@@ -162,7 +164,9 @@ export class Llama extends Module implements Decoder {
     const embedded = this.embed_tokens.forward(x.input_ids);
     const run = (layer: LlamaLayer, hidden: tf.Tensor, index: number): tf.Tensor =>
       layer.forward(hidden, contexts.get(this.layerTypes[index]!)!, index);
-    return this.norm.forward(through(this.layers, embeddingScale ? tf.mul(embedded, embeddingScale) : embedded, run, x.cache));
+    return this.norm.forward(
+      through(this.layers, embeddingScale ? tf.mul(embedded, embeddingScale) : embedded, run, x.cache),
+    );
   }
 }
 

@@ -70,7 +70,10 @@ class Layer extends Module {
     const { attn, mlp } = this;
     const parts = tf.split(attn.Wqkv.forward(this.attn_norm?.forward(x) ?? x), 3, 2);
     const [q, k, v] = parts.map((part) => splitHeads(part, this.#config.num_attention_heads));
-    const heads = attention(rotate(q!), rotate(k!), v!, { ...visible, dropout: this.training ? attn.out_drop.rate : 0 });
+    const heads = attention(rotate(q!), rotate(k!), v!, {
+      ...visible,
+      dropout: this.training ? attn.out_drop.rate : 0,
+    });
     const attended = tf.add(x, attn.out_drop.forward(attn.Wo.forward(joinHeads(heads))));
     const [input, gate] = tf.split(mlp.Wi.forward(this.mlp_norm.forward(attended)), 2, 2);
     const gated = tf.mul(activation(this.#config.hidden_activation)(input!), gate!);
@@ -160,7 +163,11 @@ export const modernbert = architecture({
         decoder: toVocabulary(embeddings.tok_embeddings, config.tie_word_embeddings, config.decoder_bias),
       }),
     'sequence-classification': (config, _, labels) =>
-      new PredictionHead(config, classifying(config, labels), config.classifier_pooling === 'mean' ? meanOfTokens : firstToken),
+      new PredictionHead(
+        config,
+        classifying(config, labels),
+        config.classifier_pooling === 'mean' ? meanOfTokens : firstToken,
+      ),
     'token-classification': (config, _, labels) => new PredictionHead(config, classifying(config, labels)),
   },
 });

@@ -47,7 +47,10 @@ class Block extends Module {
     // In transformers, `hidden_act` only follows the sum.
     this.layer =
       config.layer_type === 'basic'
-        ? new Sequential(new ConvLayer(inputs, outputs, 3, stride, 'relu'), new ConvLayer(outputs, outputs, 3, 1, 'linear'))
+        ? new Sequential(
+            new ConvLayer(inputs, outputs, 3, stride, 'relu'),
+            new ConvLayer(outputs, outputs, 3, 1, 'linear'),
+          )
         : new Sequential(
             new ConvLayer(inputs, narrow, 1, early, 'relu'),
             new ConvLayer(narrow, narrow, 3, late, 'relu'),
@@ -70,9 +73,14 @@ class ResNet extends Module {
     const { embedding_size, hidden_sizes, depths } = config;
     this.embedder = { embedder: new ConvLayer(config.num_channels, embedding_size, 7, 2, config.hidden_act) };
     const stages = hidden_sizes.map((width, stage) => {
-      const [inputs, stride] = [hidden_sizes[stage - 1] ?? embedding_size, stage > 0 || config.downsample_in_first_stage ? 2 : 1];
+      const [inputs, stride] = [
+        hidden_sizes[stage - 1] ?? embedding_size,
+        stage > 0 || config.downsample_in_first_stage ? 2 : 1,
+      ];
       return {
-        layers: repeat(depths[stage]!, (index) => (index === 0 ? new Block(config, inputs, width, stride) : new Block(config, width, width, 1))),
+        layers: repeat(depths[stage]!, (index) =>
+          index === 0 ? new Block(config, inputs, width, stride) : new Block(config, width, width, 1),
+        ),
       };
     });
     this.encoder = { stages };

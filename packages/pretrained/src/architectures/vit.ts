@@ -28,7 +28,8 @@ type Config = typeof VIT_DEFAULTS;
 
 const pair = (size: Size): [number, number] => (typeof size === 'number' ? [size, size] : size);
 
-export const layerNorm = (config: Config): LayerNorm => new LayerNorm(config.hidden_size, { epsilon: config.layer_norm_eps });
+export const layerNorm = (config: Config): LayerNorm =>
+  new LayerNorm(config.hidden_size, { epsilon: config.layer_norm_eps });
 
 /** A token for the class, and one for each patch of the picture. */
 export class PatchEmbeddings extends Module {
@@ -58,7 +59,10 @@ export class PatchEmbeddings extends Module {
   forward({ pixel_values }: PictureInputs): tf.Tensor {
     const patches = this.patch_embeddings.projection.forward(tf.transpose(pixel_values, [0, 2, 3, 1]));
     const [batch, rows, columns, width] = patches.shape as [number, number, number, number];
-    const tokens = [tf.broadcastTo(this.cls_token, [batch, 1, width]), tf.reshape(patches, [batch, rows * columns, width])];
+    const tokens = [
+      tf.broadcastTo(this.cls_token, [batch, 1, width]),
+      tf.reshape(patches, [batch, rows * columns, width]),
+    ];
     return this.dropout.forward(tf.add(tf.concat(tokens, 1), this.positionsOf([rows, columns])));
   }
 }
@@ -70,7 +74,10 @@ export class Attention extends Module {
   constructor(config: Config) {
     super();
     this.attention = new SelfAttention(config, config.qkv_bias);
-    this.output = { dense: new Linear(config.hidden_size, config.hidden_size), dropout: new Dropout(config.hidden_dropout_prob) };
+    this.output = {
+      dense: new Linear(config.hidden_size, config.hidden_size),
+      dropout: new Dropout(config.hidden_dropout_prob),
+    };
   }
 
   forward(x: tf.Tensor): tf.Tensor {
@@ -118,12 +125,15 @@ export class VisionTransformer extends Module {
     this.embeddings = embeddings;
     this.encoder = { layer: repeat(config.num_hidden_layers, makeLayer) };
     this.layernorm = layerNorm(config);
-    if (hasPooler) this.pooler = { dense: new Linear(config.hidden_size, config.pooler_output_size ?? config.hidden_size) };
+    if (hasPooler)
+      this.pooler = { dense: new Linear(config.hidden_size, config.pooler_output_size ?? config.hidden_size) };
   }
 
   forward(x: PictureInputs): tf.Tensor {
     const embedded = this.embeddings.forward(x);
-    return this.layernorm.forward(through(this.encoder.layer, embedded, (layer, hidden) => layer.forward(hidden) as tf.Tensor));
+    return this.layernorm.forward(
+      through(this.encoder.layer, embedded, (layer, hidden) => layer.forward(hidden) as tf.Tensor),
+    );
   }
 }
 
@@ -143,6 +153,7 @@ export const vit = architecture({
     ['.intermediate.dense', '.mlp.fc1'],
     ['.output.dense', '.mlp.fc2'],
   ],
-  body: (config, { hasPooler }) => new VisionTransformer(config, new PatchEmbeddings(config), () => new Layer(config), hasPooler),
+  body: (config, { hasPooler }) =>
+    new VisionTransformer(config, new PatchEmbeddings(config), () => new Layer(config), hasPooler),
   heads: { 'image-classification': (config, _, labels) => new Classifier(config.hidden_size, labels, 0, firstToken) },
 });

@@ -5,8 +5,9 @@ import { fileBeside, joinPath, listFolder, openFile, readBytes } from '@x/platfo
 import { jsonIn } from '../model/json.ts';
 import type { ListedModule } from '../model/sentence-pooling.ts';
 
-/** What is kept beside the config and the weights, and saved with them again. */
+/** What is kept beside the weights, and saved with them again. */
 export const SIDE_FILES = [
+  'config.json',
   'generation_config.json',
   'preprocessor_config.json',
   'tokenizer.json',
@@ -34,7 +35,9 @@ const MAX_SIDE_FILE_BYTES = 2 ** 28;
 /** Gives undefined in place of the error that a file is missing. */
 export function unlessMissing<Value>(reading: Promise<Value>): Promise<Value | undefined> {
   type Failure = { code?: string; cause?: Failure };
-  return reading.catch((error: Failure) => ([error.code, error.cause?.code].includes('ENOENT') ? undefined : Promise.reject(error)));
+  return reading.catch((error: Failure) =>
+    [error.code, error.cause?.code].includes('ENOENT') ? undefined : Promise.reject(error),
+  );
 }
 
 export async function readSmallFile(path: string): Promise<Uint8Array> {
@@ -54,7 +57,8 @@ export async function readSideFiles(folder: string): Promise<Map<string, Uint8Ar
     if (bytes) files.set(name, bytes);
   }
   for (const name of SIDE_FILES) await read(name);
-  for (const { path } of Object.values(jsonIn<ListedModule[]>(files, 'modules.json') ?? [])) if (path) await read(`${path}/config.json`);
+  for (const { path } of Object.values(jsonIn<ListedModule[]>(files, 'modules.json') ?? []))
+    if (path) await read(`${path}/config.json`);
   return files;
 }
 
@@ -62,7 +66,8 @@ export async function readSideFiles(folder: string): Promise<Map<string, Uint8Ar
 export async function readWeights(folder: string, below = ''): Promise<Map<string, NdArray>> {
   for (const name of [WEIGHTS_FILE, INDEX_FILE]) {
     const path = await unlessMissing(pathIn(folder, below ? `${below}/${name}` : name));
-    const found = path && (await (name === WEIGHTS_FILE ? unlessMissing(loadSafetensors(path)) : loadSafetensors(path)));
+    const found =
+      path && (await (name === WEIGHTS_FILE ? unlessMissing(loadSafetensors(path)) : loadSafetensors(path)));
     if (found) return new Map(Object.entries(found.tensors));
   }
   throw noWeightsError(joinPath(folder, below), await listFolder(joinPath(folder, below)));

@@ -9,7 +9,8 @@ import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, noWeightsError, readSmallFile, unlessM
 
 /** Puts a LoRA adapter in PEFT's format on a model, from a folder or a name on the hub. The result is as `addLora` gives it. */
 export async function loadAdapter(model: PretrainedModel, source: string): Promise<LoraModel<PretrainedInputs>> {
-  if (unwrap('loadAdapter', model).lora) throw new TypeError('The model has an adapter already. Call merge(), and pass the plain model.');
+  if (unwrap('loadAdapter', model).lora)
+    throw new TypeError('The model has an adapter already. Call merge(), and pass the plain model.');
   const folder = source;
   try {
     const config = await unlessMissing(readSmallFile(joinPath(folder, ADAPTER_CONFIG)));

@@ -2,7 +2,15 @@ import * as tf from '@tensorflow/tfjs';
 import { checkOptionsObject } from '@x/options';
 import { joinPath, listFolder } from '@x/platform';
 import { skipInit } from '@x/tfjs-backend';
-import { architectureOf, classNameOf, headsOf, labelsOf, numberedLabels, settingsOf, withHead } from '../model/config.ts';
+import {
+  architectureOf,
+  classNameOf,
+  headsOf,
+  labelsOf,
+  numberedLabels,
+  settingsOf,
+  withHead,
+} from '../model/config.ts';
 import type { Json } from '../model/config.ts';
 import { parseJson } from '../model/json.ts';
 import { PretrainedModel } from '../model/pretrained-model.ts';
@@ -24,7 +32,8 @@ export interface LoadPretrainedOptions {
 /** Opens a Hugging Face model: a folder with `config.json` and safetensors. Nothing in it is run. */
 export async function loadPretrained(source: string, options: LoadPretrainedOptions = {}): Promise<PretrainedModel> {
   checkOptionsObject('loadPretrained', options, ['labels', 'head', 'pooling']);
-  if (typeof source !== 'string' || source === '') throw new TypeError('loadPretrained takes a folder, or a name on the hub.');
+  if (typeof source !== 'string' || source === '')
+    throw new TypeError('loadPretrained takes a folder, or a name on the hub.');
   const folder = source;
   try {
     return await open(source, folder, options);
@@ -54,7 +63,17 @@ async function open(source: string, folder: string, options: LoadPretrainedOptio
       const head = files.has('modules.json')
         ? new SentencePooling(files)
         : architecture.heads[headKind]?.(settings, body, labelsOf(config).length);
-      model = new PretrainedModel({ source, folder, config, architecture, body, headKind, head, files, newWeights: [] });
+      model = new PretrainedModel({
+        source,
+        folder,
+        config,
+        architecture,
+        body,
+        headKind,
+        head,
+        files,
+        newWeights: [],
+      });
     }),
   );
   try {
@@ -68,7 +87,9 @@ async function open(source: string, folder: string, options: LoadPretrainedOptio
 
 async function readConfig(folder: string): Promise<Json> {
   const bytes = await unlessMissing(readSmallFile(joinPath(folder, 'config.json'))).catch((error: { code?: string }) =>
-    Promise.reject(error.code === 'ENOTDIR' ? new Error('It is a file. Give the folder that holds config.json.') : error),
+    Promise.reject(
+      error.code === 'ENOTDIR' ? new Error('It is a file. Give the folder that holds config.json.') : error,
+    ),
   );
   if (bytes) return parseJson(bytes, 'config.json');
   const names = await listFolder(folder);
@@ -79,7 +100,8 @@ async function readConfig(folder: string): Promise<Json> {
 
 function labelsFrom(labels: LoadPretrainedOptions['labels']): string[] | undefined {
   if (labels === undefined) return undefined;
-  if (typeof labels === 'number' && Number.isInteger(labels) && labels > 0 && labels <= 2 ** 20) return numberedLabels(labels);
+  if (typeof labels === 'number' && Number.isInteger(labels) && labels > 0 && labels <= 2 ** 20)
+    return numberedLabels(labels);
   if (Array.isArray(labels) && labels.length > 0 && new Set(labels).size === labels.length) return labels.map(String);
   throw new TypeError('labels must be a count from 1 to 1,048,576, or a list of different names.');
 }
@@ -109,7 +131,8 @@ function chooseHead(
 
   const hasOtherHead = headKind !== storedKind;
   const known = labelsOf(stored);
-  const areKnown = typeof wanted === 'number' ? wanted === known.length : JSON.stringify(labels) === JSON.stringify(known);
+  const areKnown =
+    typeof wanted === 'number' ? wanted === known.length : JSON.stringify(labels) === JSON.stringify(known);
   const hasOtherLabels = labels !== undefined && (hasOtherHead || !areKnown);
   const config = withHead(stored, classNameOf(architecture, headKind), hasOtherLabels ? labels : undefined);
   return { headKind, config, changes: { hasOtherHead, hasOtherLabels } };

@@ -24,16 +24,21 @@ export async function savePretrained(given: Pretrained, folder: string): Promise
   if (getRank() > 0) return;
   const present = await listFolder(folder);
   if (present.includes(peft ? 'config.json' : ADAPTER_CONFIG))
-    throw new Error(`${folder} holds ${peft ? 'a whole model' : 'an adapter'}, and transformers would mix the two. Choose another folder.`);
+    throw new Error(
+      `${folder} holds ${peft ? 'a whole model' : 'an adapter'}, and transformers would mix the two. Choose another folder.`,
+    );
 
   const { files } = partsOf(model);
   if (peft) await saveSafetensors(joinPath(folder, ADAPTER_WEIGHTS), peft.tensors, METADATA);
   await saveWeights(model, folder, !peft);
-  for (const [name, bytes] of files) await writeAtomically(joinPath(folder, name), [bytes]);
+  for (const [name, bytes] of files) if (name !== 'config.json') await writeAtomically(joinPath(folder, name), [bytes]);
   // These would change what the folder means, if they were left from an earlier model.
-  for (const name of [INDEX_FILE, 'modules.json']) if (present.includes(name) && !files.has(name)) await removeFile(joinPath(folder, name));
+  for (const name of [INDEX_FILE, 'modules.json'])
+    if (present.includes(name) && !files.has(name)) await removeFile(joinPath(folder, name));
   const json = peft?.config ?? { ...model.config, dtype: 'float32', torch_dtype: 'float32' };
-  await writeAtomically(joinPath(folder, peft ? ADAPTER_CONFIG : 'config.json'), [toJson(json)]);
+  await writeAtomically(joinPath(folder, peft ? ADAPTER_CONFIG : 'config.json'), [
+    toJson(json, files.get('config.json')),
+  ]);
 }
 
 const arrayOf = (variable: tf.Variable): NdArray => ({ data: variable.dataSync(), shape: variable.shape });
@@ -42,7 +47,9 @@ async function saveWeights(model: PretrainedModel, folder: string, withBody: boo
   const entries = Object.entries(model.variables);
   for (const path of denseFolders(partsOf(model).files)) {
     const prefix = `pooling.${path}.`;
-    const own = entries.flatMap(([name, variable]) => (name.startsWith(prefix) ? [[name.slice(prefix.length), arrayOf(variable)]] : []));
+    const own = entries.flatMap(([name, variable]) =>
+      name.startsWith(prefix) ? [[name.slice(prefix.length), arrayOf(variable)]] : [],
+    );
     await saveSafetensors(joinPath(folder, path, WEIGHTS_FILE), Object.fromEntries(own), METADATA);
   }
   if (!withBody) return;

@@ -43,7 +43,11 @@ interface Job extends Sampling, Pick<GenerateOptions, 'onToken' | 'signal'> {
 }
 
 /** Continues each prompt, and gives the new ids of each. If an answer has ended, its last id is the stop token. */
-export async function generate(model: Pretrained, prompts: readonly Int32Array[], options: GenerateOptions = {}): Promise<Int32Array[]> {
+export async function generate(
+  model: Pretrained,
+  prompts: readonly Int32Array[],
+  options: GenerateOptions = {},
+): Promise<Int32Array[]> {
   const { model: plain } = unwrap('generate', model);
   const longest = checkPrompts(plain, prompts);
   const job = jobOf(plain, options, prompts.length, longest);
@@ -67,8 +71,10 @@ function checkPrompts(model: PretrainedModel, prompts: readonly Int32Array[]): n
   const tokens = Number(config.vocab_size ?? Infinity);
   prompts.forEach((prompt: Int32Array, place) => {
     const stray = prompt.find((id) => !(Number.isInteger(id) && id >= 0 && id < tokens));
-    if (prompt.length === 0) throw new RangeError(`Prompt ${place} is empty. Give it at least the token that starts a text.`);
-    if (stray !== undefined) throw new RangeError(`Prompt ${place} has the id ${show(stray)}, but the model has ${tokens} tokens.`);
+    if (prompt.length === 0)
+      throw new RangeError(`Prompt ${place} is empty. Give it at least the token that starts a text.`);
+    if (stray !== undefined)
+      throw new RangeError(`Prompt ${place} has the id ${show(stray)}, but the model has ${tokens} tokens.`);
   });
   return prompts.reduce((longest, { length }) => Math.max(longest, length), 0);
 }
@@ -80,22 +86,54 @@ export function stopTokensOf(model: PretrainedModel): number[] {
 }
 
 function jobOf(model: PretrainedModel, options: GenerateOptions, prompts: number, longest: number): Job {
-  checkOptionsObject('generate', options, ['maxNewTokens', 'temperature', 'topK', 'topP', 'seed', 'stopTokens', 'onToken', 'signal']);
+  checkOptionsObject('generate', options, [
+    'maxNewTokens',
+    'temperature',
+    'topK',
+    'topP',
+    'seed',
+    'stopTokens',
+    'onToken',
+    'signal',
+  ]);
   const limit = Math.min((partsOf(model).body as Decoder).maxLength, MAX_LENGTH);
-  const { maxNewTokens = Math.max(1, Math.min(256, limit - longest)), temperature = 0, topK = Infinity, topP = 1, seed } = options;
+  const {
+    maxNewTokens = Math.max(1, Math.min(256, limit - longest)),
+    temperature = 0,
+    topK = Infinity,
+    topP = 1,
+    seed,
+  } = options;
   const { stopTokens = stopTokensOf(model), onToken, signal } = options;
   checkInteger('maxNewTokens', maxNewTokens, 0);
   if (topK !== Infinity) checkInteger('topK', topK, 1);
   if (seed !== undefined) checkInteger('seed', seed);
-  if (!(Number.isFinite(temperature) && temperature >= 0)) throw new RangeError(`temperature must be 0 or more, not ${show(temperature)}.`);
+  if (!(Number.isFinite(temperature) && temperature >= 0))
+    throw new RangeError(`temperature must be 0 or more, not ${show(temperature)}.`);
   if (!(topP > 0 && topP <= 1)) throw new RangeError(`topP must be above 0 and at most 1, not ${show(topP)}.`);
   if (options.temperature === undefined && (options.topK !== undefined || options.topP !== undefined))
     throw new TypeError('topK and topP are for drawing tokens. Pass a temperature too, such as 0.7.');
-  if (!Array.isArray(stopTokens) || !stopTokens.every(Number.isInteger)) throw new TypeError(`stopTokens must be a list of ids, not ${show(stopTokens)}.`);
+  if (!Array.isArray(stopTokens) || !stopTokens.every(Number.isInteger))
+    throw new TypeError(`stopTokens must be a list of ids, not ${show(stopTokens)}.`);
   if (longest + maxNewTokens > limit)
-    throw new RangeError(`A prompt of ${longest} tokens and ${maxNewTokens} new ones are more than the limit of ${limit}.`);
-  const draw = (): Float32Array => tf.initializers.randomUniform({ minval: 0, maxval: 1, seed }).apply([prompts, maxNewTokens]).dataSync() as Float32Array;
-  return { maxNewTokens, temperature, topK, topP, stopTokens, onToken, signal, draws: temperature > 0 ? tf.tidy(draw) : undefined };
+    throw new RangeError(
+      `A prompt of ${longest} tokens and ${maxNewTokens} new ones are more than the limit of ${limit}.`,
+    );
+  const draw = (): Float32Array =>
+    tf.initializers
+      .randomUniform({ minval: 0, maxval: 1, seed })
+      .apply([prompts, maxNewTokens])
+      .dataSync() as Float32Array;
+  return {
+    maxNewTokens,
+    temperature,
+    topK,
+    topP,
+    stopTokens,
+    onToken,
+    signal,
+    draws: temperature > 0 ? tf.tidy(draw) : undefined,
+  };
 }
 
 /** Lets timers, signals and requests have their turn now and then. */
@@ -114,7 +152,11 @@ const rowOf = (logits: Float32Array, row: number, rows: number): Float32Array =>
   logits.subarray((row * logits.length) / rows, ((row + 1) * logits.length) / rows);
 
 /** Fills the cache, and gives the logits that follow each prompt. A row's padding is overwritten before any token sees it. */
-async function readPrompts(session: Session, prompts: readonly Int32Array[], pause: () => Promise<void>): Promise<Float32Array[]> {
+async function readPrompts(
+  session: Session,
+  prompts: readonly Int32Array[],
+  pause: () => Promise<void>,
+): Promise<Float32Array[]> {
   const next: Float32Array[] = [];
   for (let start = 0; prompts.some(({ length }) => length > start); start += CHUNK) {
     await pause();
@@ -127,7 +169,12 @@ async function readPrompts(session: Session, prompts: readonly Int32Array[], pau
   return next;
 }
 
-async function answer(session: Session, prompts: readonly Int32Array[], first: number, job: Job): Promise<Int32Array[]> {
+async function answer(
+  session: Session,
+  prompts: readonly Int32Array[],
+  first: number,
+  job: Job,
+): Promise<Int32Array[]> {
   const pause = pausing(job.signal);
   const answers = prompts.map((): number[] => []);
   const isOpen = (ids: number[]): boolean => ids.length < job.maxNewTokens && !job.stopTokens.includes(ids.at(-1)!);
@@ -142,7 +189,11 @@ async function answer(session: Session, prompts: readonly Int32Array[], first: n
     await pause();
     // A row that has ended repeats its last token in the same place.
     const starts = Int32Array.from(answers, (ids, row) => prompts[row]!.length + ids.length - 1);
-    const logits = await session.run(Int32Array.from(answers, (ids) => ids.at(-1)!), starts, new Int32Array(prompts.length));
+    const logits = await session.run(
+      Int32Array.from(answers, (ids) => ids.at(-1)!),
+      starts,
+      new Int32Array(prompts.length),
+    );
     next = answers.map((_, row) => rowOf(logits, row, prompts.length));
   }
 }

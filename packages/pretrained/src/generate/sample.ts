@@ -11,7 +11,9 @@ function argMax(logits: Float32Array): number {
     if (logits[id]! > logits[best]!) best = id;
   }
   if (Number.isFinite(sum)) return best;
-  throw new Error("The model's logits are not finite. Its weights are damaged, as after training with too high a rate.");
+  throw new Error(
+    "The model's logits are not finite. Its weights are damaged, as after training with too high a rate.",
+  );
 }
 
 /** The lowest logit that is still a choice: one of the `topK` highest, and of the fewest of those that hold `topP` of their chance. */

@@ -28,7 +28,8 @@ export class Session {
     this.rows = rows;
     this.capacity = capacity;
     this.variables = model.variables;
-    const store = (): tf.Variable => tf.tidy(() => tf.variable(tf.zeros([rows * cacheShape.heads * capacity, cacheShape.width]), false));
+    const store = (): tf.Variable =>
+      tf.tidy(() => tf.variable(tf.zeros([rows * cacheShape.heads * capacity, cacheShape.width]), false));
     this.#stores = repeat(cacheShape.layers, () => [store(), store()]);
 
     const logitsOf = ([input_ids, starts, last]: tf.Tensor[]): tf.Tensor => {
@@ -40,13 +41,17 @@ export class Session {
       const hidden = body.forward(x);
       return head!.forward(time === 1 ? tf.squeeze(hidden, [1]) : tokenAt(hidden, last!), x);
     };
-    const forward = (x: tf.Tensor[]): tf.Tensor => skippable([this], x, (own) => (lora ? lora.during(() => logitsOf(own)) : logitsOf(own)));
+    const forward = (x: tf.Tensor[]): tf.Tensor =>
+      skippable([this], x, (own) => (lora ? lora.during(() => logitsOf(own)) : logitsOf(own)));
     this.#step = createPredictStep({ model: { variables: [], forward } });
   }
 
   /** Adds `[rows, time]` ids at each row's start, and gives the logits `[rows, tokens]` that follow each row's `last` one. */
   async run(ids: Int32Array, starts: Int32Array, last: Int32Array): Promise<Float32Array> {
-    const x = [{ data: ids, shape: [this.rows, ids.length / this.rows] }, ...[starts, last].map((data) => ({ data, shape: [this.rows] }))];
+    const x = [
+      { data: ids, shape: [this.rows, ids.length / this.rows] },
+      ...[starts, last].map((data) => ({ data, shape: [this.rows] })),
+    ];
     const logits: NdArray = await this.#step(ENGINE, { x });
     return logits.data as Float32Array;
   }

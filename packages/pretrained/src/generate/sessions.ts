@@ -19,7 +19,9 @@ export async function withSession<Result>(
   const { variables } = unwrap('generate', model).model;
   if (!idle.has(model)) idle.set(model, []);
   const sessions = idle.get(model)!;
-  const place = sessions.findIndex((each) => each.rows === rows && each.capacity === capacity && each.variables === variables);
+  const place = sessions.findIndex(
+    (each) => each.rows === rows && each.capacity === capacity && each.variables === variables,
+  );
   const session = place >= 0 ? sessions.splice(place, 1)[0]! : new Session(model, rows, capacity);
   try {
     const result = await use(session);

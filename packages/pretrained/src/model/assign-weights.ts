@@ -16,7 +16,9 @@ export interface Changes {
 /** The variables under all their names, so a tied one more than once. */
 export function withTiedNames(model: PretrainedModel): Map<string, tf.Variable> {
   const owned = [...model.modules].flatMap(([path, module]) =>
-    Object.entries(module).flatMap(([field, value]) => (value instanceof tf.Variable ? [[path ? `${path}.${field}` : field, value] as const] : [])),
+    Object.entries(module).flatMap(([field, value]) =>
+      value instanceof tf.Variable ? [[path ? `${path}.${field}` : field, value] as const] : [],
+    ),
   );
   return new Map([...Object.entries(model.variables), ...owned]);
 }
@@ -27,8 +29,10 @@ export function assign(variable: tf.Variable, values: Float32Array): void {
 
 /** What is wrong with a stored tensor as this variable's value, if anything. */
 export function misfit(name: string, { data, shape }: NdArray, expected: readonly number[]): string | undefined {
-  if (!(data instanceof Float32Array || data instanceof Float64Array)) return `${name} holds whole numbers, as in a quantized model`;
-  if (shape.join() !== expected.join()) return `${name} is [${shape.join(', ')}], but the model needs [${expected.join(', ')}]`;
+  if (!(data instanceof Float32Array || data instanceof Float64Array))
+    return `${name} holds whole numbers, as in a quantized model`;
+  if (shape.join() !== expected.join())
+    return `${name} is [${shape.join(', ')}], but the model needs [${expected.join(', ')}]`;
   return undefined;
 }
 
@@ -37,7 +41,8 @@ export function refuseAny(problems: string[], what: string): void {
   if (problems.length > 0) throw new Error(`${what}: ${problems.slice(0, MAX_LISTED).join('; ')}${more}.`);
 }
 
-export const asFloats = ({ data }: NdArray): Float32Array => (data instanceof Float32Array ? data : Float32Array.from(data));
+export const asFloats = ({ data }: NdArray): Float32Array =>
+  data instanceof Float32Array ? data : Float32Array.from(data);
 
 /** Gives each variable its stored value, or to that of a new head a first one. Anything else that is missing or left over is an error. */
 export function assignWeights(model: PretrainedModel, stored: Map<string, NdArray>, changes: Changes): void {
@@ -53,7 +58,8 @@ export function assignWeights(model: PretrainedModel, stored: Map<string, NdArra
     const bare = (storedName.startsWith(prefix) ? storedName.slice(prefix.length) : storedName)
       .replace(/LayerNorm\.gamma$/, 'LayerNorm.weight')
       .replace(/LayerNorm\.beta$/, 'LayerNorm.bias');
-    const isOfBody = storedName.startsWith(prefix) || (!storedName.startsWith('pooling.') && bodyParts.has(bare.split('.')[0]));
+    const isOfBody =
+      storedName.startsWith(prefix) || (!storedName.startsWith('pooling.') && bodyParts.has(bare.split('.')[0]));
     const name = isOfBody && headKind !== 'none' ? prefix + bare : bare;
     const variable = variables.get(name);
     if (changes.hasOtherLabels && LAST_LAYER.test(name)) continue;

@@ -32,7 +32,9 @@ export function architectureOf(config: Json): Architecture {
     );
   }
   if (config.quantization_config || config.quantization)
-    throw new Error('The weights are quantized. Use the model that they were made from, in bfloat16, float16 or float32.');
+    throw new Error(
+      'The weights are quantized. Use the model that they were made from, in bfloat16, float16 or float32.',
+    );
   if (Object.keys(config.auto_map ?? {}).some((name) => name.startsWith('AutoModel'))) {
     throw new Error(
       `The model has Python code of its own (auto_map), which is never run. If it computes what a plain ${config.model_type} does, ` +

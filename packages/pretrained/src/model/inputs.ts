@@ -16,11 +16,15 @@ export function checkedInputs(x: PretrainedInputs, takes: Architecture['takes'],
   checkOptionsObject('The model', given, NAMES[takes]);
   const main = given[first];
   const layout = takes === 'text' ? '[batch, time]' : `[batch, ${channels}, height, width], with the channels first`;
-  if (!(main instanceof tf.Tensor)) throw new TypeError(`The model needs ${first}, as a tensor of the shape ${layout}.`);
+  if (!(main instanceof tf.Tensor))
+    throw new TypeError(`The model needs ${first}, as a tensor of the shape ${layout}.`);
   if (takes === 'text' ? main.rank !== 2 : main.rank !== 4 || main.shape[1] !== channels)
     throw new RangeError(`${first} must have the shape ${layout}, not [${main.shape.join(', ')}].`);
   for (const name of others) {
-    if (given[name] !== undefined && !(given[name] instanceof tf.Tensor && tf.util.arraysEqual(given[name].shape, main.shape)))
+    if (
+      given[name] !== undefined &&
+      !(given[name] instanceof tf.Tensor && tf.util.arraysEqual(given[name].shape, main.shape))
+    )
       throw new RangeError(`${name} must be a tensor with the shape of ${first}, [${main.shape.join(', ')}].`);
   }
   const dtype = takes === 'text' ? 'int32' : 'float32';

@@ -24,7 +24,11 @@ const COMMON = {
 const PROCESSORS: Record<string, Partial<typeof COMMON>> = {
   ViT: { resample: 2 },
   ConvNext: { size: 384 },
-  Bit: { do_center_crop: true, image_mean: [0.48145466, 0.4578275, 0.40821073], image_std: [0.26862954, 0.26130258, 0.27577711] },
+  Bit: {
+    do_center_crop: true,
+    image_mean: [0.48145466, 0.4578275, 0.40821073],
+    image_std: [0.26862954, 0.26130258, 0.27577711],
+  },
 };
 
 const USUAL_PROCESSORS: Json = { vit: 'ViT', resnet: 'ConvNext', dinov2: 'Bit' };
@@ -40,13 +44,21 @@ function sizeOf(size: Size, isSquare: boolean): number | [number, number] {
   throw new Error(`The size ${JSON.stringify(size)} in preprocessor_config.json is not supported.`);
 }
 
-export function imageOptionsOf(model: { folder: string; config: Json; files: Map<string, Uint8Array> }): ImageTransformOptions {
+export function imageOptionsOf(model: {
+  folder: string;
+  config: Json;
+  files: Map<string, Uint8Array>;
+}): ImageTransformOptions {
   const file = jsonIn(model.files, 'preprocessor_config.json');
   if (!file) throw new Error(`${model.folder} has no preprocessor_config.json, which says how to scale the pictures.`);
-  const type = String(file.image_processor_type ?? file.feature_extractor_type ?? USUAL_PROCESSORS[String(model.config.model_type)]);
+  const type = String(
+    file.image_processor_type ?? file.feature_extractor_type ?? USUAL_PROCESSORS[String(model.config.model_type)],
+  );
   const kind = type.replace(/(ImageProcessor|FeatureExtractor)\w*$/, '');
   if (!Object.hasOwn(PROCESSORS, kind) || file.do_pad)
-    throw new Error(`The image processor ${type} is not supported. Those of ${Object.keys(PROCESSORS).join(', ')} are, without do_pad.`);
+    throw new Error(
+      `The image processor ${type} is not supported. Those of ${Object.keys(PROCESSORS).join(', ')} are, without do_pad.`,
+    );
   const given = Object.fromEntries(Object.entries(file).filter(([, value]) => value !== null));
   const settings = { ...COMMON, ...PROCESSORS[kind], ...given };
 
@@ -55,13 +67,20 @@ export function imageOptionsOf(model: { folder: string; config: Json; files: Map
   if (settings.do_resize) options.resize = sizeOf(settings.size, kind === 'ViT');
   if (kind === 'ConvNext' && typeof options.resize === 'number') {
     const side = options.resize;
-    Object.assign(options, side < 384 ? { resize: Math.floor(side / settings.crop_pct), centerCrop: side } : { resize: [side, side] });
+    Object.assign(
+      options,
+      side < 384 ? { resize: Math.floor(side / settings.crop_pct), centerCrop: side } : { resize: [side, side] },
+    );
   }
   // `imageTransform` always divides bytes by 255 first.
   const scale = 255 * (settings.do_rescale ? settings.rescale_factor : 1);
   const scaled = (value: number | number[]): number | number[] =>
     typeof value === 'number' ? value / scale : value.map((each) => each / scale);
-  return { ...options, mean: scaled(settings.do_normalize ? settings.image_mean : 0), std: scaled(settings.do_normalize ? settings.image_std : 1) };
+  return {
+    ...options,
+    mean: scaled(settings.do_normalize ? settings.image_mean : 0),
+    std: scaled(settings.do_normalize ? settings.image_std : 1),
+  };
 }
 
 export function toPixelValues(image: NdArray, options: ImageTransformOptions): NdArray<Float32Array> {

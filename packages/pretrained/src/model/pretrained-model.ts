@@ -93,7 +93,10 @@ export type Pretrained = PretrainedModel | LoraModel<PretrainedInputs, tf.Tensor
 export const partsOf = (model: PretrainedModel): Parts => allParts.get(model)!;
 
 /** The model itself, and its adapters if it has any. */
-export function unwrap(caller: string, given: Pretrained): { model: PretrainedModel; lora?: Exclude<Pretrained, PretrainedModel> } {
+export function unwrap(
+  caller: string,
+  given: Pretrained,
+): { model: PretrainedModel; lora?: Exclude<Pretrained, PretrainedModel> } {
   if (given instanceof PretrainedModel) return { model: given };
   if (given?.base instanceof PretrainedModel) return { model: given.base, lora: given };
   throw new TypeError(`${caller} takes a model from loadPretrained, or what addLora or loadAdapter made of one.`);

@@ -3,12 +3,7 @@ import type { Module } from '@x/tfjs-backend';
 
 /** What sits on top of a model's body. With `'none'` the model gives its last hidden state. */
 export type HeadKind =
-  | 'none'
-  | 'causal-lm'
-  | 'masked-lm'
-  | 'sequence-classification'
-  | 'token-classification'
-  | 'image-classification';
+  'none' | 'causal-lm' | 'masked-lm' | 'sequence-classification' | 'token-classification' | 'image-classification';
 
 /** The keys and values of earlier tokens, for a decoder that goes on from them. */
 export interface Cache {

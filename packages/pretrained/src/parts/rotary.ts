@@ -35,7 +35,8 @@ const SCALINGS: Record<string, (rope: Rope, frequency: number, pair: number, wid
   },
   yarn(rope, _, pair, width) {
     const pairWith = (turns: number): number =>
-      (width * Math.log(rope.original_max_position_embeddings / (turns * 2 * Math.PI))) / (2 * Math.log(rope.rope_theta));
+      (width * Math.log(rope.original_max_position_embeddings / (turns * 2 * Math.PI))) /
+      (2 * Math.log(rope.rope_theta));
     const [fast, slow] = [pairWith(rope.beta_fast || 32), pairWith(rope.beta_slow || 1)];
     const low = Math.max(rope.truncate === false ? fast : Math.floor(fast), 0);
     const high = Math.min(rope.truncate === false ? slow : Math.ceil(slow), width - 1);

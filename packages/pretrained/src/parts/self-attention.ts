@@ -10,7 +10,10 @@ export class SelfAttention extends Module {
   readonly #heads: number;
   readonly #dropout: number;
 
-  constructor(config: { hidden_size: number; num_attention_heads: number; attention_probs_dropout_prob: number }, bias = true) {
+  constructor(
+    config: { hidden_size: number; num_attention_heads: number; attention_probs_dropout_prob: number },
+    bias = true,
+  ) {
     super();
     const width = config.hidden_size;
     headWidth(width, config.num_attention_heads);

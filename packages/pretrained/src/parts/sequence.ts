@@ -72,7 +72,10 @@ export function through<Layer>(
   run: (layer: Layer, hidden: tf.Tensor, index: number) => tf.Tensor,
   cache?: object,
 ): tf.Tensor {
-  return layers.reduce((x, layer, index) => (cache ? run(layer, x, index) : tf.tidy(() => run(layer, x, index))), hidden);
+  return layers.reduce(
+    (x, layer, index) => (cache ? run(layer, x, index) : tf.tidy(() => run(layer, x, index))),
+    hidden,
+  );
 }
 
 export const repeat = <Item>(count: number, make: (index: number) => Item): Item[] =>

@@ -25,12 +25,18 @@ const VARIANTS = [
 const PLAIN_STARTS: unknown[] = [true, false, 'gaussian', 'eva', 'orthogonal'];
 
 const FACTOR = /\.(lora_[AB]\.weight|lora_embedding_[AB])$/;
+/** With `bias: 'all'`, PEFT saves a whole module's bias twice more. */
+const UNUSED = /\.(original_module|modules_to_save)\.bias$|\.num_batches_tracked$/;
 
 function checkConfig(config: Json): void {
   const way = 'Merge it into its base with PEFT, and open that with loadPretrained.';
-  if (config.peft_type !== 'LORA') throw new Error(`Its peft_type is ${config.peft_type}, and only LORA is supported. ${way}`);
-  const isSet = (value: unknown): boolean => Boolean(value) && (typeof value !== 'object' || Object.keys(value!).length > 0);
-  const variant = VARIANTS.find((name) => isSet(config[name])) ?? (!PLAIN_STARTS.includes(config.init_lora_weights ?? true) && 'init_lora_weights');
+  if (config.peft_type !== 'LORA')
+    throw new Error(`Its peft_type is ${config.peft_type}, and only LORA is supported. ${way}`);
+  const isSet = (value: unknown): boolean =>
+    Boolean(value) && (typeof value !== 'object' || Object.keys(value!).length > 0);
+  const variant =
+    VARIANTS.find((name) => isSet(config[name])) ??
+    (!PLAIN_STARTS.includes(config.init_lora_weights ?? true) && 'init_lora_weights');
   if (variant) throw new Error(`${variant} is ${JSON.stringify(config[variant])}, which is not supported. ${way}`);
 }
 
@@ -40,7 +46,9 @@ function byOwnNames(model: PretrainedModel, tensors: Record<string, NdArray>): M
   const prefix = `${architecture.prefix}.`;
   const bare = (name: string): string => (name.startsWith(prefix) ? name.slice(prefix.length) : name);
   const owners = [...withTiedNames(model).keys()].map(ownerOf);
-  const paths = new Map(owners.flatMap((path) => [path, nameInPeft(path, architecture)].map((name) => [bare(name), path])));
+  const paths = new Map(
+    owners.flatMap((path) => [path, nameInPeft(path, architecture)].map((name) => [bare(name), path])),
+  );
   return new Map(
     Object.entries(tensors).map(([key, tensor]) => {
       const name = key.replace(PREFIX, '').replace('.base_layer.', '.');
@@ -54,27 +62,40 @@ function byOwnNames(model: PretrainedModel, tensors: Record<string, NdArray>): M
 function untie(model: PretrainedModel): void {
   const { variables, modules } = model;
   for (const [name, variable] of withTiedNames(model)) {
-    if (!variables[name]) Object.assign(modules.get(ownerOf(name))!, { [name.split('.').at(-1)!]: tf.variable(variable) });
+    if (!variables[name])
+      Object.assign(modules.get(ownerOf(name))!, { [name.split('.').at(-1)!]: tf.variable(variable) });
   }
   partsOf(model).config = { ...model.config, tie_word_embeddings: false };
 }
 
-const exactly = (names: string[]): RegExp => new RegExp(`^(${names.map((name) => name.replaceAll('.', '\\.')).join('|')})$`);
+const exactly = (names: string[]): RegExp =>
+  new RegExp(`^(${names.map((name) => name.replaceAll('.', '\\.')).join('|')})$`);
 
-export function fromPeft(model: PretrainedModel, config: Json, stored: Record<string, NdArray>): LoraModel<PretrainedInputs> {
+export function fromPeft(
+  model: PretrainedModel,
+  config: Json,
+  stored: Record<string, NdArray>,
+): LoraModel<PretrainedInputs> {
   checkConfig(config);
   const rank = Number(config.r ?? 8);
   const [tensors, all, { modules }] = [byOwnNames(model, stored), withTiedNames(model), model];
-  const adapted = [...new Set([...tensors.keys()].flatMap((name) => (FACTOR.test(name) ? name.replace(FACTOR, '') : [])))];
-  const whole = [...tensors.keys()].filter((name) => !FACTOR.test(name) && !name.endsWith('.num_batches_tracked'));
+  const adapted = [
+    ...new Set([...tensors.keys()].flatMap((name) => (FACTOR.test(name) ? name.replace(FACTOR, '') : []))),
+  ];
+  const whole = [...tensors.keys()].filter((name) => !FACTOR.test(name) && !UNUSED.test(name));
 
   const check = (name: string, shape: number[] | undefined): string | string[] =>
-    !shape ? `${name} is not in the model` : !tensors.has(name) ? `${name} is missing` : (misfit(name, tensors.get(name)!, shape) ?? []);
+    !shape
+      ? `${name} is not in the model`
+      : !tensors.has(name)
+        ? `${name} is missing`
+        : (misfit(name, tensors.get(name)!, shape) ?? []);
   const problems = [
     ...adapted.flatMap((path) =>
       model.newWeights.includes(`${path}.weight`)
         ? `${path} is adapted, but the base has no weights for it`
-        : (factorsOf(modules.get(path), rank)?.flatMap(({ suffix, shape }) => check(`${path}.${suffix}`, shape)) ?? check(path, undefined)),
+        : (factorsOf(modules.get(path), rank)?.flatMap(({ suffix, shape }) => check(`${path}.${suffix}`, shape)) ??
+          check(path, undefined)),
     ),
     ...whole.flatMap((name) => check(name, all.get(name)?.shape)),
   ];

@@ -24,7 +24,8 @@ export function factorsOf(module: Module | undefined, rank: number): [a: Factor,
     ];
   }
   if (!(module instanceof Embedding || module instanceof Conv1D)) return undefined;
-  const [a, b] = module instanceof Embedding ? ['lora_embedding_A', 'lora_embedding_B'] : ['lora_A.weight', 'lora_B.weight'];
+  const [a, b] =
+    module instanceof Embedding ? ['lora_embedding_A', 'lora_embedding_B'] : ['lora_A.weight', 'lora_B.weight'];
   return [
     { suffix: a!, shape: [rank, rows], side: 'left', isTransposed: true },
     { suffix: b!, shape: [columns, rank], side: 'right', isTransposed: true },
@@ -32,7 +33,8 @@ export function factorsOf(module: Module | undefined, rank: number): [a: Factor,
 }
 
 /** Whether `addLora` puts `lora_a` on the right of this module's weight. */
-export const hasOutputsFirst = (module: Module | undefined): boolean => module instanceof Linear || module instanceof Conv2d;
+export const hasOutputsFirst = (module: Module | undefined): boolean =>
+  module instanceof Linear || module instanceof Conv2d;
 
 /** The name of our factor on one side of a weight. */
 export const factorName = (weight: string, side: Factor['side'], isOutputsFirst: boolean): string =>

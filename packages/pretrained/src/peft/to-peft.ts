@@ -20,7 +20,9 @@ const TASKS: Partial<Record<HeadKind, string>> = {
 /** The contents of PEFT's two files. */
 export function toPeft(model: PretrainedModel, lora: Lora): { config: Json; tensors: Record<string, NdArray> } {
   if (lora.hasMerged)
-    throw new Error('merge() has moved what was learned out of the adapters. Save the plain model, or save the adapters before merging.');
+    throw new Error(
+      'merge() has moved what was learned out of the adapters. Save the plain model, or save the adapters before merging.',
+    );
   const { architecture, headKind, config, source } = partsOf(model);
   const { factors, adapted } = factorsFor(model, lora);
   const { weights, wholeModules, hasClassifier } = weightsFor(model, lora, adapted);
@@ -32,7 +34,9 @@ export function toPeft(model: PretrainedModel, lora: Lora): { config: Json; tens
     config: {
       peft_type: 'LORA',
       task_type: task ?? null,
-      auto_mapping: task ? null : { base_model_class: (config.architectures as string[])[0], parent_library: 'transformers' },
+      auto_mapping: task
+        ? null
+        : { base_model_class: (config.architectures as string[])[0], parent_library: 'transformers' },
       base_model_name_or_path: source,
       r: lora.settings.rank,
       lora_alpha: lora.settings.alpha,
@@ -57,12 +61,16 @@ function factorsFor(model: PretrainedModel, lora: Lora): { factors: [string, NdA
     const isOutputsFirst = owners.some((path) => hasOutputsFirst(modules.get(path)));
     for (const path of owners) {
       const layout = !path.startsWith('pooling.') && factorsOf(modules.get(path), lora.settings.rank);
-      if (!layout) throw new Error(`PEFT has no adapter for ${name}. Leave it out of match, or merge() and save the plain model.`);
+      if (!layout)
+        throw new Error(`PEFT has no adapter for ${name}. Leave it out of match, or merge() and save the plain model.`);
       adapted.push(path);
       for (const { suffix, shape, side, isTransposed } of layout) {
         const factor = lora.adapters[factorName(name, side, isOutputsFirst)]!;
         const values = factor.dataSync() as Float32Array;
-        factors.push([`${path}.${suffix}`, { data: isTransposed ? transposed(values, factor.shape[0]!) : values, shape }]);
+        factors.push([
+          `${path}.${suffix}`,
+          { data: isTransposed ? transposed(values, factor.shape[0]!) : values, shape },
+        ]);
       }
     }
   }
@@ -81,10 +89,15 @@ function weightsFor(
   const isIn = (name: string, path: string): boolean => `${name}.`.includes(`${path}.`);
   const holdsAdapter = (path: string): boolean => adapted.some((other) => isIn(other, path));
 
-  const classifier = ['classifier', 'score'].find((path) => trained.some((name) => name.startsWith(`${path}.`)) && !holdsAdapter(path));
+  const classifier = ['classifier', 'score'].find(
+    (path) => trained.some((name) => name.startsWith(`${path}.`)) && !holdsAdapter(path),
+  );
   const { modules } = model;
-  const isLeaf = (path: string): boolean => modules.get(path)?.modules.size === 1 && !(modules.get(path) instanceof BatchNorm);
-  const leaves = [...new Set(trained.map(ownerOf))].filter((path) => isLeaf(path) && !holdsAdapter(path) && !(classifier && isIn(path, classifier)));
+  const isLeaf = (path: string): boolean =>
+    modules.get(path)?.modules.size === 1 && !(modules.get(path) instanceof BatchNorm);
+  const leaves = [...new Set(trained.map(ownerOf))].filter(
+    (path) => isLeaf(path) && !holdsAdapter(path) && !(classifier && isIn(path, classifier)),
+  );
   const wholeModules = classifier ? [classifier, ...leaves] : leaves;
   const weights = all
     .filter(([name]) => trained.includes(name) || wholeModules.some((path) => isIn(name, path)))

@@ -65,8 +65,8 @@ CASES = {
 # Each is a case, and the settings of a PEFT adapter for it.
 ADAPTERS = {
     "llama": dict(target_modules="all-linear", task_type="CAUSAL_LM"),
-    "qwen3": dict(target_modules=["q_proj", "embed_tokens"], modules_to_save=["lm_head"], use_rslora=True, task_type="CAUSAL_LM"),
-    "gpt2": dict(target_modules=["c_attn", "c_fc"], fan_in_fan_out=True, task_type="CAUSAL_LM"),
-    "bert-sequences": dict(target_modules=["query", "value"], bias="lora_only", task_type="SEQ_CLS"),
+    "qwen3": dict(target_modules=["q_proj", "lm_head"], modules_to_save=["embed_tokens"], use_rslora=True, task_type="CAUSAL_LM"),
+    "gpt2": dict(target_modules=["c_attn", "c_fc", "wte"], fan_in_fan_out=True, task_type="CAUSAL_LM"),
+    "bert-sequences": dict(target_modules=["query", "value"], bias="all", task_type="SEQ_CLS"),
     "vit-classes": dict(target_modules=["q_proj", "fc2", "projection"], modules_to_save=["classifier"]),
 }

@@ -13,6 +13,7 @@ export async function oracle(...args: string[]): Promise<string> {
 /** The greatest difference, over the rows that `counts`. NaN is never close. */
 export function gap(got: ArrayLike<number>, wanted: ArrayLike<number>, counts = (_place: number) => true): number {
   let difference = got.length === wanted.length ? 0 : NaN;
-  for (let at = 0; at < wanted.length; at++) if (counts(at)) difference = Math.max(difference, Math.abs(got[at] - wanted[at]));
+  for (let at = 0; at < wanted.length; at++)
+    if (counts(at)) difference = Math.max(difference, Math.abs(got[at] - wanted[at]));
   return difference;
 }

@@ -44,11 +44,16 @@ export class Conv2d extends Module {
     const [rows, columns] = this.#padding;
     const filter = tf.transpose(this.weight, [2, 3, 1, 0]) as tf.Tensor4D;
     // 'same' needs no padded copy of the input.
-    const isSame = this.#stride.every((step, axis) => step === 1 && filter.shape[axis] === 2 * this.#padding[axis]! + 1);
+    const isSame = this.#stride.every(
+      (step, axis) => step === 1 && filter.shape[axis] === 2 * this.#padding[axis]! + 1,
+    );
     const padded =
       isSame || rows + columns === 0
         ? x
-        : tf.pad(x, [0, rows, columns, 0].map((count) => [count, count]));
+        : tf.pad(
+            x,
+            [0, rows, columns, 0].map((count) => [count, count]),
+          );
     const y = tf.conv2d(padded as tf.Tensor4D, filter, this.#stride, isSame ? 'same' : 'valid');
     return this.bias ? tf.add(y, this.bias) : y;
   }
