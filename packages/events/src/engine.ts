@@ -122,6 +122,11 @@ export class Engine<Batch = unknown, Output = unknown, User extends object = obj
     return this.#context.handlers.find(event, handler).length > 0;
   }
 
+  /** How many handlers these events have. */
+  countHandlers(event: EventSelector): number {
+    return this.#context.handlers.find(event).length;
+  }
+
   /** Fires an event, and resolves once its handlers have finished. */
   async fire<Payload>(event: EngineEvent<Payload>, ...[payload]: PayloadArgument<Payload>): Promise<void> {
     const channel = this.#context.handlers.channelToFire(event);

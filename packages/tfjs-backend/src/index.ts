@@ -6,6 +6,7 @@ export { fromDataset } from './data/from-dataset.ts';
 export { tensorScope } from './data/tensor-scope.ts';
 export * from './layers/index.ts';
 export { maskOf } from '@x/tfjs-patches';
+export { isTraining } from '@x/tfjs-patches/internal';
 export * from './losses/index.ts';
 export { broadcastWeights } from './models/broadcast-weights.ts';
 export type { AnyModel, FunctionModel, Model, MultiFunctionModel, OneOrMany, Weights } from './models/model.ts';
@@ -36,6 +37,7 @@ export {
   type EvalOutput,
   type EvalStep,
   type EvalStepOptions,
+  type ObjectiveEvalStepOptions,
   type PredictStep,
   type PredictStepOptions,
 } from './steps/create-eval-step.ts';

@@ -2,3 +2,5 @@
 export { recordGraph, type RecordedGraph } from './compile/record-graph.ts';
 export { skippable } from './compile/skipping/shortcut.ts';
 export { attach } from './models/attachments.ts';
+export { trainableFlags } from './models/trainable-flags.ts';
+export { attend, type AttendOptions } from './layers/attend.ts';

@@ -22,6 +22,8 @@ export type {
   FitOptions,
   MetricsByName,
   SharedTrainerOptions,
+  ObjectiveTrainerOptions,
+  PredictingTrainerOptions,
   SupervisedTrainerOptions,
   TrainerOptions,
 } from './trainer/common/trainer-options.ts';

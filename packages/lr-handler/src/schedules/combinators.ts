@@ -1,10 +1,14 @@
 import { arrayOf, integerFrom, readOptions, type Rule } from '../option-reader.ts';
-import { spanning, type Schedule } from './schedule.ts';
+import { spanning, spanningSteps, type Schedule } from './schedule.ts';
 
 const SCHEDULES: Rule = [
   'a non-empty array of schedules, such as [linearLR(), stepLR({ stepSize: 10 })]',
   (value) => Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'function'),
 ];
+
+/** The parts of a schedule all move at one pace, so one that counts steps decides for the others. */
+const spanningLike = (parts: readonly Schedule[]): typeof spanning =>
+  parts.some(({ countsSteps }) => countsSteps) ? spanningSteps : spanning;
 
 /** One schedule after another. Each starts at its own step 0, from the initial rate. */
 export function sequentialLR(options: {
@@ -26,7 +30,7 @@ export function sequentialLR(options: {
     throw new RangeError(`sequentialLR: milestones must be in rising order, but are ${milestones.join(', ')}.`);
   }
   const starts = [0, ...milestones];
-  return spanning(starts.at(-1)! + (schedulers.at(-1)!.span ?? 0), (step, baseLr) => {
+  return spanningLike(schedulers)(starts.at(-1)! + (schedulers.at(-1)!.span ?? 0), (step, baseLr) => {
     const index = starts.findLastIndex((start) => start <= step);
     return schedulers[index]!(step - starts[index]!, baseLr);
   });
@@ -38,7 +42,7 @@ export function chainedScheduler(options: {
   schedulers: readonly Schedule[];
 }): Schedule {
   const { schedulers } = readOptions('chainedScheduler', options, { schedulers: [SCHEDULES] });
-  return spanning(Math.max(...schedulers.map(({ span = 0 }) => span)), (step, baseLr) =>
+  return spanningLike(schedulers)(Math.max(...schedulers.map(({ span = 0 }) => span)), (step, baseLr) =>
     schedulers.reduce((lr, schedule) => schedule(step, lr), baseLr),
   );
 }

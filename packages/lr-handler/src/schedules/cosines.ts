@@ -1,5 +1,5 @@
 import { FRACTION, integerFrom, NOT_NEGATIVE, POSITIVE, readOptions } from '../option-reader.ts';
-import { cosineBetween, linearBetween, spanning, type Schedule } from './schedule.ts';
+import { cosineBetween, linearBetween, spanning, spanningSteps, type Schedule } from './schedule.ts';
 
 /** Follows a cosine from the initial rate down to `etaMin`. Past `tMax` it rises again, as in PyTorch. */
 export function cosineAnnealingLR(options: {
@@ -55,7 +55,7 @@ export function warmupCosineSchedule(options: {
     warmupMultiplier: [FRACTION, 0],
   });
   const warmup = Math.min(warmupSteps, tTotal);
-  return spanning(tTotal, (step, baseLr) => {
+  return spanningSteps(tTotal, (step, baseLr) => {
     if (step < warmup) return baseLr * linearBetween(warmupMultiplier, 1, step / Math.max(1, warmup));
     const progress = Math.min((step - warmup) / Math.max(1, tTotal - warmup), 1);
     return Math.max(endLr, cosineBetween(baseLr, 0, 2 * cycles * progress));

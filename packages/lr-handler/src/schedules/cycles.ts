@@ -1,5 +1,5 @@
 import { BOOLEAN, FRACTION, integerFrom, NOT_NEGATIVE, oneOf, POSITIVE, readOptions } from '../option-reader.ts';
-import { cosineBetween, linearBetween, spanning, type Schedule } from './schedule.ts';
+import { cosineBetween, linearBetween, spanningSteps, type Schedule } from './schedule.ts';
 
 /** Moves the rate up and down between two bounds. The optimizer's own rate plays no part. */
 export function cyclicLR(options: {
@@ -25,7 +25,7 @@ export function cyclicLR(options: {
     gamma: [NOT_NEGATIVE, 1],
   });
   const period = stepSizeUp + stepSizeDown;
-  return spanning(period, (step) => {
+  return spanningSteps(period, (step) => {
     const position = step % period;
     const height = position <= stepSizeUp ? position / stepSizeUp : (period - position) / stepSizeDown;
     const scale = { triangular: 1, triangular2: 0.5 ** Math.floor(step / period), exp_range: gamma ** step }[mode];
@@ -71,7 +71,7 @@ export function oneCycleLR(options: {
     ...(threePhase ? [{ at: 2 * peak, lr: firstLr }] : []),
     { at: totalSteps - 1, lr: firstLr / finalDivFactor },
   ];
-  return spanning(totalSteps, (step) => {
+  return spanningSteps(totalSteps, (step) => {
     const held = Math.min(step, totalSteps - 1);
     const index = knots.findIndex(({ at }, index) => index > 0 && held <= at);
     const [from, to] = [knots[index - 1]!, knots[index]!];

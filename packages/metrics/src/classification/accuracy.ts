@@ -67,7 +67,7 @@ export class TopKAccuracy extends HitRate {
   constructor(options: TopKAccuracyOptions = {}) {
     const shared = readClassOptions('TopKAccuracy', options, { k: anIntegerFrom(1) });
     const { k = 5 } = options;
-    super('TopKAccuracy', { k, ...shared });
+    super('TopKAccuracy', { k, ...shared, binary: shared.binary ?? false });
     this.#k = k;
   }
 

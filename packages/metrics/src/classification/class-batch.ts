@@ -20,6 +20,10 @@ const ROUNDING = 1e-6;
 export interface ClassBatch {
   scores: ArrayLike<number>;
   width: number;
+  /** Undefined if neither the options nor a step say. */
+  areLogits: boolean | undefined;
+  /** The labels that were to be left out. */
+  ignored: number[];
   labels: Int32Array;
   weights: Float64Array | undefined;
 }
@@ -38,7 +42,8 @@ export function readClassBatch(
   const [p, t] = arrays;
   const last = p.shape.at(-1)!;
   const samples = p.shape.slice(0, -1);
-  const mayHoldClasses = !options.binary && samples.length > 0 && last > 1;
+  const isBinary = options.binary ?? (p.binary && (options.numClasses ?? 2) === 2);
+  const mayHoldClasses = !isBinary && samples.length > 0 && last > 1;
 
   let width = last;
   let values: ArrayLike<number> = t.data;
@@ -55,7 +60,10 @@ export function readClassBatch(
     throw new RangeError(`${who}: numClasses is ${options.numClasses}, but the batch has ${describeWidth(width)}.`);
   }
   const weights = readWeights(who, sampleWeight, width === 1 ? p.shape : samples);
-  return { scores: p.data, width, weights, labels: readLabels(who, values, width, options.ignoreIndex, weights) };
+  const areLogits = options.logits ?? (p.activation && p.activation !== 'none');
+  // One-hot rows have no label that a loss could ignore.
+  const ignored = [options.ignoreIndex, values === t.data ? t.ignoreIndex : undefined].filter((label) => label !== undefined);
+  return { scores: p.data, width, areLogits, ignored, weights, labels: readLabels(who, values, width, ignored, weights) };
 }
 
 /** Throws if a metric that has seen `seen` scores per sample (0 before any data) now gets another number. */
@@ -72,14 +80,14 @@ function readLabels(
   who: string,
   values: ArrayLike<number>,
   width: number,
-  ignoreIndex?: number,
+  ignored: number[],
   weights?: Float64Array,
 ): Int32Array {
   const classes = classesOf(width);
   const labels = new Int32Array(values.length);
   for (let sample = 0; sample < values.length; sample++) {
     const label = values[sample]!;
-    const isIgnored = label === ignoreIndex || weights?.[sample] === 0;
+    const isIgnored = ignored.includes(label) || weights?.[sample] === 0;
     if (!isIgnored && !(Number.isInteger(label) && label >= 0 && label < classes)) {
       throw new RangeError(
         `${who}: target ${sample} is ${label}, but ${describeWidth(width)} need whole labels from 0 to ` +
@@ -118,10 +126,10 @@ function argMax(values: ArrayLike<number>, row: number, width: number): number {
 
 /** The class that each sample is given. Of equal scores the first wins. */
 export function predictClasses(who: string, batch: ClassBatch, options: ClassMetricOptions): Int32Array {
-  const { scores, width, labels } = batch;
+  const { scores, width, labels, areLogits: logits } = batch;
   if (width > 1) return labels.map((label, sample) => (label === IGNORED ? 0 : argMax(scores, sample, width)));
 
-  const { logits, threshold = 0.5 } = options;
+  const { threshold = 0.5 } = options;
   const cut = logits ? Math.log(threshold / (1 - threshold)) : threshold;
   return labels.map((label, sample) => {
     const score = scores[sample]!;

@@ -1,13 +1,13 @@
 import { aBoolean, aFraction, anInteger, anIntegerFrom, checkOptions, type Rule } from '../inputs/check-options.ts';
 
 export interface ClassMetricOptions {
-  /** Predictions are logits. Binary ones need this; the order of multiclass scores is the same either way. */
+  /** Whether predictions are logits. The default is how the step's loss reads them, and otherwise false. */
   logits?: boolean;
   /** A binary prediction is positive if its probability is above this. The default is 0.5. */
   threshold?: number;
-  /** Every element is a binary prediction of its own, as with masks and multiple labels. No axis holds classes. */
+  /** Every element is a binary prediction of its own, as with masks and multiple labels. The default follows the loss. */
   binary?: boolean;
-  /** Samples with this target are left out, such as padding. */
+  /** Samples with this target are left out, such as padding. The one that the step's loss ignores is left out too. */
   ignoreIndex?: number;
   /** The number of classes that batches must have. The default is that of the first batch. */
   numClasses?: number;
@@ -29,9 +29,9 @@ export function readClassOptions(
   });
   const { logits, threshold, binary, ignoreIndex, numClasses } = options;
   return {
-    logits: logits || undefined,
+    logits,
     threshold: threshold === 0.5 ? undefined : threshold,
-    binary: binary || undefined,
+    binary,
     ignoreIndex,
     numClasses,
   };

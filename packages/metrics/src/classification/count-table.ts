@@ -8,6 +8,8 @@ interface State {
   /** Scores per sample; 0 before any data. */
   width: number;
   counts: Float64Array;
+  /** The classes that a loss has ignored as targets, if any. */
+  ignored?: number[];
 }
 
 /** A metric that tallies pairs of target and predicted class, in a table with a row for each class. */
@@ -32,6 +34,7 @@ export abstract class CountTable<Result> extends BaseAccumulator<State, Result> 
     if (!batch) return;
     const predicted = predictClasses(this.label, batch, this.options);
     const counts = this.#countsFor(batch.width);
+    this.#noteIgnored(batch.ignored);
     batch.labels.forEach((label, sample) => {
       if (label !== IGNORED) this.tally(counts, label, predicted[sample]!, batch.weights?.[sample] ?? 1);
     });
@@ -48,6 +51,16 @@ export abstract class CountTable<Result> extends BaseAccumulator<State, Result> 
     if (other.width === 0) return;
     const counts = this.#countsFor(other.width);
     other.counts.forEach((count, cell) => (counts[cell]! += count));
+    this.#noteIgnored(other.ignored ?? []);
+  }
+
+  protected isIgnored(label: number): boolean {
+    return label === this.options.ignoreIndex || this.state.ignored?.includes(label) === true;
+  }
+
+  #noteIgnored(labels: number[]): void {
+    const added = labels.filter((label) => label >= 0 && label < this.classes && !this.isIgnored(label));
+    if (added.length > 0) this.state.ignored = [...(this.state.ignored ?? []), ...added];
   }
 
   #countsFor(width: number): Float64Array {

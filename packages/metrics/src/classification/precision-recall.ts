@@ -11,7 +11,7 @@ type OneFigure = Exclude<ClassAverage, 'none'>;
 type Averaged<Average> = Average extends 'none' ? number[] : number;
 
 export interface PrecisionRecallOptions<Average extends ClassAverage = ClassAverage> extends ClassMetricOptions {
-  /** The default is `'binary'`, the figure of class 1, for binary predictions, and `'macro'` for class scores. */
+  /** The default is `'binary'`, the figure of class 1, for binary predictions, and `'macro'` for class scores, or `'macroPresent'` in `IoU` and `Dice`. */
   average?: Average;
 }
 
@@ -23,11 +23,13 @@ interface Tally {
 }
 
 const ratio = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
+const overlap = ({ hits, predicted, actual }: Tally): number => ratio(2 * hits, predicted + actual);
 const sum = <T>(items: T[], valueOf: (item: T) => number): number =>
   items.reduce((total, item) => total + valueOf(item), 0);
 
 abstract class PerClassScore<Average extends ClassAverage> extends CountTable<Averaged<Average>> {
   readonly #average: ClassAverage | undefined;
+  protected readonly defaultAverage: OneFigure = 'macro';
   readonly #score: (tally: Tally) => number;
 
   protected constructor(name: string, options: PrecisionRecallOptions, score: (tally: Tally) => number) {
@@ -44,7 +46,7 @@ abstract class PerClassScore<Average extends ClassAverage> extends CountTable<Av
   compute(): Averaged<Average> {
     const tallies = this.rows().map(([hits = 0, predicted = 0, actual = 0]) => ({ hits, predicted, actual }));
     const isDefined = sum(tallies, ({ actual }) => actual) > 0;
-    const average = this.#average ?? (this.state.width === 1 ? 'binary' : 'macro');
+    const average = this.#average ?? (this.state.width === 1 ? 'binary' : this.defaultAverage);
     if (average === 'none') return tallies.map((tally) => (isDefined ? this.#score(tally) : NaN)) as Averaged<Average>;
     return (isDefined ? this.#combine(tallies, average) : NaN) as Averaged<Average>;
   }
@@ -73,7 +75,7 @@ abstract class PerClassScore<Average extends ClassAverage> extends CountTable<Av
       macroPresent: ({ predicted, actual }: Tally) => Number(predicted + actual > 0),
       weighted: ({ actual }: Tally) => actual,
     }[average];
-    const counted = tallies.filter((_, index) => index !== this.options.ignoreIndex);
+    const counted = tallies.filter((_, index) => !this.isIgnored(index));
     return sum(counted, (tally) => weightOf(tally) * this.#score(tally)) / sum(counted, weightOf);
   }
 }
@@ -95,6 +97,24 @@ export class Recall<Average extends ClassAverage = OneFigure> extends PerClassSc
 /** The harmonic mean of a class's precision and recall. */
 export class F1Score<Average extends ClassAverage = OneFigure> extends PerClassScore<Average> {
   constructor(options: PrecisionRecallOptions<Average> = {}) {
-    super('F1Score', options, ({ hits, predicted, actual }) => ratio(2 * hits, predicted + actual));
+    super('F1Score', options, overlap);
+  }
+}
+
+/** The Dice coefficient of a class's pixels in all pictures together. */
+export class Dice<Average extends ClassAverage = OneFigure> extends PerClassScore<Average> {
+  protected override readonly defaultAverage = 'macroPresent';
+
+  constructor(options: PrecisionRecallOptions<Average> = {}) {
+    super('Dice', options, overlap);
+  }
+}
+
+/** Intersection over union, or the Jaccard index, of a class's pixels in all pictures together. */
+export class IoU<Average extends ClassAverage = OneFigure> extends PerClassScore<Average> {
+  protected override readonly defaultAverage = 'macroPresent';
+
+  constructor(options: PrecisionRecallOptions<Average> = {}) {
+    super('IoU', options, ({ hits, predicted, actual }) => ratio(hits, predicted + actual - hits));
   }
 }

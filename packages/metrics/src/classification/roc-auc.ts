@@ -1,5 +1,6 @@
 import { BaseAccumulator } from '../core/base-accumulator.ts';
 import type { Metric, MetricStateDict } from '../core/metric.ts';
+import { softmax } from '../inputs/as-read.ts';
 import type { MetricInput } from '../inputs/to-array.ts';
 import { checkProbability, checkSameWidth, IGNORED, readClassBatch, type ClassBatch } from './class-batch.ts';
 import { readClassOptions, type ClassMetricOptions } from './class-options.ts';
@@ -105,21 +106,14 @@ export class RocAuc extends BaseAccumulator<State, number> implements Metric {
   }
 
   /** Raw class scores compare only within a sample; these compare between samples. */
-  #comparableScores({ scores, width }: ClassBatch, sample: number): number[] {
+  #comparableScores({ scores, width, areLogits }: ClassBatch, sample: number): number[] {
     if (width === 1) return [scores[sample]!];
     if (width === 2) return [scores[2 * sample + 1]! - scores[2 * sample]!];
     const row = Array.from({ length: width }, (_, column) => scores[sample * width + column]!);
-    if (this.#options.logits) return softmax(row);
+    if (areLogits) return softmax(row);
     for (const score of row) checkProbability(this.label, score);
     return row;
   }
-}
-
-function softmax(logits: number[]): number[] {
-  const largest = logits.reduce((a, b) => Math.max(a, b));
-  const weights = logits.map((logit) => Math.exp(logit - largest));
-  const total = weights.reduce((a, b) => a + b);
-  return weights.map((weight) => weight / total);
 }
 
 /** The scores of the positives or of the negatives, in rising order. */

@@ -10,7 +10,7 @@ export abstract class BaseAccumulator<State extends object, Result> implements A
   readonly #empty: State;
 
   protected constructor(name: string, options: object, empty: State) {
-    const settings = Object.entries(options).filter(([, value]) => value !== undefined);
+    const settings = Object.entries(options).filter(([, value]) => value !== undefined && value !== false);
     this.label = settings.length > 0 ? `${name}(${settings.map((pair) => pair.join(': ')).join(', ')})` : name;
     this.#empty = structuredClone(empty);
     this.state = structuredClone(empty);

@@ -1,3 +1,4 @@
+import { withoutIgnored } from '../inputs/read-weights.ts';
 import { toArray, toArrays, type MetricArray, type MetricInput } from '../inputs/to-array.ts';
 import { BaseAccumulator } from './base-accumulator.ts';
 import type { Metric } from './metric.ts';
@@ -22,7 +23,6 @@ export function defineMetric<Totals extends Record<string, number>, Result>(
 
 class DefinedMetric<Totals extends Record<string, number>, Result> extends BaseAccumulator<Totals, Result> {
   readonly #definition: MetricDefinition<Totals, Result>;
-  #hasWarned = false;
 
   constructor(definition: MetricDefinition<Totals, Result>) {
     super('defineMetric', { totals: Object.keys(definition.empty).sort().join(' ') }, definition.empty);
@@ -34,11 +34,14 @@ class DefinedMetric<Totals extends Record<string, number>, Result> extends BaseA
     const batch = toArrays(this.label, predictions, targets);
     if (!batch) return;
     const weights = sampleWeight && toArray(sampleWeight, `${this.label}: sample weights`);
-    if (weights && this.#definition.measure.length < 3 && !this.#hasWarned) {
-      this.#hasWarned = true;
-      console.warn(`${this.label} ignores sampleWeight. Give its measure() the weights as a third parameter.`);
+    const takesWeights = this.#definition.measure.length >= 3;
+    if (weights && !takesWeights) {
+      throw new TypeError(
+        `${this.label} cannot use the batch's sampleWeight or mask. Give its measure() the weights as a third parameter.`,
+      );
     }
-    this.add(this.#checked('measure', this.#definition.measure(...batch, weights)));
+    const counted = takesWeights ? withoutIgnored(this.label, batch[1], weights) : undefined;
+    this.add(this.#checked('measure', this.#definition.measure(...batch, counted)));
   }
 
   compute(): Result {

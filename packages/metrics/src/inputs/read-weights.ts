@@ -1,4 +1,12 @@
-import { toArray, type MetricInput } from './to-array.ts';
+import { toArray, type MetricArray, type MetricInput } from './to-array.ts';
+
+/** The weights, with 0 for each target that the loss ignores. */
+export function withoutIgnored(who: string, targets: MetricArray, given: MetricArray | undefined): MetricArray | undefined {
+  const { data, shape, ignoreIndex } = targets;
+  if (ignoreIndex === undefined) return given;
+  const weights = readWeights(who, given, shape);
+  return { data: Float64Array.from(data, (label, at) => (label === ignoreIndex ? 0 : (weights?.[at] ?? 1))), shape };
+}
 
 /**
  * A weight for each value of an array of `shape`, or undefined if none is given.

@@ -10,6 +10,12 @@ export type MetricInput = { readonly data: Values; readonly shape: readonly numb
 export interface MetricArray {
   readonly data: ArrayLike<number> & Iterable<number>;
   readonly shape: readonly number[];
+  /** A step sets it on predictions: what its loss turned these logits into probabilities with, or `none` if the model did. */
+  readonly activation?: 'sigmoid' | 'softmax' | 'none' | undefined;
+  /** A step sets it on predictions if its loss takes each element for a choice of its own. */
+  readonly binary?: boolean | undefined;
+  /** A step sets it on targets: the label that its loss leaves out. */
+  readonly ignoreIndex?: number | undefined;
 }
 
 const MAX_DIMENSIONS = 32;
@@ -57,7 +63,12 @@ export function toArray(input: unknown, what: string): MetricArray {
   if (shape.reduce((size, length) => size * length, 1) !== flat.length) {
     throw new RangeError(`${what} have ${flat.length} values, which does not fit their shape [${shape.join(', ')}].`);
   }
-  return { data: flat, shape };
+  const array = { data: flat, shape };
+  for (const name of ['activation', 'binary', 'ignoreIndex'] as const) {
+    const value = (input as MetricArray)[name];
+    if (value !== undefined) Object.defineProperty(array, name, { value });
+  }
+  return array;
 }
 
 function flatten(list: ArrayLike<unknown>, what: string): MetricArray {

@@ -1,4 +1,5 @@
 import type { Hooks } from '@x/tfjs-patches/internal';
+import { currentScope } from '../random/stream.ts';
 import { registerGraphKernel } from './kernels/register.ts';
 import { recording, unrecorded } from './recording/recording.ts';
 import { evict, freeCopy, noteNewer, pull } from './running/residence.ts';
@@ -14,6 +15,14 @@ export const compilerHooks: Omit<Hooks, 'drawKey' | 'onLooseTensor'> = {
   // A program may register a kernel of its own at any time.
   beforeKernel(name) {
     if (recording()) registerGraphKernel(name);
+  },
+
+  beforeStockDraw(name) {
+    if (!recording() && !currentScope()) return;
+    throw new Error(
+      `A step calls ${name} of stock TensorFlow.js, which ignores the run's seed and cannot be resumed. ` +
+        'Use the tf that useRuntime returns, and not one that you import from @tensorflow/tfjs.',
+    );
   },
 
   readVariable(variable) {

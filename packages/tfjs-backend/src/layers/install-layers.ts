@@ -6,6 +6,7 @@ import { Normalization } from './normalization.ts';
 import { PositionEmbedding } from './position-embedding.ts';
 import { RmsNormalization } from './rms-normalization.ts';
 import { SpatialDropout } from './spatial-dropout.ts';
+import { StochasticDepth } from './stochastic-depth.ts';
 import { StopGradient } from './stop-gradient.ts';
 
 export const OUR_LAYERS = [
@@ -15,6 +16,7 @@ export const OUR_LAYERS = [
   PositionEmbedding,
   RmsNormalization,
   SpatialDropout,
+  StochasticDepth,
   StopGradient,
 ];
 

@@ -19,7 +19,7 @@ export function binaryCrossEntropy<Kind extends Reduction = 'mean'>(
   if (weights && !(weights.length > 0 && weights.every((weight) => Number.isFinite(weight) && weight >= 0))) {
     throw new RangeError(`binaryCrossEntropy: posWeight must be finite and not negative, not ${posWeight}.`);
   }
-  return elementwiseLoss(options, { name: 'binaryCrossEntropy', takesLogits: true }, (logits, targets) => {
+  return elementwiseLoss(options, { name: 'binaryCrossEntropy', activation: 'sigmoid' }, (logits, targets) => {
     const outputs = logits.rank > 1 ? logits.shape.at(-1) : 1;
     if (weights && weights.length !== 1 && weights.length !== outputs) {
       throw new Error(

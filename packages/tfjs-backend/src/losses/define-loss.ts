@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { checkOptionNames } from '@x/options';
+import { originOf, type Activation } from '../compile/logits.ts';
 import { skippable } from '../compile/skipping/shortcut.ts';
-import { noteLogits } from './inspection.ts';
+import { noteLossCall } from './loss-calls.ts';
 import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss.ts';
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
 import { alignedTargets } from './targets.ts';
@@ -21,7 +22,9 @@ export const asMean = (loss: Loss | UnreducedLoss): Loss | UnreducedLoss => mean
 
 interface Definition {
   name: string;
-  takesLogits: boolean;
+  /** What it turns logits into probabilities with. None if it takes no logits. */
+  activation?: Activation | ((logits: tf.Tensor) => Activation) | undefined;
+  ignoreIndex?: number | undefined;
   compute(predictions: tf.Tensor, targets: tf.Tensor, weights: tf.Tensor | undefined, reduction: Reduction): tf.Tensor;
   weight?: Loss['weight'];
 }
@@ -37,7 +40,7 @@ export function checkLossOptions(name: string, options: LossOptions, known: read
 }
 
 export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, definition: Definition): LossOf<Kind> {
-  const { name, takesLogits, compute, weight } = definition;
+  const { name, ignoreIndex, compute, weight } = definition;
   const reducedBy = (reduction: Reduction): Loss => {
     const loss: Loss = (predictions, targets, sampleWeight) => {
       if (!(predictions instanceof tf.Tensor && targets instanceof tf.Tensor)) {
@@ -46,13 +49,17 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
             `For a model with several outputs, give each a loss, as in loss: { NAME: ${name}(), ... }.`,
         );
       }
-      if (takesLogits) noteLogits(name, predictions);
+      const wanted = typeof definition.activation === 'function' ? definition.activation(predictions) : definition.activation;
+      const scores = wanted ? logitsOf(name, predictions, wanted) : predictions;
       // A callback of Array's methods is given an index there.
       const weights = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
       if (!weights && typeof sampleWeight === 'object') throw new TypeError(`${name}: sampleWeight must be a tensor.`);
-      const given = weights ? [predictions, targets, weights] : [predictions, targets];
+      const given = weights ? [scores, targets, weights] : [scores, targets];
       if (given.some(({ dtype }) => dtype === 'string')) throw new TypeError(`${name} takes numbers, not strings.`);
-      return skippable([loss], given, ([p, y, w]) => tf.tidy(() => compute(p!, y!, w, reduction) as tf.Scalar));
+      const result = skippable([loss], given, ([p, y, w]) => tf.tidy(() => compute(p!, y!, w, reduction) as tf.Scalar));
+      const call = { predictions, targets, result, activation: wanted, areLogits: scores === predictions, ignoreIndex, isSum: reduction === 'sum' };
+      noteLossCall(call, weight && reduction !== 'none' ? () => weight(targets, weights, predictions) : undefined);
+      return result;
     };
     ours.add(loss).add(weight ?? loss);
     return weight ? Object.assign(loss, { weight }) : loss;
@@ -62,10 +69,23 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
   return loss as LossOf<Kind>;
 }
 
+/** The predictions or, where the model has turned them into probabilities, the logits before that. */
+export function logitsOf(name: string, predictions: tf.Tensor, wanted: Activation): tf.Tensor {
+  const origin = originOf(predictions);
+  if (!origin) return predictions;
+  const { activation, logits } = origin;
+  if (logits && activation === wanted) return logits;
+  const fault =
+    activation === wanted ? `whose logits ${name} cannot recover along the last axis` : `but ${name} applies a ${wanted}`;
+  throw new TypeError(
+    `The model ends in a ${activation}, ${fault}. Take the ${activation} out of the model, or use a loss that fits it.`,
+  );
+}
+
 /** A loss that compares each prediction with its own target. */
 export function elementwiseLoss<Kind extends Reduction>(
   options: LossOptions<Kind>,
-  { name, takesLogits }: Pick<Definition, 'name' | 'takesLogits'>,
+  { name, activation }: Pick<Definition, 'name' | 'activation'>,
   cost: (predictions: tf.Tensor, targets: tf.Tensor) => tf.Tensor,
 ): LossOf<Kind> {
   const compute: Definition['compute'] = (predictions, targets, sampleWeight, reduction) => {
@@ -73,7 +93,7 @@ export function elementwiseLoss<Kind extends Reduction>(
     const weights = sampleWeight && alignedWeights(sampleWeight, predictions.shape);
     return reduce(cost(predictions, withoutUnweighted(aligned, weights)), weights, reduction);
   };
-  return defineLoss(options, { name, takesLogits, compute });
+  return defineLoss(options, { name, activation, compute });
 }
 
 /** `weights` come from `alignedWeights`. */

@@ -27,7 +27,7 @@ export function focalLoss<Kind extends Reduction = 'mean'>(options: FocalLossOpt
   const discount = discountOf(name, options);
   return defineLoss(options, {
     name,
-    takesLogits: true,
+    activation: 'softmax',
     compute(logits, targets, sampleWeight, reduction) {
       const weights = sampleWeight && alignedWeights(sampleWeight, logits.shape.slice(0, -1));
       const shares = asDistributions(name, logits, targets, weights);
@@ -48,7 +48,7 @@ export function binaryFocalLoss<Kind extends Reduction = 'mean'>(
   if (alpha !== undefined && !(alpha >= 0 && alpha <= 1)) {
     throw new RangeError(`${name}: alpha must be from 0 to 1, not ${alpha}.`);
   }
-  return elementwiseLoss(options, { name, takesLogits: true }, (logits, targets) => {
+  return elementwiseLoss(options, { name, activation: 'sigmoid' }, (logits, targets) => {
     const positive = probabilities(name, targets);
     const blend = (ifPositive: tf.Tensor | number, ifNegative: tf.Tensor | number): tf.Tensor =>
       tf.add(tf.mul(positive, ifPositive), tf.mul(tf.sub(1, positive), ifNegative));

@@ -1,4 +1,5 @@
 export { binaryCrossEntropy, type BinaryCrossEntropyOptions } from './binary-cross-entropy.ts';
+export { contrastiveLoss, type ContrastiveLossOptions } from './contrastive.ts';
 export { crossEntropy, type CrossEntropyOptions } from './cross-entropy.ts';
 export { dice, type DiceOptions } from './dice.ts';
 export { binaryFocalLoss, focalLoss, type BinaryFocalLossOptions, type FocalLossOptions } from './focal.ts';

@@ -19,7 +19,7 @@ export function klDivergence<Kind extends Reduction = 'mean'>(options: KlDiverge
   const { logTarget } = options;
   return defineLoss(options, {
     name: NAME,
-    takesLogits: true,
+    activation: 'softmax',
     compute(logits, given, sampleWeight, reduction) {
       if (!areSoftTargets(NAME, logits, given)) {
         throw new Error(`${NAME} needs targets of the logits' shape, [${logits.shape}]. For labels, use crossEntropy.`);

@@ -36,7 +36,7 @@ function errorLoss<Kind extends Reduction>(
   known?: string[],
 ): LossOf<Kind> {
   checkLossOptions(name, options, known);
-  return elementwiseLoss(options, { name, takesLogits: false }, (predictions, targets) =>
+  return elementwiseLoss(options, { name }, (predictions, targets) =>
     cost(tf.sub(predictions, targets)),
   );
 }

@@ -34,7 +34,10 @@ export function within(values: tf.Tensor, most: number, message: string): tf.Ten
 export function classIndices(loss: string, labels: tf.Tensor, classes: number): tf.Tensor {
   const message =
     `${loss} got a label that is not a whole number from 0 to ${classes - 1}. ` +
-    `Number the classes from 0, and give the model one output for each`;
+    'Number the classes from 0, and give the model one output for each. ' +
+    (['crossEntropy', 'dice'].includes(loss)
+      ? `If a label such as -100 marks what does not count, say so, as in ${loss}({ ignoreIndex: -100 })`
+      : 'To leave out a label such as -100, give it a sampleWeight of 0, or use crossEntropy with ignoreIndex');
   return untaped(() => {
     const values = asFloat(labels);
     const whole = labels.dtype === 'float32' ? tf.floor(values) : values;

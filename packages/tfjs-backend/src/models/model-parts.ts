@@ -15,9 +15,11 @@ export class ModelParts {
   readonly constrained: { variable: tf.Variable; constraint: Constraint }[];
   readonly #layers: tf.layers.Layer[];
   readonly #watch: Watch;
+  readonly #members: Set<tf.Variable>;
 
   constructor(weights: Weights) {
     this.variables = namedVariables(weights);
+    this.#members = new Set(this.variables.values());
     const layers = (this.#layers = layersOf(weights));
     this.penalties = layers.flatMap((layer): ModelParts['penalties'] =>
       hasOwnPenalties(layer) ? [() => layer.calculateLosses()] : layer.losses,
@@ -31,6 +33,10 @@ export class ModelParts {
   /** Whether the model still has these layers and weights. */
   get areCurrent(): boolean {
     return this.#watch.holds;
+  }
+
+  has(variable: tf.Variable): boolean {
+    return this.#members.has(variable);
   }
 
   /** The states of its stateful recurrent layers. */

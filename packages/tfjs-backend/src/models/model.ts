@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { withMode } from '@x/tfjs-patches/internal';
 
 /** A model written as a plain function over variables. */
 export interface FunctionModel {
@@ -41,7 +42,7 @@ export function isFunctionModel(weights: unknown): weights is FunctionModel {
 export function forward(model: AnyModel, x: OneOrMany<tf.Tensor>, training: boolean): OneOrMany<tf.Tensor> {
   const input = x as tf.Tensor;
   if (isLayer(model)) return model.apply(input, { training }) as tf.Tensor;
-  return (model as FunctionModel).forward(input, { training });
+  return withMode({ training }, () => (model as FunctionModel).forward(input, { training }));
 }
 
 export function checkModel(model: unknown): void {

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { gradientsOfEach } from '@x/tfjs-patches/internal';
+import { differentiatedByHand, gradientsOfEach } from '@x/tfjs-patches/internal';
+import { keepingLogits } from '../compile/logits.ts';
 import type { ModelParts } from './model-parts.ts';
 
 /** The variables that are not frozen. */
@@ -14,8 +15,9 @@ export type Gradients = Map<string, tf.Tensor>;
 
 /** A loss plus the layers' regularizers, and its gradient for each trainable variable that it depends on. */
 export function gradientsOf(loss: () => tf.Scalar, parts: ModelParts): { value: tf.Scalar; gradients: Gradients } {
+  for (const variable of parts.variables.values()) differentiatedByHand.add(variable);
   const { result, gradients } = differentiate(
-    () => plusPenalties(checkedLoss(loss()), parts),
+    () => plusPenalties(checkedLoss(keepingLogits(loss)), parts),
     (value) => [value],
     parts,
   );

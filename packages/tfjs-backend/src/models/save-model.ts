@@ -25,6 +25,13 @@ function warnUnlessPortable(model: tf.LayersModel): void {
  * for each model, if stock TensorFlow.js would refuse the file or predict otherwise from it.
  */
 export async function saveModel(model: tf.LayersModel, dir: string): Promise<void> {
+  if (typeof model?.save !== 'function') {
+    throw new TypeError(
+      'saveModel takes a tf.LayersModel, since it saves the layers too. A model that is code, such as { variables, forward } ' +
+        'or a Module, has only weights to save: use saveSafetensors(file, weightState(model).stateDict()), or exportOnnx. ' +
+        'For one from loadPretrained, use savePretrained.',
+    );
+  }
   if (getRank() > 0) return;
   await model.save({
     async save({ weightSpecs, weightData, ...description }) {

@@ -2,9 +2,11 @@ import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
 import { skippable } from '../compile/skipping/shortcut.ts';
+import { toNdArray } from '../data/convert.ts';
+import { hashVariable } from '../models/hash-variable.ts';
 import type { Weights } from '../models/model.ts';
 import { namedVariables } from '../models/named-variables.ts';
-import { variableState, type WeightState } from '../models/variable-state.ts';
+import { assignArray, variableState, type WeightState } from '../models/variable-state.ts';
 import { checkRange } from './check-range.ts';
 import { moveAverage } from './optimizer.ts';
 
@@ -16,6 +18,8 @@ export class Ema implements WeightState {
   readonly variables: Record<string, tf.Variable>;
   readonly #pairs: [weight: tf.Variable, average: tf.Variable][];
   readonly #state: WeightState;
+  /** The weights that `lendToModel` has replaced, each with a hash of the average that took its place. */
+  #replaced: { weight: tf.Variable; raw: NdArray; hash: string }[] = [];
 
   constructor(weights: Weights, options: { decay?: number } = {}) {
     checkOptionNames('Ema', options, ['decay']);
@@ -38,18 +42,33 @@ export class Ema implements WeightState {
 
   /** Starts the averages afresh from the weights, as after loading other weights. */
   reset(): void {
+    this.#replaced = [];
     for (const [weight, average] of this.#pairs) average.assign(weight);
   }
 
   /** Puts the averages into the model for good. */
   copyToModel(): void {
-    for (const [weight, average] of this.#pairs) weight.assign(average);
+    this.#replaced = [];
+    this.#assignAverages();
+  }
+
+  /** Puts the averages into the model until `takeBack`, as a Trainer does between two calls of `fit`. */
+  lendToModel(): void {
+    const raws = this.#pairs.map(([weight]) => toNdArray(weight));
+    this.#assignAverages();
+    this.#replaced = this.#pairs.map(([weight], index) => ({ weight, raw: raws[index]!, hash: hashOf(weight) }));
+  }
+
+  /** Gives the model its own weights again, but for those that have been changed since `lendToModel`. */
+  takeBack(): void {
+    for (const { weight, raw, hash } of this.#replaced.splice(0))
+      if (!weight.isDisposed && hashOf(weight) === hash) assignArray(weight, raw);
   }
 
   /** Runs `body` with the averages in the model, and then puts the weights back. */
   async withAverages<Result>(body: () => Result | Promise<Result>): Promise<Result> {
     const originals = this.#pairs.map(([weight]) => tf.keep(weight.clone()));
-    this.copyToModel();
+    this.#assignAverages();
     try {
       return await body();
     } finally {
@@ -71,6 +90,13 @@ export class Ema implements WeightState {
   }
 
   dispose(): void {
+    this.#replaced = [];
     tf.dispose(this.variables);
   }
+
+  #assignAverages(): void {
+    for (const [weight, average] of this.#pairs) weight.assign(average);
+  }
 }
+
+const hashOf = (weight: tf.Variable): string => hashVariable(weight).data.join();

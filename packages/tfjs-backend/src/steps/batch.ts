@@ -1,12 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
 import { applyToCollection, isNdArray, type BigIntArray, type NdArray, type TypedArray } from '@x/collections';
 import { nearestName } from '@x/options';
-import type { OneOrMany } from '../models/model.ts';
-import type { Warn } from './warn-once.ts';
 
 type Column = NdArray<TypedArray | BigIntArray> | TypedArray | BigIntArray | tf.Tensor;
-/** One array, or for a model with several inputs or outputs one for each, by position or by name. */
-export type BatchPart = OneOrMany<Column>;
+/** One array, or for a model with several inputs or outputs one for each, by position or by name, nested as you like. */
+export type BatchPart = Column | readonly BatchPart[] | { readonly [name: string]: BatchPart };
 
 /** Inputs and targets, and what each sample or position counts for. `{ xs, ys }` is how tf.data names them. */
 export type SupervisedBatch =
@@ -28,54 +26,64 @@ const FIELDS = ['x', 'y', 'sampleWeight', 'xs', 'ys'];
 export const isColumn = (value: unknown): value is Column =>
   isNdArray(value) || value instanceof tf.Tensor || ArrayBuffer.isView(value);
 
-function isPart(value: unknown): value is BatchPart {
-  if (isColumn(value)) return true;
-  const columns = typeof value === 'object' && value !== null ? Object.values(value) : [];
-  return columns.length > 0 && columns.every(isColumn);
+/** Other fields, such as ids, may ride along for handlers. These were surely meant to change the loss. */
+const MEANT_FOR_THE_STEP = /weight|mask|token_?type|position_?ids/i;
+
+const MAX_NESTING = 32;
+
+/** The path of the first thing in a part that is no array, if any. */
+function flawIn(value: unknown, path: string, depth = 0): string | undefined {
+  if (isColumn(value)) return undefined;
+  const entries = typeof value === 'object' && value !== null && depth < MAX_NESTING ? Object.entries(value) : [];
+  if (entries.length === 0) return path;
+  for (const [name, inner] of entries) {
+    const flaw = flawIn(inner, `${path}.${name}`, depth + 1);
+    if (flaw) return flaw;
+  }
+  return undefined;
 }
 
-function fieldsOf(batch: unknown, warn: Warn): [x: unknown, y?: unknown, sampleWeight?: unknown] {
+function checkedPart(value: unknown, name: string, what: string): BatchPart {
+  const flaw = flawIn(value, name);
+  if (!flaw) return value as BatchPart;
+  throw new TypeError(
+    `The batch has no ${what}${value == null ? '' : ` that a step can read: see ${flaw}`}. ` +
+      'It must be { x, y } or [x, y], each a tensor or { data, shape } with a typed array, as a DataLoader gives, ' +
+      'or lists or records of those.',
+  );
+}
+
+function fieldsOf(batch: unknown): [x: unknown, y?: unknown, sampleWeight?: unknown] {
   if (isColumn(batch)) return [batch];
   if (Array.isArray(batch)) {
-    if (batch.length > 3) warn(`A batch has ${batch.length} parts, but only [x, y, sampleWeight] are read.`);
-    return batch as [unknown];
+    if (batch.length <= 3) return batch as [unknown];
+    throw new TypeError(`A batch has ${batch.length} parts, but a step reads [x, y, sampleWeight]. Put several inputs inside x.`);
   }
   const fields = (batch ?? {}) as Record<string, unknown>;
   const x = fields.x ?? fields.xs;
-  for (const name in x === undefined ? {} : fields) {
-    if (!FIELDS.includes(name) && fields[name] !== undefined) warn(name, () => unknownField(name));
-  }
+  for (const name in x === undefined ? {} : fields) if (!FIELDS.includes(name) && fields[name] != null) checkField(name);
   return [x, fields.y ?? fields.ys, fields.sampleWeight];
 }
 
-function unknownField(name: string): string {
+const harmless = new Set<string>();
+
+function checkField(name: string): void {
+  if (harmless.has(name)) return;
   const nearest = nearestName(name, ['sampleWeight']);
+  const isMeant = MEANT_FOR_THE_STEP.test(name) || (nearest && !/^samples?$/.test(name));
+  if (!isMeant) return void harmless.add(name);
   const cure = nearest ? `Did you mean "${nearest}"?` : 'To give it to the model or the loss, put it inside x or y.';
-  return `The batch has a field "${name}", which the step does not read. It reads x, y and sampleWeight. ${cure}`;
+  throw new TypeError(`The batch has a field "${name}", which the step does not read. It reads x, y and sampleWeight. ${cure}`);
 }
 
-export function inputsOf(batch: InputBatch, warn: Warn): BatchPart {
-  const [x] = fieldsOf(batch, warn);
-  if (!isPart(x)) throw badBatch('inputs');
-  return x;
-}
+export const inputsOf = (batch: InputBatch): BatchPart => checkedPart(fieldsOf(batch)[0], 'x', 'inputs');
 
-export function supervisedFieldsOf(batch: SupervisedBatch, warn: Warn): Fields {
-  const [x, y, sampleWeight] = fieldsOf(batch, warn);
-  if (!isPart(x)) throw badBatch('inputs');
-  if (!isPart(y)) throw badBatch('targets');
-  if (isPart(sampleWeight)) return { x, y, sampleWeight };
-  if (sampleWeight != null) {
-    warn("The batch's sampleWeight, or its third part, is ignored. It must be a typed array, as a Float32Array is.");
-  }
-  return { x, y };
-}
-
-function badBatch(missing: string): TypeError {
-  return new TypeError(
-    `The batch has no ${missing}. It must be { x, y } or [x, y], each a tensor or { data, shape } with a typed array, ` +
-      'as a DataLoader gives, or a list or a record of those.',
-  );
+export function supervisedFieldsOf(batch: SupervisedBatch): Fields {
+  const [x, y, sampleWeight] = fieldsOf(batch);
+  const fields = { x: checkedPart(x, 'x', 'inputs'), y: checkedPart(y, 'y', 'targets') };
+  if (sampleWeight == null) return fields;
+  if (!flawIn(sampleWeight, 'sampleWeight')) return { ...fields, sampleWeight: sampleWeight as BatchPart };
+  throw new TypeError("The batch's sampleWeight, or its third part, must be a tensor or a typed array, as a Float32Array is.");
 }
 
 export const shapeOf = (column: Column): readonly number[] => ('shape' in column ? column.shape : [column.length]);

@@ -1,19 +1,19 @@
 import type * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { whenReady } from '../compile/running/waiting.ts';
-import { batchToTensors } from '../data/convert.ts';
+import { batchToTensors, type TensorsOf } from '../data/convert.ts';
 import type { Losses } from '../losses/loss.ts';
-import { checkModel, forward, type AnyModel } from '../models/model.ts';
+import { checkModel, forward, type AnyModel, type Weights } from '../models/model.ts';
 import { evaluationStream, predictionStream } from '../random/step-streams.ts';
 import { inputsOf, rowsOf, type InputBatch, type SupervisedBatch } from './batch.ts';
 import { runOnArrays } from './create-step.ts';
 import { noteLoggedValues, withLoggedValues } from './log-value.ts';
 import { byName, inputsFor, listOf, outputNamesOf } from './model-ends.ts';
 import { StepGraphs, type StepControls, type StepEngine, type StepOptions } from './step-graphs.ts';
-import type { StepDetails } from './step-output.ts';
+import { markArrays, type StepDetails } from './step-output.ts';
 import { Supervision } from './supervision.ts';
+import { objectiveTask, type Task } from './task.ts';
 import { checkStepOptions } from './train-step-options.ts';
-import { warnOnce } from './warn-once.ts';
 
 const NO_ROWS: NdArray = { data: new Float32Array(), shape: [0] };
 
@@ -23,6 +23,14 @@ export interface EvalStepOptions extends StepOptions {
   loss?: Losses;
   /** What each output's loss is multiplied by, by position or by name. Default 1. */
   lossWeights?: readonly number[] | Readonly<Record<string, number>>;
+  /** Whether to give the predictions and the targets. Without them, a large output is never copied. Default true. */
+  withPredictions?: boolean;
+}
+
+/** The options of `createEvalStep` for a loss that is any function of the batch. */
+export interface ObjectiveEvalStepOptions<Batch> extends StepOptions {
+  model: Weights;
+  objective: (batch: TensorsOf<Batch>) => tf.Scalar;
 }
 
 /** The options of `createPredictStep`. */
@@ -43,8 +51,8 @@ export interface EvalOutput extends StepDetails {
 }
 
 /** What `createEvalStep` gives. */
-export interface EvalStep extends StepControls {
-  (engine: StepEngine, batch: SupervisedBatch): EvalOutput;
+export interface EvalStep<Batch = SupervisedBatch, Output = EvalOutput> extends StepControls {
+  (engine: StepEngine, batch: Batch): Output;
 }
 
 /** What `createPredictStep` gives. */
@@ -52,22 +60,33 @@ export interface PredictStep<Outputs = NdArray> extends StepControls {
   (engine: StepEngine, batch: InputBatch): Outputs;
 }
 
-/** An Engine's step that runs a model in inference mode, and gives what metrics need. */
-export function createEvalStep(options: EvalStepOptions): EvalStep {
-  checkStepOptions('createEvalStep', options, ['model', 'loss', 'lossWeights', 'compile']);
-  const task = new Supervision(options, { training: false, withPredictions: true });
+type LossOnly = Omit<EvalOutput, 'predictions' | 'targets'>;
+
+/** An Engine's step that runs a model in inference mode, and gives the loss and what metrics need. */
+export function createEvalStep(options: EvalStepOptions & { withPredictions: false }): EvalStep<SupervisedBatch, LossOnly>;
+export function createEvalStep(options: EvalStepOptions): EvalStep;
+export function createEvalStep<Batch>(options: ObjectiveEvalStepOptions<Batch>): EvalStep<Batch, LossOnly>;
+export function createEvalStep(options: EvalStepOptions | ObjectiveEvalStepOptions<unknown>): EvalStep<never, LossOnly> {
+  const known = ['model', 'loss', 'lossWeights', 'objective', 'withPredictions', 'compile'];
+  checkStepOptions('createEvalStep', options, known);
+  if ('objective' in options && 'loss' in options) throw new TypeError('createEvalStep takes a loss or an objective, not both.');
+  const withPredictions = !('objective' in options) && (options.withPredictions ?? true);
+  const task: Task =
+    'objective' in options
+      ? objectiveTask(options.objective, options.model, false)
+      : new Supervision(options, { training: false, withPredictions });
   const graphs = new StepGraphs(options);
   const evaluate = graphs.add('evaluation', (batch: unknown) =>
     withLoggedValues(() => {
-      const { loss, weight, extras } = task.measure(batchToTensors(batch));
-      return { loss, weight, ...extras };
+      const { loss, weight, isSum, extras } = task.measure(batchToTensors(batch));
+      return { loss, weight, ...(isSum && { isSum }), ...extras };
     }),
   );
-  return graphs.equip((engine: StepEngine, batch: SupervisedBatch): EvalOutput => {
+  return graphs.equip((engine: StepEngine, batch: never): LossOnly => {
     const fields = task.select(batch);
-    if (task.rowsOf(fields) === 0) return { loss: 0, weight: 0, predictions: NO_ROWS, targets: NO_ROWS };
-    const output = runOnArrays(evaluate, fields, evaluationStream(engine)) as EvalOutput;
-    return whenReady(output, (ready) => (noteLoggedValues(engine, ready.values), ready));
+    if (task.rowsOf(fields) === 0) return { loss: 0, weight: 0, ...(withPredictions && { predictions: NO_ROWS, targets: NO_ROWS }) };
+    const output = runOnArrays(evaluate, fields, evaluationStream(engine)) as LossOnly;
+    return whenReady(output, (ready) => (markArrays(ready), noteLoggedValues(engine, ready.values), ready));
   }, {});
 }
 
@@ -76,13 +95,13 @@ export function createPredictStep<Outputs = NdArray>(options: PredictStepOptions
   checkStepOptions('createPredictStep', options, ['model', 'byName', 'compile']);
   const { model, byName: isByName } = options;
   checkModel(model);
-  const [graphs, warn] = [new StepGraphs(options), warnOnce(model)];
+  const graphs = new StepGraphs(options);
   const predict = graphs.add('prediction', (x: unknown) => {
     const outputs = forward(model, batchToTensors(x) as tf.Tensor, false);
     return isByName ? byName(outputNamesOf(model, outputs), listOf(outputs)) : outputs;
   });
   return graphs.equip((_engine: StepEngine, batch: InputBatch): Outputs => {
-    const x = inputsFor(model, inputsOf(batch, warn), warn);
+    const x = inputsFor(model, inputsOf(batch));
     return (rowsOf(x) === 0 ? NO_ROWS : runOnArrays(predict, x, predictionStream())) as Outputs;
   }, {});
 }

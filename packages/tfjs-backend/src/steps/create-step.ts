@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { keepingLogits } from '../compile/logits.ts';
 import { refusePromise } from '../compile/step-compiler.ts';
 import { waiting, whenReady } from '../compile/running/waiting.ts';
 import { splitTensors } from '../compile/tensor-tree.ts';
@@ -33,7 +34,7 @@ export function createStep<Batch, Result>(
   checkStepOptions('createStep', options, ['compile']);
   const graphs = new StepGraphs(options);
   const run = graphs.add('custom', (batch: Batch) =>
-    withLoggedValues(() => ({ result: refusePromise(body(batchToTensors(batch))) })),
+    withLoggedValues(() => ({ result: refusePromise(keepingLogits(() => body(batchToTensors(batch)))) })),
   );
   let stream = nextStepName();
   function step(engine: StepEngine, batch: Batch): ArraysOf<Result> {

@@ -13,7 +13,7 @@ import { resultsOf } from './create-step.ts';
 import type { GradientSumsState } from './gradient-sums.ts';
 import { noteLoggedValues } from './log-value.ts';
 import { StepGraphs, type StepControls, type StepEngine, type StepGraphsState } from './step-graphs.ts';
-import { acrossRanks, type StepDetails } from './step-output.ts';
+import { acrossRanks, inAll, markArrays, type Share, type StepDetails } from './step-output.ts';
 import { Supervision } from './supervision.ts';
 import { objectiveTask, type Task } from './task.ts';
 import {
@@ -42,7 +42,7 @@ export interface TrainStepState {
   optimizer: OptimizerState;
   ema: Record<string, NdArray> | null;
   /** Batches since the last update, and their gradients: those of each further term too, if the loss has several. */
-  pending: { batches: number; gradients: GradientSumsState; terms?: number; others?: GradientSumsState[] };
+  pending: { batches: number; gradients: GradientSumsState; terms?: number; others?: GradientSumsState[]; unused?: string[] };
   /** Each rank's. */
   graphs: StepGraphsState[];
   /** Each rank's: where its random draws stand, and the states of its stateful recurrent layers. */
@@ -56,14 +56,13 @@ export interface TrainStep<Batch = SupervisedBatch> extends StepControls {
   readonly updates: number;
   /** Applies accumulated gradients now, as at the end of an epoch of unknown length. Says whether there were any. */
   flush(): boolean;
+  /** Says that the step is out of use until its next call, so that other steps do not count on it to train its model. */
+  release(): void;
   /** All but the model's weights. Every rank must call it. */
   stateDict(): TrainStepState;
   checkStateDict(state: TrainStepState): void;
   loadStateDict(state: TrainStepState): void;
 }
-
-/** What this rank has from a batch that is only part of an update. */
-type Share = { report: Parameters<typeof acrossRanks>[0]; terms: number; buckets?: NdArray[][] };
 
 const NO_ROWS = { report: { loss: 0, weight: 0 }, terms: 0 };
 
@@ -75,7 +74,7 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
   const { model: weights, clipNorm, clipValue, accumulate = 1, ema } = options;
   const task: Task =
     'objective' in options
-      ? objectiveTask(options.objective)
+      ? objectiveTask(options.objective, weights, true)
       : new Supervision(options, { training: true, withPredictions: options.withPredictions ?? false });
   const graphs = new StepGraphs(options);
   const optimizer = toOptimizer(options.optimizer);
@@ -87,11 +86,13 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
   let [pending, updates] = [0, 0];
   /** How many sums the pending gradients are in. */
   let pendingTerms = 0;
+  /** The weights that none of those batches had a gradient for. */
+  let pendingUnused: string[] | undefined;
   let ranksAgree = communicator.worldSize === 1;
 
   function step(engine: StepEngine, given: SupervisedBatch): TrainOutput {
     const output = run(engine, task.select(given as never));
-    return whenReady(output, (ready) => (noteLoggedValues(engine, ready.values), ready));
+    return whenReady(output, (ready) => (markArrays(ready), noteLoggedValues(engine, ready.values), ready));
   }
 
   function run(engine: StepEngine, batch: unknown): TrainOutput {
@@ -110,8 +111,9 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
     return whenReady(own, (ready) => addUp(engine, ready));
   }
 
-  function addUp(engine: StepEngine, own: Share): TrainOutput {
-    const { report, terms } = acrossRanks(own.report, own.terms);
+  function addUp(engine: StepEngine, own: Share & { buckets?: NdArray[][] }): TrainOutput {
+    const { report, terms, unused } = acrossRanks(own);
+    pendingUnused = inAll([pendingUnused, unused]);
     pendingTerms ||= terms;
     if ([terms, own.terms].some((count) => count > 0 && count !== pendingTerms)) {
       throw new Error(
@@ -124,16 +126,16 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
   }
 
   function update(shared?: NdArray[][]): { gradNorm?: number } {
-    const terms = pendingTerms || 1;
-    [pending, pendingTerms] = [0, 0];
+    const [terms, unused] = [pendingTerms || 1, pendingUnused ?? []];
+    [pending, pendingTerms, pendingUnused] = [0, 0, undefined];
     updates++;
-    return resultsOf(() => updater.applySums(terms, shared));
+    return resultsOf(() => updater.applySums(terms, unused, shared));
   }
 
   function pendingState(): TrainStepState['pending'] {
     if (pending === 0) return { batches: 0, gradients: [] };
     const [gradients = [], ...others] = updater.sums(pendingTerms).map((sums) => sums.stateDict());
-    return { batches: pending, gradients, terms: pendingTerms, others };
+    return { batches: pending, gradients, terms: pendingTerms, others, ...(pendingUnused && { unused: pendingUnused }) };
   }
 
   function checkStateDict(state: TrainStepState): void {
@@ -148,6 +150,7 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
     updates,
     givesCopies: optimizer.givesCopies,
     flush: () => pending > 0 && Boolean(update()),
+    release: () => updater.release(),
     stateDict: (): TrainStepState => ({
       optimizer: (updater.followModel(), optimizer.stateDict()),
       ema: ema?.stateDict() ?? null,
@@ -164,8 +167,8 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
       checkStateDict(state);
       optimizer.loadStateDict(state.optimizer);
       if (state.ema) ema?.loadStateDict(state.ema);
-      const { batches, gradients, terms = Math.sign(batches), others = [] } = state.pending;
-      [pending, pendingTerms] = [batches, terms];
+      const { batches, gradients, terms = Math.sign(batches), others = [], unused } = state.pending;
+      [pending, pendingTerms, pendingUnused] = [batches, terms, unused ?? (terms > 0 ? [] : undefined)];
       updater.sums(terms);
       updater.sums().forEach((sums, term) => sums.loadStateDict([gradients, ...others][term] ?? []));
       if (state.graphs.length === communicator.worldSize) graphs.loadStateDict(state.graphs[communicator.rank]!);
@@ -177,6 +180,7 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
         partsOf(weights).states.forEach((variable, i) => own!.states[i] && assignArray(variable, own!.states[i]));
     },
     dispose(): void {
+      updater.release();
       graphs.dispose();
       for (const sums of updater.sums()) sums.dispose();
     },

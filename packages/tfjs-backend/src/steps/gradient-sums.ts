@@ -13,7 +13,14 @@ const BUCKET_SIZE = 2 ** 24;
 /** Each rank's sums. */
 export type GradientSumsState = { weight: NdArray; sums: Record<string, NdArray> }[];
 
-/** Weighted sums of the gradients of several batches, from which an update takes the mean. */
+/** A batch's gradients of a mean and its denominator, or its gradients of a sum. */
+export interface WeightedGradients {
+  gradients: ReadonlyMap<string, tf.Tensor>;
+  weight: tf.Tensor | number;
+  isSum?: boolean | undefined;
+}
+
+/** Weighted sums of the gradients of several batches, from which an update takes the mean. Those of a sum add no weight. */
 export class GradientSums {
   readonly #variables: () => ReadonlyMap<string, tf.Variable>;
   /** By their weights. */
@@ -24,8 +31,8 @@ export class GradientSums {
     this.#variables = variables;
   }
 
-  add(gradients: ReadonlyMap<string, tf.Tensor>, weight: tf.Tensor | number): void {
-    this.#skippable('add', this.ofOneBatch(gradients, weight), (terms) => {
+  add(ofBatch: WeightedGradients): void {
+    this.#skippable('add', this.ofOneBatch(ofBatch), (terms) => {
       this.#own().forEach((sum, index) => sum.assign(tf.add(sum, terms[index]!)));
       return [];
     });
@@ -42,8 +49,10 @@ export class GradientSums {
   }
 
   /** What `take` would give after `add` of one batch, without the passes over the sums. */
-  ofOneBatch(gradients: ReadonlyMap<string, tf.Tensor>, weight: tf.Tensor | number): tf.Tensor[] {
-    const given = [tf.mul(tf.scalar(1), weight), ...this.#trainable().map(([name]) => gradients.get(name)!)];
+  ofOneBatch({ gradients, weight, isSum }: WeightedGradients): tf.Tensor[] {
+    const inOrder = this.#trainable().map(([name]) => gradients.get(name)!);
+    if (isSum) return [tf.scalar(0), ...inOrder];
+    const given = [tf.mul(tf.scalar(1), weight), ...inOrder];
     return this.#skippable('weigh', given, ([factor, ...all]) => [
       factor!,
       ...all.map((gradient) => tf.mul(gradient, factor!)),
@@ -53,7 +62,7 @@ export class GradientSums {
   /** The mean gradients from what `take` gave. */
   mean(taken: tf.Tensor[]): Map<string, tf.Tensor> {
     const means = this.#skippable('mean', taken, ([weight, ...sums]) => {
-      const factor = tf.where(tf.greater(weight!, 0), tf.reciprocal(weight!), tf.scalar(0));
+      const factor = tf.where(tf.greater(weight!, 0), tf.reciprocal(weight!), tf.scalar(1));
       return sums.map((sum) => tf.mul(sum, factor));
     });
     return new Map(this.#trainable().map(([name], index) => [name, means[index]!]));

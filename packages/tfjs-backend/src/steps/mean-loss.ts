@@ -2,15 +2,17 @@ import * as tf from '@tensorflow/tfjs';
 import { maskOf } from '@x/tfjs-patches';
 import { untaped } from '@x/tfjs-patches/internal';
 import { asMean, divideByWeight, isOurs, reduce } from '../losses/define-loss.ts';
+import { withLossCalls, type LossCall } from '../losses/loss-calls.ts';
 import type { Loss, UnreducedLoss } from '../losses/loss.ts';
 import { alignedWeights } from '../losses/sample-weights.ts';
 import { checkedLoss } from '../models/objective.ts';
-import type { Warn } from './warn-once.ts';
 
 /** A mean loss, and its denominator. */
 export interface Term {
   loss: tf.Scalar;
   weight: tf.Scalar | number;
+  /** Whether the loss is a sum instead, which the parts of a batch add up to. */
+  isSum?: boolean | undefined;
 }
 
 export interface Compared {
@@ -23,26 +25,19 @@ export interface Compared {
 export class MeanLoss {
   readonly #loss: Loss;
   readonly #takesWeights: boolean;
-  readonly #warn: Warn;
 
-  constructor(name: string, loss: Loss | UnreducedLoss, warn: Warn) {
+  constructor(name: string, loss: Loss | UnreducedLoss) {
     if (typeof loss !== 'function') throw new TypeError(`${name} must be a function, such as crossEntropy().`);
     const stock = stockNameOf(loss);
     if (stock) {
-      warn(
+      throw new TypeError(
         `${stock} takes the targets first, but a step calls its loss with the predictions first. ` +
           `Use one of ours, such as crossEntropy() or meanSquaredError(), or write (p, y) => ${stock}(y, p).`,
       );
     }
     this.#loss = asMean(loss) as Loss;
     // A wrapper that passes on all its arguments declares none.
-    this.#takesWeights = !stock && (loss.length >= 3 || loss.length === 0);
-    this.#warn = warn;
-  }
-
-  /** Whether its mean is over something else than the rows or their weights. */
-  get hasOwnWeight(): boolean {
-    return this.#loss.weight !== undefined;
+    this.#takesWeights = loss.length >= 3 || loss.length === 0;
   }
 
   /** Undefined if it runs the user's code. */
@@ -50,29 +45,30 @@ export class MeanLoss {
     return isOurs(this.#loss) && isOurs(this.#loss.weight) ? [this.#loss.weight] : undefined;
   }
 
-  of({ predictions, targets, sampleWeight }: Compared, rows: number): Term {
+  /** `hasOwnWeight` says that the mean is over something else than the rows or their weights. */
+  of(compared: Compared, rows: number): { term: Term; hasOwnWeight: boolean; calls: LossCall[] } {
+    const { predictions, targets, sampleWeight } = compared;
     const passed = this.#takesWeights ? sampleWeight : undefined;
-    const losses: tf.Tensor = passed ? this.#loss(predictions, targets, passed) : this.#loss(predictions, targets);
+    const run = (): tf.Tensor => (passed ? this.#loss(predictions, targets, passed) : this.#loss(predictions, targets));
+    const { result: losses, calls, final } = withLossCalls(run, !this.#loss.weight);
     const isUnreduced = losses instanceof tf.Tensor && losses.shape[0] === rows;
     const mask = predictions instanceof tf.Tensor ? maskOf(predictions) : undefined;
+    const cure = 'or declare a third parameter, (predictions, targets, sampleWeight).';
     if (mask && !passed && !(isUnreduced && losses.rank >= mask.rank)) {
-      this.#warn(
-        "The model's output has a mask, but the loss takes padding in. Let the loss give one value for each position, " +
-          'or declare a third parameter, (predictions, targets, sampleWeight).',
-      );
-      // What is left of the weights is each sample's own.
-      if (isUnreduced) sampleWeight = untaped(() => tf.max(sampleWeight!, [...sampleWeight!.shape.keys()].slice(1)));
-    } else if (sampleWeight && !passed && !isUnreduced) {
-      this.#warn(
-        'The batch has a sampleWeight, but the loss ignores it. Let the loss give one value for each sample, ' +
-          'or declare a third parameter, (predictions, targets, sampleWeight).',
+      throw new TypeError(
+        `The model's output has a mask, but the loss takes padding in. Let the loss give one value for each position, ${cure}`,
       );
     }
-    const used = isUnreduced ? sampleWeight : passed;
+    if (sampleWeight && !passed && !isUnreduced) {
+      throw new TypeError(
+        `The batch has a sampleWeight, but the loss cannot use it. Let the loss give one value for each sample, ${cure}`,
+      );
+    }
+    const own = this.#loss.weight?.(targets, sampleWeight, predictions) ?? final?.weight;
     const weight =
-      this.#loss.weight?.(targets, used, predictions) ??
-      (used instanceof tf.Tensor ? untaped(() => tf.sum<tf.Scalar>(tf.cast(used, 'float32'))) : rows);
-    return { loss: checkedLoss(isUnreduced ? meanOf(losses, used, Boolean(passed)) : losses), weight };
+      own ?? (sampleWeight instanceof tf.Tensor ? untaped(() => tf.sum<tf.Scalar>(tf.cast(sampleWeight, 'float32'))) : rows);
+    const loss = checkedLoss(isUnreduced ? meanOf(losses, sampleWeight, Boolean(passed)) : losses);
+    return { term: { loss, weight, isSum: final?.isSum }, hasOwnWeight: own !== undefined, calls };
   }
 }
 
@@ -81,6 +77,7 @@ function meanOf(losses: tf.Tensor, sampleWeight: tf.Tensor | undefined, areWeigh
   if (!weights || !areWeighted) return reduce(losses, weights, 'mean');
   return divideByWeight(tf.sum(losses), tf.mul(tf.sum(weights), losses.size / weights.size));
 }
+
 
 function stockNameOf(loss: unknown): string | undefined {
   for (const group of ['losses', 'metrics'] as const) {

@@ -1,8 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { nearestName } from '@x/options';
 import type { AnyModel, OneOrMany } from '../models/model.ts';
-import { isByName, shapeOf, type BatchPart } from './batch.ts';
-import type { Warn } from './warn-once.ts';
+import { isByName, isColumn, shapeOf, type BatchPart } from './batch.ts';
 
 /** tfjs numbers unnamed layers across the whole process: `dense_Dense7`. */
 const AUTOMATIC_NAME = /^[a-z0-9_]+_[A-Z][A-Za-z0-9]*\d+$/;
@@ -30,22 +29,20 @@ export function inOrder<Value>(
 }
 
 /** A batch's inputs as the model takes them. A plain function gets them as they are. */
-export function inputsFor(model: AnyModel, x: BatchPart, warn: Warn): BatchPart {
+export function inputsFor(model: AnyModel, x: BatchPart): BatchPart {
   if (!(model instanceof tf.LayersModel) || !model.built) return x;
   const names = model.inputs.map(({ sourceLayer }) => sourceLayer.name);
   const columns = inOrder('x', x, names, 'input').map((column, index) => {
     if (!column) throw new TypeError(`The batch has no x.${names[index]}, which is an input of the model.`);
+    if (!isColumn(column)) throw new TypeError(`The input ${names[index]} takes one array, but the batch has several for it.`);
     const [shape, declared] = [shapeOf(column), model.inputs[index]!.shape];
     const fits = (size: number | null, axis: number): boolean => axis === 0 || size == null || size === shape[axis];
     if (shape[0] === 0 || (shape.length === declared.length && declared.every(fits))) return column;
-    warn(`the shape of input ${index}`, () => {
-      const cure = names.length > 1 ? 'Check the order of the inputs, or give them by name' : 'Reshape the data';
-      return (
-        `The input ${names[index]} is declared with shape [${declared.map((size) => size ?? 'null').join(', ')}], ` +
-        `but a batch has [${shape.join(', ')}]. ${cure}; declare a size that varies as null.`
-      );
-    });
-    return column;
+    const cure = names.length > 1 ? 'Check the order of the inputs, or give them by name' : 'Reshape the data';
+    throw new TypeError(
+      `The input ${names[index]} is declared with shape [${declared.map((size) => size ?? 'null').join(', ')}], ` +
+        `but a batch has [${shape.join(', ')}]. ${cure}; declare a size that varies as null.`,
+    );
   });
   return isByName(x) ? (columns.length === 1 ? columns[0]! : columns) : x;
 }

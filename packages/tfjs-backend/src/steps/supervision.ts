@@ -1,14 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
 import { maskOf } from '@x/tfjs-patches';
 import { stockSettingsOf } from '../compile/skipping/skip-layer.ts';
+import type { LossCall } from '../losses/loss-calls.ts';
 import type { Losses } from '../losses/loss.ts';
 import { weightsWithoutPadding } from '../losses/padding-weights.ts';
 import { checkModel, forward, type AnyModel, type OneOrMany } from '../models/model.ts';
 import { isByName, isColumn, rowsOf, supervisedFieldsOf, type Fields, type SupervisedBatch } from './batch.ts';
 import { MeanLoss, type Compared, type Term } from './mean-loss.ts';
 import { byName, inOrder, inputsFor, listOf, outputNamesOf } from './model-ends.ts';
+import type { Reading } from './step-output.ts';
 import { inspector, type Measured, type StockForm, type Task } from './task.ts';
-import { warnOnce, type Warn } from './warn-once.ts';
 
 type Tensors = OneOrMany<tf.Tensor>;
 
@@ -24,16 +25,13 @@ export class Supervision implements Task<Fields> {
   /** A `MeanLoss` in the place of each loss. */
   readonly #losses: OneOrMany<MeanLoss> | undefined;
   readonly #mode: { training: boolean; withPredictions: boolean };
-  readonly #warn: Warn;
-  readonly #inspect: ReturnType<typeof inspector>;
+  readonly #inspect = inspector();
 
   constructor(options: SupervisionOptions, mode: { training: boolean; withPredictions: boolean }) {
     const { model, loss, lossWeights } = options;
     checkModel(model);
     [this.#options, this.#mode] = [{ model, loss, lossWeights }, mode];
-    this.#warn = warnOnce(model, Object(loss ?? model) as object);
-    this.#inspect = inspector(this.#warn);
-    this.#losses = loss === undefined && !mode.training ? undefined : meanLosses(loss!, this.#warn);
+    this.#losses = loss === undefined && !mode.training ? undefined : meanLosses(loss!);
     if (lossWeights === undefined) return;
     if (!this.#losses || this.#losses instanceof MeanLoss) {
       throw new TypeError('lossWeights needs a loss for each output, as in loss: { NAME: crossEntropy(), ... }.');
@@ -44,8 +42,8 @@ export class Supervision implements Task<Fields> {
   }
 
   select(batch: SupervisedBatch): Fields {
-    const fields = supervisedFieldsOf(batch, this.#warn);
-    fields.x = inputsFor(this.#options.model, fields.x, this.#warn);
+    const fields = supervisedFieldsOf(batch);
+    fields.x = inputsFor(this.#options.model, fields.x);
     return fields;
   }
 
@@ -85,9 +83,10 @@ export class Supervision implements Task<Fields> {
     if (outputs && isByName(y)) {
       Object.assign(compared, names.length === 1 ? outputs[0] : { predictions: byName(names, listOf(given)) });
     }
-    const term = loss?.of(compared as Compared, rows) ?? { loss: tf.scalar(0), weight: rows };
+    const { term, calls } = loss?.of(compared as Compared, rows) ?? { term: { loss: tf.scalar(0), weight: rows }, calls: [] };
     if (!this.#mode.withPredictions) return term;
-    return { ...term, extras: { ...compared, ...(outputs && { outputs: byName(names, outputs) }) } };
+    const each = outputs?.map((output) => asRead(output, calls, outputs.length === 1));
+    return { ...term, extras: { ...asRead(compared as Compared, calls, true), ...(each && { outputs: byName(names, each) }) } };
   }
 
   #eachOutput(given: OneOrMany<MeanLoss>, predictions: Tensors, batch: Fields<Tensors>, rows: number): Measured {
@@ -98,39 +97,55 @@ export class Supervision implements Task<Fields> {
       inOrder('loss', given, names, 'output'),
       inOrder('lossWeights', lossWeights, names, 'output'),
     ];
-    const terms: Term[] = [];
+    const [terms, calls] = [[] as Term[], [] as LossCall[]];
+    let hasOwnWeight = false;
     const outputs = pair(names, predictions, y, sampleWeight).map((compared, index) => {
       const [name, meanLoss, lossWeight] = [names[index], losses[index], factors[index] ?? 1];
-      const shown = this.#mode.withPredictions ? compared : {};
-      if (!meanLoss && factors[index] === undefined) return shown;
+      const shown = (own: LossCall[] = []): object => (this.#mode.withPredictions ? asRead(compared, own, true) : {});
+      if (!meanLoss && factors[index] === undefined) return shown();
       if (!meanLoss) throw new TypeError(`There is a lossWeights.${name}, but no loss.${name}.`);
       if (!compared.targets)
         throw new TypeError(`There is a loss for the output ${name}, but the batch has no y.${name}.`);
-      const { loss, weight } = meanLoss.of(compared, rows);
-      terms.push({ loss: tf.mul(loss, lossWeight), weight });
-      return { ...shown, loss, weight, lossWeight };
+      const measured = meanLoss.of(compared, rows);
+      const { loss, weight, isSum } = measured.term;
+      terms.push({ loss: tf.mul(loss, lossWeight), weight, isSum });
+      calls.push(...measured.calls);
+      hasOwnWeight ||= measured.hasOwnWeight;
+      return { ...shown(measured.calls), loss, weight, lossWeight, ...(isSum && { isSum }) };
     });
 
     const haveOwnWeights =
-      losses.some((loss) => loss?.hasOwnWeight) ||
+      hasOwnWeight ||
       listOf(predictions).some(maskOf) ||
       !(sampleWeight === undefined || sampleWeight instanceof tf.Tensor);
-    const areApart = terms.length > 1 && haveOwnWeights;
+    const areApart = terms.length > 1 && (haveOwnWeights || terms.some(({ isSum }) => isSum));
     const named = isByName(y) ? byName(names, listOf(predictions)) : predictions;
     const only = names.length === 1 && pair(names, predictions, y, sampleWeight)[0];
-    const whole = only || { predictions: named, targets: y, ...(sampleWeight && { sampleWeight }) };
+    const whole = (only && asRead(only, calls, true)) || { predictions: named, targets: y, ...(sampleWeight && { sampleWeight }) };
     return {
       loss: terms.map(({ loss }) => loss).reduce((sum, loss) => tf.add(sum, loss)),
       weight: areApart ? rows : terms[0]!.weight,
+      isSum: !areApart && terms[0]!.isSum,
       terms: areApart ? terms : undefined,
       extras: { ...(this.#mode.withPredictions && whole), outputs: byName(names, outputs) },
     };
   }
 }
 
-function meanLosses(loss: Losses, warn: Warn): OneOrMany<MeanLoss> {
-  if (typeof loss !== 'object' || loss === null) return new MeanLoss('loss', loss, warn);
-  const entries = Object.entries(loss).map(([name, each]) => [name, new MeanLoss(`loss.${name}`, each, warn)] as const);
+/** Adds how the loss has read the predictions and the targets, for metrics to read them alike. */
+function asRead(compared: Compared, calls: LossCall[], areItsOwn: boolean): Compared & { reading?: Reading } {
+  const scoring = calls.find((call) => call.predictions === compared.predictions && call.activation);
+  // A function of the user's may have flattened or shifted the targets.
+  const isAbout = ({ targets }: LossCall): boolean => areItsOwn || targets === compared.targets;
+  const ignoreIndex = calls.find((call) => call.ignoreIndex !== undefined && isAbout(call))?.ignoreIndex;
+  if (!scoring && ignoreIndex === undefined) return compared;
+  const activation = scoring && (scoring.areLogits ? scoring.activation : 'none');
+  return { ...compared, reading: { activation, binary: scoring?.activation === 'sigmoid', ignoreIndex } };
+}
+
+function meanLosses(loss: Losses): OneOrMany<MeanLoss> {
+  if (typeof loss !== 'object' || loss === null) return new MeanLoss('loss', loss);
+  const entries = Object.entries(loss).map(([name, each]) => [name, new MeanLoss(`loss.${name}`, each)] as const);
   if (entries.length === 0)
     throw new TypeError('loss must be a function, such as crossEntropy(), or one for each output.');
   return Array.isArray(loss) ? entries.map(([, each]) => each) : Object.fromEntries(entries);

@@ -1,14 +1,18 @@
 import type * as tf from '@tensorflow/tfjs';
+import { withMode } from '@x/tfjs-patches/internal';
+import { keepingLogits } from '../compile/logits.ts';
 import { splitTensors } from '../compile/tensor-tree.ts';
-import { inspecting } from '../losses/inspection.ts';
+import { refusingBroadcasts } from '../losses/inspection.ts';
+import { withLossCalls } from '../losses/loss-calls.ts';
+import { partsOf } from '../models/model-parts.ts';
+import type { Weights } from '../models/model.ts';
 import { checkedLoss } from '../models/objective.ts';
 import { rowsOf } from './batch.ts';
 import type { Term } from './mean-loss.ts';
-import { warnOnce, type Warn } from './warn-once.ts';
 
 /** A batch's loss, and whatever else the step reports. */
 export interface Measured extends Term {
-  /** What the loss is the sum of, if those means have different denominators. */
+  /** What the loss is the sum of, if those have different denominators. */
   terms?: Term[] | undefined;
   extras?: object;
 }
@@ -29,26 +33,33 @@ export interface Task<Selected = unknown> {
   stockFormOf?(batch: Selected): StockForm | undefined;
 }
 
-/** A loss that is any function of the batch. */
-export function objectiveTask(objective: (batch: never) => tf.Scalar): Task {
+/** A loss that is any function of the batch. It may call other models than the step's, which then run for inference. */
+export function objectiveTask(objective: (batch: never) => tf.Scalar, model: Weights, training: boolean): Task {
   if (typeof objective !== 'function') throw new TypeError('objective must be a function of a batch.');
-  const inspect = inspector(warnOnce(objective));
+  const inspect = inspector();
+  const isOutsider = (part: object): boolean => {
+    const [{ variables }, own] = [partsOf(part as Weights), partsOf(model)];
+    return variables.size > 0 && ![...variables.values()].some((variable) => own.has(variable));
+  };
   return {
     select: (batch) => batch,
     rowsOf,
     measure(batch) {
-      const weight = rowsOf(batch);
-      return { loss: inspect(batch, weight, () => checkedLoss(objective(batch as never))), weight };
+      const rows = rowsOf(batch);
+      const run = (): tf.Scalar => withMode({ training, isOutsider }, () => objective(batch as never));
+      const { result, final } = inspect(batch, rows, () => withLossCalls(run, true));
+      return { loss: checkedLoss(result), weight: final?.weight ?? rows, isSum: final?.isSum };
     },
   };
 }
 
-/** Inspects a step's first batches, up to the first with two rows, in which a broadcast shows. */
-export function inspector(warn: Warn): <Result>(targets: unknown, rows: number, run: () => Result) => Result {
+/** Runs a model and its loss. It inspects a step's first batches, up to the first with two rows, in which a broadcast shows. */
+export function inspector(): <Result>(targets: unknown, rows: number, run: () => Result) => Result {
   let batchesLeft = 4;
   return (targets, rows, run) => {
-    if (batchesLeft === 0) return run();
+    if (batchesLeft === 0) return keepingLogits(run);
+    const result = refusingBroadcasts(splitTensors(targets).tensors, () => keepingLogits(run));
     batchesLeft = rows > 1 ? 0 : batchesLeft - 1;
-    return inspecting(splitTensors(targets).tensors, warn, run);
+    return result;
   };
 }

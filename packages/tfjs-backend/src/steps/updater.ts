@@ -4,6 +4,7 @@ import { getCommunicator } from '@x/distributed';
 import { same } from '../compile/recording/trail.ts';
 import { skippable } from '../compile/skipping/shortcut.ts';
 import { toNdArray, batchToTensors, type ArraysOf } from '../data/convert.ts';
+import { asPartOfUpdate } from '../losses/loss-calls.ts';
 import { partsOf, type ModelParts } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
 import { applyConstraints, differentiate, plusPenalties, trainableOf, type Gradients } from '../models/objective.ts';
@@ -12,11 +13,12 @@ import { keyOfUpdate, momentsOf, Optimizer } from '../optimizers/optimizer.ts';
 import { drawingFrom, type Stream } from '../random/stream.ts';
 import { clipByNorm, clipByValue } from './clip.ts';
 import { runOnArrays } from './create-step.ts';
-import { GradientSums } from './gradient-sums.ts';
+import { GradientSums, type WeightedGradients } from './gradient-sums.ts';
 import { withLoggedValues } from './log-value.ts';
 import type { Term } from './mean-loss.ts';
 import type { StepGraphs } from './step-graphs.ts';
 import type { StockForm, Task } from './task.ts';
+import { claim, refuseUntrained, type Claim } from './untrained.ts';
 import { WholeStep } from './whole-step.ts';
 
 export interface UpdaterParts {
@@ -30,7 +32,8 @@ export interface UpdaterParts {
 
 type OnBatch<Result> = (arrays: unknown, stream: Stream) => ArraysOf<Result>;
 type Updated = { gradNorm?: tf.Scalar };
-type Differentiated = { report: Term; terms: { gradients: Gradients; weight: Term['weight'] }[] };
+type Found = { report: Term; unused: string[]; penalty?: tf.Scalar | undefined };
+type Differentiated = Found & { terms: WeightedGradients[] };
 
 /**
  * The tensor work of a train step. Each public function is one graph.
@@ -42,21 +45,23 @@ export class Updater {
   /** From a batch to new weights in one go. */
   readonly train: OnBatch<Term & Updated>;
   /** Adds a batch's gradients to the sums. */
-  readonly accumulate: OnBatch<{ report: Term; terms: number }>;
+  readonly accumulate: OnBatch<Found & { terms: number }>;
   /** Gives each term's weighted gradients, ready to be summed across ranks. */
-  readonly share: OnBatch<{ report: Term; terms: number; buckets: tf.Tensor[][] }>;
+  readonly share: OnBatch<Found & { terms: number; buckets: tf.Tensor[][] }>;
   readonly #parts: UpdaterParts;
   readonly #sums: GradientSums[] = [];
   /** That of the function that is being recorded. */
   #whole: WholeStep | undefined;
   #model: ModelParts;
-  readonly #applyOwnSums: (terms: number) => Updated;
+  #claim: Claim;
+  readonly #applyOwnSums: (terms: number, unused: string[]) => Updated;
   readonly #packSums: (terms: number) => tf.Tensor[][];
-  readonly #applyPackedSums: (buckets: NdArray[][]) => Updated;
+  readonly #applyPackedSums: (buckets: NdArray[][], unused: string[]) => Updated;
 
   constructor(parts: UpdaterParts, graphs: StepGraphs) {
     this.#parts = parts;
     this.#model = partsOf(parts.weights);
+    this.#claim = claim(this.#model.variables.values());
     this.sums(1);
     const add = <Result>(name: string, body: (batch: unknown) => Result): OnBatch<Result> => {
       const whole = new WholeStep();
@@ -74,28 +79,27 @@ export class Updater {
     };
     this.train = add('training', (batch) => {
       const { report, terms } = this.#differentiate(batch, false);
-      return Object.assign(report, this.#apply([terms[0]!.gradients]));
+      return Object.assign(report, this.#apply([terms[0]!.gradients], []));
     });
     this.accumulate = add('accumulation', (batch) => {
-      const { report, terms } = this.#differentiate(batch, true);
-      this.sums(terms.length).forEach((sums, term) => sums.add(terms[term]!.gradients, terms[term]!.weight));
-      return { report, terms: terms.length };
+      const { terms, ...found } = this.#differentiate(batch, true);
+      this.sums(terms.length).forEach((sums, term) => sums.add(terms[term]!));
+      return { ...found, terms: terms.length };
     });
     this.share = add('gradients', (batch) => {
-      const { report, terms } = this.#differentiate(batch, true);
+      const { terms, ...found } = this.#differentiate(batch, true);
       const [sums] = this.#sums as [GradientSums];
-      const buckets = terms.map(({ gradients, weight }) => sums.pack(sums.ofOneBatch(gradients, weight)));
-      return { report, terms: terms.length, buckets };
+      return { ...found, terms: terms.length, buckets: terms.map((term) => sums.pack(sums.ofOneBatch(term))) };
     });
-    this.#applyOwnSums = graphs.add('update', (terms: number) =>
-      this.#apply(this.sums(terms).map((sums) => sums.mean(sums.take()))),
+    this.#applyOwnSums = graphs.add('update', (terms: number, unused: string[]) =>
+      this.#apply(this.sums(terms).map((sums) => sums.mean(sums.take())), unused),
     );
     this.#packSums = graphs.add('packing', (terms: number) => this.sums(terms).map((sums) => sums.pack(sums.take())));
-    this.#applyPackedSums = graphs.add('sharedUpdate', (arrays: NdArray[][]) => {
+    this.#applyPackedSums = graphs.add('sharedUpdate', (arrays: NdArray[][], unused: string[]) => {
       const [[sums], buckets, key] = [this.#sums as [GradientSums], batchToTensors(arrays), this.#keyOfUpdate()];
-      const apply = (all: tf.Tensor[][]): Updated => this.#apply(all.map((ofTerm) => sums.mean(sums.unpack(ofTerm))));
+      const apply = (all: tf.Tensor[][]): Updated => this.#apply(all.map((ofTerm) => sums.mean(sums.unpack(ofTerm))), unused);
       if (!key || buckets.length > 1) return apply(buckets);
-      const [gradNorm] = skippable([this, key], buckets[0]!, (own) => [apply([own]).gradNorm]);
+      const [gradNorm] = skippable([this, key, unused], buckets[0]!, (own) => [apply([own]).gradNorm]);
       return gradNorm ? { gradNorm } : {};
     });
   }
@@ -109,19 +113,27 @@ export class Updater {
   /** Takes up layers that were added or replaced since the last call. Says whether there were any. */
   followModel(): boolean {
     const [before, after] = [this.#model.variables, (this.#model = partsOf(this.#parts.weights)).variables];
-    if (before === after || same([...before], [...after])) return false;
+    const isSame = before === after || same([...before], [...after]);
+    if (!isSame) this.release();
+    if (!this.#claim.holds) this.#claim = claim(after.values());
+    if (isSame) return false;
     momentsOf(this.#parts.optimizer).follow(before, after);
     for (const sums of this.#sums) sums.forgetOthers();
     return true;
   }
 
+  /** Until the next `followModel`, other steps cannot count on this one to train its variables. */
+  release(): void {
+    this.#claim.holds = false;
+  }
+
   /** Updates the weights with the mean gradient of all batches that all ranks have accumulated, or `shared`. */
-  applySums(terms: number, shared?: NdArray[][]): Updated {
+  applySums(terms: number, unused: string[], shared?: NdArray[][]): Updated {
     const communicator = getCommunicator();
-    if (communicator.worldSize === 1) return this.#applyOwnSums(terms);
+    if (communicator.worldSize === 1) return this.#applyOwnSums(terms, unused);
     const buckets = shared ?? this.#packSums(terms).map((ofTerm) => ofTerm.map(toNdArray));
     for (const { data } of buckets.flat()) communicator.allReduce(data as Float32Array);
-    return this.#applyPackedSums(buckets);
+    return this.#applyPackedSums(buckets, unused);
   }
 
   /** All that decides what is done with a batch, if none of it is the user's code. A regularizer may be. */
@@ -144,38 +156,41 @@ export class Updater {
   /** `isPart` says that the batch is not all that goes into its update. */
   #differentiate(batch: unknown, isPart: boolean): Differentiated {
     const model = this.#model;
-    const forward = (): { report: Term; terms: Term[] } => {
-      const { loss, weight, terms, extras } = this.#parts.task.measure(batch);
+    const forward = (): Omit<Found, 'unused'> & { terms: Term[] } => {
+      const { loss, weight, isSum, terms, extras } = asPartOfUpdate(isPart, () => this.#parts.task.measure(batch));
       this.#whole?.noteTape();
-      if (!isPart || !terms) {
-        const whole = { loss: plusPenalties(loss, model), weight };
-        return { report: { ...extras, ...whole }, terms: [whole] };
-      }
-      if (model.penalties.length === 0) return { report: { ...extras, loss, weight }, terms };
-      const penalties = plusPenalties(tf.scalar(0), model);
-      return {
-        report: { ...extras, loss: tf.add(loss, penalties), weight },
-        terms: [...terms, { loss: penalties, weight }],
-      };
+      const penalty = model.penalties.length > 0 ? plusPenalties(tf.scalar(0), model) : undefined;
+      const whole = { loss: penalty ? tf.add<tf.Scalar>(loss, penalty) : loss, weight };
+      refuseUntrained(whole.loss);
+      const report = { ...extras, ...whole, ...(isSum && { isSum }) };
+      const apart = isPart && (terms ?? (isSum && [{ loss, weight, isSum }]));
+      if (!apart) return { report, terms: [whole] };
+      return { report, penalty, terms: penalty ? [...apart, { loss: penalty, weight }] : apart };
     };
     const { result, gradients, values } = withLoggedValues(() =>
       differentiate(forward, ({ terms }) => terms.map(({ loss }) => loss), model),
     );
-    // As ranks and accumulated batches must agree on what is updated, a weight that the loss does not use gets zeros.
-    for (const [name, variable] of trainableOf(model.variables)) {
+    // Ranks and accumulated batches add up the same list, so a part fills it with zeros, and says which those are.
+    const trainable = isPart ? trainableOf(model.variables) : [];
+    const unused = trainable.flatMap(([name]) => (gradients.some((ofTerm) => ofTerm.has(name)) ? [] : name));
+    for (const [name, variable] of trainable) {
       for (const ofTerm of gradients) if (!ofTerm.has(name)) ofTerm.set(name, tf.zerosLike(variable));
     }
     return {
       report: values ? Object.assign(result.report, { values }) : result.report,
-      terms: result.terms.map(({ weight }, term) => ({ weight, gradients: gradients[term]! })),
+      penalty: result.penalty,
+      unused,
+      terms: result.terms.map(({ weight, isSum }, term) => ({ weight, isSum, gradients: gradients[term]! })),
     };
   }
 
-  #apply(terms: Gradients[]): Updated {
+  /** A weight that got no gradient is left alone: it is not decayed, and its moments do not move it. */
+  #apply(terms: WeightedGradients['gradients'][], unused: string[]): Updated {
     const { optimizer, clipNorm, clipValue, ema } = this.#parts;
-    const raw = terms.reduce(
-      (sum, term) => new Map([...sum].map(([name, gradient]) => [name, tf.add(gradient, term.get(name)!)])),
+    const raw: Gradients = new Map(
+      terms.reduce((sum, term) => new Map([...sum].map(([name, gradient]) => [name, tf.add(gradient, term.get(name)!)]))),
     );
+    for (const name of unused) raw.delete(name);
     const bounded = clipValue === undefined ? raw : clipByValue(raw, clipValue);
     const clipped = clipNorm === undefined ? undefined : clipByNorm(bounded, clipNorm);
     optimizer.applyGradients(clipped?.gradients ?? bounded, this.#model.variables);

@@ -27,6 +27,8 @@ export interface Hooks {
   disposeVariable(variable: tf.Variable, dispose: () => void): void;
   /** Hears the name of each kernel, before tfjs looks for it. */
   beforeKernel(name: string): void;
+  /** Hears of a random op of stock tfjs, which follows no seed of the run's, before it draws. */
+  beforeStockDraw(name: string): void;
   /** Hears of each tensor that is made outside of any `tidy`. */
   onLooseTensor(tensor: tf.Tensor): void;
   /** Hears that the last tensor with this data has been disposed of. */
@@ -46,6 +48,7 @@ export const hooks: Hooks = {
   makeVariable: (initial, make) => make(initial),
   disposeVariable: (_variable, dispose) => dispose(),
   beforeKernel() {},
+  beforeStockDraw() {},
   onLooseTensor() {},
   onDataFreed() {},
 };

@@ -4,7 +4,7 @@ import { stockClass } from '../base/patch.ts';
 import { asFloat, asMatrix, axisOf } from '../base/shapes.ts';
 import { softmax } from '../functions/softmax.ts';
 import { onlyInput } from './layer-inputs.ts';
-import { addOptions } from './options.ts';
+import { addOptions, amend } from './options.ts';
 import { trustClasses } from './stock-code.ts';
 
 type T = tf.Tensor;
@@ -79,6 +79,28 @@ export function repairRectifiers(): void {
 }
 
 type Softmax = tf.layers.Layer & { axis: number | number[] };
+
+/** Refuses a softmax layer that names no axis where stock's default, the second, is not Keras's, the last. */
+export function requireSoftmaxAxis(): void {
+  const withoutAxis = new WeakSet<object>();
+  amend('Softmax', (options, make, isLoading) => {
+    const layer = make(options);
+    if (!isLoading && options.axis == null) withoutAxis.add(layer);
+    return layer;
+  });
+  type Checking = { name: string; assertInputCompatibility(inputs: T | T[]): void };
+  const prototype = stockClass('Softmax').prototype as unknown as Checking;
+  const inherited = Object.getPrototypeOf(prototype) as Checking;
+  prototype.assertInputCompatibility = function (inputs) {
+    const rank = [inputs].flat()[0]!.shape.length;
+    if (rank > 2 && withoutAxis.has(this)) {
+      throw new TypeError(
+        `Layer ${this.name} gets ${rank} axes, so it must be told which holds the classes. For the last, give it axis: -1.`,
+      );
+    }
+    inherited.assertInputCompatibility.call(this, inputs);
+  };
+}
 
 /** Makes the softmax layer leave padding out if it runs along a masked axis, and otherwise pass the mask by. */
 export function maskSoftmax(): void {

@@ -80,8 +80,8 @@ export function requireOneOf(layer: Layer, option: string, allowed: readonly unk
   throw new RangeError(`Layer ${layer.name}: ${option} must be one of ${allowed.join(', ')}, not ${value}.`);
 }
 
-/** Warns of the options that nothing reads, which programs may pass already. Install it after every patch that adds one. */
-export function warnOfUnknownOptions(): void {
+/** Refuses the options that nothing reads. Install it after every patch that adds one. */
+export function refuseUnknownOptions(): void {
   for (const [className, { factories, options: own }] of stockLayers) {
     amend(className, (options, make, isLoading) => {
       // A configuration holds null for what was never set.

@@ -1,3 +1,4 @@
+import { hookStockDraws } from '../hooks/draws.ts';
 import { hookKernelCalls } from '../hooks/kernels.ts';
 import { hookLayerCalls } from '../hooks/layers.ts';
 import { hookTensorLifetimes } from '../hooks/tensors.ts';
@@ -25,8 +26,14 @@ export const hookPatches: Patch[] = [
   },
   {
     name: 'layer-hooks',
-    changes: 'A runtime surrounds each call of a layer.',
-    why: 'A compiled step skips stock layers, and names the layer in an error.',
+    changes: "A runtime surrounds each call of a layer. A layer that is called without `training` takes its caller's mode.",
+    why: 'A compiled step skips stock layers, and names the layer in an error. Stock runs such a layer for inference.',
     install: hookLayerCalls,
+  },
+  {
+    name: 'draw-hooks',
+    changes: "A runtime hears of stock's own random ops.",
+    why: 'They follow no seed, so a step refuses them.',
+    install: hookStockDraws,
   },
 ];

@@ -1,4 +1,4 @@
-import { warnOfUnknownOptions } from '../layers/options.ts';
+import { refuseUnknownOptions } from '../layers/options.ts';
 import { replaceModelLoading } from '../models/from-config.ts';
 import type { Patch } from './patch.ts';
 
@@ -14,7 +14,7 @@ export const loadingPatch: Patch = {
 /** It comes after the patches that add options. */
 export const optionsPatch: Patch = {
   name: 'unknown-options',
-  changes: 'The functions of `tf.layers` warn of an option that they do not know, and suggest the nearest name.',
+  changes: 'The functions of `tf.layers` refuse an option that they do not know, and suggest the nearest name.',
   why: 'Stock drops it without a word.',
-  install: warnOfUnknownOptions,
+  install: refuseUnknownOptions,
 };

@@ -1,4 +1,4 @@
-import { maskSoftmax } from '../layers/activations.ts';
+import { maskSoftmax, requireSoftmaxAxis } from '../layers/activations.ts';
 import { mergeMasks } from '../masks/merges.ts';
 import { maskRecurrentOutputs, maskWrappers } from '../masks/sequences.ts';
 import { makeMasksTravel } from '../masks/travel.ts';
@@ -23,6 +23,12 @@ export const maskPatches: Patch[] = [
     changes: 'The softmax layer leaves padding out along a masked axis.',
     why: 'Stock lines the mask up with the wrong axes.',
     install: maskSoftmax,
+  },
+  {
+    name: 'softmax-axis',
+    changes: 'A new softmax layer over more than two axes needs its `axis`.',
+    why: 'Stock takes the second axis, and Keras the last.',
+    install: requireSoftmaxAxis,
   },
   {
     name: 'masked-recurrence',

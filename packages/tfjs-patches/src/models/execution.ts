@@ -36,7 +36,7 @@ function standInsOf(wiring: Wiring): Wire[] {
   let results: tf.Tensor[] = [];
   const standIn = ({ dtype, shape }: Wire, index: number): Wire => {
     const apply = (inputs: tf.Tensor[], kwargs?: Kwargs): unknown =>
-      (index === 0 ? (results = wiring.run(inputs, kwargs)) : results)[index];
+      (index === 0 ? (results = wiring.run(inputs, { training: false, ...kwargs })) : results)[index];
     const source = { inboundNodes: [{}], apply };
     const output = new tf.SymbolicTensor(dtype, shape, source as never, [...wiring.inputs], {}, 'output');
     return Object.assign(source, { output }).output;

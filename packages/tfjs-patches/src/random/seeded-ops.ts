@@ -3,6 +3,7 @@ import { untaped } from '../base/engine.ts';
 import { hooks } from '../base/hooks.ts';
 import { toTensor } from '../base/shapes.ts';
 import { graphOp } from '../graph-ops/graph-op.ts';
+import { withOwnSeed } from '../hooks/draws.ts';
 import { dropout } from './dropout.ts';
 
 const stock = { ...tf };
@@ -35,7 +36,7 @@ function scaled(standard: tf.Tensor, scale: number, shift: number): tf.Tensor {
 
 function gaussian(distribution: 'normal' | 'truncatedNormal', stockOp: typeof tf.truncatedNormal) {
   return (shape: number[], mean = 0, stdDev = 1, dtype?: Dtype, seed?: number): tf.Tensor => {
-    if (seed != null) return stockOp(shape, mean, stdDev, dtype, fixed(seed));
+    if (seed != null) return withOwnSeed(() => stockOp(shape, mean, stdDev, dtype, fixed(seed)));
     return tf.tidy(() => {
       const values = scaled(draw(distribution, shape), stdDev, mean);
       return dtype === 'int32' ? tf.cast(tf.round(values), dtype) : values;
@@ -50,7 +51,7 @@ function randomUniform(
   dtype: tf.DataType = 'float32',
   seed?: number | string,
 ): tf.Tensor {
-  if (seed != null) return stock.randomUniform(shape, min, max, dtype, seed);
+  if (seed != null) return withOwnSeed(() => stock.randomUniform(shape, min, max, dtype, seed));
   return tf.tidy(() => {
     const values = scaled(draw('uniform', shape), max - min, min);
     // Rounding can carry a value up to the bound, which is excluded.
@@ -87,7 +88,7 @@ function multinomial(
 
 function randomGamma(shape: number[], alpha: number, beta = 1, dtype: Dtype = 'float32', seed?: number): tf.Tensor {
   const next = (): number => tf.tidy(() => hooks.drawKey(undefined).dataSync()[0]! + 1);
-  return stock.randomGamma(shape, alpha, beta, dtype, fixed(seed) ?? next());
+  return withOwnSeed(() => stock.randomGamma(shape, alpha, beta, dtype, fixed(seed) ?? next()));
 }
 
 const randomNormal = gaussian('normal', stock.randomNormal);

@@ -3,6 +3,9 @@ import { backpropagate } from './backpropagate.ts';
 import { engine } from '../base/engine.ts';
 import { hooks } from '../base/hooks.ts';
 
+/** What a program has taken gradients for by itself, as with `tf.variableGrads` or an optimizer's `minimize`. */
+export const differentiatedByHand = new WeakSet<tf.Tensor>();
+
 /** Takes the place of the engine's method behind `tf.grad` and its kin. It frees the tape on a throw as well. */
 export function gradients<Y extends tf.Tensor>(
   f: () => Y,
@@ -11,6 +14,7 @@ export function gradients<Y extends tf.Tensor>(
   allowNoGradients = false,
 ): { value: Y; grads: tf.Tensor[] } {
   if (dy && dy.dtype !== 'float32') throw new Error(`dy must be float32, but is ${dy.dtype}.`);
+  for (const x of xs) differentiatedByHand.add(x);
   return tf.tidy(() => {
     const { result, gradients: each } = gradientsOfEach(f, (value) => [value], xs, dy);
     if (allowNoGradients || each[0]!.some(Boolean)) return { value: result, grads: each[0] as tf.Tensor[] };

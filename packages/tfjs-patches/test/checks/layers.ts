@@ -87,8 +87,6 @@ export const layerChecks: Checks = {
     expect(warn).not.toHaveBeenCalled();
   },
   'unknown-options'(tf) {
-    const warn = vi.spyOn(console, 'warn').mockClear();
-    tf.layers.globalMaxPooling2d({ keepDims: true });
-    expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('Did you mean "keepdims"?'));
+    expect(() => tf.layers.globalMaxPooling2d({ keepDims: true })).toThrow('Did you mean "keepdims"?');
   },
 };

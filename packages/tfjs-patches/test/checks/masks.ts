@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { near, sequence, type Checks } from './support.ts';
 
 const masking = (tf) => tf.layers.masking({ inputShape: [null, 1] });
@@ -28,6 +29,11 @@ export const maskChecks: Checks = {
   },
   'masked-softmax': (tf) =>
     near(sequence(tf, masking(tf), tf.layers.softmax({ axis: 1 })).predict(steps(tf, 1, 0, 1)), [0.5, 0, 0.5]),
+  'softmax-axis'(tf) {
+    expect(() => tf.layers.softmax().apply(tf.input({ shape: [2, 3] }))).toThrow('axis: -1');
+    expect(() => tf.layers.softmax().apply(tf.zeros([1, 2, 3]))).toThrow('axis: -1');
+    near(tf.layers.softmax().apply(tf.zeros([1, 2])), [0.5, 0.5]);
+  },
   'masked-recurrence'(tf) {
     const kwargs = { initialState: [tf.ones([1, 1])], mask: tf.tensor([[false, true]]) };
     near(summing(tf, { returnSequences: true }).apply(steps(tf, 5, 2), kwargs), [0, 4]);

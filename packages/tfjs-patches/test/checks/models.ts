@@ -1,3 +1,4 @@
+import { randomNormal } from '@tensorflow/tfjs';
 import { expect } from 'vitest';
 import { hooks } from '../../src/base/hooks.ts';
 import { near, reloaded, sequence, type Checks } from './support.ts';
@@ -115,5 +116,6 @@ export const modelChecks: Checks = {
   'variable-hooks': (tf) => heard('readVariable', () => tf.variable(tf.scalar(1)).add(1)),
   'tensor-hooks': (tf) => heard('onDataFreed', () => tf.scalar(1).dispose()),
   'kernel-hooks': (tf) => heard('beforeKernel', () => tf.neg(1)),
+  'draw-hooks': () => heard('beforeStockDraw', () => randomNormal([1])),
   'layer-hooks': (tf) => heard('applyLayer', () => dense(tf).apply(tf.ones([1, 1]))),
 };

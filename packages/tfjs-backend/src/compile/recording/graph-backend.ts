@@ -1,6 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Elements, Type } from '@x/graph';
-import { warnOfStockDraws } from './obstacles.ts';
 import type { Traced } from './trail.ts';
 
 export const GRAPH_BACKEND = 'graph';
@@ -42,9 +41,7 @@ class GraphBackend extends tf.KernelBackend {
     if (dtype === 'string') return this.hold(undefined, values);
     // The graph runs later, when the caller may have reused the array.
     const elements = (values as Elements).slice();
-    const value = this.listener.feed({ dtype, shape }, elements);
-    warnOfStockDraws(value);
-    return this.hold(value, elements);
+    return this.hold(this.listener.feed({ dtype, shape }, elements), elements);
   }
 
   override readSync(data: Placeholder): tf.backend_util.BackendValues {

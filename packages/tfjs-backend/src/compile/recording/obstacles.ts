@@ -22,19 +22,3 @@ export const Obstacles = {
       : `graphs have no op for this use of ${name}${callSite()}. Do it before or after the step`,
   strings: 'it uses string tensors. Turn text into numbers before the step',
 };
-
-/** Reading the stack is slow, so it is done on the first call that comes to a value. */
-const seen = new WeakSet<object>();
-let hasWarned = false;
-
-/** Stock tfjs draws in JavaScript, and we can replace its functions only in the namespace that we hand out. */
-export function warnOfStockDraws(fed: object): void {
-  if (hasWarned || seen.has(fed)) return;
-  seen.add(fed);
-  if (!/\b(randomUniform|randomNormal|truncatedNormal)_ /.test(new Error().stack ?? '')) return;
-  hasWarned = true;
-  console.warn(
-    `A step draws random numbers with stock TensorFlow.js${callSite()}, which is slow, ignores the seed and is not resumed. ` +
-      'Use the tf that useRuntime returns, and not one that you import.',
-  );
-}

@@ -1,15 +1,17 @@
 import * as tf from '@tensorflow/tfjs';
 import { maskOf } from '@x/tfjs-patches';
 import { engine, hasStockGradient, type TapeNode } from '@x/tfjs-patches/internal';
+import { noteOrigin, originOf, type Origin } from '../logits.ts';
 import { recording, type Held, type Recording, type Supply } from '../recording/recording.ts';
 import { same, type Mark, type Traced } from '../recording/trail.ts';
 
 type Outputs = tf.Tensor | readonly (tf.Tensor | undefined)[];
 
-/** A tensor as the trail knows it, with the mask that travels with it. */
+/** A tensor as the trail knows it, with the mask and the logits that travel with it. */
 interface Masked {
   value: Traced;
   mask: Traced | undefined;
+  origin: Origin<Traced> | undefined;
 }
 
 /** What a stretch of our own code did when it last ran from one place of the trail. */
@@ -25,15 +27,17 @@ interface Shortcut {
 
 /** What the code put on the tape, between the tensors that it was given and those that it gave. */
 class TapeStretch {
-  readonly inputs: tf.Tensor[];
+  readonly inputs: (tf.Tensor | undefined)[];
   readonly nodes: TapeNode[];
   readonly outputs: (tf.Tensor | undefined)[];
+  readonly variables: tf.Variable[];
   readonly #kernels: string[];
 
-  constructor(inputs: tf.Tensor[], nodes: TapeNode[], outputs: (tf.Tensor | undefined)[]) {
+  constructor(inputs: (tf.Tensor | undefined)[], nodes: TapeNode[], outputs: (tf.Tensor | undefined)[]) {
     this.inputs = inputs;
     this.nodes = nodes;
     this.outputs = outputs;
+    this.variables = [...new Set(variablesOn(nodes))];
     this.#kernels = [...new Set(nodes.map(({ kernelName }) => kernelName))];
   }
 
@@ -46,7 +50,7 @@ class TapeStretch {
 /** Stands on the tape for all that a shortcut put there. */
 interface SkippedNode extends TapeNode {
   attrs: TapeStretch;
-  given: readonly tf.Tensor[];
+  given: readonly (tf.Tensor | undefined)[];
 }
 
 /** The same code may be reached from one place with other arguments or settings. */
@@ -67,13 +71,16 @@ export function skippable<Result extends Outputs>(
   if (!call || call.isInShortcut || call.obstacle) return run(inputs as tf.Tensor[]);
   const values = inputs.map((input) => call.traced(input));
   const masks = inputs.some(maskOf) ? inputs.map((input) => tracedMask(call, input)) : [];
-  const fullKey = [key, values, masks, engine().isTapeOn(), engine().state.gradientDepth];
+  const origins = inputs.map(originOf);
+  const traced = origins.some(Boolean) ? origins.map((origin) => tracedOrigin(call, origin)) : [];
+  const ofOrigins = traced.map((origin) => origin && [origin.activation, origin.logits]);
+  const fullKey = [key, values, masks, ofOrigins, engine().isTapeOn(), engine().state.gradientDepth];
   const from = call.mark;
   let shortcut = shortcuts.get(from)?.find((known) => isValid(known) && same(known.key, fullKey));
   if (shortcut) take(call, shortcut);
   else {
     const captures = call.captures.size;
-    const given = values.map((value, index) => ({ value, mask: masks[index] }));
+    const given = values.map((value, index) => ({ value, mask: masks[index], origin: traced[index] }));
     shortcut = recordShortcut(call, fullKey, given, run);
     const others = (shortcuts.get(from) ?? []).filter(isValid).slice(0, MAX_SHORTCUTS_FROM_A_MARK - 1);
     // A tensor from outside may be another next time.
@@ -81,14 +88,15 @@ export function skippable<Result extends Outputs>(
     if (isRepeatable) shortcuts.set(from, [shortcut, ...others]);
   }
 
-  const outputs = shortcut.outputs.map((output) => output && tensorOf(call, output));
+  const { tensors: outputs, logits } = tensorsOf(call, shortcut.outputs);
   if (shortcut.tape) {
+    const given = traced.length > 0 ? [...inputs, ...origins.flatMap((origin) => origin?.logits ?? [])] : inputs;
     const node: SkippedNode = {
       kernelName: 'skipped',
       attrs: shortcut.tape,
-      given: inputs,
-      inputs: { ...(inputs as object) },
-      outputs: outputs as tf.Tensor[],
+      given,
+      inputs: { ...(given as object) },
+      outputs: [...outputs, ...logits] as tf.Tensor[],
       saved: [],
     };
     engine().state.activeTape!.push(node);
@@ -103,11 +111,28 @@ function tracedMask(call: Recording, tensor: tf.Tensor): Traced | undefined {
   return mask && call.traced(mask);
 }
 
-/** tfjs frees the mask with the tensor. */
-function tensorOf(call: Recording, { value, mask }: Masked): tf.Tensor {
-  const tensor = call.tensor(value);
-  if (mask) tensor.kerasMask = tf.keep(call.tensor(mask));
-  return tensor;
+function tracedOrigin(call: Recording, origin: Origin | undefined): Origin<Traced> | undefined {
+  return origin && { ...origin, logits: origin.logits && call.traced(origin.logits) };
+}
+
+/** Also gives the logits behind them, which a gradient may flow through. */
+function tensorsOf(
+  call: Recording,
+  list: (Masked | undefined)[],
+): { tensors: (tf.Tensor | undefined)[]; logits: tf.Tensor[] } {
+  const all: tf.Tensor[] = [];
+  const tensors = list.map((each) => {
+    if (!each) return undefined;
+    const { value, mask, origin } = each;
+    const tensor = call.tensor(value);
+    // tfjs frees the mask with the tensor.
+    if (mask) tensor.kerasMask = tf.keep(call.tensor(mask));
+    const logits = origin?.logits && call.tensor(origin.logits);
+    if (origin) noteOrigin(tensor, { ...origin, logits });
+    if (logits) all.push(logits);
+    return tensor;
+  });
+  return { tensors, logits: all };
 }
 
 function take(call: Recording, { to, supplies, variables }: Shortcut): void {
@@ -131,17 +156,26 @@ function recordShortcut(
   try {
     tf.tidy(() => {
       // The code gets tensors of its own, so that what it puts on the tape can serve later calls.
-      const inputs = given.map((input) => tensorOf(call, input));
-      const result = run(inputs);
+      const { tensors: inputs, logits } = tensorsOf(call, given);
+      const result = run(inputs as tf.Tensor[]);
       const outputs = Array.isArray(result) ? (result as (tf.Tensor | undefined)[]) : [result as tf.Tensor];
+      const origins = outputs.map((output) => output && originOf(output));
+      const ends = [...outputs, ...origins.flatMap((origin) => origin?.logits ?? [])];
       shortcut = {
         key,
-        outputs: outputs.map((output) => output && { value: call.traced(output), mask: tracedMask(call, output) }),
+        outputs: outputs.map(
+          (output, index) =>
+            output && {
+              value: call.traced(output),
+              mask: tracedMask(call, output),
+              origin: tracedOrigin(call, origins[index]),
+            },
+        ),
         isList: Array.isArray(result),
         to: call.mark,
         supplies: call.supplies.slice(supplies),
         variables: [...call.variables].filter(([variable, held]) => before.get(variable) !== held),
-        tape: tape && new TapeStretch(inputs, tape.splice(tapeLength!), outputs),
+        tape: tape && new TapeStretch([...inputs, ...logits], tape.splice(tapeLength!), ends),
       };
     });
   } finally {
@@ -154,6 +188,16 @@ function recordShortcut(
     Object.assign(tensor, { isDisposedInternal: false });
   }
   return shortcut;
+}
+
+/** The variables that the ops on a tape have read. Some may be there several times. */
+export function variablesOn(tape: TapeNode[]): tf.Variable[] {
+  const found: tf.Variable[] = [];
+  for (const { inputs, attrs } of tape) {
+    if (attrs instanceof TapeStretch) for (const variable of attrs.variables) found.push(variable);
+    for (const name in inputs) if (inputs[name] && 'assign' in inputs[name]) found.push(inputs[name] as tf.Variable);
+  }
+  return found;
 }
 
 /** The tape with each skipped stretch in full. */

@@ -7,12 +7,13 @@ const SHARED = `model optimizer ema compile metrics classNames evalStep validate
   logEvery hyperparams checkpoint state earlyStopping timeLimit stopOnNonFinite stopOnSignal progress step trainMetrics
   limitBatches`;
 const FIT = 'maxEpochs maxSteps epochLength val signal overfitBatches';
-const SUPERVISED = 'loss lossWeights accumulate clipNorm clipValue withPredictions';
+const UPDATE = 'accumulate clipNorm clipValue';
 
 /** Checks what the parts that a Trainer builds do not check themselves. */
 export function checkTrainerOptions(options: AnyTrainerOptions): void {
   if (options?.step) checkKeys('A Trainer with a step of its own', options, SHARED);
-  else checkKeys('Trainer', options, `${SHARED} ${SUPERVISED}`);
+  else if (options?.objective) checkKeys('A Trainer with an objective', options, `${SHARED} ${UPDATE} objective`);
+  else checkKeys('Trainer', options, `${SHARED} ${UPDATE} loss lossWeights withPredictions objective`);
   const {
     metrics = {},
     validateEvery = { epochs: 1 },
@@ -40,6 +41,11 @@ export function checkTrainerOptions(options: AnyTrainerOptions): void {
   checkClassNames(options);
   if (options.step && !options.evalStep && Object.keys(metrics).length > 0) {
     throw new TypeError('With a step of your own, metrics need an evalStep, such as createEvalStep({ model, loss }).');
+  }
+  if (options.objective && (options.trainMetrics || (!options.evalStep && Object.keys(metrics).length > 0))) {
+    throw new TypeError(
+      'An objective gives no predictions for metrics. Report numbers from it with logValue, or give metrics an evalStep.',
+    );
   }
 }
 

@@ -2,7 +2,6 @@ import { getCommunicator } from '@x/distributed';
 import { computeAcrossRanks, type Metric, type MetricStateDict } from '@x/metrics';
 import type { Results } from './results.ts';
 import type { Compared, EvaluationOutput, MetricsByName } from './trainer-options.ts';
-import { warn } from './warn.ts';
 
 export interface NamedMetric {
   /** Such as `accuracy`, or for one of several outputs `digit/accuracy`. */
@@ -22,10 +21,13 @@ export function listMetrics(metrics: MetricsByName = {}): NamedMetric[] {
 /** Metrics by name, each fed with its own output of the model. */
 export class MetricSet {
   readonly #metrics: NamedMetric[];
-  readonly #warned = new Set<string>();
 
   constructor(metrics: MetricsByName | undefined) {
     this.#metrics = listMetrics(metrics);
+  }
+
+  get isEmpty(): boolean {
+    return this.#metrics.length === 0;
   }
 
   update(step: Partial<EvaluationOutput>): void {
@@ -35,9 +37,11 @@ export class MetricSet {
       const { predictions, targets, sampleWeight } = compared;
       if (output !== undefined && !targets)
         throw new TypeError(`There is a metric ${name}, but the batch has no y.${output}.`);
-      if (sampleWeight && metric.update.length < 3 && !this.#warned.has(name)) {
-        this.#warned.add(name);
-        warn(`The metric "${name}" ignores sampleWeight. Give its update() the weights as a third parameter.`);
+      // A wrapper that passes on all its arguments declares none.
+      if (sampleWeight && metric.update.length > 0 && metric.update.length < 3) {
+        throw new TypeError(
+          `The metric "${name}" cannot use the batch's sampleWeight or mask. Give its update() the weights as a third parameter.`,
+        );
       }
       try {
         metric.update(predictions!, targets!, sampleWeight);

@@ -4,6 +4,13 @@ import type { MetricsByName } from './trainer-options.ts';
 
 export type Results = Record<string, unknown>;
 
+export function nothingCounts(where: string): Error {
+  return new Error(
+    `No label counts in ${where}: each one is the loss's ignoreIndex, is masked, or has a weight of 0. ` +
+      'Check how the labels are made, and that truncation has not cut off all answers.',
+  );
+}
+
 /** The names that metrics are reported under, such as `accuracy` or `digit/accuracy`. */
 type NamesOf<Metrics> = {
   [Name in keyof Metrics & string]: Metrics[Name] extends Metric<unknown>

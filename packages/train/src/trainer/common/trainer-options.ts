@@ -12,7 +12,8 @@ import type {
 import type { Logger } from '@x/logger';
 import type { ReduceLROnPlateauOptions, SchedulableOptimizer, Schedule } from '@x/lr-handler';
 import type { Metric, MetricInput } from '@x/metrics';
-import type { Ema, Losses, StepOptions, SupervisedStepOptions, Weights, WeightStateOptions } from '@x/tfjs-backend';
+import type { AnyModel, Ema, Losses, ObjectiveStepOptions, StepOptions, SupervisedStepOptions } from '@x/tfjs-backend';
+import type { UpdateOptions, Weights, WeightStateOptions } from '@x/tfjs-backend';
 
 /** Metrics by the names that they are reported under. Those of one of several outputs go under that output's name. */
 export type MetricsByName = Readonly<Record<string, Metric<unknown> | Readonly<Record<string, Metric<unknown>>>>>;
@@ -33,10 +34,12 @@ export interface EvaluationOutput extends Compared {
   loss: number;
   /** What the batch counts for in the mean of all losses, as a rule its rows. */
   weight: number;
+  /** Whether `loss` is a sum instead, which the ranks' parts of a batch add up to. */
+  isSum?: boolean;
   /** Further numbers, whose means are reported by their names. */
   values?: Readonly<Record<string, number>>;
   /** The same for each of several outputs, by name. Their losses, times `lossWeight`, add up to the loss. */
-  outputs?: Readonly<Record<string, Compared & { loss?: number; weight?: number; lossWeight?: number }>>;
+  outputs?: Readonly<Record<string, Compared & { loss?: number; weight?: number; lossWeight?: number; isSum?: boolean }>>;
 }
 
 /** The options that do not depend on what the step is. */
@@ -55,7 +58,7 @@ export interface SharedTrainerOptions<Batch, Output, Metrics extends MetricsByNa
   limitBatches?: { val?: number; test?: number };
   /** Sets the learning rate, such as `cosineAnnealingLR({ tMax: 10 })`; or one for each train step in `state`, by name. */
   schedule?: Schedule | Readonly<Record<string, Schedule>>;
-  /** What `schedule` counts: epochs (default) or optimizer steps. */
+  /** What `schedule` counts: epochs or optimizer steps. Default: steps if its options count steps, and otherwise epochs. */
   scheduleBy?: 'epoch' | 'step';
   /** In place of `schedule`: lowers the rate when the monitored value stops improving. */
   plateau?: ReduceLROnPlateauOptions & { monitor: string };
@@ -86,6 +89,23 @@ export interface SharedTrainerOptions<Batch, Output, Metrics extends MetricsByNa
 /** Training by a loss of predictions and targets. */
 export interface SupervisedTrainerOptions<Loss extends Losses = Losses> extends SupervisedStepOptions {
   loss: Loss;
+  objective?: undefined;
+  step?: undefined;
+}
+
+/** Training by any function of the batch, which needs no targets. */
+export interface ObjectiveTrainerOptions<Batch> extends ObjectiveStepOptions<Batch> {
+  loss?: undefined;
+  lossWeights?: undefined;
+  step?: undefined;
+}
+
+/** A Trainer that only predicts and computes metrics. */
+export interface PredictingTrainerOptions extends Partial<UpdateOptions> {
+  model: AnyModel;
+  loss?: undefined;
+  lossWeights?: undefined;
+  objective?: undefined;
   step?: undefined;
 }
 
@@ -101,6 +121,7 @@ export interface CustomStepTrainerOptions<Batch, Output> extends StepOptions {
   ema?: Ema;
   loss?: undefined;
   lossWeights?: undefined;
+  objective?: undefined;
   accumulate?: undefined;
   clipNorm?: undefined;
   clipValue?: undefined;
@@ -113,7 +134,7 @@ export type TrainerOptions<
   Metrics extends MetricsByName,
   Loss extends Losses = Losses,
 > = SharedTrainerOptions<Batch, NoInfer<Output>, Metrics> &
-  (SupervisedTrainerOptions<Loss> | CustomStepTrainerOptions<Batch, Output>);
+  (SupervisedTrainerOptions<Loss> | ObjectiveTrainerOptions<Batch> | CustomStepTrainerOptions<Batch, Output> | PredictingTrainerOptions);
 
 /** What `fit` takes besides the data. */
 export interface FitOptions<Batch = unknown> {

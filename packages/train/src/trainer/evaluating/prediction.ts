@@ -3,6 +3,7 @@ import { DataLoader, type Batches, type DataModule } from '@x/datamodule';
 import { getCommunicator } from '@x/distributed';
 import { Events, type Engine, type EngineStep } from '@x/events';
 import { createPredictStep, type InputBatch, type Model, type PredictStep } from '@x/tfjs-backend';
+import { recycleBatches } from '../common/recycle-batches.ts';
 import { stepEngine } from '../common/step-engine.ts';
 import type { AnyTrainerOptions } from '../common/trainer-options.ts';
 
@@ -14,6 +15,7 @@ export class Prediction {
   readonly engine: Engine<unknown, NdArray>;
   #step: PredictStep | undefined;
   #module: DataModule | undefined;
+  #loader: Batches | undefined;
 
   constructor({ model, loss, compile }: AnyTrainerOptions) {
     const byName = typeof loss === 'object' && !Array.isArray(loss);
@@ -21,6 +23,7 @@ export class Prediction {
     const predict: EngineStep<unknown, NdArray> = (engine, batch) =>
       (this.#step ??= createPredictStep({ model: model as Model, byName, compile }))(engine, batch as InputBatch);
     this.engine = stepEngine('predict', predict, () => this.#module);
+    recycleBatches(this.engine, () => ({ loader: this.#loader, module: this.#module }));
   }
 
   dispose(): void {
@@ -30,7 +33,8 @@ export class Prediction {
   async run(loaders: readonly Batches[], module?: DataModule): Promise<Outputs> {
     this.#module = module;
     const parts: NdArray[][] = [];
-    for (const loader of loaders) {
+    for (const given of loaders) {
+      const loader = (this.#loader = given instanceof DataLoader ? given.inOrder() : given);
       const own: NdArray[] = [];
       const handle = this.engine.on(Events.ITERATION_COMPLETED, ({ state }) => own.push(state.output));
       this.engine.state.maxEpochs = null;

@@ -4,6 +4,7 @@ import type { Logger } from '@x/logger';
 import { broadcastWeights, readBack, weightState } from '@x/tfjs-backend';
 import type { FitData } from '../common/data.ts';
 import { failLoggers, logResults } from '../common/log-results.ts';
+import { recycleBatches } from '../common/recycle-batches.ts';
 import type { FitResult } from '../common/results.ts';
 import { stepEngine } from '../common/step-engine.ts';
 import { TrainerEvents } from '../common/trainer-events.ts';
@@ -17,7 +18,6 @@ import { createCheckpoint, joinParts, withExtras } from './checkpointing.ts';
 import { FitLoaders } from './fit-loaders.ts';
 import { LearningRates } from './learning-rate.ts';
 import { attachLogging, describeRun, logWeights } from './logging.ts';
-import { recycleBatches } from './recycle-batches.ts';
 import { Resumer } from './resume.ts';
 import { checkScheduleUnit } from './schedule-unit.ts';
 import { StepLimit } from './step-limit.ts';
@@ -64,7 +64,7 @@ export class Fitting {
     this.#bookmark = new Bookmark(engine, this.#loaders);
     const { earlyStopping } = this.#best;
 
-    if (!options.step) recycleBatches(engine, this.#loaders);
+    if (!options.step) recycleBatches(engine, () => ({ loader: this.#loaders.train, module: this.#loaders.module }));
     // Logging comes first, to record the rate that a step used and not the next one.
     const { epochLoss, trainMetrics } = attachLogging(engine, logger, this.#rates, this.#limit, options);
     this.#limit.countStepsOf(step);
@@ -103,6 +103,7 @@ export class Fitting {
   async fit(data: FitData<unknown>, options: Partial<FitOptions>, setUp: () => Promise<void>): Promise<FitResult> {
     const before = this.status;
     if (before === 'running') throw new Error('This Trainer is fitting already. Await that call first.');
+    this.step.check();
     const mustResume = Boolean(this.#options.checkpoint?.resume) && (before === undefined || before === 'failed');
     const fit = async (): Promise<FitResult> => {
       try {
@@ -114,6 +115,7 @@ export class Fitting {
         return await failLoggers(this.#logger, this.engine, error);
       } finally {
         this.#rates.noteMoved();
+        this.step.release();
       }
     };
     this.status = 'running';
@@ -130,7 +132,9 @@ export class Fitting {
   async #prepare(data: FitData<unknown>, options: Partial<FitOptions>, mustResume: boolean): Promise<void> {
     const loaders = this.#loaders;
     await this.#bookmark.open(data, options);
-    checkValidation(this.#options, loaders, this.#evaluation.isPossible, options.epochLength ?? loaders.length);
+    checkValidation(this.#options, loaders, this.#evaluation.isPossible, options);
+    await readBack();
+    this.#options.ema?.takeBack();
     this.#resumer.noteSettings();
     if (!mustResume) return;
     if (await this.#resumer.resume(this.checkpoint!, this.engine, this.#limit)) loaders.catchUpWith(this.engine);
@@ -182,7 +186,7 @@ export class Fitting {
     if (reason === 'non-finite') throw new Error(`Training diverged to NaN or Infinity at iteration ${iteration}.`);
     const isFinished = !reason || reason === 'early-stopping' || reason === 'max-steps';
     const status = isFinished ? 'success' : this.#abort?.isPruned ? 'pruned' : 'aborted';
-    if (isFinished) this.#options.ema?.copyToModel();
+    if (isFinished) this.#options.ema?.lendToModel();
     broadcastWeights(this.#options.model);
     await logWeights(this.#logger, this.checkpoint);
 

@@ -55,11 +55,11 @@ export class LearningRates implements Stateful<SchedulersState> {
 
   /** Moves the schedules on, after each epoch or after each optimizer step. */
   attach(engine: Engine, limit: StepLimit): void {
-    const { scheduleBy = 'epoch', state = {} } = this.#options;
+    const { state = {} } = this.#options;
     const handler = { name: 'stepSchedule' };
-    for (const { name, scheduler } of this.all) {
+    for (const { name, scheduler, unit } of this.all) {
       if (!(scheduler instanceof LrScheduler)) continue;
-      if (scheduleBy === 'epoch') {
+      if (unit === 'epoch') {
         engine.on(Events.EPOCH_COMPLETED, () => scheduler.step(), handler);
         continue;
       }

@@ -7,7 +7,7 @@ import { Mean } from '@x/metrics';
 import { takeLoggedValues } from '@x/tfjs-backend';
 import { logResults } from '../common/log-results.ts';
 import { MetricSet } from '../common/metric-set.ts';
-import type { Results } from '../common/results.ts';
+import { nothingCounts, type Results } from '../common/results.ts';
 import type { AnyTrainerOptions, EvaluationOutput } from '../common/trainer-options.ts';
 import type { LearningRates } from './learning-rate.ts';
 import type { StepLimit } from './step-limit.ts';
@@ -25,6 +25,7 @@ export function attachLogging(
   const [epochLoss, metrics] = [new Mean(), options.trainMetrics && new MetricSet(options.trainMetrics)];
   const isHeard = loggers.length > 0;
   const publishEpoch = (): Results => {
+    if (engine.state.output?.weight === 0 && Number.isNaN(epochLoss.compute())) throw nothingCounts(`epoch ${engine.state.epoch}`);
     const own = Object.entries({ epoch_loss: epochLoss.compute(), ...metrics?.compute() });
     const results = Object.fromEntries(own.map(([name, value]) => [`train/${name}`, value]));
     Object.assign(engine.state.metrics, results);

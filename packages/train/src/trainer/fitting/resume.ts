@@ -2,6 +2,7 @@ import type { Engine } from '@x/events';
 import type { Checkpoint } from '@x/handlers';
 import type { AnyTrainerOptions } from '../common/trainer-options.ts';
 import { warn } from '../common/warn.ts';
+import { frozenIn, restoreFrozen } from './frozen-weights.ts';
 import type { LearningRates } from './learning-rate.ts';
 import { applyChangedRates, changesOf, describeOptimizers, describeOthers, type RunSettings } from './run-settings.ts';
 import type { Steering } from './steering.ts';
@@ -15,6 +16,7 @@ export class Resumer {
   readonly #rates: LearningRates;
   /** As they were when training first began, since handlers may change layers later. */
   #others: RunSettings['others'] | undefined;
+  #frozen: string[] | undefined;
   #saved: RunSettings | undefined;
 
   constructor(options: AnyTrainerOptions, rates: LearningRates) {
@@ -23,7 +25,9 @@ export class Resumer {
 
   noteSettings(): RunSettings {
     this.#others ??= describeOthers(this.#options, this.#rates.all);
-    return { optimizers: describeOptimizers(this.#rates.all), others: this.#others };
+    const reached = frozenIn(this.#options.model);
+    const frozen = { configured: (this.#frozen ??= reached), reached };
+    return { optimizers: describeOptimizers(this.#rates.all), others: this.#others, frozen };
   }
 
   stateDict(): RunSettings {
@@ -43,13 +47,16 @@ export class Resumer {
 
     const saved = this.#saved;
     if (!saved) limit.count = stepsUpTo(engine, this.#options.accumulate);
-    const count = this.#options.scheduleBy === 'step' ? limit.count : engine.state.epoch;
-    const position = { count, mustRecount: saved !== undefined && saved.others.scheduleBy !== now.others.scheduleBy };
+    if (saved?.frozen) restoreFrozen(this.#options.model, saved.frozen, now.frozen!.configured);
+    // Without settings, a schedule that now counts steps may have been saved counting epochs.
+    const mustRecount = saved ? saved.others.scheduleBy !== now.others.scheduleBy : !this.#options.scheduleBy;
+    const positionOf = ({ unit }: Steering): { count: number; mustRecount: boolean } =>
+      unit === 'step' ? { count: limit.count, mustRecount } : { count: engine.state.epoch, mustRecount: mustRecount && saved !== undefined };
     // One optimizer may be there under two names, and then its scheduler has the last word.
     const changes = this.#rates.all
       .filter(({ scheduler }) => !(scheduler && skip.includes('scheduler')))
       .sort((a, b) => Number(Boolean(a.scheduler)) - Number(Boolean(b.scheduler)))
-      .flatMap((steering) => applyChangedRates(steering, saved?.optimizers[steering.name], position))
+      .flatMap((steering) => applyChangedRates(steering, saved?.optimizers[steering.name], positionOf(steering)))
       .concat(saved ? changesOf(saved.others, now.others) : []);
     if (changes.length > MAX_LISTED) changes.splice(MAX_LISTED, Infinity, `and ${changes.length - MAX_LISTED} more`);
     if (changes.length > 0) warn(`Resuming with changed settings, which take effect: ${changes.join('; ')}.`);

@@ -1,5 +1,6 @@
 import { LrScheduler, ReduceLROnPlateau, type Schedule } from '@x/lr-handler';
 import type { AnyTrainerOptions } from '../common/trainer-options.ts';
+import type { Frozen } from './frozen-weights.ts';
 import type { Steering } from './steering.ts';
 
 /** What the program asked for, kept in a checkpoint so that a resume can tell what has been changed since. */
@@ -8,6 +9,7 @@ export interface RunSettings {
   optimizers: Record<string, { rates: number[]; kind: string; course: string }>;
   /** Options and the layers' configuration, as text. */
   others: Record<string, string>;
+  frozen?: Frozen;
 }
 
 const PROBED_STEPS = [0, 1, 2, 3, 5, 8, 13, 21, 50, 100, 300, 1000, 3000, 10_000, 100_000, 1_000_000];
@@ -32,10 +34,10 @@ function probe(schedule: Schedule, step: number): string {
 }
 
 export function describeOthers(options: AnyTrainerOptions, all: readonly Steering[]): RunSettings['others'] {
-  const { accumulate = 1, clipNorm, clipValue, ema, schedule, scheduleBy = 'epoch', plateau } = options;
+  const { accumulate = 1, clipNorm, clipValue, ema, schedule, plateau } = options;
   const { monitor: _monitor, ...plateauOptions } = plateau ?? {};
   const settings: Record<string, unknown> = { accumulate, clipNorm, clipValue, "ema's decay": ema?.decay };
-  settings.scheduleBy = schedule && scheduleBy;
+  settings.scheduleBy = schedule && [...new Set(all.flatMap((each) => (each.schedule ? each.unit : [])))].join(' and ');
   for (const [key, value] of Object.entries(plateauOptions)) settings[`plateau's ${key}`] = value;
   for (const { name, optimizer } of all) {
     const decays = (optimizer as { paramGroups?: { weightDecay?: number }[] }).paramGroups?.map((g) => g.weightDecay);

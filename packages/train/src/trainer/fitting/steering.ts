@@ -16,6 +16,8 @@ export interface Steering {
   /** The rates that the program gave it, before a schedule or a handler moved them. */
   configured: number[];
   schedule?: Schedule;
+  /** What moves the schedule on. */
+  unit: 'epoch' | 'step';
   scheduler?: LrScheduler | ReduceLROnPlateau;
   /** What the checkpoint that was resumed has of its scheduler. */
   saved?: SchedulerState;
@@ -30,7 +32,8 @@ export function findOptimizers(own: SchedulableOptimizer | undefined, options: A
   function add(name: string, candidate: unknown): void {
     if (!rateFieldOf(candidate)) return;
     const optimizer = candidate as SchedulableOptimizer;
-    found.push({ name, optimizer, rates: new OptimizerRates(optimizer), configured: [], schedule: schedules[name] });
+    const unit = options.scheduleBy ?? (schedules[name]?.countsSteps ? 'step' : 'epoch');
+    found.push({ name, optimizer, rates: new OptimizerRates(optimizer), configured: [], schedule: schedules[name], unit });
   }
 
   add('', own);

@@ -1,7 +1,7 @@
 import type { EngineStep } from '@x/events';
 import type { Stateful } from '@x/handlers';
 import type { SchedulableOptimizer } from '@x/lr-handler';
-import { createTrainStep, type TrainStep } from '@x/tfjs-backend';
+import { createTrainStep, type SupervisedStepOptions, type TrainStep } from '@x/tfjs-backend';
 import { isStateful } from '../common/data.ts';
 import type { AnyTrainerOptions } from '../common/trainer-options.ts';
 
@@ -34,11 +34,22 @@ export class TrainingStep implements Stateful<TrainingStepState> {
     if (options.step !== undefined && typeof options.step !== 'function') {
       throw new TypeError('step must be a function (engine, batch) => ({ loss }).');
     }
-    this.#builtIn = options.step === undefined ? supervisedStep(options) : undefined;
-    const step = (options.step ?? this.#builtIn) as EngineStep<unknown, StepResult> & Partial<TrainStep>;
+    this.#builtIn = options.step === undefined ? builtInStep(options) : undefined;
+    this.release();
+    const step = (options.step ?? this.#builtIn ?? refuseToTrain) as EngineStep<unknown, StepResult> & Partial<TrainStep>;
     this.#step = step;
     this.#parts = [step, ...(Object.values(options.state ?? {}) as Partial<TrainStep>[])];
-    this.optimizer = (options.step && options.optimizer) ?? step.optimizer;
+    this.optimizer = this.#builtIn?.optimizer ?? options.optimizer ?? step.optimizer;
+  }
+
+  /** Throws if there is nothing to train by. */
+  check(): void {
+    if (this.#step === refuseToTrain) refuseToTrain();
+  }
+
+  /** Outside `fit`, another step that uses this model cannot count on its being trained. */
+  release(): void {
+    this.#builtIn?.release();
   }
 
   readonly run: EngineStep<unknown, StepResult> = (engine, batch) => {
@@ -90,9 +101,15 @@ export class TrainingStep implements Stateful<TrainingStepState> {
   }
 }
 
-function supervisedStep(options: AnyTrainerOptions & { step?: undefined }): TrainStep {
-  const { model, optimizer, loss, lossWeights, accumulate, clipNorm, clipValue, ema, compile } = options;
+function refuseToTrain(): never {
+  throw new TypeError('To train, a Trainer needs a loss, such as crossEntropy(), or else an objective or a step.');
+}
+
+function builtInStep(options: AnyTrainerOptions & { step?: undefined }): TrainStep | undefined {
+  const { model, optimizer, loss, lossWeights, objective, accumulate, clipNorm, clipValue, ema, compile } = options;
+  const update = { optimizer: optimizer!, accumulate, clipNorm, clipValue, ema, compile };
+  if (objective !== undefined) return createTrainStep({ model, objective, ...update }) as TrainStep;
+  if (loss === undefined) return undefined;
   const withPredictions = options.withPredictions || options.trainMetrics !== undefined;
-  const update = { optimizer, accumulate, clipNorm, clipValue, ema };
-  return createTrainStep({ model, loss, lossWeights, ...update, compile, withPredictions });
+  return createTrainStep({ model, loss, lossWeights, ...update, withPredictions } as SupervisedStepOptions);
 }

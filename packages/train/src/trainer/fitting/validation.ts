@@ -1,7 +1,6 @@
 import { Events, type Engine } from '@x/events';
 import { needsValidation } from '../common/trainer-events.ts';
-import type { AnyTrainerOptions } from '../common/trainer-options.ts';
-import { warn } from '../common/warn.ts';
+import type { AnyTrainerOptions, FitOptions } from '../common/trainer-options.ts';
 import type { FitLoaders } from './fit-loaders.ts';
 import type { StepLimit } from './step-limit.ts';
 
@@ -32,7 +31,7 @@ export function checkValidation(
   { checkpoint, earlyStopping, plateau, validateEvery }: AnyTrainerOptions,
   loaders: FitLoaders,
   isPossible: boolean,
-  epochLength: number | undefined,
+  { epochLength = loaders.length, val }: Partial<FitOptions>,
 ): void {
   const hasData = loaders.val.length > 0;
   const monitor = [checkpoint?.monitor, earlyStopping?.monitor, plateau?.monitor].find(needsValidation);
@@ -40,9 +39,9 @@ export function checkValidation(
     const cure = isPossible ? 'Give fit validation data' : 'Give the Trainer an evalStep';
     throw new Error(`"${monitor}" is monitored, but nothing is validated. ${cure}, or monitor "train/epoch_loss".`);
   }
-  if (hasData && !isPossible && !loaders.isOverfitting) {
-    warn(
-      'There is validation data, but a Trainer with a step of its own cannot evaluate it, so nothing is validated. ' +
+  if (val && hasData && !isPossible && !loaders.isOverfitting) {
+    throw new Error(
+      'There is validation data, but a Trainer with a step of its own cannot evaluate it. ' +
         'Give the Trainer an evalStep, such as createEvalStep({ model, loss }).',
     );
   }

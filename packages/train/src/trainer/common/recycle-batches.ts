@@ -1,18 +1,17 @@
 import { DataLoader, DataModule } from '@x/datamodule';
 import type { AnyEngine } from '@x/events';
-import type { FitLoaders } from './fit-loaders.ts';
 
 /**
  * Gives a DataLoader back each batch that only the Trainer's own step has seen, as fresh memory takes longer to get than to
  * fill. A batch that other code has read from `state.batch` may have been kept, and is left alone.
  */
-export function recycleBatches({ state }: AnyEngine, loaders: FitLoaders): void {
+export function recycleBatches({ state }: AnyEngine, source: () => { loader: unknown; module: DataModule | undefined }): void {
   let batch: unknown;
   let reads = 0;
   function recycle(): void {
-    const { train, module } = loaders;
+    const { loader, module } = source();
     const isUnseen = !module || module.transferBatchToDevice === DataModule.prototype.transferBatchToDevice;
-    if (isUnseen && train.constructor === DataLoader) (train as DataLoader).recycle(batch as never);
+    if (isUnseen && loader?.constructor === DataLoader) (loader as DataLoader).recycle(batch as never);
   }
   Object.defineProperty(state, 'batch', {
     get: () => (reads++, batch),

@@ -1,0 +1,100 @@
+// A loss must be taken from logits, since a probability that has rounded to 0 or 1 has lost them. So while a step runs,
+// the output of each softmax and sigmoid remembers its input.
+import * as tf from '@tensorflow/tfjs';
+import { engine, GRAPH_OP, retain, watchingKernels, type KernelListener } from '@x/tfjs-patches/internal';
+import { recording } from './recording/recording.ts';
+
+export type Activation = 'softmax' | 'sigmoid';
+
+/** Where probabilities came from. They have no `logits` if the classes are no longer whole on the last axis. */
+export interface Origin<Logits = tf.Tensor> {
+  activation: Activation;
+  logits: Logits | undefined;
+}
+
+/** The logits are laid out like their probabilities only when they are asked for. */
+interface Trace extends Origin<() => tf.Tensor> {
+  held?: Held | undefined;
+}
+
+/** Logits that are kept from being freed, and the tensors that stem from them. */
+interface Held {
+  tensor: tf.Tensor;
+  heirs: tf.Tensor[];
+}
+
+const ACTIVATIONS: Record<string, Activation | undefined> = {
+  [tf.Softmax]: 'softmax',
+  [tf.Sigmoid]: 'sigmoid',
+  softmax: 'softmax',
+  sigmoid: 'sigmoid',
+};
+
+/** Ops after which probabilities are still probabilities, each with the name of the input that it rearranges. */
+const REARRANGING = new Map<string, string>([
+  ...[tf.Identity, tf.Cast, tf.Reshape, tf.Transpose, tf.Slice, tf.StridedSlice, tf.GatherV2].map(
+    (kernel) => [kernel, 'x'] as const,
+  ),
+  [tf.ExpandDims, 'input'],
+]);
+
+let current: { traces: WeakMap<tf.Tensor, Trace>; held: Set<Held> } | undefined;
+
+/** Runs a model and its loss so that `originOf` knows the logits behind probabilities. */
+export function keepingLogits<Result>(run: () => Result): Result {
+  if (current) return run();
+  const { held } = (current = { traces: new WeakMap(), held: new Set<Held>() });
+  try {
+    return watchingKernels(follow, run);
+  } finally {
+    current = undefined;
+    for (const { tensor } of held) tensor.dispose();
+  }
+}
+
+export function originOf(probabilities: tf.Tensor): Origin | undefined {
+  const trace = current?.traces.get(probabilities);
+  return trace && { activation: trace.activation, logits: trace.logits?.() };
+}
+
+export function noteOrigin(probabilities: tf.Tensor, { activation, logits }: Origin): void {
+  if (!current) return;
+  const held = logits && hold(logits, probabilities);
+  current.traces.set(probabilities, { activation, logits: held && (() => held.tensor), held });
+}
+
+function hold(tensor: tf.Tensor, heir: tf.Tensor): Held {
+  // Only here does holding take memory: a recording has no values, and a tape keeps them anyway.
+  if (!recording() && !engine().isTapeOn()) {
+    for (const held of current!.held)
+      if (held.heirs.every(({ isDisposed }) => isDisposed) && current!.held.delete(held)) held.tensor.dispose();
+  }
+  const held = { tensor: retain(tensor), heirs: [heir] };
+  current!.held.add(held);
+  return held;
+}
+
+const follow: KernelListener = (kernel, inputs, attrs, output) => {
+  const activation = ACTIVATIONS[kernel === GRAPH_OP ? String(attrs!.op) : kernel];
+  if (activation) return noteOrigin(output, { activation, logits: Object.values(inputs)[0]! });
+  if (attrs?.activation === 'sigmoid') return noteOrigin(output, { activation: 'sigmoid', logits: undefined });
+
+  const name = REARRANGING.get(kernel);
+  const trace = name && output.dtype === 'float32' && current!.traces.get(inputs[name]!);
+  if (!trace) return;
+  const { logits, held } = trace;
+  const isWhole = trace.activation === 'sigmoid' || keepsLastAxis(kernel, attrs, inputs[name]!, output);
+  held?.heirs.push(output);
+  if (!logits || !isWhole) return void current!.traces.set(output, { ...trace, logits: undefined });
+  const indices = inputs.indices && hold(inputs.indices, output);
+  const rearranged = (): tf.Tensor =>
+    tf.engine().runKernel(kernel, { [name]: logits(), ...(indices && { indices: indices.tensor }) }, attrs);
+  current!.traces.set(output, { ...trace, logits: rearranged });
+};
+
+function keepsLastAxis(kernel: string, attrs: tf.NamedAttrMap | undefined, x: tf.Tensor, output: tf.Tensor): boolean {
+  const last = x.rank - 1;
+  if (kernel === tf.Transpose) return (attrs!.perm as number[]).at(-1) === last;
+  if (kernel === tf.GatherV2) return ![-1, last].includes(attrs!.axis as number);
+  return output.shape.at(-1) === x.shape[last];
+}

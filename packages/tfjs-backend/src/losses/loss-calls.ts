@@ -1,0 +1,56 @@
+import * as tf from '@tensorflow/tfjs';
+import { untaped } from '@x/tfjs-patches/internal';
+import type { Activation } from '../compile/logits.ts';
+
+/** One call of one of our losses. It tells a step about the loss even where the user's own function has wrapped it. */
+export interface LossCall {
+  predictions: tf.Tensor;
+  targets: tf.Tensor;
+  result: tf.Tensor;
+  /** What it turns logits into probabilities with, if it takes any. */
+  activation: Activation | undefined;
+  /** False if the model has applied that already. */
+  areLogits: boolean;
+  ignoreIndex: number | undefined;
+  isSum: boolean;
+  /** The denominator of its mean, if that is not the number of rows. */
+  weight?: tf.Scalar | undefined;
+}
+
+let current: { calls: LossCall[]; wantsWeight: boolean } | undefined;
+let isPartOfUpdate = false;
+
+export function noteLossCall(call: LossCall, weigh: (() => tf.Scalar) | undefined): void {
+  // Kept, since a `tidy` in the user's function would free it.
+  current?.calls.push(current.wantsWeight && weigh ? { ...call, weight: tf.keep(weigh()) } : call);
+}
+
+/** Runs a loss function. Gives its result, our losses' calls, and the one whose result it gave unchanged, if any. */
+export function withLossCalls(
+  run: () => tf.Tensor,
+  wantsWeight: boolean,
+): { result: tf.Tensor; calls: LossCall[]; final: LossCall | undefined } {
+  const [outer, { calls }] = [current, (current = { calls: [] as LossCall[], wantsWeight })];
+  try {
+    const result = run();
+    const final = calls.find((call) => call.result === result);
+    const weight = final?.weight && untaped(() => tf.clone(final.weight!));
+    return { result, calls, final: final && { ...final, weight } };
+  } finally {
+    current = outer;
+    for (const { weight } of calls) weight?.dispose();
+  }
+}
+
+/** Runs the loss of a batch that is all, or only a part, of what goes into an update. */
+export function asPartOfUpdate<Result>(isPart: boolean, run: () => Result): Result {
+  const outer = isPartOfUpdate;
+  isPartOfUpdate = isPart;
+  try {
+    return run();
+  } finally {
+    isPartOfUpdate = outer;
+  }
+}
+
+export const isAccumulating = (): boolean => isPartOfUpdate;
