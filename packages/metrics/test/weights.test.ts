@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import * as m from '../src/index.ts';
 
 const nearly = (value) =>
@@ -54,10 +54,10 @@ test('weights go with samples or positions, and 0 hides a target that is no clas
   expect(() => accuracyOf(grid(0, 1, 0, 0), [1, -1])).toThrow('not negative');
 });
 
-test('a custom metric gets the weights, or a warning', () => {
-  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+test('a custom metric gets the weights, or refuses them', () => {
   const define = (measure) => m.defineMetric({ empty: { sum: 0 }, measure, compute: ({ sum }) => sum });
   const [heeding, deaf] = [define((_, __, { data }) => ({ sum: data[0] })), define(() => ({ sum: 1 }))];
-  for (const metric of [heeding, deaf, deaf]) metric.update([1], [1], [7]);
-  expect([heeding.compute(), warn.mock.calls.length]).toEqual([7, 1]);
+  heeding.update([1], [1], [7]);
+  expect(heeding.compute()).toBe(7);
+  expect(() => deaf.update([1], [1], [7])).toThrow('as a third parameter');
 });

@@ -1,7 +1,8 @@
 import { Adam, binaryCrossEntropy, compile, createEvalStep, createPredictStep, createStep } from '@x/train';
 import { createTrainStep, crossEntropy, Ema, meanSquaredError, toTensors, Trainer, useRuntime } from '@x/train';
-import { Accuracy, CsvLogger, ReportLogger } from '@x/train';
+import { Accuracy, CsvLogger, ReportLogger, saveModel } from '@x/train';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { stock } from '../../tfjs-backend/test/stock.ts';
 import { make } from './toy.ts';
 
 const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
@@ -37,13 +38,22 @@ describe.each([true, false])('with compile %s', (isCompiled) => {
   }
 
   test.each([
-    ['ends in a softmax', () => [net(2, 'softmax'), crossEntropy()]],
+    ['ends in a softmax, but binaryCrossEntropy', () => [net(2, 'softmax'), binaryCrossEntropy(), { x, y: rows(2) }]],
+    ['ends in a sigmoid, but crossEntropy', () => [net(2, 'sigmoid'), crossEntropy()]],
+    ['cannot recover along the last axis', () => [plain((z) => tf.softmax(z, 0)), (p, t) => crossEntropy()(p, t)]],
+    ['crossEntropy({ ignoreIndex: -100 })', () => [net(2), crossEntropy(), { x, y: Int32Array.of(0, 1, -100, 0) }]],
+    ['No label counts in epoch 1', () => [net(2), crossEntropy({ ignoreIndex: 0 }), { x, y: new Int32Array(4) }]],
+    ['No label counts', () => [net(2), (p, t) => crossEntropy({ ignoreIndex: 0 })(p, t), { x, y: new Int32Array(4) }]],
+    ['No label counts', () => [net(2), crossEntropy(), { x, y, sampleWeight: new Float32Array(4) }]],
+    ['randomNormal of stock TensorFlow.js', () => [plain((z) => z.add(stock.randomNormal([2]))), crossEntropy()]],
+    ['dropout of stock TensorFlow.js', () => [plain((z) => stock.dropout(z, 0.5)), crossEntropy()]],
+    ['field "attention_mask"', () => [net(2), crossEntropy(), { x, y, attention_mask: y }]],
+    ['must be a tensor or a typed array', () => [net(2), crossEntropy(), { x, y, sampleWeight: [1, 1, 0, 0] }]],
+    ['see x.query.text', () => [plain((z) => z), crossEntropy(), { x: { query: { ids: x, text: 'a' } }, y }]],
     [
-      'ends in a softmax',
-      () => [net(2, 'linear', layers.softmax(), layers.reshape({ targetShape: [2] })), crossEntropy()],
+      'is declared with shape [null, 3], but a batch has [4, 2]',
+      () => [twoInputs(), crossEntropy(), { x: [rows(2), x], y }],
     ],
-    ['ends in a softmax', () => [plain(tf.softmax), (p, t) => crossEntropy()(p, t)]],
-    ['ends in a sigmoid', () => [net(1, 'sigmoid'), binaryCrossEntropy()]],
     [
       'broadcasts predictions of shape [n, 1] against targets of shape [n]',
       () => [net(1), (p, t) => p.sub(t.toFloat()).square().mean()],
@@ -53,20 +63,14 @@ describe.each([true, false])('with compile %s', (isCompiled) => {
       () => [net(2), tf.losses.softmaxCrossEntropy, { x, y: rows(2) }],
     ],
     ['field "sample_weight", which the step does not read', () => [net(2), crossEntropy(), { x, y, sample_weight: y }]],
-    ['only [x, y, sampleWeight] are read', () => [net(2), crossEntropy(), [x, y, y, y]]],
-    ['the loss ignores it', () => [net(2), (p, t) => crossEntropy()(p, t), [x, y, y]]],
-  ])('one warning says: %s', async (message, make) =>
-    expect(await fit(...make())).toEqual([expect.stringContaining(message)]),
-  );
-
-  test('inputs in the wrong order are named', async () => {
-    const [first] = await fit(twoInputs(), crossEntropy(), { x: [rows(2), x], y });
-    expect(first).toContain('The input a is declared with shape [null, 3], but a batch has [4, 2]');
-  });
+    ['a step reads [x, y, sampleWeight]', () => [net(2), crossEntropy(), [x, y, y, y]]],
+    ['the loss cannot use it', () => [net(2), (p, t) => crossEntropy()(p, t), [x, y, y]]],
+  ])('an error says: %s', (message, make) => expect(fit(...make())).rejects.toThrow(message));
 
   test.each([
     () => [net(2, 'sigmoid', layers.dense({ units: 2 })), crossEntropy()],
     () => [net(1, 'sigmoid'), meanSquaredError()],
+    () => [plain((z) => z.add(tf.randomNormal([2], 0, 1, 'float32', 7))), crossEntropy(), { x, y, id: y }],
     () => [net(1), (p, t) => p.sub(t.reshape(p.shape)).square().mean()],
     () => [plain((logits) => logits.mul(tf.sigmoid(logits))), crossEntropy(), { x, y, sampleWeight: y }],
     () => [twoInputs(), crossEntropy(), { x: { b: rows(2), a: x }, y }],
@@ -87,10 +91,13 @@ test.each([
   ['CsvLogger has no option "prefix"', () => new CsvLogger({ dir: 'runs', prefix: 'a' })],
   ['ReportLogger has no option "name"', () => new ReportLogger({ file: 'report.html', name: 'a' })],
   ['Ema has no option "momentum"', ({ model }) => new Ema(model, { momentum: 0.9 })],
-])('an unknown option warns: %s', async (message, call) => {
-  await call({ model: net(2), optimizer: new Adam(), loss: crossEntropy() });
-  expect(said).toEqual([expect.stringContaining(message)]);
+])('an unknown option is refused: %s', async (message, call) => {
+  const parts = { model: net(2), optimizer: new Adam(), loss: crossEntropy() };
+  await expect(async () => call(parts)).rejects.toThrow(message);
 });
+
+test('saveModel says what to do with a model that is code', () =>
+  expect(saveModel(plain(tf.relu), 'unused')).rejects.toThrow('saveSafetensors'));
 
 test('a 64-bit integer that does not fit is refused', () => {
   expect(() => toTensors(BigInt64Array.of(2n ** 31n))).toThrow('cannot hold 2147483648');

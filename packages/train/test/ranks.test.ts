@@ -73,6 +73,11 @@ describe.skipIf(!mpiexec)('on two ranks', () => {
     expect(first.twoHeads).toEqual(nearly(alone.twoHeads));
   });
 
+  test('a loss that is a sum, and weights that some or all ranks leave unused, train as on one rank', () => {
+    expect(first.sums).toEqual(nearly(alone.sums));
+    expect(first.sums.at(-1)).toBe(1);
+  });
+
   test('prepareData runs once, and a batch of one sample trains as on one rank', () => {
     expect(second.prepareData.seen).toBe('once');
     expect(first.prepareData.weights).toEqual(nearly(alone.prepareData.weights));

@@ -118,19 +118,20 @@ describe('rates', () => {
   });
 
   test.each([
-    [true, oneCycleLR({ maxLr: 0.1, totalSteps: 18 }), undefined],
-    [true, oneCycleLR({ maxLr: 0.1, totalSteps: 18 }), 'epoch'],
+    [true, cosineAnnealingLR({ tMax: 18 }), undefined],
+    [false, oneCycleLR({ maxLr: 0.1, totalSteps: 18 }), undefined],
     [true, linearLR({ totalIters: 100 }), undefined],
     [false, linearLR({ totalIters: 100 }), 'epoch'],
     [false, oneCycleLR({ maxLr: 0.1, totalSteps: 18 }), 'step'],
     [false, cosineAnnealingLR({ tMax: 2 }), undefined],
     [false, cosineAnnealingLR({ tMax: 10 }), undefined],
   ])(
-    'a schedule that is sized in steps and moves by epoch is pointed out (%s, %#)',
+    'a schedule that is sized in steps and would move by epoch is refused (%s, %#)',
     async (is, schedule, scheduleBy) => {
       const { trainer } = await make({ schedule, scheduleBy });
-      await trainer.fit(new Points({ batchSize: 2 }), { maxEpochs: 2 });
-      expect(warnings()).toEqual(is ? [expect.stringContaining("set scheduleBy: 'step'")] : []);
+      const fitting = trainer.fit(new Points({ batchSize: 2 }), { maxEpochs: 2 });
+      if (is) await expect(fitting).rejects.toThrow("set scheduleBy: 'step'");
+      else expect((await fitting).status).toBe('success');
     },
   );
 });
@@ -184,7 +185,7 @@ test("a signal whose reason is 'pruned' gives that status, and trains nothing if
   expect(readdirSync(checkpoint.dir)).toHaveLength(2);
 });
 
-test('an option or validation data that would be dropped is refused or pointed out', async () => {
+test('an option or validation data that would be dropped is refused', async () => {
   const { trainer, model, optimizer, loss } = await make();
   for (const method of ['validate', 'test', 'predict', 'dryRun']) {
     await expect(trainer[method](new Points(), { ckptPath: 'a' })).rejects.toThrow(
@@ -194,8 +195,8 @@ test('an option or validation data that would be dropped is refused or pointed o
   await expect(trainer.test(new Points(), { checkpoint: 'best' })).rejects.toThrow('the checkpoint option');
   await expect(trainer.fit(new Points(), {})).rejects.toThrow('maxEpochs or maxSteps');
   const custom = new Trainer({ model, step: createTrainStep({ model, optimizer, loss }), progress: false });
-  await custom.fit(new Points({ batchSize: 18 }), { maxEpochs: 1 });
-  expect(warnings()).toEqual([expect.stringContaining('Give the Trainer an evalStep')]);
+  const val = new Points().valDataloader();
+  await expect(custom.fit(new Points(), { maxEpochs: 1, val })).rejects.toThrow('Give the Trainer an evalStep');
 });
 
 describe('a resume with other settings', () => {

@@ -62,8 +62,17 @@ export function readClassBatch(
   const weights = readWeights(who, sampleWeight, width === 1 ? p.shape : samples);
   const areLogits = options.logits ?? (p.activation && p.activation !== 'none');
   // One-hot rows have no label that a loss could ignore.
-  const ignored = [options.ignoreIndex, values === t.data ? t.ignoreIndex : undefined].filter((label) => label !== undefined);
-  return { scores: p.data, width, areLogits, ignored, weights, labels: readLabels(who, values, width, ignored, weights) };
+  const ignored = [options.ignoreIndex, values === t.data ? t.ignoreIndex : undefined].filter(
+    (label) => label !== undefined,
+  );
+  return {
+    scores: p.data,
+    width,
+    areLogits,
+    ignored,
+    weights,
+    labels: readLabels(who, values, width, ignored, weights),
+  };
 }
 
 /** Throws if a metric that has seen `seen` scores per sample (0 before any data) now gets another number. */

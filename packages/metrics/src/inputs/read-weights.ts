@@ -1,7 +1,11 @@
 import { toArray, type MetricArray, type MetricInput } from './to-array.ts';
 
 /** The weights, with 0 for each target that the loss ignores. */
-export function withoutIgnored(who: string, targets: MetricArray, given: MetricArray | undefined): MetricArray | undefined {
+export function withoutIgnored(
+  who: string,
+  targets: MetricArray,
+  given: MetricArray | undefined,
+): MetricArray | undefined {
   const { data, shape, ignoreIndex } = targets;
   if (ignoreIndex === undefined) return given;
   const weights = readWeights(who, given, shape);

@@ -39,7 +39,12 @@ abstract class RetrievalMetric extends BaseAccumulator<Totals, number> implement
     const [queries, width] = [p.shape.slice(0, -1), p.shape.at(-1)!];
     const areRows = sameShape(p.shape, t.shape);
     if (queries.length === 0 || !(areRows || matchesElementwise(queries, t.shape)))
-      throw shapeMismatch(this.label, p, t, 'Give scores [queries, candidates] with indices [queries] or rows of relevance.');
+      throw shapeMismatch(
+        this.label,
+        p,
+        t,
+        'Give scores [queries, candidates] with indices [queries] or rows of relevance.',
+      );
     const weights = readWeights(this.label, sampleWeight, queries);
     const totals = { sum: 0, count: 0 };
     for (let query = 0; query < p.data.length / width; query++) {
@@ -68,14 +73,17 @@ abstract class RetrievalMetric extends BaseAccumulator<Totals, number> implement
     const index = data[query]!;
     if (index === ignoreIndex) return [];
     if (Number.isInteger(index) && index >= 0 && index < width) return [index];
-    throw new RangeError(`${this.label}: target ${query} is ${index}, but the candidates are numbered 0 to ${width - 1}.`);
+    throw new RangeError(
+      `${this.label}: target ${query} is ${index}, but the candidates are numbered 0 to ${width - 1}.`,
+    );
   }
 }
 
 /** Of equal scores the first ranks higher. */
 function ranksOf(relevant: number[], scores: Float64Array): number[] {
   const compare = (a: number, b: number): number => scores[b]! - scores[a]! || a - b;
-  if (relevant.length === 1) return [scores.reduce((rank, _, other) => rank + Number(compare(other, relevant[0]!) < 0), 1)];
+  if (relevant.length === 1)
+    return [scores.reduce((rank, _, other) => rank + Number(compare(other, relevant[0]!) < 0), 1)];
   const wanted = new Set(relevant);
   return [...scores.keys()].sort(compare).flatMap((candidate, place) => (wanted.has(candidate) ? place + 1 : []));
 }

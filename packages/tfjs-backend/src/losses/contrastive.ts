@@ -43,7 +43,10 @@ export function contrastiveLoss(
       const labels = tf.range(0, rows, 1, 'int32');
       const loss = labelLoss(scores, labels);
       if (!symmetric) return loss as tf.Scalar;
-      return tf.div<tf.Scalar>(tf.add(loss, labelLoss(tf.transpose(tf.slice(scores, [0, 0], [rows, rows])), labels)), 2);
+      return tf.div<tf.Scalar>(
+        tf.add(loss, labelLoss(tf.transpose(tf.slice(scores, [0, 0], [rows, rows])), labels)),
+        2,
+      );
     });
   };
 }

@@ -95,7 +95,13 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
       );
     });
   const isWeighted = ignoreIndex !== undefined || classWeights !== undefined;
-  return defineLoss(options, { name: NAME, activation: 'softmax', ignoreIndex, compute, weight: isWeighted ? weight : undefined });
+  return defineLoss(options, {
+    name: NAME,
+    activation: 'softmax',
+    ignoreIndex,
+    compute,
+    weight: isWeighted ? weight : undefined,
+  });
 }
 
 interface Labels {

@@ -49,7 +49,8 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
             `For a model with several outputs, give each a loss, as in loss: { NAME: ${name}(), ... }.`,
         );
       }
-      const wanted = typeof definition.activation === 'function' ? definition.activation(predictions) : definition.activation;
+      const wanted =
+        typeof definition.activation === 'function' ? definition.activation(predictions) : definition.activation;
       const scores = wanted ? logitsOf(name, predictions, wanted) : predictions;
       // A callback of Array's methods is given an index there.
       const weights = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
@@ -57,7 +58,15 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
       const given = weights ? [scores, targets, weights] : [scores, targets];
       if (given.some(({ dtype }) => dtype === 'string')) throw new TypeError(`${name} takes numbers, not strings.`);
       const result = skippable([loss], given, ([p, y, w]) => tf.tidy(() => compute(p!, y!, w, reduction) as tf.Scalar));
-      const call = { predictions, targets, result, activation: wanted, areLogits: scores === predictions, ignoreIndex, isSum: reduction === 'sum' };
+      const call = {
+        predictions,
+        targets,
+        result,
+        activation: wanted,
+        areLogits: scores === predictions,
+        ignoreIndex,
+        isSum: reduction === 'sum',
+      };
       noteLossCall(call, weight && reduction !== 'none' ? () => weight(targets, weights, predictions) : undefined);
       return result;
     };
@@ -76,7 +85,9 @@ export function logitsOf(name: string, predictions: tf.Tensor, wanted: Activatio
   const { activation, logits } = origin;
   if (logits && activation === wanted) return logits;
   const fault =
-    activation === wanted ? `whose logits ${name} cannot recover along the last axis` : `but ${name} applies a ${wanted}`;
+    activation === wanted
+      ? `whose logits ${name} cannot recover along the last axis`
+      : `but ${name} applies a ${wanted}`;
   throw new TypeError(
     `The model ends in a ${activation}, ${fault}. Take the ${activation} out of the model, or use a loss that fits it.`,
   );

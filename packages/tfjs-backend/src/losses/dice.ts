@@ -27,7 +27,14 @@ export interface DiceOptions<Kind extends Reduction = 'mean'> extends LossOption
  * targets are masks of that shape, or a map of integer labels without the channels.
  */
 export function dice<Kind extends Reduction = 'mean'>(options: DiceOptions<Kind> = {}): LossOf<Kind> {
-  checkLossOptions('dice', options, ['activation', 'includeBackground', 'squaredPred', 'smoothNr', 'smoothDr', 'ignoreIndex']);
+  checkLossOptions('dice', options, [
+    'activation',
+    'includeBackground',
+    'squaredPred',
+    'smoothNr',
+    'smoothDr',
+    'ignoreIndex',
+  ]);
   const { ignoreIndex } = options;
   if (ignoreIndex !== undefined && !Number.isInteger(ignoreIndex))
     throw new RangeError(`dice: ignoreIndex must be an integer, not ${ignoreIndex}.`);
@@ -42,7 +49,8 @@ export function dice<Kind extends Reduction = 'mean'>(options: DiceOptions<Kind>
   }
   const activationOf = ({ shape }: tf.Tensor): 'sigmoid' | 'softmax' =>
     shape.at(-1) === 1 ? 'sigmoid' : (activation ?? 'softmax');
-  const countedOf = (targets: tf.Tensor): tf.Tensor => untaped(() => asFloat(tf.notEqual(asFloat(targets), ignoreIndex!)));
+  const countedOf = (targets: tf.Tensor): tf.Tensor =>
+    untaped(() => asFloat(tf.notEqual(asFloat(targets), ignoreIndex!)));
   /** A sample in which every pixel is ignored has no score. */
   const weightsOf = (targets: tf.Tensor, sampleWeight: tf.Tensor | undefined): tf.Tensor =>
     untaped(() => {

@@ -36,7 +36,5 @@ function errorLoss<Kind extends Reduction>(
   known?: string[],
 ): LossOf<Kind> {
   checkLossOptions(name, options, known);
-  return elementwiseLoss(options, { name }, (predictions, targets) =>
-    cost(tf.sub(predictions, targets)),
-  );
+  return elementwiseLoss(options, { name }, (predictions, targets) => cost(tf.sub(predictions, targets)));
 }

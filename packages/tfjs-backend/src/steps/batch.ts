@@ -57,11 +57,14 @@ function fieldsOf(batch: unknown): [x: unknown, y?: unknown, sampleWeight?: unkn
   if (isColumn(batch)) return [batch];
   if (Array.isArray(batch)) {
     if (batch.length <= 3) return batch as [unknown];
-    throw new TypeError(`A batch has ${batch.length} parts, but a step reads [x, y, sampleWeight]. Put several inputs inside x.`);
+    throw new TypeError(
+      `A batch has ${batch.length} parts, but a step reads [x, y, sampleWeight]. Put several inputs inside x.`,
+    );
   }
   const fields = (batch ?? {}) as Record<string, unknown>;
   const x = fields.x ?? fields.xs;
-  for (const name in x === undefined ? {} : fields) if (!FIELDS.includes(name) && fields[name] != null) checkField(name);
+  for (const name in x === undefined ? {} : fields)
+    if (!FIELDS.includes(name) && fields[name] != null) checkField(name);
   return [x, fields.y ?? fields.ys, fields.sampleWeight];
 }
 
@@ -73,7 +76,9 @@ function checkField(name: string): void {
   const isMeant = MEANT_FOR_THE_STEP.test(name) || (nearest && !/^samples?$/.test(name));
   if (!isMeant) return void harmless.add(name);
   const cure = nearest ? `Did you mean "${nearest}"?` : 'To give it to the model or the loss, put it inside x or y.';
-  throw new TypeError(`The batch has a field "${name}", which the step does not read. It reads x, y and sampleWeight. ${cure}`);
+  throw new TypeError(
+    `The batch has a field "${name}", which the step does not read. It reads x, y and sampleWeight. ${cure}`,
+  );
 }
 
 export const inputsOf = (batch: InputBatch): BatchPart => checkedPart(fieldsOf(batch)[0], 'x', 'inputs');
@@ -83,7 +88,9 @@ export function supervisedFieldsOf(batch: SupervisedBatch): Fields {
   const fields = { x: checkedPart(x, 'x', 'inputs'), y: checkedPart(y, 'y', 'targets') };
   if (sampleWeight == null) return fields;
   if (!flawIn(sampleWeight, 'sampleWeight')) return { ...fields, sampleWeight: sampleWeight as BatchPart };
-  throw new TypeError("The batch's sampleWeight, or its third part, must be a tensor or a typed array, as a Float32Array is.");
+  throw new TypeError(
+    "The batch's sampleWeight, or its third part, must be a tensor or a typed array, as a Float32Array is.",
+  );
 }
 
 export const shapeOf = (column: Column): readonly number[] => ('shape' in column ? column.shape : [column.length]);

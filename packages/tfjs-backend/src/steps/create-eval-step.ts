@@ -63,13 +63,18 @@ export interface PredictStep<Outputs = NdArray> extends StepControls {
 type LossOnly = Omit<EvalOutput, 'predictions' | 'targets'>;
 
 /** An Engine's step that runs a model in inference mode, and gives the loss and what metrics need. */
-export function createEvalStep(options: EvalStepOptions & { withPredictions: false }): EvalStep<SupervisedBatch, LossOnly>;
+export function createEvalStep(
+  options: EvalStepOptions & { withPredictions: false },
+): EvalStep<SupervisedBatch, LossOnly>;
 export function createEvalStep(options: EvalStepOptions): EvalStep;
 export function createEvalStep<Batch>(options: ObjectiveEvalStepOptions<Batch>): EvalStep<Batch, LossOnly>;
-export function createEvalStep(options: EvalStepOptions | ObjectiveEvalStepOptions<unknown>): EvalStep<never, LossOnly> {
+export function createEvalStep(
+  options: EvalStepOptions | ObjectiveEvalStepOptions<unknown>,
+): EvalStep<never, LossOnly> {
   const known = ['model', 'loss', 'lossWeights', 'objective', 'withPredictions', 'compile'];
   checkStepOptions('createEvalStep', options, known);
-  if ('objective' in options && 'loss' in options) throw new TypeError('createEvalStep takes a loss or an objective, not both.');
+  if ('objective' in options && 'loss' in options)
+    throw new TypeError('createEvalStep takes a loss or an objective, not both.');
   const withPredictions = !('objective' in options) && (options.withPredictions ?? true);
   const task: Task =
     'objective' in options
@@ -84,7 +89,8 @@ export function createEvalStep(options: EvalStepOptions | ObjectiveEvalStepOptio
   );
   return graphs.equip((engine: StepEngine, batch: never): LossOnly => {
     const fields = task.select(batch);
-    if (task.rowsOf(fields) === 0) return { loss: 0, weight: 0, ...(withPredictions && { predictions: NO_ROWS, targets: NO_ROWS }) };
+    if (task.rowsOf(fields) === 0)
+      return { loss: 0, weight: 0, ...(withPredictions && { predictions: NO_ROWS, targets: NO_ROWS }) };
     const output = runOnArrays(evaluate, fields, evaluationStream(engine)) as LossOnly;
     return whenReady(output, (ready) => (markArrays(ready), noteLoggedValues(engine, ready.values), ready));
   }, {});

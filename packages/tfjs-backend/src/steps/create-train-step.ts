@@ -42,7 +42,13 @@ export interface TrainStepState {
   optimizer: OptimizerState;
   ema: Record<string, NdArray> | null;
   /** Batches since the last update, and their gradients: those of each further term too, if the loss has several. */
-  pending: { batches: number; gradients: GradientSumsState; terms?: number; others?: GradientSumsState[]; unused?: string[] };
+  pending: {
+    batches: number;
+    gradients: GradientSumsState;
+    terms?: number;
+    others?: GradientSumsState[];
+    unused?: string[];
+  };
   /** Each rank's. */
   graphs: StepGraphsState[];
   /** Each rank's: where its random draws stand, and the states of its stateful recurrent layers. */
@@ -135,7 +141,13 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
   function pendingState(): TrainStepState['pending'] {
     if (pending === 0) return { batches: 0, gradients: [] };
     const [gradients = [], ...others] = updater.sums(pendingTerms).map((sums) => sums.stateDict());
-    return { batches: pending, gradients, terms: pendingTerms, others, ...(pendingUnused && { unused: pendingUnused }) };
+    return {
+      batches: pending,
+      gradients,
+      terms: pendingTerms,
+      others,
+      ...(pendingUnused && { unused: pendingUnused }),
+    };
   }
 
   function checkStateDict(state: TrainStepState): void {

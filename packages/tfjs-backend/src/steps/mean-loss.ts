@@ -66,7 +66,8 @@ export class MeanLoss {
     }
     const own = this.#loss.weight?.(targets, sampleWeight, predictions) ?? final?.weight;
     const weight =
-      own ?? (sampleWeight instanceof tf.Tensor ? untaped(() => tf.sum<tf.Scalar>(tf.cast(sampleWeight, 'float32'))) : rows);
+      own ??
+      (sampleWeight instanceof tf.Tensor ? untaped(() => tf.sum<tf.Scalar>(tf.cast(sampleWeight, 'float32'))) : rows);
     const loss = checkedLoss(isUnreduced ? meanOf(losses, sampleWeight, Boolean(passed)) : losses);
     return { term: { loss, weight, isSum: final?.isSum }, hasOwnWeight: own !== undefined, calls };
   }
@@ -77,7 +78,6 @@ function meanOf(losses: tf.Tensor, sampleWeight: tf.Tensor | undefined, areWeigh
   if (!weights || !areWeighted) return reduce(losses, weights, 'mean');
   return divideByWeight(tf.sum(losses), tf.mul(tf.sum(weights), losses.size / weights.size));
 }
-
 
 function stockNameOf(loss: unknown): string | undefined {
   for (const group of ['losses', 'metrics'] as const) {

@@ -34,7 +34,8 @@ export function inputsFor(model: AnyModel, x: BatchPart): BatchPart {
   const names = model.inputs.map(({ sourceLayer }) => sourceLayer.name);
   const columns = inOrder('x', x, names, 'input').map((column, index) => {
     if (!column) throw new TypeError(`The batch has no x.${names[index]}, which is an input of the model.`);
-    if (!isColumn(column)) throw new TypeError(`The input ${names[index]} takes one array, but the batch has several for it.`);
+    if (!isColumn(column))
+      throw new TypeError(`The input ${names[index]} takes one array, but the batch has several for it.`);
     const [shape, declared] = [shapeOf(column), model.inputs[index]!.shape];
     const fits = (size: number | null, axis: number): boolean => axis === 0 || size == null || size === shape[axis];
     if (shape[0] === 0 || (shape.length === declared.length && declared.every(fits))) return column;

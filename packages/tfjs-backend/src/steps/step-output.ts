@@ -45,7 +45,10 @@ export function markArrays(report: Omit<OutputReport, 'loss'> & StepDetails & { 
   if (!reading) return;
   delete report.reading;
   if (isNdArray(predictions))
-    Object.defineProperties(predictions, { activation: { value: reading.activation }, binary: { value: reading.binary } });
+    Object.defineProperties(predictions, {
+      activation: { value: reading.activation },
+      binary: { value: reading.binary },
+    });
   if (isNdArray(targets)) Object.defineProperty(targets, 'ignoreIndex', { value: reading.ignoreIndex });
 }
 
@@ -113,12 +116,16 @@ const weightedSum = (losses: { value: number; lossWeight: number }[]): number =>
   losses.reduce((sum, { value, lossWeight }) => sum + value * lossWeight, 0);
 
 /** One entry for each name, with the weighted mean or the sum of its values, and their total weight. */
-function means<Entry extends { name: string; value: number; weight: number; isSum?: boolean }>(entries: Entry[]): Entry[] {
+function means<Entry extends { name: string; value: number; weight: number; isSum?: boolean }>(
+  entries: Entry[],
+): Entry[] {
   const sums = new Map<string, Entry>();
   for (const entry of entries) {
     const { value = 0, weight = 0 } = sums.get(entry.name) ?? {};
     const added = entry.isSum ? entry.value : entry.weight > 0 ? entry.value * entry.weight : 0;
     sums.set(entry.name, { ...entry, value: value + added, weight: weight + entry.weight });
   }
-  return [...sums.values()].map((sum) => (sum.isSum ? sum : { ...sum, value: sum.weight > 0 ? sum.value / sum.weight : 0 }));
+  return [...sums.values()].map((sum) =>
+    sum.isSum ? sum : { ...sum, value: sum.weight > 0 ? sum.value / sum.weight : 0 },
+  );
 }

@@ -83,10 +83,16 @@ export class Supervision implements Task<Fields> {
     if (outputs && isByName(y)) {
       Object.assign(compared, names.length === 1 ? outputs[0] : { predictions: byName(names, listOf(given)) });
     }
-    const { term, calls } = loss?.of(compared as Compared, rows) ?? { term: { loss: tf.scalar(0), weight: rows }, calls: [] };
+    const { term, calls } = loss?.of(compared as Compared, rows) ?? {
+      term: { loss: tf.scalar(0), weight: rows },
+      calls: [],
+    };
     if (!this.#mode.withPredictions) return term;
     const each = outputs?.map((output) => asRead(output, calls, outputs.length === 1));
-    return { ...term, extras: { ...asRead(compared as Compared, calls, true), ...(each && { outputs: byName(names, each) }) } };
+    return {
+      ...term,
+      extras: { ...asRead(compared as Compared, calls, true), ...(each && { outputs: byName(names, each) }) },
+    };
   }
 
   #eachOutput(given: OneOrMany<MeanLoss>, predictions: Tensors, batch: Fields<Tensors>, rows: number): Measured {
@@ -121,7 +127,11 @@ export class Supervision implements Task<Fields> {
     const areApart = terms.length > 1 && (haveOwnWeights || terms.some(({ isSum }) => isSum));
     const named = isByName(y) ? byName(names, listOf(predictions)) : predictions;
     const only = names.length === 1 && pair(names, predictions, y, sampleWeight)[0];
-    const whole = (only && asRead(only, calls, true)) || { predictions: named, targets: y, ...(sampleWeight && { sampleWeight }) };
+    const whole = (only && asRead(only, calls, true)) || {
+      predictions: named,
+      targets: y,
+      ...(sampleWeight && { sampleWeight }),
+    };
     return {
       loss: terms.map(({ loss }) => loss).reduce((sum, loss) => tf.add(sum, loss)),
       weight: areApart ? rows : terms[0]!.weight,

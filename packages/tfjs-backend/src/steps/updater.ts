@@ -92,12 +92,19 @@ export class Updater {
       return { ...found, terms: terms.length, buckets: terms.map((term) => sums.pack(sums.ofOneBatch(term))) };
     });
     this.#applyOwnSums = graphs.add('update', (terms: number, unused: string[]) =>
-      this.#apply(this.sums(terms).map((sums) => sums.mean(sums.take())), unused),
+      this.#apply(
+        this.sums(terms).map((sums) => sums.mean(sums.take())),
+        unused,
+      ),
     );
     this.#packSums = graphs.add('packing', (terms: number) => this.sums(terms).map((sums) => sums.pack(sums.take())));
     this.#applyPackedSums = graphs.add('sharedUpdate', (arrays: NdArray[][], unused: string[]) => {
       const [[sums], buckets, key] = [this.#sums as [GradientSums], batchToTensors(arrays), this.#keyOfUpdate()];
-      const apply = (all: tf.Tensor[][]): Updated => this.#apply(all.map((ofTerm) => sums.mean(sums.unpack(ofTerm))), unused);
+      const apply = (all: tf.Tensor[][]): Updated =>
+        this.#apply(
+          all.map((ofTerm) => sums.mean(sums.unpack(ofTerm))),
+          unused,
+        );
       if (!key || buckets.length > 1) return apply(buckets);
       const [gradNorm] = skippable([this, key, unused], buckets[0]!, (own) => [apply([own]).gradNorm]);
       return gradNorm ? { gradNorm } : {};
@@ -188,7 +195,9 @@ export class Updater {
   #apply(terms: WeightedGradients['gradients'][], unused: string[]): Updated {
     const { optimizer, clipNorm, clipValue, ema } = this.#parts;
     const raw: Gradients = new Map(
-      terms.reduce((sum, term) => new Map([...sum].map(([name, gradient]) => [name, tf.add(gradient, term.get(name)!)]))),
+      terms.reduce(
+        (sum, term) => new Map([...sum].map(([name, gradient]) => [name, tf.add(gradient, term.get(name)!)])),
+      ),
     );
     for (const name of unused) raw.delete(name);
     const bounded = clipValue === undefined ? raw : clipByValue(raw, clipValue);

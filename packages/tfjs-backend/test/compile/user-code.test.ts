@@ -141,14 +141,10 @@ describe("the user's JavaScript runs on every call", () => {
     random.mockRestore();
   });
 
-  test("stock tfjs's own random ops get one warning, and ours none", () => {
-    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  test("stock tfjs's own random ops are refused, and ours are not", () => {
     const draw = ({ dropout }) => compile((x) => dropout(x, 0.5), strict)(tf.ones([100]));
-    draw(tf);
-    expect(warn).not.toHaveBeenCalled();
-    times(2, () => draw(stock));
-    expect(warn.mock.calls).toEqual([[expect.stringMatching(/stock TensorFlow.js at .*user-code.test.ts/)]]);
-    warn.mockRestore();
+    expect(new Set(draw(tf).dataSync())).toEqual(new Set([0, 2]));
+    expect(() => draw(stock)).toThrow('dropout of stock TensorFlow.js');
   });
 
   test('a head that replaces another is trained', () => {

@@ -1,5 +1,5 @@
 import { stockLayers } from '@x/tfjs-patches/internal';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { useRuntime } from '../../src/index.ts';
 import { OUR_LAYERS } from '../../src/layers/install-layers.ts';
 import { make, recorded } from './cases.ts';
@@ -10,6 +10,7 @@ const { tf } = await useRuntime({ device: 'js' });
 const NO_CASE = {
   inputLayer: 'Every case has one.',
   randomWidth: 'Keras 3 has no such layer. A test below has it.',
+  StochasticDepth: 'Keras 3 has no such layer. A test below has it.',
   convLstm2dCell: 'Keras 3 does not export it. The cases of convLstm2d run it.',
   activityRegularizer: 'One piece of code serves all classes, and cases of many have it.',
   dropoutFunc: 'It takes JavaScript.',
@@ -21,7 +22,7 @@ const NO_CASE = {
     'The layer of the same kind hands them to this cell.',
 };
 
-/** Keras's options that a layer here does not take under that name. It warns of them, or refuses them. */
+/** Keras's options that a layer here does not take under that name. It refuses them. */
 const NOT_TAKEN = {
   'lora_.*|quantization_config': 'They are for tools of Keras.',
   'use_cudnn|synchronized|flash_attention|sparse': 'They choose how Keras computes.',
@@ -93,10 +94,21 @@ test("each option of Keras's classes is taken, or has a reason", () => {
 });
 
 test('an option that is not taken is not dropped in silence', () => {
-  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
-  make({ make: 'batchNormalization', renorm: true });
-  expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('has no option "renorm"'));
+  expect(() => make({ make: 'batchNormalization', renorm: true })).toThrow('has no option "renorm"');
   expect(() => make({ make: 'GroupNormalization', groups: 1, center: false })).toThrow('has no option "center"');
+});
+
+test('StochasticDepth drops whole rows or batches at its rate, keeps the mean, and acts only in training', () => {
+  const rowsOf = (options, training) =>
+    make({ make: 'StochasticDepth', rate: 0.75, ...options })
+      .apply(tf.ones([2000, 2]), { training })
+      .arraySync()
+      .map(String);
+  const rows = rowsOf({}, true);
+  expect(new Set(rows)).toEqual(new Set(['0,0', '4,4']));
+  expect(rows.filter((row) => row === '0,0').length / 2000).toBeCloseTo(0.75, 1);
+  expect(new Set(rowsOf({ mode: 'batch', seed: 1 }, true)).size).toBe(1);
+  expect(new Set(rowsOf({}, false))).toEqual(new Set(['1,1']));
 });
 
 test('randomWidth draws widths within its factor, and only in training', () => {

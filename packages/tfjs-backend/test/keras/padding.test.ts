@@ -119,13 +119,11 @@ test('an evaluation weighs real positions alone, and gives those weights to metr
   expectClose([loss, weight, ...sampleWeight.data], [11 / 3, 3, 1, 1, 1, 0]);
 });
 
-test("a loss of one's own leaves padding out if it gives a value for each position, and is warned of if not", () => {
-  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+test("a loss of one's own leaves padding out if it gives a value for each position, and is refused if not", () => {
   const lossBy = (loss) => X.createEvalStep({ model: tagger(), loss })(at(1), PADDED).loss;
   expectClose([lossBy((p, y) => p.sub(y).abs())], [5 / 3]);
-  expect(warn).not.toHaveBeenCalled();
-  expectClose([lossBy((p, y) => p.sub(y).abs().mean([1, 2])), lossBy((p, y) => p.sub(y).abs().mean())], [26.25, 26.25]);
-  expect(warn.mock.calls).toEqual(Array(2).fill([expect.stringContaining('the loss takes padding in')]));
+  for (const axes of [[1, 2], undefined])
+    expect(() => lossBy((p, y) => p.sub(y).abs().mean(axes))).toThrow('the loss takes padding in');
 });
 
 test("tfjs's own evaluate leaves padding out of the loss and the metrics", () => {

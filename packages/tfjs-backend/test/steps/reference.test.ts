@@ -27,7 +27,7 @@ describe.each([
 ])("PyTorch's training runs, %s", (mode, device, compile) => {
   test.each(cases)('$name', async (example) => {
     const { tf } = await backend.useRuntime({ device });
-    const { type, ...options } = example.optimizer;
+    const { type, eps: epsilon, ...options } = example.optimizer;
     const { microBatchSizes = [example.batches[0].x.length], clipNorm = Infinity, expected } = example;
     const variables = Object.fromEntries(
       Object.entries(example.weights).map(([name, w]) => [name, tf.variable(tf.tensor(w))]),
@@ -37,7 +37,7 @@ describe.each([
       variables,
       forward: (x) => tf[example.activation](x.matMul(kernel1).add(bias1)).matMul(kernel2).add(bias2),
     };
-    const optimizer = new backend[type](options);
+    const optimizer = new backend[type]({ ...options, epsilon });
     const scheduler = example.scheduler && new schedules.LrScheduler(optimizer, scheduleOf(example.scheduler));
     const ema = example.emaDecay && new backend.Ema(model, { decay: example.emaDecay });
     const loss = example.loss === 'mse' ? backend.meanSquaredError() : backend.crossEntropy();

@@ -26,7 +26,8 @@ export const hookPatches: Patch[] = [
   },
   {
     name: 'layer-hooks',
-    changes: "A runtime surrounds each call of a layer. A layer that is called without `training` takes its caller's mode.",
+    changes:
+      "A runtime surrounds each call of a layer. A layer that is called without `training` takes its caller's mode.",
     why: 'A compiled step skips stock layers, and names the layer in an error. Stock runs such a layer for inference.',
     install: hookLayerCalls,
   },

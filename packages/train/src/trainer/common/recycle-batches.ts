@@ -5,7 +5,10 @@ import type { AnyEngine } from '@x/events';
  * Gives a DataLoader back each batch that only the Trainer's own step has seen, as fresh memory takes longer to get than to
  * fill. A batch that other code has read from `state.batch` may have been kept, and is left alone.
  */
-export function recycleBatches({ state }: AnyEngine, source: () => { loader: unknown; module: DataModule | undefined }): void {
+export function recycleBatches(
+  { state }: AnyEngine,
+  source: () => { loader: unknown; module: DataModule | undefined },
+): void {
   let batch: unknown;
   let reads = 0;
   function recycle(): void {

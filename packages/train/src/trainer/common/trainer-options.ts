@@ -39,7 +39,9 @@ export interface EvaluationOutput extends Compared {
   /** Further numbers, whose means are reported by their names. */
   values?: Readonly<Record<string, number>>;
   /** The same for each of several outputs, by name. Their losses, times `lossWeight`, add up to the loss. */
-  outputs?: Readonly<Record<string, Compared & { loss?: number; weight?: number; lossWeight?: number; isSum?: boolean }>>;
+  outputs?: Readonly<
+    Record<string, Compared & { loss?: number; weight?: number; lossWeight?: number; isSum?: boolean }>
+  >;
 }
 
 /** The options that do not depend on what the step is. */
@@ -134,7 +136,12 @@ export type TrainerOptions<
   Metrics extends MetricsByName,
   Loss extends Losses = Losses,
 > = SharedTrainerOptions<Batch, NoInfer<Output>, Metrics> &
-  (SupervisedTrainerOptions<Loss> | ObjectiveTrainerOptions<Batch> | CustomStepTrainerOptions<Batch, Output> | PredictingTrainerOptions);
+  (
+    | SupervisedTrainerOptions<Loss>
+    | ObjectiveTrainerOptions<Batch>
+    | CustomStepTrainerOptions<Batch, Output>
+    | PredictingTrainerOptions
+  );
 
 /** What `fit` takes besides the data. */
 export interface FitOptions<Batch = unknown> {

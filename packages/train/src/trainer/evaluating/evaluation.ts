@@ -91,7 +91,9 @@ export class Evaluation {
     const { model, loss, lossWeights, objective, compile } = this.#options;
     const withPredictions = !this.#metrics.isEmpty || this.engine.countHandlers(ANY_EVENT) > 1;
     if (!this.#builtIn.has(withPredictions)) {
-      const options = objective ? { model, objective, compile } : { model, loss, lossWeights, compile, withPredictions };
+      const options = objective
+        ? { model, objective, compile }
+        : { model, loss, lossWeights, compile, withPredictions };
       this.#builtIn.set(withPredictions, createEvalStep(options as EvalStepOptions) as Step & StepControls);
     }
     return this.#builtIn.get(withPredictions)!;
@@ -118,7 +120,9 @@ export class Evaluation {
   }
 
   #compute(prefix: string): Results {
-    const [means, meanValues, sums, summedValues] = this.#totals.map((part) => computeAcrossRanks(part, getCommunicator()));
+    const [means, meanValues, sums, summedValues] = this.#totals.map((part) =>
+      computeAcrossRanks(part, getCommunicator()),
+    );
     const terms = Object.values({ ...means, ...sums });
     if (terms.length === 0) throw nothingCounts(`the ${prefix} data`);
     const { loss: byLoss, objective, evalStep } = this.#options;

@@ -13,5 +13,6 @@ export const frozenIn = (model: Weights): string[] =>
 /** Repeats what the saved run had frozen or unfrozen on its way, but for weights that the program now sets otherwise. */
 export function restoreFrozen(model: Weights, saved: Frozen, configured: string[]): void {
   const [before, reached, now] = [new Set(saved.configured), new Set(saved.reached), new Set(configured)];
-  for (const [name, flag] of trainableFlags(model)) if (before.has(name) === now.has(name)) flag.trainable = !reached.has(name);
+  for (const [name, flag] of trainableFlags(model))
+    if (before.has(name) === now.has(name)) flag.trainable = !reached.has(name);
 }

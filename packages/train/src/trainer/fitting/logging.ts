@@ -25,7 +25,8 @@ export function attachLogging(
   const [epochLoss, metrics] = [new Mean(), options.trainMetrics && new MetricSet(options.trainMetrics)];
   const isHeard = loggers.length > 0;
   const publishEpoch = (): Results => {
-    if (engine.state.output?.weight === 0 && Number.isNaN(epochLoss.compute())) throw nothingCounts(`epoch ${engine.state.epoch}`);
+    if (engine.state.output?.weight === 0 && Number.isNaN(epochLoss.compute()))
+      throw nothingCounts(`epoch ${engine.state.epoch}`);
     const own = Object.entries({ epoch_loss: epochLoss.compute(), ...metrics?.compute() });
     const results = Object.fromEntries(own.map(([name, value]) => [`train/${name}`, value]));
     Object.assign(engine.state.metrics, results);

@@ -51,7 +51,9 @@ export class Resumer {
     // Without settings, a schedule that now counts steps may have been saved counting epochs.
     const mustRecount = saved ? saved.others.scheduleBy !== now.others.scheduleBy : !this.#options.scheduleBy;
     const positionOf = ({ unit }: Steering): { count: number; mustRecount: boolean } =>
-      unit === 'step' ? { count: limit.count, mustRecount } : { count: engine.state.epoch, mustRecount: mustRecount && saved !== undefined };
+      unit === 'step'
+        ? { count: limit.count, mustRecount }
+        : { count: engine.state.epoch, mustRecount: mustRecount && saved !== undefined };
     // One optimizer may be there under two names, and then its scheduler has the last word.
     const changes = this.#rates.all
       .filter(({ scheduler }) => !(scheduler && skip.includes('scheduler')))

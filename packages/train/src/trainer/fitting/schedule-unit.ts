@@ -19,7 +19,9 @@ export function checkScheduleUnit(
   const fitsSteps = Math.abs(span - steps) <= 1 && steps > 2 * epochs;
   // Whether the size is nearer to the run's steps than to its epochs, by ratio.
   const isFarTooLong =
-    stepsPerEpoch !== 1 && span >= LEAST_SPAN && span > epochs * Math.min(5, Math.max(2, Math.sqrt(stepsPerEpoch || 25)));
+    stepsPerEpoch !== 1 &&
+    span >= LEAST_SPAN &&
+    span > epochs * Math.min(5, Math.max(2, Math.sqrt(stepsPerEpoch || 25)));
   if (!fitsSteps && !isFarTooLong && !(span === maxSteps && !epochLength)) return;
   throw new Error(
     `The schedule${name && ` of ${name}`} is sized for ${span} steps, but it would take one step for each epoch` +

@@ -33,7 +33,14 @@ export function findOptimizers(own: SchedulableOptimizer | undefined, options: A
     if (!rateFieldOf(candidate)) return;
     const optimizer = candidate as SchedulableOptimizer;
     const unit = options.scheduleBy ?? (schedules[name]?.countsSteps ? 'step' : 'epoch');
-    found.push({ name, optimizer, rates: new OptimizerRates(optimizer), configured: [], schedule: schedules[name], unit });
+    found.push({
+      name,
+      optimizer,
+      rates: new OptimizerRates(optimizer),
+      configured: [],
+      schedule: schedules[name],
+      unit,
+    });
   }
 
   add('', own);

@@ -36,7 +36,8 @@ export class TrainingStep implements Stateful<TrainingStepState> {
     }
     this.#builtIn = options.step === undefined ? builtInStep(options) : undefined;
     this.release();
-    const step = (options.step ?? this.#builtIn ?? refuseToTrain) as EngineStep<unknown, StepResult> & Partial<TrainStep>;
+    const step = (options.step ?? this.#builtIn ?? refuseToTrain) as EngineStep<unknown, StepResult> &
+      Partial<TrainStep>;
     this.#step = step;
     this.#parts = [step, ...(Object.values(options.state ?? {}) as Partial<TrainStep>[])];
     this.optimizer = this.#builtIn?.optimizer ?? options.optimizer ?? step.optimizer;

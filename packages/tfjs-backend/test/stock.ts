@@ -1,0 +1,2 @@
+/** TensorFlow.js as a program imports it by itself. */
+export * as stock from '@tensorflow/tfjs';
