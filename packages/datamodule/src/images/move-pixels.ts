@@ -34,9 +34,20 @@ export function pick({ data, width, channels }: Picture, rows: Int32Array, colum
 }
 
 export function mirror(picture: Picture): Picture {
-  const rows = new Int32Array(picture.height).map((_, row) => row);
-  const columns = new Int32Array(picture.width).map((_, column) => picture.width - 1 - column);
-  return pick(picture, rows, columns);
+  const { data, width, channels } = picture;
+  const mirrored = allocate(data, data.length);
+  mirrored.set(data);
+  const line = width * channels;
+  for (let start = 0; start < data.length; start += line) mirrored.subarray(start, start + line).reverse();
+  // Reversing a line has also reversed the channels of each pixel.
+  for (let low = 0, high = channels - 1; low < high; low++, high--) {
+    for (let at = 0; at < data.length; at += channels) {
+      const value = mirrored[at + low]!;
+      mirrored[at + low] = mirrored[at + high]!;
+      mirrored[at + high] = value;
+    }
+  }
+  return { ...picture, data: mirrored };
 }
 
 /** Turns counter-clockwise about the centre. Each pixel takes the nearest one's value, and the corners `fill`. */

@@ -1,4 +1,5 @@
-import { workerData } from 'piscina';
+import { applyToCollection } from '@x/collections';
+import { move, transferableSymbol, valueSymbol, workerData } from 'piscina';
 import { messageOf } from '../check.ts';
 import { collateJob, loadSample, type Pipeline } from '../batches/pipeline.ts';
 import { SampleError } from '../batches/sample-error.ts';
@@ -24,6 +25,13 @@ function sendable(thrown: unknown): unknown {
   }
 }
 
+/** Gives the reply's buffers to the loader's thread, in place of copies. */
+function handOver(reply: Reply): Reply {
+  const buffers: ArrayBufferLike[] = [];
+  applyToCollection(reply, { is: ArrayBuffer.isView }, (view: ArrayBufferView) => (buffers.push(view.buffer), view));
+  return move({ [transferableSymbol]: buffers, [valueSymbol]: reply } as never) as never;
+}
+
 /** The worker threads' entry point: makes one batch. */
 export default async function work({ job, row }: Task): Promise<Reply> {
   const pipeline = await (ready ??= makePipeline());
@@ -34,7 +42,9 @@ export default async function work({ job, row }: Task): Promise<Reply> {
       samples.push(await loadSample(pipeline, job, i));
     }
     Atomics.store(row, 0, -1);
-    return { result: setup.collates ? collateJob(pipeline, job, samples) : compact(samples) };
+    const result = setup.collates ? collateJob(pipeline, job, samples) : compact(samples);
+    // A user's collate function may give buffers that it still needs.
+    return setup.collates && !setup.collate ? handOver({ result }) : { result };
   } catch (error) {
     if (error instanceof SampleError) return { index: error.index, cause: sendable(error.cause) };
     throw error;

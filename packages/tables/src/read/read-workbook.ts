@@ -41,8 +41,11 @@ export async function readWorkbook(
   if (!chosen && name !== undefined) {
     throw new Error(`${file} has no sheet ${quote(name)} with data. Its sheets are: ${quoteAll(names)}.`);
   }
-  chosen?.data.forEach((row, place) => {
-    const values = row.map(valueOf);
+  const rows = chosen?.data ?? [];
+  const starts = rows.map((row) => row.findIndex((cell) => cell !== null)).filter((start) => start >= 0);
+  const margin = starts.reduce((least, start) => Math.min(least, start), Infinity);
+  rows.forEach((row, place) => {
+    const values = row.slice(margin).map(valueOf);
     const cells = values.map(textOf);
     if (cells.some(Boolean)) onRow({ cells, values, line: place + 1 });
   });
