@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { useRuntime } from '@x/train';
+import { readImage } from '@x/train/images';
 import sharp from 'sharp';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
@@ -170,4 +171,26 @@ test('a run of the first release goes on, and predicts, with the greys that it w
     );
   }
   expect(seen).toEqual([127, 76]);
+});
+
+test('a run predicts with the resizing that it was trained with', async () => {
+  const noise = Uint8Array.from({ length: 40 * 30 * 3 }, (_, at) => (at * at) % 251);
+  const picture = () => sharp(noise, { raw: { width: 40, height: 30, channels: 3 } });
+  const file = join(await folderOf({ 'a.png': picture().png().toBuffer() }), 'a.png');
+  const { tf } = await useRuntime({ device: 'cpu' });
+  const seen = [];
+  const toBytes = (x) => Array.from(x.dataSync(), (value) => Math.round((value * 0.25 + 0.5) * 255));
+  const apply = (x) => (seen.push(toBytes(x)), tf.zeros([1, 2]));
+  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+  onTestFinished(() => write.mockRestore());
+  const saved = { classes: ['a', 'b'], dims: [SIDE, SIDE, 3], background: 255, colours: 'plain' };
+  for (const dataState of [saved, { ...saved, filter: 'bicubic' }]) {
+    await predictPictures.run({ tf, model: { apply }, dataState }, { opts: () => ({}), args: [file] });
+  }
+  const [bySharp, byPillow] = [
+    await picture().resize(SIDE, SIDE).raw().toBuffer(),
+    await readImage(file, { size: SIDE }),
+  ];
+  expect(seen).toEqual([[...bySharp], [...byPillow.data]]);
+  expect(seen[0]).not.toEqual(seen[1]);
 });

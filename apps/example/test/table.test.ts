@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readTable } from '@x/train/table';
+import { readTable, splitTable } from '@x/train/table';
 import { expect, test } from 'vitest';
 import { packageFlags, scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { TableData } from '../src/tasks/table/data.ts';
@@ -37,7 +37,7 @@ test('it trains on the JavaScript backend, and says so', () => {
   expect(summaryOf(dir).metrics['test/r2']).toBeGreaterThan(0.95);
 });
 
-test("a regression is scored, and predicts, in the target's own units", { timeout: 120_000 }, () => {
+test("a regression is scored, and predicts, in the target's own units", { timeout: 120_000 }, async () => {
   const dir = flats();
   const training = run(dir, ...TRAINING, '--target', 'price', '--types', 'kind=ignore');
   expect(training.status, training.stderr).toBe(0);
@@ -46,16 +46,20 @@ test("a regression is scored, and predicts, in the target's own units", { timeou
   const { samples, metrics } = summaryOf(dir);
   expect(samples).toEqual({ train: 160, val: 20, test: 20 });
   expect(metrics['test/r2']).toBeGreaterThan(0.95);
-  // The loss is the mean squared error of the scaled price, whose standard deviation is about 38,000.
-  expect(metrics['test/rmse'] / Math.sqrt(metrics['test/loss']) / 38_000).toBeCloseTo(1, 0);
+  // The loss is the mean squared error of the price once it is divided by its spread in the training rows.
+  const table = await readTable(join(dir, 'flats.csv'));
+  const prices = Array.from(splitTable(table, { target: 'price' }).rows.train, (row) => table.numbers('price')[row]);
+  const meanOf = (values) => values.reduce((sum, value) => sum + value) / values.length;
+  const spread = Math.sqrt(meanOf(prices.map((price) => (price - meanOf(prices)) ** 2)));
+  expect(metrics['test/rmse'] / Math.sqrt(metrics['test/loss']) / spread).toBeCloseTo(1, 4);
 
   writeFileSync(join(dir, 'new.csv'), 'City,size\nZÜRICH,50\nGraz,100\nLinz,\n');
   const { stdout, stderr } = run(dir, 'predict', '--run', 'run', '--file', 'new.csv');
   const [header, ...rows] = stdout.trim().split('\n');
   expect(header, stderr).toBe('City,size,predicted price');
-  const prices = rows.map((row) => Number(row.split(',')[2]));
-  expect(prices.map(Number.isFinite)).toEqual([true, true, true]);
-  for (const price of prices.slice(0, 2)) expect(Math.abs(price - 100_000)).toBeLessThan(10_000);
+  const predicted = rows.map((row) => Number(row.split(',')[2]));
+  expect(predicted.map(Number.isFinite)).toEqual([true, true, true]);
+  for (const price of predicted.slice(0, 2)) expect(Math.abs(price - 100_000)).toBeLessThan(10_000);
   expect(stderr).toContain('not seen in training ("Linz") in 1 row, first on line 4');
 });
 

@@ -28,10 +28,14 @@ describe('a table that pandas saved', async () => {
 
   test.each([
     ...['snappy', 'zstd', 'gzip'].map((compression) => [`${compression}.parquet`]),
-    ...['table.jsonl', 'table.jsonl.gz', 'table.json', 'indented.json', 'table.xlsx', 'titled.xlsx'].map((name) => [name]),
+    ...['table.jsonl', 'table.jsonl.gz', 'table.json', 'indented.json', 'table.xlsx', 'titled.xlsx'].map((name) => [
+      name,
+    ]),
     ['hub', { split: 'train' }],
   ])('gives the batches of its CSV file as %s', async (name, options?) => {
-    expect(csv.names).toEqual(expect.arrayContaining(['built year sin', 'listed_at day cos', 'zip=00501', 'lift=True']));
+    expect(csv.names).toEqual(
+      expect.arrayContaining(['built year sin', 'listed_at day cos', 'zip=00501', 'lift=True']),
+    );
     expect(await batchesOf(name, options)).toEqual(csv);
   });
 

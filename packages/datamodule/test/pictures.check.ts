@@ -58,7 +58,9 @@ test("random rectangles are distributed as torchvision's", () => {
     crops.map(({ x }) => rectangleBetween(x.data[0], x.data.at(-1))),
     python.crops,
   );
-  const erased = apply({ randomErasing: { p: 1 }, mean: -1 }, { x: places }, 3000).filter(({ x }) => x.data.includes(0));
+  const erased = apply({ randomErasing: { p: 1 }, mean: -1 }, { x: places }, 3000).filter(({ x }) =>
+    x.data.includes(0),
+  );
   expectSameDistributions(
     erased.map(({ x }) => rectangleBetween(x.data.indexOf(0), x.data.lastIndexOf(0))),
     python.erased,

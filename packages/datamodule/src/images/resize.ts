@@ -44,7 +44,11 @@ function resizeByteRows(picture: Picture, taps: Taps): Uint8Array {
   for (let column = 0, to = 0; column < firsts.length; column++) {
     const firstTap = column * stride;
     const endTap = firstTap + counts[column]!;
-    for (let row = 0, first = firsts[column]! * channels; row < height; row++, first += width * channels, to += channels) {
+    for (
+      let row = 0, first = firsts[column]! * channels;
+      row < height;
+      row++, first += width * channels, to += channels
+    ) {
       for (let channel = 0; channel < channels; channel += 3) {
         let red = HALF;
         let green = HALF;
@@ -57,7 +61,7 @@ function resizeByteRows(picture: Picture, taps: Taps): Uint8Array {
           blue = (blue + Math.imul((word >> 16) & 255, weight)) | 0;
         }
         // What reaches past this pixel is overwritten by the next.
-        const fits = ((red | green | blue) >> (FRACTION_BITS + 8)) === 0;
+        const fits = (red | green | blue) >> (FRACTION_BITS + 8) === 0;
         const blend = fits
           ? (red >> FRACTION_BITS) | ((green >> FRACTION_BITS) << 8) | ((blue >> FRACTION_BITS) << 16)
           : toByte(red) | (toByte(green) << 8) | (toByte(blue) << 16);

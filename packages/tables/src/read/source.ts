@@ -39,7 +39,9 @@ function formatOf(file: string, head: Uint8Array, encoding: string): Format {
   if (/^PAR1[^ -~]/.test(start) || /\.parquet$/i.test(file)) return 'parquet';
   if (start.startsWith('PK\x03\x04')) return 'xlsx';
   const text = new TextDecoder(encoding).decode(head.subarray(0, 4096));
-  const isJson = /^\s*(?:\[\s*)?\{\s*["'}]|^\s*\[\s*\[/.test(text) || /\.(?:jsonl?|ndjson)(?:\.gz)?$/i.test(file);
+  // Records below a title count too, so that the title is refused and they are not split at their commas.
+  const hasRecords = /^\s*(?:\[\s*)?\{\s*["'}]|^\s*\[\s*\[|\n\{ ?"[^"\n]*" ?:.*\}\r?\n\{/.test(text);
+  const isJson = hasRecords || /\.(?:jsonl?|ndjson)(?:\.gz)?$/i.test(file);
   return isJson ? 'json' : 'delimited';
 }
 

@@ -60,7 +60,7 @@ class JsonSplitter {
       if (end === undefined) break;
       spans.push({ bytes: bytes.subarray(start, end), offset: this.#offset + start, line });
       this.#at = end;
-      this.#layout ??= this.#line === line ? 'lines' : 'sequence';
+      this.#layout ??= this.#line === line && !isOpening(bytes[end]) ? 'lines' : 'sequence';
     }
     if (isLast && (this.#at < bytes.length || this.#isInArray)) {
       const what = this.#at < bytes.length ? `the record ${startOf(this.unfinished)}` : 'the array';

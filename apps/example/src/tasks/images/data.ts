@@ -27,8 +27,6 @@ const DECODING: Decoding = { colours: 'plain', filter: 'bicubic' };
 /** The defaults are for checkpoints that do not say how their pictures were decoded. */
 export const decodingOf = ({ colours = 'managed', filter = 'vips' }: ImagesState): Decoding => ({ colours, filter });
 
-export const coloursOf = ({ colours = 'managed' }: ImagesState): ImageOptions['colours'] => colours;
-
 const OTHER_PICTURES = 'The pictures are not those that the run began with. Use the same ones, or another --out.';
 const HELD_OUT_SHARE = 0.1;
 const MAX_HELD_OUT = 5000;

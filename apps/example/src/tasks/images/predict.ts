@@ -5,7 +5,7 @@ import { formatCsv } from '@x/train/table';
 import { outputOf } from '../../run-folder.ts';
 import type { Task } from '../../task.ts';
 import { likeliest } from '../classes.ts';
-import { coloursOf, SCALING, type ImagesState } from './data.ts';
+import { decodingOf, SCALING, type ImagesState } from './data.ts';
 import { ignoredNote } from './pictures.ts';
 
 async function picturesAt(path: string): Promise<string[]> {
@@ -34,7 +34,7 @@ export const predictPictures: Task['predict'] = {
     const pictures = imageFiles(files, new Int32Array(files.length), {
       size: [height, width],
       channels,
-      colours: coloursOf(dataState as ImagesState),
+      ...decodingOf(dataState as ImagesState),
       background: invert ? 255 - background : background,
       lenient,
     });
