@@ -6,14 +6,15 @@ import { ReduceLROnPlateau } from './reduce-lr-on-plateau.ts';
 export interface SteppableScheduler {
   step(...args: never[]): unknown;
   getLastLr(): readonly number[];
+  readonly countsSteps?: boolean;
 }
 
 export interface LrScheduleHandlerOptions<Target extends AnyEngine = AnyEngine> {
-  /** Log the rate after each step. Default: true. */
+  /** Log the rate after each step. Default: true, unless the schedule counts steps. */
   printLr?: boolean;
   /** Where to log it. Default: the engine's logger. */
   logger?: { info(message: string): void };
-  /** Step after each epoch (default) or, if false, after each iteration. */
+  /** Step after each epoch or, if false, after each iteration that updates. Default: true, unless the schedule counts steps. */
   epochLevel?: boolean;
   /** Gives the argument of the scheduler's `step`, or an array of arguments. May be async. */
   stepTransform?: (engine: Target) => unknown;
@@ -38,9 +39,9 @@ export class LrScheduleHandler<Target extends AnyEngine = AnyEngine> {
     }
     this.#scheduler = scheduler;
     this.#options = readOptions('LrScheduleHandler', options, {
-      printLr: [BOOLEAN, true],
+      printLr: [BOOLEAN, options?.epochLevel !== undefined || !scheduler.countsSteps],
       logger: [optional(['an object with info()', (logger) => typeof (logger as Console).info === 'function'])],
-      epochLevel: [BOOLEAN, true],
+      epochLevel: [BOOLEAN, !scheduler.countsSteps],
       stepTransform: [optional(['left out if monitor is given', () => options.monitor == null])],
       monitor: [optional(["a metric's name", (name) => typeof name === 'string'])],
     });
@@ -55,7 +56,9 @@ export class LrScheduleHandler<Target extends AnyEngine = AnyEngine> {
   }
 
   #handle(engine: Target): Promise<void> | void {
-    const { monitor, stepTransform } = this.#options;
+    const { monitor, stepTransform, epochLevel } = this.#options;
+    // While gradients accumulate, the optimizer has made no step.
+    if (!epochLevel && (engine.state.output as { updated?: unknown } | undefined)?.updated === false) return;
     const input = monitor === undefined ? stepTransform?.(engine) : engine.state.metrics[monitor];
     return input instanceof Promise ? input.then((value) => this.#step(engine, value)) : this.#step(engine, input);
   }

@@ -24,6 +24,11 @@ export class LrScheduler {
     this.#moveTo(0, this.#baseLrs);
   }
 
+  /** Whether the schedule's options count optimizer steps, and not epochs. */
+  get countsSteps(): boolean {
+    return this.#schedule.countsSteps === true;
+  }
+
   /** Moves on by one step and sets the rate. */
   step(): void {
     this.#rates.checkFit("The scheduler's rates", this.#baseLrs);

@@ -1,6 +1,6 @@
 import { Engine, Events } from '@x/events';
 import { expect, test, vi } from 'vitest';
-import { lambdaLR, linearLR, LrScheduleHandler, LrScheduler, ReduceLROnPlateau } from '../src/index.ts';
+import { lambdaLR, linearLR, LrScheduleHandler, oneCycleLR, LrScheduler, ReduceLROnPlateau } from '../src/index.ts';
 
 function setUp() {
   const [optimizer, rates, logger] = [{ lr: 0.1 }, [], { info: vi.fn(), warn: vi.fn() }];
@@ -71,4 +71,12 @@ test('misuse is refused at construction', () => {
   expect(() => new LrScheduleHandler(plateau)).toThrow(/needs a metric/);
   expect(() => new LrScheduleHandler(plateau, { stepTransform: 1 })).toThrow(TypeError);
   expect(() => new LrScheduleHandler(plateau, { stepTransform: () => 1, monitor: 'loss' })).toThrow(/left out/);
+});
+
+test('a schedule that counts steps moves on with each update by default', async () => {
+  const [optimizer, schedule] = [{ lr: 1 }, oneCycleLR({ maxLr: 1, totalSteps: 20 })];
+  const engine = new Engine((_, updated) => ({ updated }));
+  new LrScheduleHandler(new LrScheduler(optimizer, schedule)).attach(engine);
+  await engine.run([false, true, false, true, true], { maxEpochs: 2 });
+  expect(optimizer.lr).toBe(schedule(6, 1));
 });

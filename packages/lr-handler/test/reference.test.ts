@@ -13,8 +13,8 @@ function buildSchedule({ type, ...options }) {
 }
 
 function buildScheduler(optimizer, spec) {
-  const { type, ...options } = spec;
-  if (type === 'ReduceLROnPlateau') return new library.ReduceLROnPlateau(optimizer, options);
+  const { type, eps: epsilon, ...options } = spec;
+  if (type === 'ReduceLROnPlateau') return new library.ReduceLROnPlateau(optimizer, { ...options, epsilon });
   return new library.LrScheduler(optimizer, buildSchedule(spec));
 }
 

@@ -108,3 +108,9 @@ test('class names under an unknown output are refused', async () => {
   await expect(make({ metrics, classNames: { digits: ['a'] } })).rejects.toThrow('Those are digit.');
   await expect(make({ classNames: { digit: ['a'] } })).rejects.toThrow('For one output, give a list');
 });
+
+test('a generator is refused where it would give fewer epochs than are asked for', async () => {
+  const trainer = new Trainer({ model: net(2), loss: crossEntropy(), optimizer: new Adam(), progress: false });
+  await expect(trainer.fit([{ x, y }].values(), { maxEpochs: 3 })).rejects.toThrow('one epoch and not 3');
+  expect((await trainer.fit([{ x, y }].values(), { maxEpochs: 1 })).iteration).toBe(1);
+});

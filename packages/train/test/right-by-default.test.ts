@@ -53,6 +53,45 @@ describe.each([true, false])('with compile %s', (compile) => {
       }
     });
 
+    const pictures = { inputShape: [2, 2, 2], filters: 2, kernelSize: 1 };
+    const dense = (activation, options) => L.dense({ units: 2, activation, ...options });
+    const steps = { inputShape: [4, 2] };
+    const after = (rearrange) => (activation) =>
+      inside(tf.sequential({ layers: [dense(activation, steps)] }), rearrange);
+    const ends = {
+      conv2d: (activation) => L.conv2d({ ...pictures, activation }),
+      conv2dTranspose: (activation) => L.conv2dTranspose({ ...pictures, activation }),
+      separableConv2d: (activation) => L.separableConv2d({ ...pictures, activation }),
+      conv1d: (activation) => L.conv1d({ ...pictures, ...steps, activation }),
+      timeDistributed: (activation) => L.timeDistributed({ layer: dense(activation), ...steps }),
+      'split and joined': after((p) => tf.concat(tf.split(p, 2, 1).reverse(), 1)),
+      'unstacked and stacked': after((p) => tf.stack(tf.unstack(p, 1).reverse(), 1)),
+      gathered: after((p) => tf.gather(p, [3, 2, 1, 0], 1)),
+    };
+    test.each(Object.keys(ends))('%s', async (end) => {
+      for (const [name, loss] of [
+        ['softmax', X.crossEntropy()],
+        ['sigmoid', X.binaryCrossEntropy()],
+        ['softmax', X.dice()],
+      ]) {
+        const runs = [];
+        for (const activation of [name, 'linear']) {
+          const made = ends[end](activation);
+          const model = made.forward ? made : tf.sequential({ layers: [made] });
+          for (const weight of X.namedVariables(model).values())
+            weight.assign(tf.range(0, weight.size).reshape(weight.shape));
+          const shape = [1, ...(model.inputs?.[0].shape.slice(1) ?? [4, 2])];
+          const [x, y] = [
+            [1, -2, 0, 1, 2, -1, -1, 0],
+            [1, 0, 0, 1, 0, 1, 1, 0],
+          ].map((data) => ({ data: Float32Array.from(data), shape }));
+          await fit(model, { loss }, Array(3).fill({ x, y }));
+          runs.push(valuesOf(model));
+        }
+        expect(runs[0]).toEqual(near(runs[1]));
+      }
+    });
+
     test('and leaves no tensor behind', () => {
       const model = shapes['a layer in a forward, then another']([[1, 2]], 'softmax');
       const step = X.createTrainStep({ model, optimizer: new X.SGD(), loss: X.crossEntropy(), compile });

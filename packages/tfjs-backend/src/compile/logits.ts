@@ -14,7 +14,7 @@ export interface Origin<Logits = tf.Tensor> {
 
 /** The logits are laid out like their probabilities only when they are asked for. */
 interface Trace extends Origin<() => tf.Tensor> {
-  held?: Held | undefined;
+  held: Held[];
 }
 
 /** Logits that are kept from being freed, and the tensors that stem from them. */
@@ -30,12 +30,10 @@ const ACTIVATIONS: Record<string, Activation | undefined> = {
   sigmoid: 'sigmoid',
 };
 
-/** Ops after which probabilities are still probabilities, each with the name of the input that it rearranges. */
-const REARRANGING = new Map<string, string>([
-  ...[tf.Identity, tf.Cast, tf.Reshape, tf.Transpose, tf.Slice, tf.StridedSlice, tf.GatherV2].map(
-    (kernel) => [kernel, 'x'] as const,
-  ),
-  [tf.ExpandDims, 'input'],
+/** Ops after which probabilities are still probabilities. */
+const REARRANGING = new Set<string>([
+  ...[tf.Identity, tf.Cast, tf.Reshape, tf.ExpandDims, tf.Transpose, tf.Slice, tf.StridedSlice, tf.GatherV2],
+  ...[tf.Concat, tf.Pack, tf.SplitV, tf.Unpack, tf.ClipByValue],
 ]);
 
 let current: { traces: WeakMap<tf.Tensor, Trace>; held: Set<Held> } | undefined;
@@ -60,7 +58,7 @@ export function originOf(probabilities: tf.Tensor): Origin | undefined {
 export function noteOrigin(probabilities: tf.Tensor, { activation, logits }: Origin): void {
   if (!current) return;
   const held = logits && hold(logits, probabilities);
-  current.traces.set(probabilities, { activation, logits: held && (() => held.tensor), held });
+  current.traces.set(probabilities, { activation, logits: held && (() => held.tensor), held: held ? [held] : [] });
 }
 
 function hold(tensor: tf.Tensor, heir: tf.Tensor): Held {
@@ -74,27 +72,43 @@ function hold(tensor: tf.Tensor, heir: tf.Tensor): Held {
   return held;
 }
 
-const follow: KernelListener = (kernel, inputs, attrs, output) => {
+const follow: KernelListener = (kernel, inputs, attrs, outputs) => {
   const activation = ACTIVATIONS[kernel === GRAPH_OP ? String(attrs!.op) : kernel];
-  if (activation) return noteOrigin(output, { activation, logits: Object.values(inputs)[0]! });
-  if (attrs?.activation === 'sigmoid') return noteOrigin(output, { activation: 'sigmoid', logits: undefined });
+  if (activation) noteOrigin(outputs[0]!, { activation, logits: Object.values(inputs)[0]! });
+  else if (attrs?.activation === 'sigmoid') noteOrigin(outputs[0]!, { activation: 'sigmoid', logits: undefined });
+  else if (REARRANGING.has(kernel) && outputs[0]?.dtype === 'float32')
+    followRearranging(kernel, inputs, attrs, outputs);
+};
 
-  const name = REARRANGING.get(kernel);
-  const trace = name && output.dtype === 'float32' && current!.traces.get(inputs[name]!);
-  if (!trace) return;
-  const { logits, held } = trace;
-  const isWhole = trace.activation === 'sigmoid' || keepsLastAxis(kernel, attrs, inputs[name]!, output);
-  held?.heirs.push(output);
-  if (!logits || !isWhole) return void current!.traces.set(output, { ...trace, logits: undefined });
-  const indices = inputs.indices && hold(inputs.indices, output);
-  const rearranged = (): tf.Tensor =>
-    tf.engine().runKernel(kernel, { [name]: logits(), ...(indices && { indices: indices.tensor }) }, attrs);
-  current!.traces.set(output, { ...trace, logits: rearranged });
+const followRearranging: KernelListener = (kernel, inputs, attrs, outputs) => {
+  const sources: [name: string, trace: Trace][] = [];
+  for (const name in inputs) {
+    const trace = current!.traces.get(inputs[name]!);
+    if (trace) sources.push([name, trace]);
+    else if (name !== 'indices') return;
+  }
+  const [name, { activation }] = sources[0]!;
+  const isRecoverable = sources.every(([, trace]) => trace.logits && trace.activation === activation);
+  outputs.forEach((output, index) => {
+    const isWhole = activation === 'sigmoid' || keepsLastAxis(kernel, attrs, inputs[name]!, output);
+    if (!isRecoverable || !isWhole || kernel === tf.ClipByValue)
+      return noteOrigin(output, { activation, logits: undefined });
+    const indices = inputs.indices && hold(inputs.indices, output);
+    const held = [...new Set(sources.flatMap(([, trace]) => trace.held)), ...(indices ? [indices] : [])];
+    for (const { heirs } of held) heirs.push(output);
+    const logits = (): tf.Tensor => {
+      const given = Object.assign(Array.isArray(inputs) ? [] : {}, indices && { indices: indices.tensor });
+      Object.assign(given, Object.fromEntries(sources.map(([input, trace]) => [input, trace.logits!()])));
+      return [tf.engine().runKernel(kernel, given as tf.NamedTensorMap, attrs)].flat()[index]!;
+    };
+    current!.traces.set(output, { activation, logits, held });
+  });
 };
 
 function keepsLastAxis(kernel: string, attrs: tf.NamedAttrMap | undefined, x: tf.Tensor, output: tf.Tensor): boolean {
-  const last = x.rank - 1;
+  const last = Math.max(x.rank, output.rank) - 1;
   if (kernel === tf.Transpose) return (attrs!.perm as number[]).at(-1) === last;
-  if (kernel === tf.GatherV2) return ![-1, last].includes(attrs!.axis as number);
-  return output.shape.at(-1) === x.shape[last];
+  if (kernel === tf.GatherV2) return ![-1, x.rank - 1].includes(attrs!.axis as number);
+  if (kernel === tf.Pack || kernel === tf.Unpack) return ![-1, last].includes(attrs!.axis as number);
+  return output.shape.at(-1) === x.shape.at(-1);
 }

@@ -11,10 +11,10 @@ const isColumnOf = (long: number[], short: number[]): boolean => tf.util.arraysE
 export function refusingBroadcasts<Result>(given: tf.Tensor[], run: () => Result): Result {
   /** The targets, and what was computed from them alone. */
   const known = new Set(given);
-  return watchingKernels((kernel, inputs, _attrs, output) => {
+  return watchingKernels((kernel, inputs, _attrs, [output]) => {
     const arrays = Object.values(inputs).filter((input) => input?.shape.length > 0);
     const targets = arrays.filter((input) => known.has(input));
-    if (targets.length === 0 || RESHAPING.has(kernel)) return;
+    if (!output || targets.length === 0 || RESHAPING.has(kernel)) return;
     if (targets.length === arrays.length) return void known.add(output);
     const target = targets[0]!;
     const other = arrays.find((input) => !known.has(input))!;

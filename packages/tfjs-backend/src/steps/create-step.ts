@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { checkOptionNames } from '@x/options';
 import { keepingLogits } from '../compile/logits.ts';
 import { refusePromise } from '../compile/step-compiler.ts';
 import { waiting, whenReady } from '../compile/running/waiting.ts';
@@ -14,7 +15,6 @@ import {
   type StepGraphsState,
   type StepOptions,
 } from './step-graphs.ts';
-import { checkStepOptions } from './train-step-options.ts';
 
 /** A step for an Engine. */
 export interface Step<Batch, Output> extends StepControls {
@@ -31,7 +31,7 @@ export function createStep<Batch, Result>(
   body: (batch: TensorsOf<Batch>) => Result,
   options: StepOptions = {},
 ): Step<Batch, ArraysOf<Result>> {
-  checkStepOptions('createStep', options, ['compile']);
+  checkOptionNames('createStep', options, ['compile']);
   const graphs = new StepGraphs(options);
   const run = graphs.add('custom', (batch: Batch) =>
     withLoggedValues(() => ({ result: refusePromise(keepingLogits(() => body(batchToTensors(batch)))) })),

@@ -42,7 +42,7 @@ export interface ObjectiveStepOptions<Batch> extends UpdateOptions {
 const UPDATE_OPTIONS = ['model', 'optimizer', 'clipNorm', 'clipValue', 'accumulate', 'ema', 'compile'];
 const SUPERVISED_OPTIONS = [...UPDATE_OPTIONS, 'loss', 'lossWeights', 'withPredictions'];
 
-/** One object of options may serve a train step and the other steps, so those pass over the train step's. */
+/** One object of options may serve a train step and the steps that only run its model, so those pass over the train step's. */
 export function checkStepOptions(owner: string, options: object, known: string[]): void {
   const others = Object.entries(options).filter(([name]) => !SUPERVISED_OPTIONS.includes(name));
   checkOptionNames(owner, Object.fromEntries(others), known);

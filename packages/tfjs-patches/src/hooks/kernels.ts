@@ -2,12 +2,12 @@ import * as tf from '@tensorflow/tfjs';
 import { hooks } from '../base/hooks.ts';
 import { wrap } from '../base/patch.ts';
 
-/** Hears of a kernel that has run, with its first output. */
+/** Hears of a kernel that has run. */
 export type KernelListener = (
   name: string,
   inputs: tf.NamedTensorMap,
   attrs: tf.NamedAttrMap | undefined,
-  output: tf.Tensor,
+  outputs: tf.Tensor[],
 ) => void;
 
 const listeners: KernelListener[] = [];
@@ -27,8 +27,9 @@ export function hookKernelCalls(): void {
   wrap(engine, 'runKernel', (stock) => (name, inputs, attrs) => {
     hooks.beforeKernel(name);
     const result = stock.call(engine, name, inputs, attrs);
-    const output = (Array.isArray(result) ? result[0] : result) as tf.Tensor | undefined;
-    if (output) for (const listener of listeners) listener(name, inputs, attrs, output);
-    return result as never;
+    for (const listener of listeners)
+      listener(name, inputs, attrs, (Array.isArray(result) ? result : [result]) as tf.Tensor[]);
+    // The tape holds the list itself, so a caller who sorted or reversed it would get wrong gradients.
+    return (Array.isArray(result) ? [...result] : result) as never;
   });
 }

@@ -20,8 +20,8 @@ export const hookPatches: Patch[] = [
   },
   {
     name: 'kernel-hooks',
-    changes: 'A runtime hears of each kernel before it runs.',
-    why: 'A compiled step must learn of the kernels that a program registers itself.',
+    changes: 'A runtime hears of each kernel. The list that an op gives may be changed.',
+    why: 'A compiled step must learn of the kernels that a program registers itself. In stock, reordering it falsifies gradients.',
     install: hookKernelCalls,
   },
   {

@@ -157,6 +157,13 @@ export class Fitting {
     }
     if (limit.isReached) engine.logger.warn(`Step ${limit.count} is done already. To train on, raise maxSteps.`);
     const length = epochLength ?? loaders.length;
+    const epochsLeft = maxEpochs - engine.state.epoch;
+    if ('next' in loaders.train && !length && maxSteps === Infinity && epochsLeft > 1 && epochsLeft < Infinity) {
+      throw new TypeError(
+        `A generator gives its batches only once, which is one epoch and not ${epochsLeft}. Pass an array, a DataLoader ` +
+          'or { [Symbol.iterator]: generatorFunction }, or cut it into epochs with epochLength.',
+      );
+    }
     continueWith(engine, maxEpochs, length);
     for (const steering of this.#rates.all) checkScheduleUnit(steering, this.#options, options, length);
 
