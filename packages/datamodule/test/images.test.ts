@@ -6,7 +6,7 @@ import sharp from 'sharp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import pillow from '../../../tooling/reference/images.json' with { type: 'json' };
-import { imageFolder, imageTransform, readImage } from '../src/images/index.ts';
+import { imageFolder, imagesWithMasks, imageTransform, readImage } from '../src/images/index.ts';
 import { DataLoader, inMemory } from '../src/index.ts';
 import { collect, range } from './support.ts';
 
@@ -207,6 +207,19 @@ describe('imageFolder', async () => {
     symlinkSync(folder, join(folder, 'a', 'loop'));
     await expect(imageFolder(folder)).rejects.toThrow(/link to a folder above it/);
   });
+});
+
+test('imagesWithMasks pairs files by name, and refuses a mask that is missing or of another size', async () => {
+  const grey = (value, width = 2) => raw(Array(width).fill(value), 1, width).toColourspace('b-w').png().toBuffer();
+  const files = { 'x/a.PNG': grey(10), 'x/b.png': grey(20), 'y/0.png': grey(9), 'y/a.png': grey(1), 'y/b.png': grey(2, 3) };
+  const folder = folderOf(Object.fromEntries(await Promise.all(Object.entries(files).map(async ([name, file]) => [name, await file]))));
+  const dataset = await imagesWithMasks(join(folder, 'x'), join(folder, 'y'), { channels: 1 });
+  expect(await dataset.get(0)).toEqual({
+    x: { data: Uint8Array.of(10, 10), shape: [1, 2, 1] },
+    y: { data: Uint8Array.of(1, 1), shape: [1, 2] },
+  });
+  await expect(dataset.get(1)).rejects.toThrow(/b.png has 2 x 1 pixels .* has 3 x 1/);
+  await expect(imagesWithMasks(join(folder, 'y'), join(folder, 'x'))).rejects.toThrow(/0.png has no mask/);
 });
 
 describe('imageTransform', () => {

@@ -4,5 +4,6 @@ const INSTEAD = 'Draw the pictures on a canvas, and give their pixels to inMemor
 
 export const imageFiles = needsNode('imageFiles', INSTEAD);
 export const imageFolder = needsNode('imageFolder', INSTEAD);
+export const imagesWithMasks = needsNode('imagesWithMasks', INSTEAD);
 export const listImages = needsNode('listImages', INSTEAD);
 export const readImage = needsNode('readImage', INSTEAD);
