@@ -211,8 +211,16 @@ describe('imageFolder', async () => {
 
 test('imagesWithMasks pairs files by name, and refuses a mask that is missing or of another size', async () => {
   const grey = (value, width = 2) => raw(Array(width).fill(value), 1, width).toColourspace('b-w').png().toBuffer();
-  const files = { 'x/a.PNG': grey(10), 'x/b.png': grey(20), 'y/0.png': grey(9), 'y/a.png': grey(1), 'y/b.png': grey(2, 3) };
-  const folder = folderOf(Object.fromEntries(await Promise.all(Object.entries(files).map(async ([name, file]) => [name, await file]))));
+  const files = {
+    'x/a.PNG': grey(10),
+    'x/b.png': grey(20),
+    'y/0.png': grey(9),
+    'y/a.png': grey(1),
+    'y/b.png': grey(2, 3),
+  };
+  const folder = folderOf(
+    Object.fromEntries(await Promise.all(Object.entries(files).map(async ([name, file]) => [name, await file]))),
+  );
   const dataset = await imagesWithMasks(join(folder, 'x'), join(folder, 'y'), { channels: 1 });
   expect(await dataset.get(0)).toEqual({
     x: { data: Uint8Array.of(10, 10), shape: [1, 2, 1] },

@@ -6,10 +6,19 @@ import { bytesOf } from '../../../packages/model-io/test/keras/fixtures.ts';
 const ONE_PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACXBIWXMAAAPoAAAD6AG1e1JrAAAACklEQVQImWNoAAAAggCByxOyYQAAAABJRU5ErkJggg==';
 
+const CLASS_ONE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgBAAAAwACS/Xd6gAAAABJRU5ErkJggg==';
+
 function pets(folder: string): void {
   for (const name of ['cat', 'dog']) {
     mkdirSync(join(folder, 'pets', name), { recursive: true });
     writeFileSync(join(folder, 'pets', name, '1.png'), ONE_PIXEL, 'base64');
+  }
+}
+
+function picturesWithMasks(folder: string): void {
+  for (const [name, file] of Object.entries({ pictures: ONE_PIXEL, masks: CLASS_ONE })) {
+    mkdirSync(join(folder, name));
+    for (let number = 0; number < 5; number++) writeFileSync(join(folder, name, `${number}.png`), file, 'base64');
   }
 }
 
@@ -32,6 +41,7 @@ function textEncoder(folder: string): void {
 /** Writes small stand-ins for the files that a page says its reader has. */
 export const INPUTS: Record<string, (folder: string) => void> = {
   'docs/data.md': pets,
+  'docs/recipes.md': picturesWithMasks,
   'docs/pretrained.md': kerasBase,
   'docs/text.md': textEncoder,
 };

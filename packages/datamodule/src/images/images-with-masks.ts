@@ -20,7 +20,9 @@ const OPTIONS = ['channels', 'colours', 'background', 'maxPixels', 'lenient'] as
 async function filesByName(folder: string): Promise<Map<string, string>> {
   const named = new Map<string, string>();
   for (const file of (await listImages(folder)).files) {
-    const name = relative(folder, file).normalize().replace(/\.\w+$/, '');
+    const name = relative(folder, file)
+      .normalize()
+      .replace(/\.\w+$/, '');
     if (named.has(name)) throw new Error(`${named.get(name)} and ${file} have the same name. Keep one.`);
     named.set(name, file);
   }
