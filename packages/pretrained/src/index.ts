@@ -1,7 +1,11 @@
+export { readChats, type Chats } from './chats/read-chats.ts';
+export { textLoader, type TextLoaderOptions } from './chats/text-loader.ts';
+export { findPretrained } from './folder/find-pretrained.ts';
 export { loadAdapter } from './folder/load-adapter.ts';
 export { loadPretrained, type LoadPretrainedOptions } from './folder/load-pretrained.ts';
 export { savePretrained } from './folder/save-pretrained.ts';
 export { generate, type GenerateOptions } from './generate/generate.ts';
+export { exportGguf } from './gguf/export-gguf.ts';
 export type { PretrainedInputs } from './model/inputs.ts';
 export type { Pretrained, PretrainedModel } from './model/pretrained-model.ts';
 export type { Pooling } from './model/sentence-pooling.ts';

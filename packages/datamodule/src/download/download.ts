@@ -20,6 +20,8 @@ export interface DownloadOptions {
   retries?: number;
   /** Ends a try after this many milliseconds in which nothing arrives. The default is 60,000. */
   timeout?: number;
+  /** Sent with each request. `authorization` does not follow a redirect to another server. */
+  headers?: Readonly<Record<string, string>>;
   /** Cancels the download. */
   signal?: AbortSignal;
 }
@@ -113,13 +115,13 @@ function explain(error: unknown, file: string): string {
  */
 export async function download(url: string | URL, file: string, options: DownloadOptions): Promise<boolean> {
   const checksum = parseChecksum(options?.checksum);
-  checkOptionNames('download', options, ['checksum', 'progress', 'retries', 'timeout', 'signal']);
-  const { progress = true, retries = 4, timeout = 60_000, signal } = options;
+  checkOptionNames('download', options, ['checksum', 'progress', 'retries', 'timeout', 'headers', 'signal']);
+  const { progress = true, retries = 4, timeout = 60_000, headers, signal } = options;
   checkInteger('retries', retries, 0);
   checkInteger('timeout', timeout, 1);
   const address = parseAddress(url);
   const display = progress === true ? progressBar(basename(file)) : progress ? { update: progress } : undefined;
-  const transfer: Transfer = { timeout: Math.min(timeout, MAX_TIMEOUT), signal, display };
+  const transfer: Transfer = { timeout: Math.min(timeout, MAX_TIMEOUT), headers, signal, display };
   const isThere = async (): Promise<boolean> => (await digestOfFile(file, checksum.algorithm)) === checksum.digest;
   try {
     if (await isThere()) return false;

@@ -3,6 +3,7 @@ import type { ProgressDisplay } from './progress.ts';
 
 export interface Transfer {
   timeout: number;
+  headers: Readonly<Record<string, string>> | undefined;
   signal: AbortSignal | undefined;
   display: ProgressDisplay | undefined;
 }
@@ -28,7 +29,7 @@ export class StatusError extends Error {
 export async function* fetchChunks(
   url: URL,
   offset: number,
-  { timeout, signal, display }: Transfer,
+  { timeout, headers, signal, display }: Transfer,
 ): AsyncGenerator<{ chunk: Uint8Array; position: number }> {
   const connection = new AbortController();
   const silence = setTimeout(() => connection.abort(new Error(`the server sent nothing for ${timeout} ms`)), timeout);
@@ -38,7 +39,7 @@ export async function* fetchChunks(
     signal?.throwIfAborted();
     const response = await fetch(url, {
       signal: connection.signal,
-      headers: { 'accept-encoding': 'identity', ...(offset > 0 && { range: `bytes=${offset}-` }) },
+      headers: { ...headers, 'accept-encoding': 'identity', ...(offset > 0 && { range: `bytes=${offset}-` }) },
       dispatcher: await proxyDispatcher(),
     });
     // There is nothing past the offset, so the checksum decides.

@@ -18,6 +18,7 @@ import { denseFolders, POOLINGS, SentencePooling, setPooling, type Pooling } fro
 import type { Architecture, HeadKind } from '../parts/architecture.ts';
 import { assignWeights, type Changes } from '../model/assign-weights.ts';
 import { ADAPTER_CONFIG, readSideFiles, readSmallFile, readWeights, unlessMissing } from './files.ts';
+import { findPretrained } from './find-pretrained.ts';
 
 /** The options of `loadPretrained`. */
 export interface LoadPretrainedOptions {
@@ -29,12 +30,10 @@ export interface LoadPretrainedOptions {
   pooling?: Pooling | 'none';
 }
 
-/** Opens a Hugging Face model: a folder with `config.json` and safetensors. Nothing in it is run. */
+/** Opens a Hugging Face model: a folder with `config.json` and safetensors, or a name on the hub. Nothing in it is run. */
 export async function loadPretrained(source: string, options: LoadPretrainedOptions = {}): Promise<PretrainedModel> {
   checkOptionsObject('loadPretrained', options, ['labels', 'head', 'pooling']);
-  if (typeof source !== 'string' || source === '')
-    throw new TypeError('loadPretrained takes a folder, or a name on the hub.');
-  const folder = source;
+  const folder = await findPretrained(source);
   try {
     return await open(source, folder, options);
   } catch (cause) {

@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { checkOptionsObject } from '@x/options';
 import { checkInteger, show } from '@x/options/values';
-import { jsonIn } from '../model/json.ts';
 import { partsOf, unwrap, type Pretrained, type PretrainedModel } from '../model/pretrained-model.ts';
 import type { Decoder } from '../parts/architecture.ts';
 import { sample, type Sampling } from './sample.ts';
@@ -27,7 +26,7 @@ export interface GenerateOptions {
   topP?: number;
   /** The same seed gives the same draws. Default: the next of the runtime's. */
   seed?: number;
-  /** An answer ends with one of these ids. Default: the `eos_token_id` of the model's files. */
+  /** An answer ends with one of these ids. Default: the model's `stopTokens`. */
   stopTokens?: readonly number[];
   /** Is called with each new id, and the place of its prompt. */
   onToken?: (id: number, prompt: number) => void;
@@ -79,12 +78,6 @@ function checkPrompts(model: PretrainedModel, prompts: readonly Int32Array[]): n
   return prompts.reduce((longest, { length }) => Math.max(longest, length), 0);
 }
 
-/** The ids that end an answer, by the model's own files. */
-export function stopTokensOf(model: PretrainedModel): number[] {
-  const own = jsonIn(partsOf(model).files, 'generation_config.json')?.eos_token_id;
-  return [own ?? model.config.eos_token_id ?? []].flat() as number[];
-}
-
 function jobOf(model: PretrainedModel, options: GenerateOptions, prompts: number, longest: number): Job {
   checkOptionsObject('generate', options, [
     'maxNewTokens',
@@ -104,7 +97,7 @@ function jobOf(model: PretrainedModel, options: GenerateOptions, prompts: number
     topP = 1,
     seed,
   } = options;
-  const { stopTokens = stopTokensOf(model), onToken, signal } = options;
+  const { stopTokens = model.stopTokens, onToken, signal } = options;
   checkInteger('maxNewTokens', maxNewTokens, 0);
   if (topK !== Infinity) checkInteger('topK', topK, 1);
   if (seed !== undefined) checkInteger('seed', seed);

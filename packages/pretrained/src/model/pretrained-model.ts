@@ -6,6 +6,7 @@ import { Module, type Mode } from '@x/tfjs-backend';
 import type { Architecture, Body, Head, HeadKind } from '../parts/architecture.ts';
 import { labelsOf, type Json } from './config.ts';
 import { checkedInputs, type PretrainedInputs } from './inputs.ts';
+import { jsonIn } from './json.ts';
 import { imageOptionsOf, toPixelValues } from './preprocessor.ts';
 
 /** What a model is made of, and what came with it. */
@@ -56,6 +57,12 @@ export class PretrainedModel extends Module {
   /** A classifier's classes, in the order of its logits. */
   get labels(): string[] | undefined {
     return partsOf(this).headKind.endsWith('classification') ? labelsOf(this.config) : undefined;
+  }
+
+  /** The ids that end a decoder's answer: the `eos_token_id` of `generation_config.json`, or else of the config. */
+  get stopTokens(): number[] {
+    const own = jsonIn(partsOf(this).files, 'generation_config.json')?.eos_token_id;
+    return [own ?? this.config.eos_token_id ?? []].flat() as number[];
   }
 
   /** The names of the weights that the folder did not have, which start at random. */

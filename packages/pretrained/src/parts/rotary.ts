@@ -53,7 +53,7 @@ function yarnGain({ factor, attention_factor, mscale, mscale_all_dim }: Rope): n
 export type Rotate = (x: tf.Tensor) => tf.Tensor;
 
 export class Rotary {
-  readonly theta: number;
+  readonly type: string;
   /** What each pair's frequency is divided by. */
   readonly divisors: number[];
   /** What the turned features are multiplied by. */
@@ -67,7 +67,7 @@ export class Rotary {
     if ((rope.partial_rotary_factor ?? 1) !== 1 || width % 2 !== 0)
       throw new Error('A partial_rotary_factor other than 1, or an odd head_dim, is not supported.');
     const plain = repeat(width / 2, (pair) => rope.rope_theta ** ((-2 * pair) / width));
-    this.theta = rope.rope_theta;
+    this.type = type;
     this.divisors = plain.map((frequency, pair) => SCALINGS[type]!(rope, frequency, pair, width));
     this.gain = type === 'yarn' ? yarnGain(rope) : 1;
     this.#frequencies = plain.map((frequency, pair) => frequency / this.divisors[pair]!);
