@@ -1,13 +1,16 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
-import { copyFile, rename, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   connect,
   exportOnnx,
   importOnnx,
+  loadAdapter,
   loadModel,
+  loadPretrained,
   readCheckpoint,
   saveModel,
+  savePretrained,
   saveSafetensors,
   useRuntime,
   weightState,
@@ -18,6 +21,7 @@ import type { Settings } from './settings.ts';
 import type { FinishedRun, Recipe, Task } from './task.ts';
 
 const OUTPUTS = [
+  'adapter',
   'checkpoints',
   'metrics.csv',
   'model',
@@ -51,12 +55,16 @@ function numberedFolder(root: string, resume: boolean): string {
 /** The summary comes last: a folder that has one holds a finished run. */
 export async function writeOutputs(
   out: string,
-  { model, example, files = {} }: Pick<Recipe, 'model' | 'example' | 'files'>,
+  { model, example, pretrained, files = {} }: Pick<Recipe, 'model' | 'example' | 'pretrained' | 'files'>,
   summary: object,
 ): Promise<void> {
-  await saveSafetensors(join(out, 'model.safetensors'), weightState(model).stateDict());
-  if (!('forward' in model)) await saveModel(model, join(out, 'model'));
-  await exportOnnx(model, join(out, 'model.onnx'), { example });
+  const published = pretrained?.();
+  if (published) await savePretrained(published, join(out, 'adapters' in published ? 'adapter' : 'model'));
+  else {
+    await saveSafetensors(join(out, 'model.safetensors'), weightState(model).stateDict());
+    if (!('forward' in model)) await saveModel(model, join(out, 'model'));
+    await exportOnnx(model, join(out, 'model.onnx'), { example });
+  }
   for (const [name, source] of Object.entries(files)) await copyFile(source, join(out, name));
   await writeJson(join(out, 'summary.json'), summary);
 }
@@ -79,10 +87,17 @@ export async function openFinishedRun(
   const { settings, data } = state as { settings: Settings; data: { module: object } };
   if (settings.task !== task.name) throw new Error(`${dir} is a run of the task ${settings.task}, not ${task.name}.`);
   const { tf } = await useRuntime(where);
-  const model = await (existsSync(join(dir, 'model'))
-    ? loadModel(join(dir, 'model'))
-    : importOnnx(join(dir, 'model.onnx')));
-  return { tf, dir, model, settings, dataState: data.module };
+  return { tf, dir, model: await openModel(dir), settings, dataState: data.module };
+}
+
+async function openModel(dir: string): Promise<FinishedRun['model']> {
+  const [model, adapter] = [join(dir, 'model'), join(dir, 'adapter')];
+  if (existsSync(adapter)) {
+    const config = JSON.parse(await readFile(join(adapter, 'adapter_config.json'), 'utf8'));
+    return loadAdapter(await loadPretrained(config.base_model_name_or_path), adapter);
+  }
+  if (existsSync(join(model, 'config.json'))) return loadPretrained(model);
+  return existsSync(model) ? loadModel(model) : importOnnx(join(dir, 'model.onnx'));
 }
 
 export function outputOf(model: FinishedRun['model'], x: Tensor): Tensor {

@@ -1,5 +1,5 @@
 import type { DataModule, MetricsByName, Runtime, SupervisedBatch, SupervisedTrainerOptions } from '@x/train';
-import type { LayersModel, OnnxModel, SharedTrainerOptions, TrainOutput } from '@x/train';
+import type { LayersModel, OnnxModel, Pretrained, SharedTrainerOptions, Trainer, TrainOutput } from '@x/train';
 import type { Command } from 'commander';
 import type { RunFlags } from './flags.ts';
 
@@ -27,6 +27,10 @@ export type Recipe = Pick<SupervisedTrainerOptions, 'optimizer' | 'loss' | 'clip
     example?: unknown;
     /** Gives the model to write in the place of `model`, once it has been tested. */
     finish?(): TrainedModel;
+    /** A Hugging Face model or adapter, which is written in its own format, in the place of `model`. */
+    pretrained?(): Pretrained;
+    /** Adds the task's own handlers. */
+    prepare?(trainer: Trainer): void;
     /** Files to copy into the run's folder, by their names there. */
     files?: Record<string, string>;
   };
@@ -35,8 +39,8 @@ export type Recipe = Pick<SupervisedTrainerOptions, 'optimizer' | 'loss' | 'clip
 export interface FinishedRun {
   tf: Tf;
   dir: string;
-  /** With the final weights. It is read from `model.onnx` if the run's was no layers model. */
-  model: LayersModel | OnnxModel;
+  /** With the final weights. It is read from `model.onnx` if the run's was no layers model and none of Hugging Face's. */
+  model: LayersModel | OnnxModel | Pretrained;
   /** The flags that the run was trained with. */
   settings: Record<string, unknown>;
   /** What the DataModule's `stateDict()` gave, such as fitted scaling or class names. */
@@ -57,7 +61,7 @@ export interface Task<Data extends DataModule = DataModule, Flags = unknown> {
   freeFlags?: readonly string[];
   build(context: TaskContext<Data, Flags>): Recipe | Promise<Recipe>;
   /** Runs on rank zero, once the run's files are written. */
-  afterTraining?(context: TaskContext<Data, Flags> & { model: TrainedModel }): void | Promise<void>;
+  afterTraining?(context: TaskContext<Data, Flags> & { model: TrainedModel; out: string }): void | Promise<void>;
   /** The command `NAME predict --run DIR`. `command.opts()` has the flags that `addFlags` added. */
   predict?: {
     description: string;

@@ -17,7 +17,7 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
 
   const wish = { device: flags.device, executor: flags.executor, seed: flags.seed, threads: flags.threads };
   const { tf, backend, executor, device } = await useRuntime(wish);
-  const { omitFrozen, example, finish, files, ...recipe } = await task.build({ tf, data, flags });
+  const { omitFrozen, example, finish, pretrained, prepare, files, ...recipe } = await task.build({ tf, data, flags });
   const { model } = recipe;
   const { epochs, lr, dropout, accumulate, ema, seed, compile } = flags;
   const trainer = new Trainer({
@@ -40,23 +40,18 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
     state: { settings: settingsGuard(task, flags) },
   });
   if (job.rank === 0) trainer.on(Events.STARTED, () => writeConfig(out, task.name, flags));
+  prepare?.(trainer);
   const maxEpochs = trial?.epochs ?? epochs;
   const { iteration, ...outcome } = await trainer.fit(data, { maxEpochs, signal: trial?.signal });
   if (maxEpochs < epochs) return outcome;
 
-  let tested = 0;
-  trainer.evaluator.on(
-    Events.ITERATION_COMPLETED,
-    ({ state }) => (tested += (state.output.targets as NdArray).shape[0]!),
-  );
-  const results = await trainer.test(data);
-  const test = job.allGather(tested).reduce((sum, count) => sum + count);
+  const { results, test } = await testOn(trainer, data);
   if (job.rank > 0) return outcome;
 
   const metrics = Object.fromEntries(Object.entries(results).filter(([, value]) => typeof value === 'number'));
   await writeOutputs(
     out,
-    { model: finish?.() ?? model, example, files },
+    { model: finish?.() ?? model, example, pretrained, files },
     {
       backend,
       executor,
@@ -72,8 +67,28 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
   console.log(
     `Executor: ${executor ?? 'none'}, on ${device}, ${trainer.isCompiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`,
   );
-  await task.afterTraining?.({ tf, data, flags, model });
+  await task.afterTraining?.({ tf, data, flags, model, out });
   return outcome;
+}
+
+/** The results on the test data, if there is any, and its count of samples. */
+async function testOn(trainer: Trainer, data: DataModule): Promise<{ results: object; test: number }> {
+  const loader = data.testDataloader();
+  if (!loader) return { results: {}, test: 0 };
+  const known = samplesIn(loader);
+  if (known !== null) return { results: await trainer.test(data), test: known };
+  let tested = 0;
+  trainer.evaluator.on(
+    Events.ITERATION_COMPLETED,
+    ({ state }) => (tested += (state.output.targets as NdArray).shape[0]!),
+  );
+  const results = await trainer.test(data);
+  return {
+    results,
+    test: connect()
+      .allGather(tested)
+      .reduce((sum, count) => sum + count),
+  };
 }
 
 function samplesIn(loader: object = { numSamples: 0 }): number | null {

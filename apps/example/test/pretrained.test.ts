@@ -1,12 +1,12 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { exportOnnx, importOnnx, readCheckpoint, useRuntime } from '@x/train';
+import { exportOnnx, importOnnx, readCheckpoint, saveModel, useRuntime } from '@x/train';
 import { expect, test } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { onBase } from '../src/tasks/images/base.ts';
 import { SCALING } from '../src/tasks/images/data.ts';
-import { pictureAdapter } from '../src/tasks/images/pixels.ts';
+import { pictureAdapter, PIXELS, scaleBeside, takesBytes } from '../src/tasks/images/pixels.ts';
 import { finishRun, runExample } from './run-example.ts';
 
 const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
@@ -18,7 +18,10 @@ const kerasFile = join(scratchDir(), 'base.keras');
 writeFileSync(kerasFile, gunzipSync(readFileSync(fixture)));
 
 test('a Keras base loses its classifier', async () => {
-  const { model } = await onBase({ tf, dims: [8, 8, 3], classes: 2, flags: { dropout: 0 } }, kerasFile);
+  const { model } = await onBase(
+    { tf, dims: [8, 8, 3], classes: ['a', 'b'], flags: { dropout: 0, pixels: 'unit' } },
+    kerasFile,
+  );
   expect(model.getLayer('base').outputNames).toEqual(['flatten']);
   expect(model.trainableWeights.map(({ originalName }) => originalName)).toEqual([
     'new_classifier/kernel',
@@ -75,7 +78,10 @@ test('an ONNX base loses its classifier, and gets its channels first', async () 
       .mean([1, 2])
       .matMul(variables.top);
   await exportOnnx({ variables, forward }, file, { example: tf.zeros([2, 3, 6, 6]), dynamic: 'batch' });
-  const { model, example } = await onBase({ tf, dims: [8, 8, 3], classes: 2, flags: { dropout: 0 } }, file);
+  const { model, example } = await onBase(
+    { tf, dims: [8, 8, 3], classes: ['a', 'b'], flags: { dropout: 0, pixels: 'unit' } },
+    file,
+  );
   expect(Object.values(model.variables.base.variables).map(({ size, trainable }) => [size, trainable])).toEqual([
     [15, false],
   ]);
@@ -88,8 +94,30 @@ test.each([
   ['caffe', [-103.939, 51 - 116.779, 255 - 123.68]],
 ])('--pixels %s gives the base its own scale', (pixels, expected) => {
   const orange = tf.tensor([1, 0.2, 0], [1, 1, 1, 3]).sub(SCALING.mean).div(SCALING.std);
-  const got = pictureAdapter(tf, [1, 1, 3], [null, null, 3], pixels).predict(orange).dataSync();
+  const got = pictureAdapter(tf, [1, 1, 3], [null, null, 3], PIXELS[pixels]).predict(orange).dataSync();
   expect([...got]).toEqual(expected.map((value) => expect.closeTo(value, 3)));
+});
+
+test('the scale of the pixels is read or asked for, never guessed', async () => {
+  const problem = { tf, dims: [8, 8, 3], classes: ['a', 'b'], flags: { dropout: 0 } };
+  const inputShape = [8, 8, 3];
+  const starting = (layer) => tf.sequential({ layers: [layer] });
+  expect(takesBytes(starting(tf.layers.rescaling({ scale: 1 / 127.5, offset: -1, inputShape })))).toBe(true);
+  expect(takesBytes(starting(tf.layers.rescaling({ scale: 2, offset: -1, inputShape })))).toBe(false);
+
+  const dir = scratchDir();
+  const plain = starting(tf.layers.conv2d({ filters: 2, kernelSize: 1, inputShape }));
+  await saveModel(plain, join(dir, 'plain'));
+  await expect(onBase(problem, join(dir, 'plain'))).rejects.toThrow('add --pixels');
+  const file = join(dir, 'onnx', 'model.onnx');
+  await exportOnnx(plain, file);
+  await expect(onBase(problem, file)).rejects.toThrow('add --pixels');
+  writeFileSync(
+    join(dir, 'preprocessor_config.json'),
+    JSON.stringify({ image_mean: [0.5, 0.25, 0], image_std: [1, 1, 0.5] }),
+  );
+  expect(scaleBeside(file)).toEqual({ mean: [127.5, 63.75, 0], std: [255, 255, 127.5] });
+  await onBase(problem, file);
 });
 
 test('classify tunes adapters on an encoder, and its merged model predicts', async () => {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export type ToolName = 'python' | 'mlflow' | 'mpiexec' | 'chromium' | 'firefox-esr';
+export type ToolName = 'python' | 'mlflow' | 'mpiexec' | 'llama-server' | 'chromium' | 'firefox-esr';
 
 const environments = fileURLToPath(new URL('../../../.cache', import.meta.url));
 
@@ -12,6 +12,7 @@ const environmentOf: Partial<Record<ToolName, string>> = {
   python: 'python',
   mlflow: 'python',
   mpiexec: 'mpich',
+  'llama-server': 'llama',
 };
 
 const HAS_MODULES = `

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { checkOptionsObject } from '@x/options';
 import { BatchNorm, Conv2d, freeze, Linear, Module, namedVariables, type Model, type Weights } from '@x/tfjs-backend';
 import { attach } from '@x/tfjs-backend/internal';
+import { inTrainingMode } from '@x/tfjs-patches/internal';
 import { Adapter, type LoraSettings } from './adapter.ts';
 import { withAdapters } from './with-adapters.ts';
 
@@ -147,7 +148,8 @@ export function addLora<X = tf.Tensor, Y = tf.Tensor>(
     get hasMerged() {
       return hasMerged;
     },
-    forward: (x, mode) => during(() => forward(x, mode?.training ?? false), mode?.training),
+    forward: (x, mode) =>
+      inTrainingMode(model, mode?.training, (training) => during(() => forward(x, training), training)),
     during: (run) => during(run),
     merge() {
       for (const adapter of all) adapter.merge();

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Engine } from '@x/events';
 import {
   createTrainStep,
@@ -6,8 +7,10 @@ import {
   namedVariables,
   SGD,
   useRuntime,
+  weightState,
 } from '@x/tfjs-backend';
 import { describe, expect, it, vi } from 'vitest';
+import { loadSafetensors, loadWeights } from '../../../handlers/src/index.ts';
 import { addLora } from '../../src/index.ts';
 
 const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
@@ -119,6 +122,48 @@ describe('addLora', () => {
       results.push(adapted);
     }
     expect(gap(...results)).toBeLessThan(1e-5);
+  });
+
+  it('drops out only what the factors see, and only in training', () => {
+    const w = tf.variable(tf.eye(50));
+    const lora = addLora({ variables: { w }, forward: (x) => tf.matMul(x, w) }, { match: /w/, rank: 50, dropout: 0.5 });
+    for (const factor of Object.values(lora.adapters)) factor.assign(tf.eye(50));
+    const valuesIn = (training) => new Set(lora.forward(tf.ones([1, 50]), { training }).dataSync());
+    expect([valuesIn(false), valuesIn(true)]).toEqual([new Set([2]), new Set([1, 3])]);
+    const v = tf.variable(tf.eye(2));
+    const summed = addLora({ variables: { v }, forward: (x) => tf.add(x, v) }, { match: /v/, dropout: 0.5 });
+    expect(() => summed.forward(tf.eye(2), { training: true })).toThrow('is used by Add');
+  });
+
+  describe('its saved adapters', () => {
+    const dense = (name, more) => tf.layers.dense({ name, units: 2, kernelInitializer: 'ones', ...more });
+    const adapted = (options) =>
+      addLora(tf.sequential({ layers: [dense('inner', { inputShape: [2] }), dense('head')] }), {
+        ...{ match: /inner/, rank: 2, alpha: 8, alsoTrain: /head/ },
+        ...options,
+      });
+    const x = tf.tensor([[1, 2]]);
+
+    it('hold alpha and what was trained in full', () => {
+      const [trained, fresh] = [adapted(), adapted()];
+      for (const weight of namedVariables(trained).values())
+        if (weight.trainable) weight.assign(random(...weight.shape));
+      const state = weightState(trained.adapters).stateDict();
+      loadWeights(weightState(fresh.adapters), state);
+      expect(gap(fresh.forward(x), trained.forward(x))).toBe(0);
+      expect(() => loadWeights(weightState(adapted({ alpha: 2 }).adapters), state)).toThrow('alpha is 8 but 2');
+      expect(() => loadWeights(weightState(adapted({ alsoTrain: undefined }).adapters), state)).toThrow('head/kernel');
+      const checkpoint = weightState(trained, { omitFrozen: true }).stateDict();
+      expect(() => weightState(adapted({ alpha: 2 })).loadStateDict(checkpoint)).toThrow('alpha is 8 but 2');
+    });
+
+    it('open as the first release wrote them', async () => {
+      const { tensors } = await loadSafetensors(join(import.meta.dirname, 'first-release.safetensors'));
+      const [direct, checked] = [adapted(), adapted()];
+      weightState(direct.adapters).loadStateDict(tensors);
+      loadWeights(weightState(checked.adapters), tensors);
+      for (const lora of [direct, checked]) expect(lora.forward(x).arraySync()).toEqual([[12.3125, 12.3125]]);
+    });
   });
 
   it('refuses patterns that fit nothing or too much, and changes nothing then', () => {

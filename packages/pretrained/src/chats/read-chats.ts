@@ -22,9 +22,14 @@ export interface Chats {
  * `text`. Only the assistant's turns and the completions are learned, and all of a text. A bad record is named by its line.
  * `maxLength` is 1,024 by default, or the tokenizer's if that is less.
  */
-export async function readChats(file: string, tokenizer: Tokenizer, options: { maxLength?: number } = {}): Promise<Chats> {
+export async function readChats(
+  file: string,
+  tokenizer: Tokenizer,
+  options: { maxLength?: number } = {},
+): Promise<Chats> {
   checkOptionsObject('readChats', options, ['maxLength']);
-  if (typeof tokenizer?.encodeChat !== 'function') throw new TypeError('readChats takes a file, and a tokenizer from loadTokenizer.');
+  if (typeof tokenizer?.encodeChat !== 'function')
+    throw new TypeError('readChats takes a file, and a tokenizer from loadTokenizer.');
   const { maxLength = Math.min(1024, tokenizer.maxLength) } = options;
   if (maxLength !== Infinity) checkInteger('maxLength', maxLength, 2);
   const { readRecords } = await import('@x/datamodule/table');
@@ -39,12 +44,22 @@ export async function readChats(file: string, tokenizer: Tokenizer, options: { m
     if (first >= length) leftOut.push(index);
     else {
       if (last >= length) cut.push(index);
-      samples.push({ x: { input_ids: x.input_ids.slice(0, length), attention_mask: x.attention_mask.slice(0, length) }, y: y.slice(0, length) });
+      samples.push({
+        x: { input_ids: x.input_ids.slice(0, length), attention_mask: x.attention_mask.slice(0, length) },
+        y: y.slice(0, length),
+      });
     }
   }
   const note = (places: number[], what: string): string[] =>
-    places.length > 0 ? [`${what} by the limit of ${maxLength} tokens: ${places.length} of ${records.length}. The first is ${records.placeOf(places[0]!)}.`] : [];
-  const notes = [...note(cut, 'Chats whose answers are cut short'), ...note(leftOut, 'Chats left out, since their answers are cut off whole')];
+    places.length > 0
+      ? [
+          `${what} by the limit of ${maxLength} tokens: ${places.length} of ${records.length}. The first is ${records.placeOf(places[0]!)}.`,
+        ]
+      : [];
+  const notes = [
+    ...note(cut, 'Chats whose answers are cut short'),
+    ...note(leftOut, 'Chats left out, since their answers are cut off whole'),
+  ];
   if (samples.length === 0) throw new Error([`${file} has no chat to learn from.`, ...notes].join(' '));
   const prompts = samples.map(({ x, y }) => x.input_ids.subarray(0, y.findIndex(isLabel) + 1));
   return { samples, prompts, cut: cut.length, leftOut: leftOut.length, notes };
@@ -54,7 +69,11 @@ const isLabel = (id: number): boolean => id !== IGNORED;
 
 function encode(record: Record<string, unknown>, tokenizer: Tokenizer): ChatSample {
   const { messages, prompt, completion, text, tools, chat_template_kwargs } = record ?? {};
-  const options = { maxLength: Infinity, tools: (tools ?? undefined) as object[], variables: (chat_template_kwargs ?? undefined) as never };
+  const options = {
+    maxLength: Infinity,
+    tools: (tools ?? undefined) as object[],
+    variables: (chat_template_kwargs ?? undefined) as never,
+  };
   if (messages != null) return tokenizer.encodeChat(messages as ChatMessage[], options);
   if (prompt == null && completion == null && typeof text === 'string') return plainSample('', text, tokenizer);
   if (prompt == null || completion == null) {
@@ -62,9 +81,11 @@ function encode(record: Record<string, unknown>, tokenizer: Tokenizer): ChatSamp
     throw new TypeError(`A chat needs "messages", or "prompt" and "completion", or "text". Its fields are: ${found}.`);
   }
   if (typeof completion === 'string' && completion.trim() === '') throw new TypeError('The completion is empty.');
-  if (!tokenizer.hasChatTemplate && typeof prompt === 'string' && typeof completion === 'string') return plainSample(prompt, completion, tokenizer);
+  if (!tokenizer.hasChatTemplate && typeof prompt === 'string' && typeof completion === 'string')
+    return plainSample(prompt, completion, tokenizer);
 
-  const turns = (role: string, given: unknown): ChatMessage[] => (Array.isArray(given) ? given : [{ role, content: given }]) as ChatMessage[];
+  const turns = (role: string, given: unknown): ChatMessage[] =>
+    (Array.isArray(given) ? given : [{ role, content: given }]) as ChatMessage[];
   const sample = tokenizer.encodeChat([...turns('user', prompt), ...turns('assistant', completion)], options);
   // Earlier answers are a part of the prompt, and are not learned.
   const earlier = turns('user', prompt).filter(({ role }) => role === 'assistant').length;

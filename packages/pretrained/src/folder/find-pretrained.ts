@@ -10,7 +10,8 @@ const HUB_NAME = /^(\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(\w[\w.-]*(?:\/\w[\w.-]*)*))?$
  * `owner/model@revision` is looked up in Hugging Face's cache, and downloaded into it if need be.
  */
 export async function findPretrained(source: string): Promise<string> {
-  if (typeof source !== 'string' || source === '') throw new TypeError('A model is named by its folder, or by its name on the hub.');
+  if (typeof source !== 'string' || source === '')
+    throw new TypeError('A model is named by its folder, or by its name on the hub.');
   const [, name, revision = 'main'] = HUB_NAME.exec(source) ?? [];
   return name && (await unlessMissing(isFolder(source))) === undefined ? fromHub(name, revision) : source;
 }

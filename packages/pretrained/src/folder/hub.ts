@@ -9,7 +9,15 @@ import { writeAtomically } from '@x/platform';
 import { proxyDispatcher, rootCause } from '@x/platform/proxy';
 import { architectureOf } from '../model/config.ts';
 import { parseJson } from '../model/json.ts';
-import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, INDEX_FILE, noWeightsError, SIDE_FILES, unlessMissing, WEIGHTS_FILE } from './files.ts';
+import {
+  ADAPTER_CONFIG,
+  ADAPTER_WEIGHTS,
+  INDEX_FILE,
+  noWeightsError,
+  SIDE_FILES,
+  unlessMissing,
+  WEIGHTS_FILE,
+} from './files.ts';
 
 const SMALL_FILES = [...SIDE_FILES, INDEX_FILE, ADAPTER_CONFIG];
 /** The files of sentence-transformers' modules. */
@@ -25,17 +33,25 @@ export async function fromHub(name: string, revision: string): Promise<string> {
   const root = join(hub.getHFHubCachePath(), hub.getRepoFolderName({ name, type: 'model' }));
   const ref = join(root, 'refs', revision);
   const known = COMMIT.test(revision) ? revision : (await unlessMissing(readFile(ref, 'utf8')))?.trim();
-  const cached = known && (await hasWeights(join(root, 'snapshots', known))) ? join(root, 'snapshots', known) : undefined;
+  const cached =
+    known && (await hasWeights(join(root, 'snapshots', known))) ? join(root, 'snapshots', known) : undefined;
   // Another program may have fetched only the files that it needed. The cache notes those that the hub does not have.
-  const isSettled = (file: string): boolean => existsSync(join(cached!, file)) || existsSync(join(root, '.no_exist', known!, file));
+  const isSettled = (file: string): boolean =>
+    existsSync(join(cached!, file)) || existsSync(join(root, '.no_exist', known!, file));
   const isOffline = isOn('HF_HUB_OFFLINE') || isOn('TRANSFORMERS_OFFLINE');
   if (cached && (isOffline || SMALL_FILES.every(isSettled))) return cached;
 
   const notHere = `There is no folder ${name}, and it is not in the cache`;
   if (isOffline) throw new Error(`${notHere}. HF_HUB_OFFLINE forbids downloading it.`);
   try {
-    const access = { hubUrl: (process.env.HF_ENDPOINT || hub.HUB_URL).replace(/\/+$/, ''), accessToken: await token(), fetch: viaProxy };
-    const commit = cached ? known! : (await hub.modelInfo({ ...access, name, revision, additionalFields: ['sha'] })).sha;
+    const access = {
+      hubUrl: (process.env.HF_ENDPOINT || hub.HUB_URL).replace(/\/+$/, ''),
+      accessToken: await token(),
+      fetch: viaProxy,
+    };
+    const commit = cached
+      ? known!
+      : (await hub.modelInfo({ ...access, name, revision, additionalFields: ['sha'] })).sha;
     if (!COMMIT.test(commit)) throw new Error('its answer names no commit');
     await fetchSnapshot(hub, { ...access, repo: name, revision: commit }, root);
     if (commit !== revision) await writeAtomically(ref, [new TextEncoder().encode(commit)]);
@@ -58,7 +74,8 @@ const viaProxy: typeof fetch = async (address, options) =>
 async function token(): Promise<string | undefined> {
   if (isOn('HF_HUB_DISABLE_IMPLICIT_TOKEN')) return undefined;
   const { HF_TOKEN, HF_TOKEN_PATH, HF_HOME, XDG_CACHE_HOME } = process.env;
-  const file = HF_TOKEN_PATH || join(HF_HOME || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'huggingface'), 'token');
+  const file =
+    HF_TOKEN_PATH || join(HF_HOME || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'huggingface'), 'token');
   return (HF_TOKEN || (await unlessMissing(readFile(file, 'utf8'))))?.trim() || undefined;
 }
 
@@ -86,7 +103,10 @@ async function fetchSnapshot(hub: typeof Hub, source: Source, root: string): Pro
   async function fetchFile(path: string): Promise<void> {
     const [{ lfs }, file] = [listed.get(path)!, join(folder, path)];
     if (existsSync(file)) return;
-    if (!lfs) return writeAtomically(file, [new Uint8Array(await (await hub.downloadFile({ ...source, path }))!.arrayBuffer())]);
+    if (!lfs)
+      return writeAtomically(file, [
+        new Uint8Array(await (await hub.downloadFile({ ...source, path }))!.arrayBuffer()),
+      ]);
     // The hub's library neither resumes a large file nor checks it.
     await download(`${source.hubUrl}/${source.repo}/resolve/${source.revision}/${path}`, file, {
       checksum: `sha256:${lfs.oid}`,

@@ -55,33 +55,32 @@ async function open(source: string, folder: string, options: LoadPretrainedOptio
     for (const [name, tensor] of await readWeights(folder, path)) weights.set(`pooling.${path}.${name}`, tensor);
   const hasPooler = headKind === 'none' && [...weights.keys()].some((name) => /\bpooler\.dense\./.test(name));
 
-  let model!: PretrainedModel;
-  tf.tidy(() =>
-    skipInit(() => {
-      const body = architecture.body(settings, { hasPooler, head: headKind });
-      const head = files.has('modules.json')
-        ? new SentencePooling(files)
-        : architecture.heads[headKind]?.(settings, body, labelsOf(config).length);
-      model = new PretrainedModel({
-        source,
-        folder,
-        config,
-        architecture,
-        body,
-        headKind,
-        head,
-        files,
-        newWeights: [],
-      });
-    }),
-  );
-  try {
+  function build(): PretrainedModel {
+    const body = architecture.body(settings, { hasPooler, head: headKind });
+    const head = files.has('modules.json')
+      ? new SentencePooling(files)
+      : architecture.heads[headKind]?.(settings, body, labelsOf(config).length);
+    return new PretrainedModel({ source, folder, config, architecture, body, headKind, head, files, newWeights: [] });
+  }
+  return withoutLeaks(() => {
+    const model = skipInit(build);
     assignWeights(model, weights, changes);
+    return model;
+  });
+}
+
+/** Frees the tensors that `make` makes and, if it fails, the variables too. */
+function withoutLeaks(make: () => PretrainedModel): PretrainedModel {
+  const variables = (): tf.Variable[] => Object.values(tf.engine().registeredVariables);
+  const before = new Set(variables());
+  let model!: PretrainedModel;
+  try {
+    tf.tidy(() => void (model = make()));
+    return model;
   } catch (error) {
-    model.dispose();
+    tf.dispose(variables().filter((variable) => !before.has(variable)));
     throw error;
   }
-  return model;
 }
 
 async function readConfig(folder: string): Promise<Json> {

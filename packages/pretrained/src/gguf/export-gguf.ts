@@ -38,7 +38,9 @@ export async function exportGguf(given: Pretrained, file: string): Promise<void>
   const kind = String(config.model_type);
   if (typeof file !== 'string' || file === '') throw new TypeError('exportGguf takes the path of a file.');
   if (!KINDS.includes(kind) || headKind !== 'causal-lm')
-    throw new Error(`exportGguf writes language models of the types ${KINDS.join(', ')}, not ${config.architectures}. Use savePretrained, and llama.cpp's own converter.`);
+    throw new Error(
+      `exportGguf writes language models of the types ${KINDS.join(', ')}, not ${config.architectures}. Use savePretrained, and llama.cpp's own converter.`,
+    );
   const body = partsOf(model).body as Llama;
   checkSettings(kind, body);
   const { metadata: rope, tensors: ropeTensors } = ropeScalingOf(kind, body);
@@ -46,12 +48,15 @@ export async function exportGguf(given: Pretrained, file: string): Promise<void>
     'general.architecture': ['string', kind],
     'general.name': ['string', baseName(source)],
     'general.file_type': ['uint32', 0],
-    ...Object.fromEntries(Object.entries({ ...sizesOf(body), ...rope }).map(([key, value]) => [`${kind}.${key}`, value])),
+    ...Object.fromEntries(
+      Object.entries({ ...sizesOf(body), ...rope }).map(([key, value]) => [`${kind}.${key}`, value]),
+    ),
     ...(await vocabularyOf(files, body.config.vocab_size, model.stopTokens)),
   };
   await readBack();
   if (getRank() > 0) return;
-  const read = (): GgufTensor[] => Object.entries(model.variables).map(([name, weight]) => tensorOf(name, weight, kind, body));
+  const read = (): GgufTensor[] =>
+    Object.entries(model.variables).map(([name, weight]) => tensorOf(name, weight, kind, body));
   await writeAtomically(file, encodeGguf(metadata, [...ropeTensors, ...(lora ? lora.during(read) : read())]));
 }
 
@@ -60,7 +65,10 @@ function checkSettings(kind: string, { config, layerTypes }: Llama): void {
     !['silu', 'swish'].includes(config.hidden_act) && `the activation ${config.hidden_act}`,
     config.window && layerTypes.includes('sliding_attention') && 'a sliding window',
     kind === 'qwen3' && config.attention_bias && 'attention_bias',
-    kind === 'qwen2' && config.head_dim && config.head_dim * config.num_attention_heads !== config.hidden_size && 'a head_dim of its own',
+    kind === 'qwen2' &&
+      config.head_dim &&
+      config.head_dim * config.num_attention_heads !== config.hidden_size &&
+      'a head_dim of its own',
   ].find(Boolean);
   if (lacking) throw new Error(`llama.cpp cannot run a ${kind} model with ${lacking}.`);
 }
@@ -87,9 +95,13 @@ function ropeScalingOf(kind: string, { config, rotaries }: Llama): { metadata: M
   const metadata: Metadata = { 'rope.freq_base': ['float32', rope.rope_theta] };
   if (type === 'default') return { metadata, tensors: [] };
   if (type === 'llama3' && kind === 'llama')
-    return { metadata, tensors: [{ name: 'rope_freqs.weight', shape: [divisors.length], data: Float32Array.from(divisors) }] };
+    return {
+      metadata,
+      tensors: [{ name: 'rope_freqs.weight', shape: [divisors.length], data: Float32Array.from(divisors) }],
+    };
   const { beta_fast, beta_slow, attention_factor, mscale, truncate } = rope;
-  const isPlainYarn = (beta_fast || 32) === 32 && (beta_slow || 1) === 1 && !attention_factor && !mscale && truncate !== false;
+  const isPlainYarn =
+    (beta_fast || 32) === 32 && (beta_slow || 1) === 1 && !attention_factor && !mscale && truncate !== false;
   if (type !== 'linear' && !(type === 'yarn' && isPlainYarn))
     throw new Error(`llama.cpp cannot run a ${kind} model with the rope scaling ${JSON.stringify(rope)}.`);
   metadata['rope.scaling.type'] = ['string', type];
@@ -107,5 +119,9 @@ function tensorOf(name: string, weight: tf.Tensor, kind: string, { cacheShape }:
     const halves = tf.reshape(weight, [weight.shape[0]! / cacheShape.width, 2, cacheShape.width / 2, -1]);
     return tf.transpose(halves, [0, 2, 1, 3]).dataSync();
   });
-  return { name: `${layer ? `blk.${layer}.` : ''}${NAMES[module]}.${field}`, shape: weight.shape, data: data as Float32Array };
+  return {
+    name: `${layer ? `blk.${layer}.` : ''}${NAMES[module]}.${field}`,
+    shape: weight.shape,
+    data: data as Float32Array,
+  };
 }

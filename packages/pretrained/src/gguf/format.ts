@@ -72,5 +72,8 @@ export function encodeGguf(metadata: Metadata, tensors: GgufTensor[]): Uint8Arra
     header.uint64(offset);
     offset += data.byteLength + paddingAfter(data.byteLength).length;
   }
-  return [header.finish(), ...tensors.map(({ data }) => bytesOf(data))].flatMap((part) => [part, paddingAfter(part.length)]);
+  return [header.finish(), ...tensors.map(({ data }) => bytesOf(data))].flatMap((part) => [
+    part,
+    paddingAfter(part.length),
+  ]);
 }

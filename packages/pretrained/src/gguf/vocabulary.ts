@@ -10,7 +10,13 @@ interface Step extends Json {
 }
 
 interface TokenizerFile {
-  model: { type?: string; vocab: Record<string, number>; merges?: (string | string[])[]; byte_fallback?: boolean; unk_token?: string };
+  model: {
+    type?: string;
+    vocab: Record<string, number>;
+    merges?: (string | string[])[];
+    byte_fallback?: boolean;
+    unk_token?: string;
+  };
   added_tokens?: { id: number; content: string; special?: boolean }[];
   normalizer?: Step | null;
   pre_tokenizer?: Step | null;
@@ -30,16 +36,24 @@ const SPLITTERS = new Map([
 ]);
 
 const stepsOf = (step: Step | null | undefined): Step[] =>
-  !step ? [] : step.type === 'Sequence' ? ((step.normalizers ?? step.pretokenizers) as Step[]).flatMap(stepsOf) : [step];
+  !step
+    ? []
+    : step.type === 'Sequence'
+      ? ((step.normalizers ?? step.pretokenizers) as Step[]).flatMap(stepsOf)
+      : [step];
 
 function describe(step: Step): string {
   if (step.type === 'ByteLevel' && !step.add_prefix_space) return step.use_regex === false ? 'bytes' : 'bytes of words';
   if (step.type === 'Digits' && step.individual_digits) return 'digits';
-  return step.type === 'Split' && step.behavior === 'Isolated' && step.pattern?.Regex ? step.pattern.Regex : JSON.stringify(step);
+  return step.type === 'Split' && step.behavior === 'Isolated' && step.pattern?.Regex
+    ? step.pattern.Regex
+    : JSON.stringify(step);
 }
 
 const unsupported = (what: string): Error =>
-  new Error(`llama.cpp has no tokenizer like this model's (${what}). It has those of GPT-2, SmolLM, Qwen and Llama 2 and 3.`);
+  new Error(
+    `llama.cpp has no tokenizer like this model's (${what}). It has those of GPT-2, SmolLM, Qwen and Llama 2 and 3.`,
+  );
 
 /** How a text is split, and the pieces are merged. */
 function modelOf({ model, normalizer, pre_tokenizer }: TokenizerFile, tokens: string[]): Metadata {
@@ -56,10 +70,13 @@ function modelOf({ model, normalizer, pre_tokenizer }: TokenizerFile, tokens: st
   }
   const marksSpaces = ({ type, content, prepend, replacement }: Step): boolean =>
     ['Replace', 'Prepend', 'Metaspace'].includes(type) && (content ?? prepend ?? replacement) === '▁';
-  if (!model.byte_fallback || steps.length === 0 || !steps.every(marksSpaces)) throw unsupported(steps.map(describe).join(', '));
+  if (!model.byte_fallback || steps.length === 0 || !steps.every(marksSpaces))
+    throw unsupported(steps.map(describe).join(', '));
   // SentencePiece makes the merge whose result has the highest score, where tokenizer.json makes the earliest.
   const ranks = new Map(merges.map((pair, rank) => [pair.join(''), rank] as const).reverse());
-  const addsSpace = steps.some(({ type, prepend_scheme }) => type === 'Prepend' || (type === 'Metaspace' && prepend_scheme !== 'never'));
+  const addsSpace = steps.some(
+    ({ type, prepend_scheme }) => type === 'Prepend' || (type === 'Metaspace' && prepend_scheme !== 'never'),
+  );
   return {
     'tokenizer.ggml.model': ['string', 'llama'],
     'tokenizer.ggml.pre': ['string', 'default'],
@@ -73,10 +90,16 @@ function tokensOf({ model, added_tokens = [] }: TokenizerFile, size: number): { 
   const tokens = Array.from({ length: size }, (_, id) => `[PAD${id}]`);
   const types = tokens.map(() => TokenType.unused);
   for (const [token, id] of Object.entries(model.vocab))
-    [tokens[id], types[id]] = [token, model.byte_fallback && /^<0x[0-9A-F]{2}>$/.test(token) ? TokenType.byte : TokenType.normal];
+    [tokens[id], types[id]] = [
+      token,
+      model.byte_fallback && /^<0x[0-9A-F]{2}>$/.test(token) ? TokenType.byte : TokenType.normal,
+    ];
   for (const { id, content, special } of added_tokens) {
     if (types[id] === TokenType.byte) continue;
-    [tokens[id], types[id]] = [content, content === model.unk_token ? TokenType.unknown : special ? TokenType.control : TokenType.added];
+    [tokens[id], types[id]] = [
+      content,
+      content === model.unk_token ? TokenType.unknown : special ? TokenType.control : TokenType.added,
+    ];
   }
   if (tokens.length > size) throw new Error(`The tokenizer has ${tokens.length} tokens, but the model only ${size}.`);
   return { tokens, types };
@@ -87,7 +110,11 @@ function chatTemplateOf(files: Map<string, Uint8Array>, { chat_template: given }
   return Array.isArray(given) ? given.find(({ name }) => name === 'default')?.template : (given as string | undefined);
 }
 
-export async function vocabularyOf(files: Map<string, Uint8Array>, size: number, stopTokens: number[]): Promise<Metadata> {
+export async function vocabularyOf(
+  files: Map<string, Uint8Array>,
+  size: number,
+  stopTokens: number[],
+): Promise<Metadata> {
   const file = jsonIn<TokenizerFile>(files, 'tokenizer.json');
   if (!file) throw new Error("A GGUF file holds the tokenizer, but the model's folder has no tokenizer.json.");
   const config = { ...jsonIn(files, 'special_tokens_map.json'), ...jsonIn(files, 'tokenizer_config.json') };

@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
+import { inTrainingMode, isTraining } from '@x/tfjs-patches/internal';
 import { Watch } from '../compile/skipping/watch.ts';
 import { isFunctionModel, isLayer, type Weights } from '../models/model.ts';
 import { layersOf, namedVariables } from '../models/named-variables.ts';
-import { trainingMode, withTrainingMode } from './mode.ts';
 import { isBuffer } from './weights.ts';
 
 /** An optional last argument of any module's `forward`. It sets the mode of that module and of all that it calls. */
@@ -10,6 +10,10 @@ export interface Mode {
   training?: boolean;
 }
 
+const MAX_DEPTH = 64;
+
+/** How deep the search for weights is now. */
+let depth = 0;
 /** Whether some module's `forward` is running. */
 let isInside = false;
 
@@ -22,7 +26,7 @@ export abstract class Module {
 
   constructor() {
     const forward = (...inputs: unknown[]): unknown =>
-      run(() => Object.getPrototypeOf(this).forward.apply(this, inputs), inputs.slice(1).at(-1));
+      run(this, () => Object.getPrototypeOf(this).forward.apply(this, inputs), inputs.slice(1).at(-1));
     Object.defineProperty(this, 'forward', { value: forward, writable: true, configurable: true });
   }
 
@@ -31,21 +35,28 @@ export abstract class Module {
 
   /** Inside `forward`, whether this is a training step. */
   get training(): boolean {
-    return trainingMode() ?? false;
+    return isTraining();
   }
 
   /** The weights and buffers by their paths. A tied weight, which several fields hold, has its first path. */
   get variables(): Readonly<Record<string, Weights>> {
-    if (!this.#found?.watch.holds) {
+    return nested(() => {
+      if (this.#found?.watch.holds) return this.#found.variables;
       const paths = new Map<Weights, string>();
       for (const [path, part] of partsOf(this)) {
         const inner = part instanceof Module ? Object.entries(part.variables) : [['', part] as const];
         for (const [name, weights] of inner) if (!paths.has(weights)) paths.set(weights, join(path, name));
       }
-      const variables = Object.fromEntries([...paths].map(([weights, path]) => [path, weights]));
+      // A step starts afresh when it gets another object, so one that is still right is kept.
+      const known = this.#found?.variables;
+      const isKnown =
+        known &&
+        Object.keys(known).length === paths.size &&
+        [...paths].every(([weights, path]) => known[path] === weights);
+      const variables = isKnown ? known : Object.fromEntries([...paths].map(([weights, path]) => [path, weights]));
       this.#found = { variables, watch: watchParts(this) };
-    }
-    return this.#found.variables;
+      return variables;
+    });
   }
 
   /** This module, under `''`, and all modules inside it, by their paths. */
@@ -75,15 +86,26 @@ export abstract class Module {
   }
 }
 
-function run(forward: () => unknown, last: unknown): unknown {
+function run(module: Module, forward: () => unknown, last: unknown): unknown {
   const training = isRecord(last) ? last.training : undefined;
-  const inMode = typeof training === 'boolean' ? () => withTrainingMode(training, forward) : forward;
+  const inMode = (): unknown => inTrainingMode(module, typeof training === 'boolean' ? training : undefined, forward);
   if (isInside) return inMode();
   isInside = true;
   try {
     return tf.tidy(inMode as () => tf.TensorContainer);
   } finally {
     isInside = false;
+  }
+}
+
+function nested<Result>(walk: () => Result): Result {
+  try {
+    if (++depth <= MAX_DEPTH) return walk();
+    throw new RangeError(
+      `A module's fields are nested more than ${MAX_DEPTH} deep, or lead back to it. Keep such a reference in a #private field.`,
+    );
+  } finally {
+    depth--;
   }
 }
 
@@ -106,7 +128,7 @@ function fieldsOf(value: unknown): [string, unknown][] {
 function partsOf(module: Module): [path: string, part: Weights][] {
   const within = (path: string, fields: [string, unknown][]): [string, Weights][] =>
     fields.flatMap(([name, value]) =>
-      isWeights(value) ? [[join(path, name), value]] : within(join(path, name), fieldsOf(value)),
+      isWeights(value) ? [[join(path, name), value]] : nested(() => within(join(path, name), fieldsOf(value))),
     );
   return within('', Object.entries(module));
 }

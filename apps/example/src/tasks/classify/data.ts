@@ -1,25 +1,22 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { bucketSampler, DataLoader, getRank, padCollate, splitIndices } from '@x/train';
+import { findPretrained, getRank, splitIndices, textLoader, type DataLoader } from '@x/train';
 import { readTable } from '@x/train/table';
 import { loadTokenizer, type EncodedText, type Tokenizer } from '@x/train/text';
+import { isFile } from '../base.ts';
 import { TableFile } from '../table/read-flags.ts';
 
 type Sample = { x: EncodedText; y: number };
 
 export type TextsState = { classes: readonly string[]; maxLength: number; digest: string };
 
-/** Lengths are rounded up, so that few graphs serve all batches. */
-export const padTexts = ({ padId }: Tokenizer): ReturnType<typeof padCollate> =>
-  padCollate({ multipleOf: 8, values: { input_ids: padId } });
-
 /** A table's texts and their classes, tokenized once and split 80/10/10. */
 export class Texts extends TableFile.withOptions({
   text: { type: 'string', required: true, help: 'the column of texts' },
   target: { type: 'string', required: true, help: 'the column of classes' },
-  base: { type: 'string', required: true, help: 'a pretrained text encoder, as an ONNX file' },
-  tokenizer: { type: 'string', help: 'its tokenizer.json (default: the one beside --base, or a folder above)' },
+  base: { type: 'string', required: true, help: 'a pretrained model: a Hugging Face folder or name, or an ONNX file' },
+  tokenizer: { type: 'string', help: 'its tokenizer.json (default: the one in or beside --base, or a folder above)' },
   maxLength: { type: 'int', default: 128, min: 8, help: 'the most tokens of a text to read' },
   batchSize: { type: 'int', default: 16, min: 1, help: 'texts in a batch, over all ranks' },
   seed: { type: 'int', default: 0 },
@@ -27,11 +24,13 @@ export class Texts extends TableFile.withOptions({
   #tokenizer!: Tokenizer;
   #splits?: Record<'train' | 'val' | 'test', Sample[]>;
   #state!: TextsState;
+  /** Where the base's own tokenizer may be. */
+  #near!: string[];
 
   /** The tokenizer's files, by their usual names. */
   get tokenizerFiles(): Record<string, string> {
-    const { base, tokenizer } = this.options;
-    const places = tokenizer === undefined ? [dirname(base), join(dirname(base), '..')] : [tokenizer];
+    const { tokenizer } = this.options;
+    const places = tokenizer === undefined ? this.#near : [tokenizer];
     const file = places
       .map((place) => (place.endsWith('.json') ? place : join(place, 'tokenizer.json')))
       .find(existsSync);
@@ -42,7 +41,8 @@ export class Texts extends TableFile.withOptions({
 
   override async setup(): Promise<void> {
     if (this.#splits) return;
-    const { file, text, target, maxLength, seed } = this.options;
+    const { file, base, text, target, maxLength, seed } = this.options;
+    this.#near = isFile(base) ? [dirname(base), join(dirname(base), '..')] : [await findPretrained(base)];
     const table = await readTable(file, { ...this.readOptions, types: { [text]: 'text', [target]: 'category' } });
     const [texts, { labels: classes, codes }] = [table.texts(text), table.categories(target)];
     if (classes.length < 2) throw new Error(`"${target}" has fewer than two classes. Choose another --target.`);
@@ -75,21 +75,16 @@ export class Texts extends TableFile.withOptions({
     console.log(lines.join('\n'));
   }
 
-  override trainDataloader(): DataLoader<Sample[]> {
-    const [{ batchSize, seed }, samples] = [this.options, this.#splits!.train];
-    const sampler = bucketSampler(
-      samples.map(({ x }) => x.input_ids.length),
-      { batchSize },
-    );
-    return new DataLoader(samples, { batchSize, seed, sampler, collate: padTexts(this.#tokenizer) });
+  override trainDataloader(): DataLoader<readonly Sample[]> {
+    return this.#loader('train');
   }
 
-  override valDataloader(): DataLoader<Sample[]> {
-    return this.#byLength(this.#splits!.val);
+  override valDataloader(): DataLoader<readonly Sample[]> {
+    return this.#loader('val');
   }
 
-  override testDataloader(): DataLoader<Sample[]> {
-    return this.#byLength(this.#splits!.test);
+  override testDataloader(): DataLoader<readonly Sample[]> {
+    return this.#loader('test');
   }
 
   override stateDict(): TextsState {
@@ -107,8 +102,13 @@ export class Texts extends TableFile.withOptions({
     this.checkStateDict(saved);
   }
 
-  #byLength(samples: Sample[]): DataLoader<Sample[]> {
-    const sorted = samples.toSorted((a, b) => a.x.input_ids.length - b.x.input_ids.length);
-    return new DataLoader(sorted, { batchSize: this.options.batchSize, collate: padTexts(this.#tokenizer) });
+  #loader(part: 'train' | 'val' | 'test'): DataLoader<readonly Sample[]> {
+    const { batchSize, seed } = this.options;
+    return textLoader(this.#splits![part], {
+      batchSize,
+      seed,
+      padId: this.#tokenizer.padId,
+      shuffle: part === 'train',
+    });
   }
 }

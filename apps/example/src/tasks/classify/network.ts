@@ -1,8 +1,11 @@
-import { addLora, importOnnx, type OnnxModel, type OnnxTensors, type Tensor } from '@x/train';
+import { addLora, importOnnx, loadPretrained, type OnnxModel, type OnnxTensors, type Tensor } from '@x/train';
 import type { EncodedText } from '@x/train/text';
 import type { Recipe, Tf, TrainedModel } from '../../task.ts';
 
 type Tokens = Record<keyof EncodedText, Tensor>;
+
+/** What the heads' weights are called. */
+export const HEAD = /^(head|classifier|pre_classifier|score)\b/;
 
 export interface EncoderFlags {
   base: string;
@@ -11,8 +14,28 @@ export interface EncoderFlags {
   dropout: number;
 }
 
-/** A pretrained encoder, the mean of its outputs at the real tokens, and a dense layer. */
-export async function network(
+/** A Hugging Face model with its own kind of classifier. What is written has the adapters merged in. */
+export async function onFolder(
+  labels: readonly string[],
+  flags: EncoderFlags,
+): Promise<Pick<Recipe, 'model' | 'pretrained'>> {
+  const model = await loadPretrained(flags.base, { labels, head: 'sequence-classification' });
+  if (flags.lora === 0) return { model, pretrained: () => model };
+  const adapted = addLora(model, {
+    match: new RegExp(flags.loraMatch),
+    rank: flags.lora,
+    dropout: flags.dropout,
+    alsoTrain: HEAD,
+  });
+  function pretrained(): typeof model {
+    adapted.merge();
+    return model;
+  }
+  return { model: adapted, pretrained };
+}
+
+/** An ONNX encoder, the mean of its outputs at the real tokens, and a dense layer. */
+export async function onOnnx(
   tf: Tf,
   classes: number,
   flags: EncoderFlags,

@@ -1,9 +1,9 @@
-import { DataLoader, toTensors, type OnnxModel } from '@x/train';
+import { DataLoader, padCollate, toTensors, type OnnxModel } from '@x/train';
 import { formatCsv, readTable } from '@x/train/table';
 import { loadTokenizer } from '@x/train/text';
 import type { Task } from '../../task.ts';
 import { likeliest } from '../classes.ts';
-import { padTexts, type TextsState } from './data.ts';
+import type { TextsState } from './data.ts';
 
 export const predictTexts: Task['predict'] = {
   description: "print each text's likeliest class, as CSV",
@@ -25,7 +25,7 @@ export const predictTexts: Task['predict'] = {
     const tokenizer = await loadTokenizer(dir, { maxLength });
     const loader = new DataLoader(
       texts.map((text) => tokenizer.encode(text)),
-      { batchSize: 16, shard: false, collate: padTexts(tokenizer) },
+      { batchSize: 16, shard: false, collate: padCollate({ values: { input_ids: tokenizer.padId } }) },
     );
 
     const rows: (string | number)[][] = [];

@@ -1,9 +1,10 @@
 import { AdamW, crossEntropy, warmupCosineSchedule } from '@x/train';
 import { pattern, wholeNumber } from '../../flags.ts';
 import type { Task } from '../../task.ts';
+import { isFile } from '../base.ts';
 import { classMetrics } from '../classes.ts';
 import { Texts } from './data.ts';
-import { network, type EncoderFlags } from './network.ts';
+import { HEAD, onFolder, onOnnx, type EncoderFlags } from './network.ts';
 import { predictTexts } from './predict.ts';
 
 /** The share of all optimizer steps over which the rate rises. */
@@ -13,7 +14,7 @@ const QUERIES_AND_VALUES = 'query|value|[qv]_(lin|proj)|\\b[qv]\\b|c_attn|qkv|in
 
 export const classify: Task<Texts, EncoderFlags> = {
   name: 'classify',
-  description: "classify a table's texts, by fine-tuning a pretrained ONNX encoder",
+  description: "classify a table's texts, by fine-tuning a pretrained model",
   Data: Texts,
   defaults: { epochs: 3, lr: 0.001, dropout: 0.1 },
   // These may move: the tokens are compared on resume.
@@ -33,9 +34,9 @@ export const classify: Task<Texts, EncoderFlags> = {
   async build({ tf, data, flags }) {
     const { classes } = data.stateDict();
     const steps = flags.epochs * Math.ceil(data.trainDataloader().length / flags.accumulate);
-    const groups = flags.lora === 0 ? [{ match: /^encoder/, lr: flags.lr / 20 }] : [];
+    const groups = flags.lora === 0 ? [{ match: new RegExp(`^(?!${HEAD.source})`), lr: flags.lr / 20 }] : [];
     return {
-      ...(await network(tf, classes.length, flags)),
+      ...(await (isFile(flags.base) ? onOnnx(tf, classes.length, flags) : onFolder(classes, flags))),
       omitFrozen: true,
       files: data.tokenizerFiles,
       optimizer: new AdamW({ lr: flags.lr, weightDecay: 0.01, groups }),

@@ -1,9 +1,21 @@
-import { freeze, getRank, importOnnx, loadModel, namedVariables } from '@x/train';
-import type { LayersModel, OnnxModel, OnnxTensors, Tensor } from '@x/train';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { findPretrained, freeze, getRank, importOnnx, loadModel, loadPretrained, namedVariables } from '@x/train';
+import type { LayersModel, OnnxModel, OnnxTensors, PretrainedModel, Tensor } from '@x/train';
 import { Option, type Command } from 'commander';
 import { pattern } from '../../flags.ts';
 import type { Recipe, Tf } from '../../task.ts';
-import { pictureAdapter, PIXELS, type Pixels } from './pixels.ts';
+import { isFile } from '../base.ts';
+import {
+  askForPixels,
+  pictureAdapter,
+  PIXELS,
+  scaleBeside,
+  scaleOf,
+  sideIn,
+  takesBytes,
+  type Pixels,
+} from './pixels.ts';
 
 type Wire = InstanceType<Tf['SymbolicTensor']>;
 
@@ -15,21 +27,34 @@ export interface BaseFlags {
 }
 
 export function addBaseFlags(command: Command): void {
-  const pixels = new Option(
-    '--pixels <scale>',
-    'the scale that the base was trained on (default: a guess, which is printed)',
-  );
+  const pixels = new Option('--pixels <scale>', 'the scale that the base was trained on (default: what its files say)');
   command
-    .option('--base <file>', 'a pretrained model to put a new head on: .keras, .h5, model.json or .onnx')
+    .option(
+      '--base <model>',
+      'a pretrained model to put a new head on: a Hugging Face folder or name, .keras, .h5, model.json or .onnx',
+    )
     .addOption(pixels.choices(Object.keys(PIXELS)))
     .option('--cut <name>', "the base's last layer or value to use (default: the last before its classifier)")
-    .option('--unfreeze <pattern>', "the base's weights to train too, at a tenth of the rate; . is all", pattern);
+    .option('--unfreeze <pattern>', "the base's weights to train too, at a tenth of the rate; . is all", pattern)
+    .hook('preAction', suitDefaultsToBase);
+}
+
+const isHuggingFace = (base: string): boolean => !isFile(base) && !existsSync(join(base, 'model.json'));
+
+/** A Hugging Face model says what size its pictures have, and has its own dropout. */
+async function suitDefaultsToBase(command: Command): Promise<void> {
+  const { base } = command.opts<BaseFlags>();
+  if (base === undefined || !isHuggingFace(base)) return;
+  for (const [name, value] of Object.entries({ imageSize: sideIn(await findPretrained(base)), dropout: 0 })) {
+    if (value !== undefined && command.getOptionValueSource(name) === 'default')
+      command.setOptionValueWithSource(name, value, 'default');
+  }
 }
 
 interface Problem {
   tf: Tf;
   dims: readonly number[];
-  classes: number;
+  classes: readonly string[];
   flags: BaseFlags & { dropout: number };
 }
 
@@ -39,7 +64,7 @@ function head({ tf, classes, flags }: Problem, shape: (number | null)[]): Layers
   const pooling = [[], [layers.globalAveragePooling1d({})], [layers.globalAveragePooling2d({})]][shape.length - 2]!;
   const classifier = [
     layers.dropout({ rate: flags.dropout }),
-    layers.dense({ name: 'new_classifier', units: classes }),
+    layers.dense({ name: 'new_classifier', units: classes.length }),
   ];
   return tf.sequential({
     name: 'new_head',
@@ -48,7 +73,12 @@ function head({ tf, classes, flags }: Problem, shape: (number | null)[]): Layers
 }
 
 /** Freezes a base, but for the weights that `--unfreeze` names, and says how it is used. */
-function prepare({ flags, dims }: Problem, base: LayersModel | OnnxModel, adapter: LayersModel, choices: string): void {
+function prepare(
+  { flags, dims }: Problem,
+  base: LayersModel | OnnxModel | PretrainedModel,
+  adapter: LayersModel,
+  choices: string,
+): void {
   const trainable = [...namedVariables(base)].filter(([, variable]) => variable.trainable);
   const chosen = trainable.filter(([name]) => flags.unfreeze !== undefined && new RegExp(flags.unfreeze).test(name));
   if (flags.unfreeze !== undefined && chosen.length === 0) {
@@ -87,14 +117,8 @@ async function onKeras(problem: Problem, file: string): Promise<LayersModel> {
     outputs: last.getOutputAt(last.inboundNodes.length - 1) as Wire,
   });
 
-  const scalesItself = whole.layers.slice(0, 3).some(has(/^(Rescaling|Normalization)$/));
-  const byName = /^(resnet\d+|vgg\d+)$/.test(whole.name)
-    ? 'caffe'
-    : /^densenet/.test(whole.name)
-      ? 'imagenet'
-      : 'signed';
-  const pixels = flags.pixels ?? (scalesItself || /^(convnext|efficientnet)/.test(whole.name) ? 'bytes' : byName);
-  const adapter = pictureAdapter(tf, dims, shape.slice(1), pixels);
+  const pixels = flags.pixels ?? (takesBytes(whole) ? 'bytes' : askForPixels(file));
+  const adapter = pictureAdapter(tf, dims, shape.slice(1), PIXELS[pixels]);
   prepare(problem, base, adapter, `--cut ${last.name} --pixels ${pixels}`);
   const input = tf.input({ name: 'pictures', shape: [...dims] });
   const features = base.apply(adapter.apply(input)) as Wire;
@@ -107,8 +131,8 @@ async function onOnnx(problem: Problem, file: string): Promise<Pick<Recipe, 'mod
   const shape = whole.inputs[0]?.shape?.map((size) => (typeof size === 'number' ? size : null));
   if (whole.inputs.length > 1 || shape?.length !== 4) throw new Error(`${file} does not take one batch of pictures.`);
   const isFirst = shape[1] === 1 || shape[1] === 3;
-  const pixels = flags.pixels ?? 'imagenet';
-  const adapter = pictureAdapter(tf, dims, isFirst ? [shape[2]!, shape[3]!, shape[1]!] : shape.slice(1), pixels);
+  const scale = flags.pixels ? PIXELS[flags.pixels] : (scaleBeside(file) ?? askForPixels(file));
+  const adapter = pictureAdapter(tf, dims, isFirst ? [shape[2]!, shape[3]!, shape[1]!] : shape.slice(1), scale);
 
   const classifier = whole.values.findLastIndex(({ operator }) => /^(Gemm|MatMul)$/.test(operator));
   const features = whole.values
@@ -116,7 +140,7 @@ async function onOnnx(problem: Problem, file: string): Promise<Pick<Recipe, 'mod
     .findLast(({ operator }) => /Pool|ReduceMean|Norm/.test(operator));
   const cut = flags.cut ?? (whole.outputs[0]!.shape?.length === 2 && features ? features : whole.outputs[0]!).name;
   const base = whole.cut(cut);
-  prepare(problem, base, adapter, `--cut ${cut} --pixels ${pixels}`);
+  prepare(problem, base, adapter, `--cut ${cut}, pixels ${flags.pixels ?? 'as in preprocessor_config.json'}`);
 
   function featuresOf(x: Tensor): Tensor {
     const pictures = adapter.apply(x) as Tensor;
@@ -133,7 +157,43 @@ async function onOnnx(problem: Problem, file: string): Promise<Pick<Recipe, 'mod
   return { model: { variables: { adapter, base, head: top }, forward }, example };
 }
 
+/** A Hugging Face classifier that takes the loader's pictures. */
+export function withAdapter(
+  tf: Tf,
+  dims: readonly number[],
+  base: PretrainedModel,
+  pixels?: Pixels,
+): { adapter: LayersModel; forward(x: Tensor): Tensor } {
+  const side = sideIn(base.folder) ?? null;
+  const size = base.config.model_type === 'vit' ? [base.config.image_size ?? 224].flat() : [side];
+  const wanted = [size[0], size.at(-1), base.config.num_channels ?? 3] as (number | null)[];
+  const adapter = pictureAdapter(tf, dims, wanted, pixels ? PIXELS[pixels] : scaleOf(base.imageOptions));
+  return { adapter, forward: (x) => base.forward(tf.transpose(adapter.apply(x) as Tensor, [0, 3, 1, 2])) };
+}
+
+async function onFolder(problem: Problem, source: string): Promise<Pick<Recipe, 'model' | 'pretrained'>> {
+  const { tf, dims, classes, flags } = problem;
+  if (flags.cut !== undefined || flags.dropout > 0)
+    throw new Error('A Hugging Face model has its own head and dropout. Leave out --cut and --dropout.');
+  const base = await loadPretrained(source, { labels: classes });
+  if (flags.pixels && existsSync(join(base.folder, 'preprocessor_config.json')))
+    throw new Error(`${source} says how its pixels are scaled. Leave out --pixels.`);
+  const { adapter, forward } = withAdapter(tf, dims, base, flags.pixels);
+  const head = Object.entries(base.variables).filter(([name]) => name.startsWith('classifier.'));
+  for (const [, weight] of head) weight.trainable = false;
+  prepare(problem, base, adapter, `pixels ${flags.pixels ?? 'as in preprocessor_config.json'}`);
+  for (const [, weight] of head) weight.trainable = true;
+  return {
+    model: { variables: { adapter, new_classifier: Object.fromEntries(head), base }, forward },
+    pretrained: () => base,
+  };
+}
+
 /** A pretrained model without its classifier, and a new head, whose weights have `new_classifier` in their names. */
-export async function onBase(problem: Problem, file: string): Promise<Pick<Recipe, 'model' | 'example'>> {
-  return file.endsWith('.onnx') ? onOnnx(problem, file) : { model: await onKeras(problem, file) };
+export async function onBase(
+  problem: Problem,
+  base: string,
+): Promise<Pick<Recipe, 'model' | 'example' | 'pretrained'>> {
+  if (base.endsWith('.onnx')) return onOnnx(problem, base);
+  return isHuggingFace(base) ? onFolder(problem, base) : { model: await onKeras(problem, base) };
 }

@@ -1,12 +1,14 @@
 import { stat } from 'node:fs/promises';
-import { DataLoader } from '@x/train';
+import { DataLoader, type Tensor } from '@x/train';
 import { imageFiles, imageTransform, listImages } from '@x/train/images';
 import { formatCsv } from '@x/train/table';
 import { outputOf } from '../../run-folder.ts';
 import type { Task } from '../../task.ts';
 import { likeliest } from '../classes.ts';
+import { withAdapter } from './base.ts';
 import { decodingOf, SCALING, type ImagesState } from './data.ts';
 import { ignoredNote } from './pictures.ts';
+import type { Pixels } from './pixels.ts';
 
 async function picturesAt(path: string): Promise<string[]> {
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
@@ -26,7 +28,7 @@ export const predictPictures: Task['predict'] = {
       .option('--lenient', 'accept files about which the decoder only warns');
   },
 
-  async run({ tf, model, dataState }, command) {
+  async run({ tf, model, settings, dataState }, command) {
     const { invert, lenient } = command.opts<{ invert?: true; lenient?: true }>();
     const { classes, dims, background } = dataState as ImagesState;
     const [height, width, channels] = dims as [number, number, 1 | 3];
@@ -38,6 +40,10 @@ export const predictPictures: Task['predict'] = {
       background: invert ? 255 - background : background,
       lenient,
     });
+    const forward =
+      'imageOptions' in model
+        ? withAdapter(tf, dims, model, settings.pixels as Pixels).forward
+        : (x: Tensor) => outputOf(model, x);
     const scale = imageTransform(SCALING);
     const loader = new DataLoader(pictures, {
       batchSize: 8,
@@ -48,7 +54,7 @@ export const predictPictures: Task['predict'] = {
 
     const rows: (string | number)[][] = [];
     for await (const { x } of loader) {
-      const odds = tf.tidy(() => tf.softmax(outputOf(model, tf.tensor(x.data, [...x.shape]))).arraySync());
+      const odds = tf.tidy(() => tf.softmax(forward(tf.tensor(x.data, [...x.shape]))).arraySync());
       for (const probabilities of odds as number[][]) {
         rows.push([files[rows.length]!, ...likeliest(classes, probabilities)]);
       }

@@ -15,8 +15,8 @@ export const images: Task<Images, BaseFlags> = {
   Data: Images,
   defaults: { epochs: 4, lr: 0.004, dropout: 0.2 },
   addFlags: addBaseFlags,
-  // The folder may move: its pictures are compared on resume.
-  freeFlags: ['dataDir', 'mirror', 'lenient'],
+  // The folder may move: its pictures are compared on resume. So are the weights that scale the pixels.
+  freeFlags: ['dataDir', 'mirror', 'lenient', 'pixels'],
 
   async build({ tf, data, flags }) {
     const { classes, dims } = data;
@@ -29,7 +29,7 @@ export const images: Task<Images, BaseFlags> = {
     return {
       ...(base === undefined
         ? { model: network(tf, dims, classes.length, flags.dropout) }
-        : { ...(await onBase({ tf, dims, classes: classes.length, flags }, base)), omitFrozen: true }),
+        : { ...(await onBase({ tf, dims, classes, flags }, base)), omitFrozen: true }),
       optimizer: new AdamW({
         lr: flags.lr,
         weightDecay: 0.1,
