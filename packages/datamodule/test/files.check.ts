@@ -42,7 +42,7 @@ describe('a table that pandas saved', async () => {
   test('has its other sheets named', async () => {
     expect((await readTable(at('titled.xlsx'))).describe()).toContain('and not "Read me"');
     expect([...(await readTable(at('titled.xlsx'), { sheet: 'read me' })).numbers('rows')]).toEqual([120]);
-    await expect(readTable(at('titled.xlsx'), { sheet: 'x' })).rejects.toThrow('sheets are: "Flats", "Read me"');
+    await expect(readTable(at('titled.xlsx'), { sheet: 'x' })).rejects.toThrow('sheets are: "Read me", "Flats"');
   });
 
   test.each([

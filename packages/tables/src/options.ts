@@ -19,7 +19,7 @@ export interface ReadTableOptions {
   decimal?: '.' | ',';
   /** By default, the only order that fits all dates of a column. */
   dateOrder?: DateOrder;
-  /** The name of a workbook's sheet. The default is the first that has data. */
+  /** The name of a workbook's sheet. The default is the largest. */
   sheet?: string;
   /** In a folder with several splits, the one to read, such as `'train'`. */
   split?: string;

@@ -19,6 +19,7 @@ describe('JSON is known by its content, and gives the same table', () => {
     ['as lines', LINES.join('\n')],
     ['with byte order marks, blank lines and CRLF', `\uFEFF\r\n${LINES.join('\r\n \r\n\uFEFF')}\r\n\r\n`],
     ['with a comma after each line', LINES.map((line) => `${line},\n`).join('')],
+    ['with only CR between lines', LINES.join('\r')],
     ['as an array', JSON.stringify(RECORDS)],
     ['as an indented array', `\uFEFF${JSON.stringify(RECORDS, null, '\t')}`],
     ['as indented records', RECORDS.map((record) => JSON.stringify(record, null, 2)).join('\n')],

@@ -31,6 +31,7 @@ wide.to_json("indented.json", orient="records", indent=2, date_format="iso", for
 wide.to_json("columns.json", date_format="iso")
 wide.to_excel("table.xlsx", index=False)
 with pd.ExcelWriter("titled.xlsx") as writer:
+    pd.DataFrame({"about": ["made up"], "rows": [count]}).to_excel(writer, sheet_name="Read me", index=False)
     wide.to_excel(writer, sheet_name="Flats", index=False, startrow=3, startcol=1)
     sheet = writer.sheets["Flats"]
     sheet["B1"] = "Flats for rent"
@@ -38,7 +39,6 @@ with pd.ExcelWriter("titled.xlsx") as writer:
     sheet.insert_rows(20, 2)
     sheet["B9"] = str(sheet["B9"].value)
     sheet.append([None, "Source: made up"])
-    pd.DataFrame({"about": ["made up"], "rows": [count]}).to_excel(writer, sheet_name="Read me", index=False)
 os.makedirs("hub/data")
 for shard in range(3):
     table[40 * shard : 40 * shard + 40].to_parquet(f"hub/data/train-{shard:05}-of-00003.parquet", index=False)

@@ -37,7 +37,10 @@ export async function readWorkbook(
 ): Promise<string[]> {
   const sheets = (await readSheets(file)).filter(({ data }) => data.length > 0);
   const names = sheets.map(({ sheet }) => sheet);
-  const chosen = name === undefined ? sheets[0] : sheets.find(({ sheet }) => foldName(sheet) === foldName(name));
+  // The first sheet is often only a cover.
+  const sizes = sheets.map(({ data }) => data.length * data[0]!.length);
+  const largest = sheets[sizes.indexOf(Math.max(...sizes))];
+  const chosen = name === undefined ? largest : sheets.find(({ sheet }) => foldName(sheet) === foldName(name));
   if (!chosen && name !== undefined) {
     throw new Error(`${file} has no sheet ${quote(name)} with data. Its sheets are: ${quoteAll(names)}.`);
   }
@@ -50,5 +53,6 @@ export async function readWorkbook(
     if (cells.some(Boolean)) onRow({ cells, values, line: place + 1 });
   });
   if (name !== undefined || names.length < 2) return [];
-  return [`Read the sheet ${quote(names[0]!)}, and not ${quoteAll(names.slice(1), 4)}. The option sheet chooses.`];
+  const others = names.filter((other) => other !== chosen!.sheet);
+  return [`Read the largest sheet, ${quote(chosen!.sheet)}, and not ${quoteAll(others, 4)}. The option sheet chooses.`];
 }

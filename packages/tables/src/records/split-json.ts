@@ -22,6 +22,9 @@ const isBlank = (byte: number | undefined): boolean => byte === 32 || byte === 9
 const isOpening = (byte: number | undefined): boolean => byte === OPEN_BRACE || byte === OPEN_BRACKET;
 const startOf = (bytes: Uint8Array): string => quote(new TextDecoder().decode(bytes.subarray(0, 100)).split('\n')[0]!);
 
+const endsLine = (bytes: Uint8Array, at: number): boolean =>
+  /^[ \t\r,]*(?:\n|$)/.test(String.fromCharCode(...bytes.subarray(at, at + 100)));
+
 function joined(parts: readonly Uint8Array[], length: number): Uint8Array {
   const whole = new Uint8Array(length);
   parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
@@ -60,7 +63,7 @@ class JsonSplitter {
       if (end === undefined) break;
       spans.push({ bytes: bytes.subarray(start, end), offset: this.#offset + start, line });
       this.#at = end;
-      this.#layout ??= this.#line === line && !isOpening(bytes[end]) ? 'lines' : 'sequence';
+      this.#layout ??= this.#line === line && endsLine(bytes, end) ? 'lines' : 'sequence';
     }
     if (isLast && (this.#at < bytes.length || this.#isInArray)) {
       const what = this.#at < bytes.length ? `the record ${startOf(this.unfinished)}` : 'the array';

@@ -5,7 +5,7 @@ import type { ColumnType, ReadTableOptions } from '@x/train/table';
 export class TableFile extends DataModule.withOptions({
   file: { type: 'string', required: true, help: 'a CSV, TSV, JSON, Parquet or .xlsx file, or a folder of shards' },
   split: { type: 'string', help: 'which split of a folder to read, such as train' },
-  sheet: { type: 'string', help: "a workbook's sheet (default: the first)" },
+  sheet: { type: 'string', help: "a workbook's sheet (default: the largest)" },
   dateOrder: {
     type: 'string',
     choices: ['dmy', 'mdy', 'ymd'],
