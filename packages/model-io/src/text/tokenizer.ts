@@ -49,8 +49,8 @@ export interface Tokenizer extends ChatMethods {
   decode(ids: ArrayLike<number>, options?: { specialTokens?: boolean }): string;
 }
 
-/** `place` counts within the token's own text, and is missing for a token that was put around it. */
-type PlacedToken = FoundToken & { type: number; place?: number };
+/** `place` counts the tokens of the text `source`. Both are missing for a token that was put around the text. */
+type PlacedToken = FoundToken & { type: number; place?: number; source?: string };
 
 function specialIdsOf(pipeline: Pipeline, { specialTokens, padId }: TokenizerConfig): Tokenizer['specialIds'] {
   const first = (...tokens: (string | undefined)[]): number | undefined =>
@@ -67,7 +67,7 @@ function specialIdsOf(pipeline: Pipeline, { specialTokens, padId }: TokenizerCon
   return Object.fromEntries(Object.entries(ids).filter(([, id]) => id !== undefined));
 }
 
-function offsetOf(pipeline: Pipeline, { id, start, end, matched, place }: PlacedToken): [number, number] {
+function offsetOf(pipeline: Pipeline, { id, start, end, matched, place, source }: PlacedToken): [number, number] {
   const { trim } = pipeline.postProcessor;
   if (!trim || place === undefined) return [start, end];
   // Ġ is the space of the byte-level alphabet.
@@ -75,8 +75,10 @@ function offsetOf(pipeline: Pipeline, { id, start, end, matched, place }: Placed
   const leading = isText.includes(true) ? isText.indexOf(true) : isText.length;
   const trailing = isText.length - 1 - isText.lastIndexOf(true);
   const keepsSpace = trim.keepsFirstSpace && leading === 1 && (place === 0 || start === 0);
-  const from = keepsSpace ? start : Math.min(start + leading, end);
-  return [from, end >= trailing ? Math.max(end - trailing, from) : end];
+  const characters = [...source!.slice(start, end)];
+  const unitsOf = (count: number): number => characters.slice(0, Math.max(0, count)).join('').length;
+  const from = keepsSpace ? start : start + unitsOf(leading);
+  return [from, Math.max(start + unitsOf(characters.length - trailing), from)];
 }
 
 export function createTokenizer(name: string, pipeline: Pipeline, config: TokenizerConfig): Tokenizer {
@@ -100,7 +102,7 @@ export function createTokenizer(name: string, pipeline: Pipeline, config: Tokeni
     return slots.flatMap(({ type, ...slot }): PlacedToken[] =>
       'id' in slot
         ? [{ id: slot.id, start: 0, end: 0, type }]
-        : texts[slot.text]!.map(({ id, start, end, matched }, place) => ({ id, start, end, matched, type, place })),
+        : texts[slot.text]!.map(({ id, start, end, matched }, place) => ({ id, start, end, matched, type, place, source: slot.text ? pair : text })),
     );
   }
 

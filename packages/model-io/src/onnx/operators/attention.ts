@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { sameShape } from '@x/graph';
 import { broadcastShapes } from '@x/graph/internal';
-import { graphOps, withGradient } from '@x/tfjs-patches/internal';
+import { attend as attendAsOneOp } from '@x/tfjs-backend/internal';
 import { checkedShape } from '../core/limits.ts';
 import { range, reshape, Value } from '../core/value.ts';
 import { broadcast, int, integer, iota, narrow, need, number, oneOf, operator, type Operator } from './operator.ts';
@@ -15,11 +15,8 @@ type Four = [number, number, number, number];
 function attend(query: T, key: T, value: T, scale: number, penalty: T | undefined): T {
   checkedShape(query.shape.with(-1, key.shape.at(-2)!));
   // The op scales by the root of the width itself, and the exporters' constants are that, rounded.
-  const rest = scale * Math.sqrt(query.shape.at(-1)!);
-  const inputs = [Math.abs(rest - 1) < 1e-6 ? query : tf.mul(query, rest), key, value, ...(penalty ? [penalty] : [])];
-  return withGradient('attention', inputs, { penalized: Boolean(penalty), dropped: false }, (dy, forward) =>
-    graphOps('attentionGrad', [...dy, ...forward.outputs, ...forward.inputs.slice(0, 3)]),
-  )[0]!;
+  const isUsual = Math.abs(scale * Math.sqrt(query.shape.at(-1)!) - 1) < 1e-6;
+  return attendAsOneOp(query, key, value, isUsual ? { penalty } : { penalty, scale });
 }
 
 const swapped = (x: Value): Value => x.transposed([...range(x.rank - 2), x.rank - 1, x.rank - 2]);

@@ -33,10 +33,17 @@ export interface ChatMethods {
   renderChat(messages: readonly ChatMessage[], options?: ChatOptions & { generationPrompt?: boolean }): string;
 }
 
+interface Prepared {
+  messages: ChatMessage[];
+  /** The template that applies. */
+  source: string;
+  render(messages: ChatMessage[], generationPrompt: boolean): Rendered;
+}
+
 export function chatMethods(name: string, pipeline: Pipeline, config: TokenizerConfig): ChatMethods {
   const compiled = new Map<string, ChatTemplate>();
 
-  function prepare(method: string, given: readonly ChatMessage[], options: ChatOptions, own: string[]) {
+  function prepare(method: string, given: readonly ChatMessage[], options: ChatOptions, own: string[]): Prepared {
     checkOptionsObject(method, options, ['tools', 'variables', ...own]);
     const source = (options.tools && config.chatTemplates.tool_use) ?? config.chatTemplates.default;
     if (source === undefined)
