@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { useRuntime } from '@x/tfjs-backend';
+import { saveModel, useRuntime } from '@x/tfjs-backend';
 import { describe, expect, it } from 'vitest';
 import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
 import { exportOnnx, loadModel } from '../../src/index.ts';
@@ -9,12 +9,12 @@ import { errorOf, expectAsRecorded, expectToTrainCompiled, readRecord } from './
 /** oracle/cases.py has more of keras.applications, which this variable can name. */
 const NAMES = (process.env.X_TRAIN_TEST_KERAS ?? 'MobileNetV3 ResNet50 Xception').split(' ').filter(Boolean);
 const VARIANTS =
-  'trained by_names frozen_base pair_masks masking functions scales precisions channels_first volumes fixed_scales stateful'.split(
+  'trained by_names frozen_base pair_masks masking functions scales precisions channels_first volumes fixed_scales stateful corners einsums grouped_queries augmentations'.split(
     ' ',
   );
 
 const dir = scratchDir();
-await oracle(join(import.meta.dirname, 'oracle/write.py'), dir, ...NAMES, ...VARIANTS, 'python_code');
+await oracle(join(import.meta.dirname, 'oracle/write.py'), dir, ...NAMES, ...VARIANTS, 'python_code', 'lora');
 const { tf } = await useRuntime({ device: 'cpu' });
 
 describe.each(NAMES)("Keras's %s", (name) => {
@@ -48,8 +48,25 @@ it('all those are exported, and predict as Keras does in ONNX Runtime, also for 
   await expectSameInPython(jobs);
 });
 
+it.each(['corners', 'einsums', 'grouped_queries', 'augmentations'])('%s is saved, and trains compiled', async (name) => {
+  const [record, folder] = [readRecord(join(dir, name)), scratchDir()];
+  await saveModel(await loadModel(join(dir, `${name}.keras`)), folder);
+  const model = await loadModel(folder);
+  expectAsRecorded(model, record);
+  if (record.inTraining) {
+    const y = model.apply(tf.tensor(record.inputs[0]), { training: true });
+    expect(y.sub(record.inTraining).abs().max().arraySync()).toBeLessThan(1e-4);
+  }
+  await expectToTrainCompiled(model, record, 0.01);
+});
+
+it('a .keras file with LoRA predicts the same, and an .h5 file is refused with the cure', async () => {
+  expect(errorOf(await loadModel(join(dir, 'lora.keras')), readRecord(join(dir, 'lora')))).toBeLessThan(1e-4);
+  await expect(loadModel(join(dir, 'lora.h5'))).rejects.toThrow('which merges them');
+});
+
 describe.each(['keras', 'h5'])('an .%s file', (ending) => {
-  it.each(VARIANTS)('of the kind %s predicts the same', async (name) => {
+  it.each(VARIANTS.filter((name) => ending === 'keras' || name !== 'augmentations'))('of the kind %s predicts the same', async (name) => {
     expectAsRecorded(await loadModel(join(dir, `${name}.${ending}`)), readRecord(join(dir, name)));
   });
 

@@ -41,7 +41,7 @@ const fileWith = (content, name = 'model.json') => {
 
 describe('loadModel', () => {
   it.each([
-    ['an unknown option', () => conversion([dense({ lora_rank: 4 })]), /"a" \(Dense\).*option lora_rank is 4/],
+    ['an unknown option', () => conversion([dense({ sparsity: 4 })]), /"a" \(Dense\).*option sparsity is 4/],
     [
       'an option that it lacks',
       () => conversion([dense(), ['BatchNormalization', { name: 'b', renorm: true }]]),

@@ -28,6 +28,8 @@ export function readLegacy(bytes: Uint8Array): KerasFile {
     const group = follow(stored, layer);
     const arrays = (group ? listOf(group, 'weight_names') : []).map((name) => {
       const array = follow(group, name)?.array;
+      if (/\blora_(kernel|embeddings)_[ab]\b/.test(name))
+        throw new Error("It keeps LoRA's matrices apart. Save it with model.save('model.keras'), which merges them.");
       if (!array) throw new Error(`It lists the weight ${show(name)}, but does not hold it.`);
       return array;
     });

@@ -2,12 +2,17 @@ import * as tf from '@tensorflow/tfjs';
 import { trustClasses } from '@x/tfjs-patches/internal';
 import { KerasOperation } from '../operations/operation-layer.ts';
 import { Attention } from './attention.ts';
+import { EinsumDense } from './einsum-dense.ts';
+import { GroupedQueryAttention } from './grouped-query-attention.ts';
 import { LayerScale } from './layer-scale.ts';
+import { RandomPicture } from './random-picture.ts';
+import { MaskEndingRmsNormalization } from './rms-normalization.ts';
 
 /** Lets a saved model with these layers load, and a compiled step skip them: their settings never change. */
 export function registerKerasLayers(): void {
-  for (const layer of [Attention, KerasOperation, LayerScale]) {
+  for (const layer of [Attention, EinsumDense, GroupedQueryAttention, KerasOperation, LayerScale, MaskEndingRmsNormalization]) {
     tf.serialization.SerializationMap.register<tf.layers.Layer>(layer);
     trustClasses(layer.prototype);
   }
+  tf.serialization.SerializationMap.register<tf.layers.Layer>(RandomPicture);
 }

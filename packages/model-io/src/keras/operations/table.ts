@@ -61,8 +61,23 @@ const hardSigmoid = (x: T): T => tf.div(tf.relu6(tf.add(x, 3)), 6);
 const variance = (x: T, axes: number[], keepDims: boolean): T =>
   tf.mean(tf.square(tf.sub(x, tf.mean(x, axes, true))), axes, keepDims);
 
+/** Keras's merge layers give an input of lower rank new axes just after the batch, and not before it. */
+function likeMerged(shapes: tf.Shape[]): tf.Shape[] {
+  const rank = Math.max(...shapes.map(({ length }) => length));
+  return shapes.map((shape) => shape.toSpliced(1, 0, ...Array<number>(rank - shape.length).fill(1)));
+}
+
+/** Integers of 8 or 16 bits wrap around. */
+function cast(x: T, dtype: string): T {
+  if (!dtype.includes('int')) return dtype === 'bool' ? truth(x) : x;
+  const [whole, bits] = [tf.cast(x, 'int32'), Number(/\d+$/.exec(dtype)?.[0])];
+  if (!(bits < 32)) return whole;
+  const lowest = dtype.startsWith('u') ? 0 : -(2 ** (bits - 1));
+  return tf.add(tf.mod(tf.sub(tf.cast(whole, 'float32'), lowest), 2 ** bits), lowest);
+}
+
 const PLAIN =
-  'abs ceil cos erf exp expm1 floor log log1p neg reciprocal relu relu6 round rsqrt selu sigmoid sign sin softplus sqrt square tanh';
+  'abs ceil cos erf exp expm1 floor log log1p neg reciprocal relu relu6 rsqrt selu sigmoid sign sin softplus sqrt square tanh';
 const PAIRED =
   'add sub mul div pow maximum minimum squaredDifference equal notEqual greater greaterEqual less lessEqual';
 const ofTfjs = (names: string, operands: number): Record<string, Operation> =>
@@ -85,6 +100,14 @@ export const operations: Record<string, Operation> = {
   logicalAnd: each(2, (a, b) => tf.logicalAnd(truth(a), truth(b))),
   logicalOr: each(2, (a, b) => tf.logicalOr(truth(a), truth(b))),
   where: each(3, (condition, a, b) => tf.where(truth(condition), a, b)),
+  subtractLayer: {
+    operands: 2,
+    run: (xs) => tf.sub(...(likeMerged(xs.map(({ shape }) => shape)).map((shape, place) => tf.reshape(xs[place]!, shape as number[])) as [T, T])),
+    shape: (shapes) => broadcast(likeMerged(shapes)),
+  },
+  round: unary(['decimals'], (x, { decimals = 0 }) =>
+    decimals === 0 ? tf.round(x) : tf.div(tf.round(tf.mul(x, 10 ** decimals)), 10 ** decimals),
+  ),
   addScaled: each(3, (a, b, scale) => tf.add(a, tf.mul(b, scale))),
   /** Its layer makes the second operand the mask of the first. */
   masked: { operands: 2, run: ([x]) => x, shape: ([shape]) => shape },
@@ -101,9 +124,7 @@ export const operations: Record<string, Operation> = {
   unitLength: unary(['axis', 'epsilon'], (x, { axis, epsilon = 1e-12 }) =>
     tf.mul(x, tf.rsqrt(tf.maximum(tf.sum(tf.square(x), axesIn(axis, x.rank), true), epsilon))),
   ),
-  cast: unary(['dtype'], (x, { dtype }) =>
-    /int/.test(`${dtype}`) ? tf.cast(x, 'int32') : `${dtype}` === 'bool' ? truth(x) : x,
-  ),
+  cast: unary(['dtype'], (x, { dtype }) => cast(x, `${dtype}`)),
 
   sum: reduction((...given) => tf.sum(...given)),
   mean: reduction((...given) => tf.mean(...given)),

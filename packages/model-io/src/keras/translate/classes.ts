@@ -4,13 +4,17 @@ import {
   GroupNormalization,
   MultiHeadAttention,
   Normalization,
-  RmsNormalization,
   SpatialDropout,
 } from '@x/tfjs-backend';
 import { stockLayers } from '@x/tfjs-patches/internal';
 import { isObject, type Json } from '../json.ts';
 import { Attention } from '../layers/attention.ts';
+import { EinsumDense } from '../layers/einsum-dense.ts';
+import { GroupedQueryAttention } from '../layers/grouped-query-attention.ts';
 import { LayerScale } from '../layers/layer-scale.ts';
+import { RandomPicture } from '../layers/random-picture.ts';
+import { MaskEndingRmsNormalization } from '../layers/rms-normalization.ts';
+import { WEIGHT_OPTIONS } from '../layers/weight-options.ts';
 import { entryFrom, type Wire } from './entry.ts';
 import { operationLayer } from './operation.ts';
 import { optionsFrom, refusal } from './options.ts';
@@ -71,6 +75,15 @@ const depthwise: Maker = (source) =>
 const linear = (source: Source, config: Json): Layer =>
   stock({ ...source, className: 'Activation', config }, { activation: 'linear' });
 const spatialDropout = ours(SpatialDropout, 'rate dataFormat');
+const weighted = `${WEIGHT_OPTIONS.join(' ')} activityRegularizer`;
+
+const randomPicture =
+  (change: string, names: string): Maker =>
+  ({ config, isKeras3 }) => {
+    const { name, trainable: _, ...given } = optionsFrom(without(config, /^bounding_box_format$/), names.split(' '), isKeras3);
+    const fill = config.fill_mode ? { fillMode: String(config.fill_mode), fillValue: Number(config.fill_value ?? 0) } : {};
+    return new RandomPicture({ name: String(name), settings: { change, ...given, ...fill } });
+  };
 
 function bidirectional(source: Source): Layer {
   const { layer, backward_layer: backward, merge_mode: mergeMode = 'concat', ...config } = source.config;
@@ -103,7 +116,7 @@ function multiHeadAttention(source: Source): Layer {
 function rmsNormalization(source: Source): Layer {
   const isLast = [-1, source.inputs[0]!.shape.length - 1].map(String).includes(String(source.config.axis));
   return ours(
-    RmsNormalization,
+    MaskEndingRmsNormalization,
     'epsilon',
   )({ ...source, config: isLast ? without(source.config, /^axis$/) : source.config });
 }
@@ -119,12 +132,14 @@ const SPECIAL: Record<string, Maker> = {
   Cropping1D: cropping(1),
   Cropping3D: cropping(3),
   DepthwiseConv2D: depthwise,
+  EinsumDense: ours(EinsumDense, `equation outputShape biasAxes activation ${weighted}`),
   GlobalAveragePooling3D: pooling3d('mean'),
   GlobalMaxPooling1D: (source) => stock(source, { useMask: false }),
   GlobalMaxPooling3D: pooling3d('max'),
   GroupNormalization: ours(GroupNormalization, 'groups epsilon', ({ config, inputs }) =>
     config.groups === -1 ? { groups: inputs[0]!.shape.at(-1) } : {},
   ),
+  GroupedQueryAttention: ours(GroupedQueryAttention, `headDim numQueryHeads numKeyValueHeads useBias dropout ${weighted}`, ({ wiring }) => wiring),
   Identity: (source) => linear(source, source.config),
   LeakyReLU: ({ config: { negative_slope: alpha, ...config }, ...source }) =>
     stock({ ...source, config: { alpha, ...config } }),
@@ -132,6 +147,12 @@ const SPECIAL: Record<string, Maker> = {
   Normalization: ours(Normalization, 'axis mean variance invert', ({ config }) =>
     config.axis === null ? { axis: null } : {},
   ),
+  RandomBrightness: randomPicture('brightness', 'factor valueRange'),
+  RandomContrast: randomPicture('contrast', 'factor valueRange'),
+  RandomFlip: randomPicture('flip', 'mode'),
+  RandomRotation: randomPicture('rotation', 'factor interpolation'),
+  RandomTranslation: randomPicture('translation', 'heightFactor widthFactor interpolation'),
+  RandomZoom: randomPicture('zoom', 'heightFactor widthFactor interpolation'),
   RMSNormalization: rmsNormalization,
   RNN: ({ config: { cell, ...config }, ...source }) => stock({ ...source, config }, { cell: source.inner(cell) }),
   SeparableConv2D: depthwise,
@@ -140,10 +161,10 @@ const SPECIAL: Record<string, Maker> = {
   SpatialDropout3D: spatialDropout,
   StackedRNNCells: ({ config: { cells, ...config }, ...source }) =>
     stock({ ...source, config }, { cells: [cells].flat().map(source.inner) }),
-  Subtract: operation('sub', ''),
+  Subtract: (source) => operation('subtractLayer', '', () => ({ masks: source.isKeras3 ? 'any' : 'all' }))(source),
   TimeDistributed: ({ config: { layer, ...config }, ...source }) =>
     stock({ ...source, config }, { layer: source.inner(layer) }),
-  UnitNormalization: operation('unitLength', 'axis', ({ axis }) => ({ axis, epsilon: 1e-24 })),
+  UnitNormalization: operation('unitLength', 'axis', ({ axis }) => ({ axis, epsilon: 1e-24, masks: 'all' })),
   UpSampling1D: operation('repeat', 'size', ({ size }) => ({ repeats: size, axis: 1 })),
   UpSampling2D: (source) => stock(source, { halfPixelCenters: true }),
   ZeroPadding1D: padding(1),

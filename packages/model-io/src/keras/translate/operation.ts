@@ -67,6 +67,9 @@ export function callOperation(entry: Entry, name: string, { args, kwargs }: Call
     const option = entryOf(OPTION_NAMES, camelCase(key)) ?? camelCase(key);
     if (value !== false || options.includes(option)) settings[option] = option === 'dtype' ? dtypeName(value) : value;
   }
+  // For Keras's softmax no axis means all, and for TensorFlow's the last.
+  if (/softmax/i.test(op) && config.axis === null && !('function' in config))
+    settings.axis = [...(operands[0] as Wire).shape.keys()];
   for (const [option, value] of Object.entries(settings)) {
     if (leaves(value).some(isWire))
       throw new Error(`Its ${show(option)} is computed by the model, and must be a constant.`);

@@ -1,9 +1,9 @@
 import { entryOf, isObject, show, type Json } from '../json.ts';
 import { camelCase } from './entry.ts';
 
-/** These have no part in what a loaded model computes or learns. Random draws follow the runtime's seed. */
+/** These have no part in what a loaded model computes or learns. Random draws follow the runtime's seed, and Keras merges LoRA when it saves. */
 const WITHOUT_EFFECT =
-  /_initializer$|^(name|dtype|autocast|seed|unit_forget_bias|(batch_)?input_shape|input_length|renorm_momentum|fused|use_cudnn|fill_mode|fill_value|flash_attention)$/;
+  /_initializer$|^(name|dtype|autocast|seed|unit_forget_bias|(batch_)?input_shape|input_length|renorm_momentum|fused|use_cudnn|fill_mode|fill_value|flash_attention|lora_rank|lora_alpha)$/;
 
 /** An option that a layer here lacks is honoured all the same while it has this value. */
 const USUAL: Json = {

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { MultiHeadAttention } from '@x/tfjs-backend';
 import { subLayers } from '@x/tfjs-patches/internal';
 import type { Part, Slot } from '../keras-file.ts';
+import { GroupedQueryAttention } from '../layers/grouped-query-attention.ts';
 import { snakeCase } from './entry.ts';
 
 type Layer = tf.layers.Layer;
@@ -41,7 +42,7 @@ const membersOf = (layers: Layer[]): Members => layers.map((layer) => [layer.get
 export function partOf(root: Layer, models: ReadonlyMap<Layer, Members>): Part {
   const known = new Map<Layer, Pick<Part, 'slots' | 'parts'>>();
   function contents(layer: Layer): Pick<Part, 'slots' | 'parts'> {
-    if (layer instanceof MultiHeadAttention) {
+    if (layer instanceof MultiHeadAttention || layer instanceof GroupedQueryAttention) {
       const parts = Object.entries(PROJECTIONS).map(([name, path]) => {
         const slots = layer.weights.filter(({ originalName }) => originalName.split('/').at(-2) === name).map(slotOf);
         return { name, path, slots, parts: [] };

@@ -78,6 +78,52 @@ def precisions():
     return through((3,), *layers)
 
 
+def corners():
+    """Merges of unequal ranks, masks that layers end or pass on, and options that are easily misread."""
+    x, tokens = keras.Input((2, 4)), keras.Input((5,), dtype="int32")
+    y, words = L.Dense(4)(x), L.Embedding(8, 4, mask_zero=True)(tokens)
+    results = [L.Subtract()([y, L.GlobalAveragePooling1D()(y)]), ops.round(3 * y), ops.round(y, 1)]
+    results += [ops.cast(ops.cast(ops.cast(200 * y, "int32"), dtype), "float32") / 99 for dtype in ["uint8", "int8"]]
+    means = [L.RMSNormalization()(words), L.UnitNormalization()(words), L.Subtract()([words, L.Dense(4)(words)])]
+    return keras.Model([x, tokens], ops.concatenate(results + [L.GlobalAveragePooling1D(keepdims=True)(each) for each in means], axis=1))
+
+
+def einsums():
+    return through(
+        (3, 4),
+        L.EinsumDense("abc,cde->abde", (None, 2, 3), activation="gelu", bias_axes="d", kernel_regularizer="l2"),
+        L.EinsumDense("...x,xy->...y", 5, bias_axes="y"),
+        L.Reshape((6, 5)),
+        L.EinsumDense("ab...,bc->ac...", 4, bias_axes="c"),
+    )
+
+
+def grouped_queries():
+    x, tokens = keras.Input((4, 6)), keras.Input((5,), dtype="int32")
+    words = L.Embedding(8, 6, mask_zero=True)(tokens)
+    y = L.GroupQueryAttention(2, 4, 2)(x, x, use_causal_mask=True)
+    return keras.Model([x, tokens], L.GroupQueryAttention(3, 2, 1, use_bias=False, dropout=0.1)(y, words))
+
+
+def lora():
+    model = through((4,), L.Embedding(8, 3), L.Conv1D(2, 2), L.Dense(2), L.EinsumDense("abc,cd->abd", (None, 2)), dtype="int32")
+    for layer in model.layers[1:]:
+        layer.enable_lora(2, lora_alpha=3)
+    for weight in model.trainable_weights:
+        weight.assign(np.random.default_rng(0).normal(size=weight.shape).astype("float32"))
+    return model
+
+
+def augmentations():
+    """Each range is a single value, so that what the layers do in training can be compared."""
+    x = keras.Input((5, 7, 2))
+    fills = [{"fill_mode": mode, "fill_value": 0.5} for mode in ["reflect", "nearest", "wrap", "constant"]]
+    layers = [L.RandomRotation((0.07, 0.07), **fill) for fill in fills] + [L.RandomZoom((0.9, 0.9), (-0.3, -0.3), **fill) for fill in fills]
+    layers += [L.RandomZoom((0.2, 0.2)), L.RandomTranslation((0.25, 0.25), (-0.4, -0.4), interpolation="nearest")]
+    layers += [L.RandomBrightness((0.1, 0.1), value_range=(-1, 1)), L.RandomContrast(0.0, value_range=(-1, 1))]
+    return keras.Model(x, L.Dense(3)(L.Concatenate()([layer(x) for layer in layers])))
+
+
 class Block(L.Layer):
     """The check supplies its counterpart."""
 
@@ -93,6 +139,7 @@ class Block(L.Layer):
 FIRST = {"data_format": "channels_first"}
 VARIANTS = {
     **{case.__name__: case for case in [trained, by_names, frozen_base, pair_masks, masking, functions, scales, precisions]},
+    **{case.__name__: case for case in [corners, einsums, grouped_queries, lora, augmentations]},
     "channels_first": lambda: through(
         (2, 5, 5), L.Conv2D(3, 2, **FIRST), L.BatchNormalization(axis=1), L.MaxPooling2D(**FIRST), L.Flatten(**FIRST)
     ),

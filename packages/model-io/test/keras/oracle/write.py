@@ -61,12 +61,15 @@ for name in names or SMALL:
         inputs = [(128 + 50 * inputs[0]).round()]
         calibrate(model, (128 + 50 * random.normal(size=(6, *inputs[0].shape[1:]))).astype("float32"))
     outputs = model.predict_on_batch(inputs if len(inputs) > 1 else inputs[0])
-    for ending in ["keras", "h5"]:
+    # Keras fails to write its random picture layers into an .h5 file.
+    for ending in ["keras"] if name == "augmentations" else ["keras", "h5"]:
         model.save(f"{folder}/{name}.{ending}")
     record = {
         "inputs": [x.tolist() for x in inputs],
         "outputs": [y.tolist() for y in (outputs if isinstance(outputs, (list, tuple)) else [outputs])],
         "trainable": sum(int(np.prod(weight.shape)) for weight in model.trainable_weights),
     }
+    if name == "augmentations":
+        record["inTraining"] = keras.ops.convert_to_numpy(model(inputs[0], training=True)).tolist()
     with open(f"{folder}/{name}.json", "w") as file:
         json.dump(record, file)

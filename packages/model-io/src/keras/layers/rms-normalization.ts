@@ -1,0 +1,11 @@
+import type * as tf from '@tensorflow/tfjs';
+import { RmsNormalization } from '@x/tfjs-backend';
+
+/** Keras's layer ends a mask, unlike its other norms and ours. */
+export class MaskEndingRmsNormalization extends RmsNormalization {
+  static override readonly className = 'KerasRmsNormalization' as never;
+
+  override computeMask(): tf.Tensor {
+    return null!;
+  }
+}
