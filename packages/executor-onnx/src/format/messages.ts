@@ -51,6 +51,7 @@ export interface OnnxGraph {
   output?: OnnxValueInfo[];
   valueInfo?: OnnxValueInfo[];
   sparseInitializer?: OnnxSparseTensor[];
+  metadataProps?: OnnxEntry[];
 }
 
 export interface OnnxNode {

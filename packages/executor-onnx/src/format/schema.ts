@@ -13,6 +13,7 @@ const MESSAGES: Record<string, Record<number, string>> = {
   Graph: {
     ...{ 1: 'node Node[]', 2: 'name string', 5: 'initializer Tensor[]', 11: 'input ValueInfo[]' },
     ...{ 12: 'output ValueInfo[]', 13: 'valueInfo ValueInfo[]', 15: 'sparseInitializer SparseTensor[]' },
+    16: 'metadataProps Entry[]',
   },
   Node: {
     ...{ 1: 'input string[]', 2: 'output string[]', 3: 'name string', 4: 'opType string' },

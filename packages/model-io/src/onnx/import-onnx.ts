@@ -3,17 +3,18 @@ import { checkOptionsObject } from '@x/options';
 import { getRuntime } from '@x/tfjs-backend';
 import type { Network } from './core/network.ts';
 import { ImportedModel, type Loaded, type OnnxModel, type OnnxTensors } from './onnx-model.ts';
+import { followPyTorch } from './operators/resize.ts';
 import { freeBatch } from './prepare/free-batch.ts';
 import { fuseAttention, fuseLayers } from './prepare/fuse.ts';
-import { partFreshWeights, partIdentities, tieEmbeddings } from './prepare/ties.ts';
+import { partFreshWeights, partIdentities, tieCopies } from './prepare/ties.ts';
 import { findWeights, type IsWeight } from './prepare/weights.ts';
 import { besideFile, inMemory, readWhole } from './read/files.ts';
 import { readNetwork } from './read/read-network.ts';
 
 /** What `importOnnx` takes besides the file. */
 export interface ImportOnnxOptions {
-  /** Has the last word on whether a tensor of floats is trained. `guess` is what would be decided without it. */
-  isWeight?: (name: string, guess: boolean) => boolean;
+  /** Has the last word on whether a tensor of floats is trained. `guess` is undefined where the file leaves that open. */
+  isWeight?: (name: string, guess: boolean | undefined) => boolean | undefined;
   /** For a model that is given as bytes: the files of its external data, by the names that it has for them. */
   externalData?: Readonly<Record<string, Uint8Array>>;
 }
@@ -25,8 +26,10 @@ function load(read: Network, isWeight: IsWeight): Loaded {
   const values = read.body.nodes.flatMap(({ op, scope, outputs }) =>
     outputs.filter(Boolean).map((name) => ({ name, operator: op, module: scope })),
   );
-  const layered = fuseLayers(tieEmbeddings(freeBatch(partIdentities(read))));
+  const plain = tieCopies(freeBatch(partIdentities(read)));
+  const layered = fuseLayers(plain);
   partFreshWeights(layered);
+  followPyTorch(layered);
   const weights = findWeights(layered, isWeight);
   const { opset, body, ports, literals } = fuseAttention(
     layered,
@@ -35,23 +38,28 @@ function load(read: Network, isWeight: IsWeight): Loaded {
 
   const isTrained = new Map(weights.map(({ value, isTrained }) => [value, isTrained]));
   const variables = new Map<string, tf.Variable>();
+  const fileTypes: Loaded['fileTypes'] = new Map();
   const handedOver = new Set<unknown>();
-  for (const [name, { elements, shape, dtype }] of literals) {
+  for (const [name, { elements, shape, dtype, fileType, isClamped }] of literals) {
     if (!isTrained.has(name) && elements.length <= MAX_FED_CONSTANT) continue;
     const own = handedOver.has(elements) ? elements.slice() : elements;
     variables.set(
       name,
       tf.tidy(() => tf.variable(tf.tensor(own, shape, dtype), isTrained.get(name) ?? false)),
     );
+    fileTypes.set(name, { fileType, isClamped });
     handedOver.add(elements);
     literals.delete(name);
   }
   return {
     opset,
+    producer: read.producer,
     body,
+    unfused: plain.body,
     ports,
     literals,
     variables,
+    fileTypes,
     weights,
     values: values.filter(({ name }) => !variables.has(name) && !literals.has(name)),
   };

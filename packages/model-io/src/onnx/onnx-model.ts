@@ -1,7 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import { checkOptionsObject } from '@x/options';
+import { isTraining } from '@x/tfjs-backend';
 import { skippable } from '@x/tfjs-backend/internal';
-import { Body, prune, readsOf, type OnnxPort } from './core/network.ts';
+import { engine } from '@x/tfjs-patches/internal';
+import { Body, prune, readsOf, type Literal, type OnnxPort } from './core/network.ts';
 import { dtypeOf, typeNumber } from './core/types.ts';
 import { Value } from './core/value.ts';
 import { Interpreter, type Sources } from './interpreter.ts';
@@ -48,8 +50,13 @@ export interface OnnxModel<Y extends OnnxTensors = tf.Tensor> {
 
 /** What a model and its cuts share. */
 export interface Loaded extends Sources {
+  producer: string;
   body: Body;
+  /** The body in the file's own operators. */
+  unfused: Body;
   ports: ReadonlyMap<string, OnnxPort>;
+  /** What the file said of each tensor that became a variable. */
+  fileTypes: Map<string, Pick<Literal, 'fileType' | 'isClamped'>>;
   weights: Weight[];
   values: OnnxValue[];
 }
@@ -73,6 +80,9 @@ function checkInput({ name, shape }: OnnxPort, tensor: unknown): asserts tensor 
   );
 }
 
+/** The inputs of the file that each imported weight came from. */
+export const fileInputs = new WeakMap<tf.Variable, readonly OnnxPort[]>();
+
 export class ImportedModel implements OnnxModel<never> {
   readonly variables: Readonly<Record<string, tf.Variable>>;
   readonly inputs: readonly OnnxPort[];
@@ -95,14 +105,21 @@ export class ImportedModel implements OnnxModel<never> {
     );
     this.inputs = (outputs === body.outputs ? body : needed).inputs.map((name) => ports.get(name)!);
     this.outputs = outputs.map((name) => ports.get(name) ?? { name, type: 'undefined', shape: undefined });
+    const allInputs = body.inputs.map((name) => ports.get(name)!);
+    for (const variable of Object.values(this.variables)) fileInputs.set(variable, allInputs);
     this.values = values.slice(0, last + 1);
     // So that `{ variables, forward }` can be taken apart.
     this.forward = this.forward.bind(this);
   }
 
+  static loadedOf(model: ImportedModel): Loaded {
+    return model.#loaded;
+  }
+
   forward(x: OnnxTensors, options: { training?: boolean } = {}): never {
     checkOptionsObject('forward', options, ['training']);
-    const { training = false } = options;
+    const { training = isTraining() } = options;
+    if (engine().state.gradientDepth > 0) this.#checkRoles();
     const { inputs, outputs } = this.#body;
     // A frozen batch norm keeps its statistics, and LoRA stands in for a weight's data.
     const states = Object.values(this.variables).map(
@@ -158,6 +175,16 @@ export class ImportedModel implements OnnxModel<never> {
 
   dispose(): void {
     for (const variable of this.#loaded.variables.values()) if (!variable.isDisposed) variable.dispose();
+  }
+
+  #checkRoles(): void {
+    const open = this.#weights.filter(({ name, isOpen }) => isOpen && this.variables[name]!.trainable);
+    if (open.length === 0) return;
+    const names = JSON.stringify(open.map(({ name }) => name));
+    throw new Error(
+      `The file does not say whether these tensors are weights to train or fixed values: ${names}. ` +
+        `Open it with this option, and take the fixed ones out of the list:\n  { isWeight: (name, guess) => guess ?? ${names}.includes(name) }`,
+    );
   }
 
   #setTrainable(pattern: WeightPattern = '', trainable: boolean): string[] {

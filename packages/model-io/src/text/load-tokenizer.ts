@@ -36,8 +36,11 @@ async function readSettingsBeside(path: string): Promise<Settings> {
   };
   const config = await readJson('tokenizer_config.json');
   const template = await readIfBeside(path, 'chat_template.jinja');
+  // Sentence-transformers cuts texts where its model was trained to.
+  const { max_seq_length: length } = await readJson('sentence_bert_config.json');
   return {
     ...config,
+    ...(length != null && { model_max_length: length }),
     ...(config.added_tokens_decoder ? {} : await readJson('special_tokens_map.json')),
     ...(template && { chat_template: new TextDecoder().decode(template).replaceAll('\r\n', '\n') }),
   };

@@ -59,11 +59,12 @@ describe.each(
       shape: shape.map((size) => (typeof size === 'number' ? size : 'any')),
     });
     expect(inputs.map(open)).toEqual(model.inputs.map(open));
-    exported.push({ file, batches: batches.map(({ output, ...x }) => ({ x, y: { output } })) });
+    // ONNX Runtime takes PyTorch's RotaryEmbedding nodes for one sample only, in the first file too.
+    const taken = batches.filter(({ output }) => variant !== 'opset23' || output.shape[0] === 1);
+    exported.push({ file, batches: taken.map(({ output, ...x }) => ({ x, y: { output } })) });
   });
 
-  // The exporters join a recurrent layer's weights, and reorder their gates.
-  test.skipIf(name === 'recurrent')(
+  test(
     "trains PyTorch's parameters, under their names and with their gradients",
     async () => {
       const wanted = await readTensors(join(folder, name, variant, 'gradients'));
@@ -82,11 +83,11 @@ describe.each(
       const largest = Math.max(...Object.values(wanted).map(sizeOf));
       trained.forEach(([key], place) => {
         const { data } = wanted[torchName(key)];
-        // A key's bias, or one before a norm, has no gradient but rounding.
-        const floor = largest * (sizeOf({ data }) < 1e-5 * largest ? 1e-2 : 1e-3);
+        // A key's bias, or one before a norm, has no gradient, so there rounding is measured against the others'.
+        const floor = sizeOf({ data }) < 1e-10 * largest ? largest / 10 : 0;
         const forms =
           gradients[place].rank === 2 ? [gradients[place], gradients[place].transpose()] : [gradients[place]];
-        expect.soft(Math.min(...forms.map((form) => gap(form.dataSync(), data, floor))), key).toBeLessThan(2e-3);
+        expect.soft(Math.min(...forms.map((form) => gap(form.dataSync(), data, floor))), key).toBeLessThan(1e-4);
         tf.dispose(forms);
       });
       differentiate.dispose();

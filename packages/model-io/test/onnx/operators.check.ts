@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeModel } from '@x/executor-onnx/internal';
+import { decodeModel, encodeModel } from '@x/executor-onnx/internal';
 import { compile, useRuntime } from '@x/tfjs-backend';
 import { expect, test } from 'vitest';
 import { importOnnx } from '../../src/index.ts';
@@ -20,6 +20,8 @@ const operatorsOf = ({ node = [] }) =>
   ]);
 const cases = readdirSync(root)
   .map((name) => ({ name, used: operatorsOf(decodeModel(readFileSync(join(root, name, 'model.onnx'))).graph) }))
+  // These answers apply softcap after the mask, which the specification has corrected. import.test.ts has today's.
+  .filter(({ name }) => !/^test_attention.*qk_matmul_softcap$/.test(name))
   .filter(({ used }) => used.every((op) => op === 'Constant' || operators.has(op)));
 
 /** The cases that must be refused: for a type that we have no tensor of, or for an opset before ours. */
@@ -29,7 +31,11 @@ const NO_TENSOR =
 const RANDOM = /^test_training_dropout(_default)?(_mask)?$/;
 
 async function run(name) {
-  const model = await importOnnx(join(root, name, 'model.onnx'));
+  const proto = decodeModel(readFileSync(join(root, name, 'model.onnx')));
+  // The specification has since renumbered the output that holds the scores with their mask.
+  if (/^test_attention.*qk_matmul_bias(?!.*expanded)/.test(name))
+    proto.graph.node[0].attribute.find((each) => each.name === 'qk_matmul_output_mode').i = 2;
+  const model = await importOnnx(encodeModel(proto));
   const tensors = await readTensors(join(root, name, 'test_data_set_0'));
   const [inputs, outputs] = ['input', 'output'].map((kind) =>
     model[`${kind}s`].map((_, place) => tensors[`${kind}_${place}`]),
@@ -74,4 +80,12 @@ test("the onnx package's cases pass for every operator in the table, eagerly and
   // The package has cases of these only with sequences for inputs or outputs. control.test.ts has ours.
   const covered = new Set(passed.flatMap(({ used }) => used));
   expect([...operators.keys()].filter((op) => !covered.has(op) && !op.includes('Sequence'))).toEqual([]);
+});
+
+test("the package's models of old opsets open, or are refused for their opset", async () => {
+  const folders = ['pytorch-converted', 'pytorch-operator'].map((name) => join(root, '..', name));
+  const files = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name, 'model.onnx')));
+  expect(files.length).toBeGreaterThan(100);
+  for (const file of files)
+    await importOnnx(file).then((model) => model.dispose(), ({ message }) => expect.soft(message).toMatch(/opset|cannot be imported/));
 });

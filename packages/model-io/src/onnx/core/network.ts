@@ -1,3 +1,5 @@
+import type { OnnxAttribute } from '@x/executor-onnx/internal';
+
 export type DType = 'float32' | 'int32' | 'bool';
 
 /** A tensor of the file, in the type that we compute it in. */
@@ -20,6 +22,10 @@ export interface Node {
   inputs: string[];
   outputs: string[];
   attrs: Record<string, unknown>;
+  /** The attributes as the file has them, for writing the node again. */
+  written?: OnnxAttribute[];
+  /** For a fused node: the last of the nodes that it stands for, and those just before. */
+  replaces?: Node[];
 }
 
 /** A model's graph, or that of a branch or a loop, which may also read the values around it. */
@@ -45,11 +51,15 @@ export interface OnnxPort {
 /** An ONNX file, read and not yet run. No two values in it have one name, even in different bodies. */
 export interface Network {
   opset: number;
+  /** The program that wrote the file, such as `pytorch`. */
+  producer: string;
   body: Body;
   ports: Map<string, OnnxPort>;
   literals: Map<string, Literal>;
   /** The literals that the file lists as initializers, and whether the exporter calls each a parameter, if it says. */
   initializers: Map<string, boolean | undefined>;
+  /** For a tensor that the exporter worked out beforehand: the parameter behind it, or null for none, if it says. */
+  foldedFrom: Map<string, string | null>;
 }
 
 const bodiesOf = ({ attrs }: Node): Body[] => Object.values(attrs).filter((value) => value instanceof Body);

@@ -8,7 +8,7 @@ import {
   type OnnxValueInfo,
 } from '@x/executor-onnx/internal';
 import { isSteady } from './formulas.ts';
-import { SizeNodes } from './size-nodes.ts';
+import { integerAttribute, SizeNodes } from './size-nodes.ts';
 
 /** The recordings differ in a way that no file can follow. */
 export class Misfit extends Error {}
@@ -86,6 +86,8 @@ class Generalizer {
       this.#attribute(attributes, first),
     );
     across(nodes.map(({ output }) => output)).forEach((names) => this.#define(names));
+    // Without this, a size of 0 would copy the input's.
+    if (first.opType === 'Reshape') attribute.push(integerAttribute('allowzero', 1));
     return { ...first, input, attribute };
   }
 

@@ -1,3 +1,4 @@
+import { checkOptionNames } from '@x/options';
 import type { Input } from './signature.ts';
 
 /** For each input, its axes: a size, or the name of one that may have any. */
@@ -10,7 +11,46 @@ const LENGTHS = [
 ];
 const BATCHES = [7, 22, 11, 17, 31, 34, 41, 38, 43, 47, 53, 46, 59, 61];
 
+/** Which axes may have any size: a level, or for each input the names of its axes, with null for those of the example's size. */
+export type Dynamic = 'all' | 'batch' | 'none' | Readonly<Record<string, readonly (string | null)[]>>;
+
 const namesIn = (axes: Axes): string[] => [...new Set(axes.flat().filter((axis) => typeof axis === 'string'))];
+
+/** An axis named `past + length` is as long as those two together, if both are axes. */
+function partsOf(name: string, axes: Axes): string[] {
+  const parts = name.split(/\s*\+\s*/);
+  return parts.every((part) => axes.some((shape) => shape.includes(part))) ? parts : [name];
+}
+
+export const freeNames = (axes: Axes): string[] => namesIn(axes).filter((name) => partsOf(name, axes).length === 1);
+
+export const summandsOf = (axes: Axes): string[] => namesIn(axes).flatMap((name) => partsOf(name, axes).slice(0, -1));
+
+export const shapesAt = (axes: Axes, sizeOf: (name: string) => number): number[][] =>
+  axes.map((shape) =>
+    shape.map((axis) => (typeof axis === 'number' ? axis : partsOf(axis, axes).reduce((sum, part) => sum + sizeOf(part), 0))),
+  );
+
+/** A decoder's mask covers the cache and the new tokens, whatever its file calls that axis. */
+function withSums(axes: Axes): Axes[] {
+  const lengths = freeNames(axes).filter((name) => name !== batchNameOf(axes));
+  if (lengths.length !== 3) return [];
+  return lengths.map((total) => {
+    const sum = lengths.filter((name) => name !== total).sort((a, b) => Number(/past/.test(b)) - Number(/past/.test(a))).join(' + ');
+    return axes.map((shape) => shape.map((axis) => (axis === total ? sum : axis)));
+  });
+}
+
+function asNamed(inputs: Input[], named: Exclude<Dynamic, string>): Axes {
+  checkOptionNames('dynamic', named, inputs.map(({ name }) => name));
+  return inputs.map(({ name, shape, example = shape }) => {
+    const axes = example.map((size, axis) => named[name]?.[axis] ?? size);
+    if (axes.includes(null) || (named[name]?.length ?? 0) > axes.length)
+      throw new RangeError(`dynamic needs a name, or an example, for each of the ${axes.length} axes of "${name}".`);
+    return axes as Axes[number];
+  });
+}
+
 const batchNameOf = (axes: Axes): unknown => axes.find(([first]) => typeof first === 'string')?.[0];
 
 export const hasLengths = (axes: Axes): boolean => namesIn(axes).some((name) => name !== batchNameOf(axes));
@@ -19,7 +59,8 @@ export const hasLengths = (axes: Axes): boolean => namesIn(axes).some((name) => 
  * The ways to leave axes open, the most open first: each by itself, those at one place together, and then, if there is
  * an example to take sizes from, all but those at one place, and the batch alone.
  */
-export function waysToOpen(inputs: Input[], dynamic: 'all' | 'batch' | 'none'): Axes[] {
+export function waysToOpen(inputs: Input[], dynamic: Dynamic): Axes[] {
+  if (typeof dynamic === 'object') return [asNamed(inputs, dynamic)];
   const isOpen = ({ shape }: Input, axis: number): boolean => axis < shape.length && typeof shape[axis] !== 'number';
   const plainName = ({ shape }: Input, axis: number): string =>
     axis === 0 ? 'batch' : shape.length <= 3 && axis === 1 ? 'length' : `axis_${axis}`;
@@ -41,6 +82,7 @@ export function waysToOpen(inputs: Input[], dynamic: 'all' | 'batch' | 'none'): 
   const places = [...new Set(inputs.flatMap(({ shape }) => [...shape.keys()].slice(1)))];
   const all = [
     way(apart, () => true),
+    ...withSums(way(apart, () => true) as Axes),
     way(together, () => true),
     ...places.map((place) => way(together, (axis) => axis !== place)),
   ];
@@ -61,10 +103,9 @@ export function probe<Recorded>(
   axes: Axes,
   taken: ReadonlySet<number>,
   record: (shapes: number[][]) => Recorded | undefined,
-  mayShrink: (recorded: Recorded) => boolean,
 ): Recorded[] | undefined {
   const batchName = batchNameOf(axes);
-  const names = namesIn(axes).filter((name) => name !== batchName);
+  const names = freeNames(axes).filter((name) => name !== batchName);
   const isFree = (size: number): boolean => !taken.has(size) && !axes.flat().includes(size);
   const [lengths, batches] = [LENGTHS.filter(isFree), BATCHES.filter(isFree)];
   const found: Recorded[] = [];
@@ -73,7 +114,7 @@ export function probe<Recorded>(
       name === batchName
         ? batches[found.length % batches.length]!
         : lengths[(place + 2 * names.indexOf(name)) % lengths.length]!;
-    const recorded = record(axes.map((shape) => shape.map((axis) => (typeof axis === 'number' ? axis : sizeOf(axis)))));
+    const recorded = record(shapesAt(axes, sizeOf));
     return recorded !== undefined && found.push(recorded) > 0;
   }
 
@@ -81,8 +122,6 @@ export function probe<Recorded>(
   const places: number[] = [];
   for (const place of lengths.keys()) if (places.length < 6 && attempt(place)) places.push(place);
   if (places.length < 3) return undefined;
-  // A model may do something else for short sequences.
-  for (let place = lengths.length - 1; place > places.at(-1)! && !mayShrink(found[0]!) && !attempt(place);) place--;
   for (const place of places) if (found.length < 6) attempt(place);
   return found;
 }

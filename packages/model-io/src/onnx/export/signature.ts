@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
-import { toTensors } from '@x/tfjs-backend';
-import type { DType, OnnxPort } from '../core/network.ts';
+import { namedVariables, toTensors, type Weights } from '@x/tfjs-backend';
+import type { DType } from '../core/network.ts';
 import { dtypeOf, typeNumber } from '../core/types.ts';
-import { ImportedModel } from '../onnx-model.ts';
+import { fileInputs, ImportedModel } from '../onnx-model.ts';
 
 export interface Input {
   name: string;
@@ -20,23 +20,28 @@ export interface Signature {
   inputs: Input[];
   /** Whether the model says which axes may have any size. For a plain function, that is a guess. */
   isDeclared: boolean;
-  /** The types of those outputs that an imported file had. */
-  outputTypes: ReadonlyMap<string, string>;
   run(inputs: tf.Tensor[]): [name: string, tensor: tf.Tensor][];
 }
 
 type Forwarding = { variables: unknown; forward(x: unknown, options: { training: boolean }): unknown };
 
-const TYPES = { float32: 'float', int32: 'int32', bool: 'bool' };
+export const TYPES = { float32: 'float', int32: 'int32', bool: 'bool' };
 
-/** A tensor, a list or a record, as names and tensors. */
+/** Rebuilds nested lists and records, with each leaf replaced. A leaf's name is its path, such as `query.input_ids`. */
+function mapLeaves(value: unknown, root: string, change: (leaf: unknown, name: string) => unknown, path = ''): unknown {
+  if (Array.isArray(value) && typeof value[0] === 'object' && !Array.isArray(value[0]))
+    return value.map((each, place) => mapLeaves(each, root, change, path ? `${path}.${place}` : `${root}_${place}`));
+  const isRecord = value?.constructor === Object && !ArrayBuffer.isView((value as { data?: unknown }).data);
+  if (!isRecord) return change(value, path || root);
+  return Object.fromEntries(
+    Object.entries(value!).map(([key, each]) => [key, mapLeaves(each, root, change, path ? `${path}.${key}` : key)]),
+  );
+}
+
+/** A tensor, or lists and records of them, as names and tensors. */
 function entriesOf(value: unknown, name: string): [string, tf.Tensor][] {
-  const entries =
-    value instanceof tf.Tensor
-      ? [[name, value]]
-      : Array.isArray(value)
-        ? value.map((each, place) => [`${name}_${place}`, each])
-        : Object.entries(value ?? {});
+  const entries: [string, unknown][] = [];
+  mapLeaves(value, name, (leaf, path) => entries.push([path, leaf]));
   if (entries.length > 0 && entries.every(([, each]) => each instanceof tf.Tensor && each.dtype in TYPES))
     return entries as [string, tf.Tensor][];
   throw new TypeError(
@@ -50,26 +55,27 @@ function namesOf(ends: tf.SymbolicTensor[], listed: string[]): string[] {
   return names.map((name, place) => (names.indexOf(name) < place ? `${name}_${place}` : name));
 }
 
-function importedIn(value: unknown): ImportedModel[] {
-  if (value instanceof ImportedModel) return [value];
-  if (typeof value !== 'object' || value === null || value instanceof tf.Tensor || value instanceof tf.layers.Layer)
-    return [];
-  return 'forward' in value ? importedIn((value as Forwarding).variables) : Object.values(value).flatMap(importedIn);
-}
-
 /** The `x` of a batch, without its values. */
 interface Example {
-  form: 'tensor' | 'list' | 'record';
-  parts: { name: string; dtype: DType; shape: number[] }[];
+  isRecord: boolean;
+  parts: { name: string; dtype: DType; shape: number[]; isInt64: boolean }[];
+  /** Arranges a tensor for each part as the example is. */
+  arrange(tensors: tf.Tensor[]): unknown;
 }
 
 function readExample(x: unknown): Example {
+  const wide = new Set<string>();
+  mapLeaves(x, 'input', (leaf, name) => ((leaf as { data?: unknown })?.data ?? leaf) instanceof BigInt64Array && wide.add(name));
   let example!: Example;
   tf.tidy(() => {
     const tensors: unknown = toTensors(x);
     example = {
-      form: tensors instanceof tf.Tensor ? 'tensor' : Array.isArray(tensors) ? 'list' : 'record',
-      parts: entriesOf(tensors, 'input').map(([name, { dtype, shape }]) => ({ name, dtype: dtype as DType, shape })),
+      isRecord: tensors?.constructor === Object,
+      parts: entriesOf(tensors, 'input').map(([name, { dtype, shape }]) => ({ name, dtype: dtype as DType, shape, isInt64: wide.has(name) })),
+      arrange(given) {
+        let next = 0;
+        return mapLeaves(tensors, 'input', () => given[next++]);
+      },
     };
   });
   return example;
@@ -78,17 +84,14 @@ function readExample(x: unknown): Example {
 /** The example's part for each of a model's inputs: by name if it is a record, and otherwise by place. */
 function partsFor(names: readonly string[], example: Example | undefined): Example['parts'] {
   if (!example) return [];
-  const { form, parts } = example;
-  if (form !== 'record' && parts.length === names.length) return parts;
+  const { isRecord, parts } = example;
+  if (!isRecord && parts.length === names.length) return parts;
   return names.map((name) => {
-    const part = form === 'record' && parts.find((each) => each.name === name);
+    const part = isRecord && parts.find((each) => each.name === name);
     if (part) return part;
     throw new TypeError(`The example lacks the input "${name}".`);
   });
 }
-
-const typesOf = (ports: readonly OnnxPort[]): Map<string, string> =>
-  new Map(ports.flatMap(({ name, type }) => (type === 'undefined' ? [] : [[name, type]])));
 
 function ofLayersModel(model: tf.LayersModel, example: Example | undefined): Signature {
   const inputNames = namesOf(model.inputs, model.inputNames);
@@ -102,7 +105,7 @@ function ofLayersModel(model: tf.LayersModel, example: Example | undefined): Sig
     const outputs = [model.apply(x.length === 1 ? x[0]! : x, { training: false })].flat() as tf.Tensor[];
     return outputs.map((y, place) => [outputNames[place]!, y]);
   };
-  return { inputs, run, isDeclared: true, outputTypes: new Map() };
+  return { inputs, run, isDeclared: true };
 }
 
 function ofImportedModel(model: ImportedModel, example: Example | undefined): Signature {
@@ -113,24 +116,23 @@ function ofImportedModel(model: ImportedModel, example: Example | undefined): Si
     if (shape) return { name, type, dtype: dtypeOf(typeNumber(type))!, shape, example: parts[place]?.shape };
     throw new TypeError(`The file gives no shape for "${name}", so exportOnnx needs { example }, the x of a batch.`);
   });
-  const run: Signature['run'] = (x) => entriesOf(model.forward(x as never), model.outputs[0]!.name);
-  return { inputs, run, isDeclared: true, outputTypes: typesOf(model.outputs) };
+  const run: Signature['run'] = (x) => entriesOf(model.forward(x as never, { training: false }), model.outputs[0]!.name);
+  return { inputs, run, isDeclared: true };
 }
 
-function ofFunction(model: Forwarding, { form, parts }: Example): Signature {
-  // Inputs that go on to an imported model keep its types, as a tokenizer's int64.
-  const known = typesOf(importedIn(model).flatMap(({ inputs }) => inputs));
-  const inputs = parts.map(({ name, dtype, shape }): Input => {
-    const type = dtypeOf(typeNumber(known.get(name) ?? '')) === dtype ? known.get(name)! : TYPES[dtype];
+function ofFunction(model: Forwarding, { parts, arrange }: Example): Signature {
+  // An input that goes on to an imported model keeps its type, as a tokenizer's int64, and its open axes.
+  const ports = new Set([...namedVariables(model as Weights).values()].flatMap((variable) => fileInputs.get(variable) ?? []));
+  const inputs = parts.map(({ name, dtype, shape, isInt64 }): Input => {
+    const port = [...ports].find((each) => each.name === name.split('.').at(-1) || each.name === name);
+    const type = port && dtypeOf(typeNumber(port.type)) === dtype ? port.type : isInt64 ? 'int64' : TYPES[dtype];
+    const declared = port?.name === name && port.shape?.length === shape.length ? port.shape : [];
     const isOpen = (axis: number): boolean => axis === 0 || (axis === 1 && shape.length <= 3);
-    return { name, dtype, type, example: shape, shape: shape.map((size, axis) => (isOpen(axis) ? null : size)) };
+    const axes = shape.map((size, axis) => (typeof declared[axis] === 'string' ? declared[axis] : isOpen(axis) ? null : size));
+    return { name, dtype, type, example: shape, shape: axes };
   });
-  function likeExample(x: tf.Tensor[]): unknown {
-    if (form === 'record') return Object.fromEntries(parts.map(({ name }, place) => [name, x[place]]));
-    return form === 'list' ? x : x[0];
-  }
-  const run: Signature['run'] = (x) => entriesOf(model.forward(likeExample(x), { training: false }), 'output');
-  return { inputs, run, isDeclared: false, outputTypes: new Map() };
+  const run: Signature['run'] = (x) => entriesOf(model.forward(arrange(x), { training: false }), 'output');
+  return { inputs, run, isDeclared: false };
 }
 
 export function signatureOf(model: tf.LayersModel | Forwarding, x: unknown): Signature {

@@ -1,20 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
-import { DataType, lowerGraph } from '@x/executor-onnx/internal';
+import { DataType, lowerGraph, type Lowered } from '@x/executor-onnx/internal';
 import type { OnnxGraph, OnnxModel, OnnxNode, OnnxTensor, OnnxValueInfo } from '@x/executor-onnx/internal';
-import type { RecordedGraph } from '@x/tfjs-backend/internal';
 import type { OnnxPort } from '../core/network.ts';
 import { typeNumber } from '../core/types.ts';
 import { generalize, Misfit } from './generalize.ts';
 import type { Axes } from './probes.ts';
+import type { Recorded } from './record.ts';
 import type { Signature } from './signature.ts';
 import { integerAttribute } from './size-nodes.ts';
 
-/** A model's graph at one size of its inputs, with the names of its outputs. */
-export type Recorded = RecordedGraph & { outputs: string[] };
-
 const RANDOM = /^(randomBits|uniform|normal|truncatedNormal|dropoutMask)$/;
-/** The format's own limit, less room for the nodes. */
-const MAX_BYTES = 2 ** 31 - 2 ** 24;
 
 function initializerOf(tensor: tf.Tensor, name: string): OnnxTensor {
   const { buffer, byteOffset, byteLength } = tensor.dataSync();
@@ -54,44 +49,79 @@ function withPorts(
   return { ...graph, input, output, node };
 }
 
-/** One model that computes what each of the recordings does at its sizes. Throws a `Misfit` if there is none. */
-export function writeModel(
-  signature: Signature,
-  recordings: Recorded[],
-  axes: Axes,
-  weights: Map<string, tf.Variable>,
-): OnnxModel {
-  const [{ state, outputs, graph }] = recordings as [Recorded];
-  const drawn = graph.nodes.find(({ op }) => RANDOM.test(op));
-  if (drawn)
-    throw new Error(
-      `The model draws random numbers while it predicts${drawn.origin ? `, in ${drawn.origin}` : ''}, so a file would not predict the same.`,
-    );
-  const isSame = (a: tf.Tensor, b: tf.Tensor | undefined): boolean =>
-    a === b || (!(a instanceof tf.Variable) && a.dataId === b?.dataId);
-  const hasSameState = (other: Recorded): boolean =>
-    other.state.length === state.length && state.every((tensor, place) => isSame(tensor, other.state[place]));
-  if (!recordings.every(hasSameState)) throw new Misfit('it reads other weights at other sizes');
-  const bytes = state.reduce((sum, { size }) => sum + 4 * size, 0);
-  if (bytes > MAX_BYTES) throw new RangeError(`The weights have ${bytes} bytes, and an ONNX file holds at most 2 GB.`);
-  const ports = [...signature.inputs.map(({ name }) => name), ...outputs];
-  const twice = ports.find((name, place) => ports.indexOf(name) < place);
-  if (twice) throw new Error(`Two inputs or outputs are named "${twice}", which an ONNX file does not allow.`);
+const isSameTensor = (a: tf.Tensor, b: tf.Tensor | undefined): boolean =>
+  a === b || (!(a instanceof tf.Variable) && a.dataId === b?.dataId);
 
-  const nameOf = new Map(
-    [...weights].map(([name, variable]) => [variable as tf.Tensor, ports.includes(name) ? `${name}.weight` : name]),
-  );
-  const names = {
-    inputs: signature.inputs.map((_, place) => `%input${place}`),
-    outputs: outputs.map((_, place) => `%output${place}`),
-    state: state.map((tensor, place) => nameOf.get(tensor) ?? `%constant${place}`),
-  };
-  const lowered = recordings.map((each) => lowerGraph(each.graph, { names }));
-  const general = generalize(lowered, axes);
-  const initializer = [
-    ...state.map((tensor, place) => initializerOf(tensor, names.state[place]!)),
-    ...general.initializer!,
-  ];
-  const typed = outputs.map((name) => ({ name, type: signature.outputTypes.get(name) }));
-  return { ...lowered[0]!.model, graph: withPorts({ ...general, initializer }, signature.inputs, typed) };
+/** One graph that computes what each of some recordings does at its sizes. */
+export class Draft {
+  readonly recordings: Recorded[];
+  /** The weights, and the other tensors that the model holds. */
+  readonly state: tf.Tensor[];
+  readonly #signature: Signature;
+  readonly #axes: Axes;
+  readonly #names: Record<'inputs' | 'outputs' | 'state', string[]>;
+  readonly #lowered: Lowered[];
+  #graph: OnnxGraph;
+
+  /** Throws a `Misfit` if there is no such graph. */
+  constructor(signature: Signature, recordings: Recorded[], axes: Axes, weights: Map<string, tf.Variable>) {
+    const [{ state, outputs, graph }] = recordings as [Recorded];
+    const drawn = graph.nodes.find(({ op }) => RANDOM.test(op));
+    if (drawn)
+      throw new Error(
+        `The model draws random numbers while it predicts${drawn.origin ? `, in ${drawn.origin}` : ''}, so a file would not predict the same.`,
+      );
+    const ports = [...signature.inputs.map(({ name }) => name), ...outputs];
+    const twice = ports.find((name, place) => ports.indexOf(name) < place);
+    if (twice) throw new Error(`Two inputs or outputs are named "${twice}", which an ONNX file does not allow.`);
+    const nameOf = new Map(
+      [...weights].map(([name, variable]) => [variable as tf.Tensor, ports.includes(name) ? `${name}.weight` : name]),
+    );
+    [this.recordings, this.state, this.#signature, this.#axes] = [recordings, state, signature, axes];
+    this.#names = {
+      inputs: signature.inputs.map((_, place) => `%input${place}`),
+      outputs: outputs.map((_, place) => `%output${place}`),
+      state: state.map((tensor, place) => nameOf.get(tensor) ?? `%constant${place}`),
+    };
+    this.#lowered = recordings.map((recorded) => this.#lower(recorded));
+    this.#graph = generalize(this.#lowered, axes);
+  }
+
+  /** Whether the graph also fits this recording. It may change for that, as when a size that seemed fixed is not. */
+  admit(recorded: Recorded): boolean {
+    try {
+      const lowered = this.#lower(recorded);
+      const graph = generalize([...this.#lowered, lowered], this.#axes);
+      if (JSON.stringify([graph.node, graph.output]) !== JSON.stringify([this.#graph.node, this.#graph.output])) {
+        this.#lowered.push(lowered);
+        this.#graph = graph;
+      }
+      return true;
+    } catch (error) {
+      if (error instanceof Misfit) return false;
+      throw error;
+    }
+  }
+
+  /** A model that takes the state as further inputs. */
+  withoutWeights(): OnnxModel {
+    return { ...this.#lowered[0]!.model, graph: this.#graph };
+  }
+
+  finish(): OnnxModel {
+    const { inputs } = this.#signature;
+    const initializer = [
+      ...this.state.map((tensor, place) => initializerOf(tensor, this.#names.state[place]!)),
+      ...this.#graph.initializer!,
+    ];
+    const outputs = this.recordings[0]!.outputs.map((name) => ({ name }));
+    return { ...this.withoutWeights(), graph: withPorts({ ...this.#graph, initializer }, inputs, outputs) };
+  }
+
+  #lower({ graph, state, outputs }: Recorded): Lowered {
+    if (state.length !== this.state.length || !this.state.every((tensor, place) => isSameTensor(tensor, state[place])))
+      throw new Misfit('it reads other weights at other sizes');
+    if (String(outputs) !== String(this.recordings[0]!.outputs)) throw new Misfit('it gives other values at other sizes');
+    return lowerGraph(graph, { names: this.#names });
+  }
 }

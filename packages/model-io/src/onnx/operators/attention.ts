@@ -107,9 +107,13 @@ const Attention = operator(
           : given,
       );
     }
-    if (attrs.is_causal)
-      penalties.push(hiding(tf.lessEqual(iota(keys), tf.add(iota(time, 0, 2), int(pastKey?.shape[2] ?? 0)))));
-    if (lengths) penalties.push(hiding(tf.less(iota(keys), reshape(lengths.tensor, [batch, 1, 1, 1]))));
+    const filled = lengths && reshape(lengths.tensor, [batch, 1, 1, 1]);
+    if (attrs.is_causal) {
+      // The queries are the newest of a cache's entries.
+      const earlier = filled && !pastKey ? tf.sub(filled, int(time)) : int(pastKey?.shape[2] ?? 0);
+      penalties.push(hiding(tf.lessEqual(iota(keys), tf.add(iota(time, 0, 2), earlier))));
+    }
+    if (filled) penalties.push(hiding(tf.less(iota(keys), filled)));
     const penalty = penalties.length > 0 ? penalties.reduce((a, b) => tf.add(a, b)) : undefined;
     const sees = penalty && (mask || lengths) && tf.notEqual(tf.max(penalty, -1, true), -Infinity);
     const safe = sees ? tf.where(sees, penalty, 0) : penalty;
@@ -120,14 +124,10 @@ const Attention = operator(
       return [finish(attend(query, key, value, scale, safe)), ...present];
 
     const scores = scaled(matMul(new Value(query), swapped(new Value(key))), scale);
-    const capped = (x: T): T => (attrs.softcap ? tf.mul(tf.tanh(tf.div(x, attrs.softcap)), attrs.softcap) : x);
-    const [biased, limited] = [tf.add(scores, penalty ?? 0), capped(tf.add(scores, safe ?? 0))];
-    const weights = tf.softmax(limited);
-    return [
-      finish(tf.matMul(weights, value)),
-      ...present,
-      [scores, biased, limited, weights][attrs.qk_matmul_output_mode]!,
-    ];
+    const capped = attrs.softcap ? tf.mul(tf.tanh(tf.div(scores, attrs.softcap)), attrs.softcap) : scores;
+    const weights = tf.softmax(tf.add(capped, safe ?? 0));
+    const stages = [scores, capped, tf.add(capped, penalty ?? 0), sees ? tf.mul(weights, tf.cast(sees, 'float32')) : weights];
+    return [finish(tf.matMul(weights, value)), ...present, stages[attrs.qk_matmul_output_mode]!];
   },
   { outputs: 4 },
 );

@@ -111,7 +111,7 @@ export const indexing: Record<string, Operator> = {
     return x.like(
       sliced.reduce((y, axis, i) => sliceAxis(y, x.storedAxis(axis), from[i]!, to[i]!, by?.[i] ?? 1), x.stored),
     );
-  }),
+  }, { since: 10 }),
   Gather: operator(2, { axis: 0 }, ([x, indices], attrs) => {
     const axis = x.axis(attrs.axis);
     const size = x.shape[axis]!;

@@ -1,5 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
+import { AttributeType } from '@x/executor-onnx/internal';
 import { checkedShape } from '../core/limits.ts';
+import { allNodes, type Network } from '../core/network.ts';
 import { range, reshape, Value } from '../core/value.ts';
 import { integers, need, oneOf, operator, type Operator } from './operator.ts';
 
@@ -11,13 +13,24 @@ interface Stretch {
   region: [number, number];
 }
 
-/** Where a new place lies among the old ones. */
+const { fround } = Math;
+
+/** A file holds a scale in 32 bits. This gives the fraction that it was, such as 1 / 3, so that whole places stay whole. */
+function unrounded(scale: number): number {
+  for (let divisor = 1; divisor <= 1000; divisor++) {
+    const fraction = Math.round(scale * divisor) / divisor;
+    if (fround(fraction) === scale) return fraction;
+  }
+  return scale;
+}
+
+/** Where a new place lies among the old ones. Those that PyTorch rounds to a neighbour are worked out in 32 bits, as there. */
 const SOURCES = {
-  half_pixel: (at, { scale }) => (at + 0.5) / scale - 0.5,
+  half_pixel: (at, { scale }) => fround((at + 0.5) * fround(1 / scale)) - 0.5,
   half_pixel_symmetric: (at, { from, to, scale }) => (from / 2) * (1 - to / (scale * from)) + (at + 0.5) / scale - 0.5,
   pytorch_half_pixel: (at, { to, scale }) => (to > 1 ? (at + 0.5) / scale - 0.5 : 0),
   align_corners: (at, { from, to, scale }) => (to > 1 ? (at * (from - 1)) / (scale * from - 1) : 0),
-  asymmetric: (at, { scale }) => at / scale,
+  asymmetric: (at, { scale }) => fround(at * fround(1 / scale)),
   tf_crop_and_resize: (at, { from, to, scale, region: [start, end] }) =>
     (from - 1) * (to > 1 ? start + (at * (end - start)) / (scale * from - 1) : (start + end) / 2),
 } satisfies Record<string, (at: number, stretch: Stretch) => number>;
@@ -120,6 +133,10 @@ function resizePictures(x: Value, stretches: Stretch[], settings: Settings): Val
   );
 }
 
+/** Where PyTorch goes by the rounded size, and not by the scale that gave it. */
+const ignoresScale = (from: number, to: number, { mode, coordinate_transformation_mode: source }: Settings): boolean =>
+  source === 'align_corners' || (to === from && mode !== 'cubic') || (to === 2 * from && mode === 'nearest');
+
 const attributes = {
   mode: oneOf('nearest', 'linear', 'cubic'),
   coordinate_transformation_mode: oneOf(...(Object.keys(SOURCES) as (keyof typeof SOURCES)[])),
@@ -142,16 +159,17 @@ const Resize = operator(
       (sizes.length || given.length) === axes.length && x.stored.size > 0,
       'it needs elements, and a scale or a size for each axis',
     );
-    const ratios = sizes.length > 0 ? sizes.map((size, i) => size / x.shape[axes[i]!]!) : given;
+    const ratios = sizes.length > 0 ? sizes.map((size, i) => size / x.shape[axes[i]!]!) : given.map(unrounded);
     const policy = sizes.length > 0 ? attrs.keep_aspect_ratio_policy : 'stretch';
     const stretches = x.shape.map((from, axis): Stretch => {
       const i = axes.indexOf(axis);
       if (i < 0) return { from, to: from, scale: 1, region: [0, 1] };
       const scale = policy === 'stretch' ? ratios[i]! : Math[policy === 'not_larger' ? 'min' : 'max'](...ratios);
+      const to = Math[sizes.length > 0 ? 'round' : 'floor'](from * scale);
       return {
         from,
-        scale,
-        to: Math[sizes.length > 0 ? 'round' : 'floor'](Math.fround(from * scale)),
+        to,
+        scale: 'isFromPyTorch' in attrs && ignoresScale(from, to, attrs) ? to / from : scale,
         region: [region[i] ?? 0, region[i + axes.length] ?? 1],
       };
     });
@@ -171,5 +189,21 @@ const Resize = operator(
   },
   { since: 11 },
 );
+
+/** PyTorch's exporters write nodes that the specification reads otherwise than PyTorch computed them. */
+export function followPyTorch({ producer, body }: Network): void {
+  for (const node of producer === 'pytorch' ? allNodes(body) : []) {
+    if (node.op !== 'Resize') continue;
+    node.attrs.isFromPyTorch = true;
+    if (!node.attrs.antialias) continue;
+    // It smooths as Pillow does.
+    const pillow = [
+      { name: 'exclude_outside', type: AttributeType.int, i: 1 },
+      { name: 'cubic_coeff_a', type: AttributeType.float, f: -0.5 },
+    ];
+    for (const { name, i, f } of pillow) node.attrs[name] = i ?? f;
+    node.written = [...node.written!.filter(({ name }) => !pillow.some((each) => each.name === name)), ...pillow];
+  }
+}
 
 export const resize: Record<string, Operator> = { Resize };

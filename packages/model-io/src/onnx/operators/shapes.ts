@@ -100,6 +100,7 @@ const Pad = operator(
     if (mode !== 'constant') return x.like(added.reduce((y, pair, axis) => padAxis(y, axis, pair, mode), cropped));
     return x.like(added.flat().some(Boolean) ? tf.pad(cropped, added, filler?.numbers[0] ?? 0) : cropped);
   },
+  { since: 11 },
 );
 
 /** How far each cell of a matrix lies above the diagonal. */

@@ -22,7 +22,7 @@ export function freeBatch(network: Network): Network {
     // A size of 0 copies the input's.
     const sizes = literals.get(shape)!;
     literals.set(`${shape}~any batch`, { ...sizes, elements: sizes.elements.with(0, 0) });
-    return { ...node, inputs: [x, `${shape}~any batch`], attrs: { allowzero: 0 } };
+    return { ...node, inputs: [x, `${shape}~any batch`], attrs: { allowzero: 0 }, written: [] };
   });
   const freed = [...ports].map(
     ([name, port]) =>

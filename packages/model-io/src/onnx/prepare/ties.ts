@@ -1,4 +1,5 @@
-import { Body, type Literal, type Network } from '../core/network.ts';
+import { Body, type Literal, type Network, type Node } from '../core/network.ts';
+import { Guesser } from './guess.ts';
 import { isUniform, Roles } from './roles.ts';
 
 // Exporters keep one copy of weights that happen to be equal, and two of a weight that is used both ways round.
@@ -30,40 +31,68 @@ export function partFreshWeights(network: Network): void {
       literals.set(own, literal);
       initializers.set(own, !role.startsWith('running_'));
       inputs[use.place] = own;
+      for (const node of use.node.replaces ?? []) node.inputs = node.inputs.map((input) => (input === name ? own : input));
     }
   }
 }
 
-function isTransposeOf({ shape, elements }: Literal, table: Literal): boolean {
-  const [rows, columns] = table.shape as [number, number];
-  if (shape.join() !== [columns, rows].join()) return false;
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++)
-      if (elements[column * rows + row] !== table.elements[row * columns + column]) return false;
-  }
-  return !isUniform(table);
+/** Whether two matrices hold the same numbers, one of them maybe transposed. */
+function areEqual(a: Literal, b: Literal, isTransposed = false): boolean {
+  if (a.shape.join() !== (isTransposed ? b.shape.toReversed() : b.shape).join()) return false;
+  const [rows, columns] = b.shape as [number, number];
+  const at = (place: number): number => (isTransposed ? (place % columns) * rows + Math.floor(place / columns) : place);
+  return b.elements.every((element: number, place: number) => element === a.elements[at(place)]);
 }
 
-/** Makes a language model's last matrix the embeddings again, where it is a transposed copy of them. */
-export function tieEmbeddings(network: Network): Network {
+/** The exporter numbers a module's later calls: `block`, `block_1`, `block_2`. */
+const isCallOf = (scope: string, module: string): boolean => scope.replace(/_\d+$/, '') === module || scope === module;
+
+/** How many earlier tensors with the same first and last number a tensor is compared with. */
+const MAX_CANDIDATES = 64;
+
+/**
+ * Exporters store a transposed or folded copy of a weight for each of its uses. This makes them one weight again, as in
+ * ALBERT's repeated layer or a language model's last matrix.
+ */
+export function tieCopies(network: Network): Network {
   const { body, literals, initializers } = network;
-  const operands = (op: string, place: number): string[] => [
-    ...new Set(
-      body.nodes.flatMap((node) =>
-        node.op === op && initializers.has(node.inputs[place]!) ? node.inputs[place]! : [],
-      ),
-    ),
-  ];
-  const tables = operands('Gather', 0)
-    .filter((name) => literals.get(name)!.shape.length === 2)
-    .slice(0, 16);
-  const transposes = operands('MatMul', 1).flatMap((name) => {
-    const table = tables.find(
-      (each) => !tables.includes(name) && isTransposeOf(literals.get(name)!, literals.get(each)!),
-    );
-    if (!table) return [];
-    for (const map of [literals, initializers]) map.delete(name);
-    return { op: 'Transpose', name, scope: '', inputs: [table], outputs: [name], attrs: {} };
-  });
-  return { ...network, body: new Body(body.inputs, [...transposes, ...body.nodes], body.outputs) };
+  const roles = new Roles(network);
+  const guesser = new Guesser(network, roles);
+  const layerOf = (name: string): Node | undefined => roles.of(name, literals.get(name)!)?.node;
+  const biasOf = (layer: Node): string | undefined =>
+    [layer, ...roles.usesOf(layer.outputs[0]!).flatMap(({ node }) => (node.op === 'Add' ? node : []))]
+      .flatMap(({ inputs }) => inputs)
+      .find((name) => name.endsWith('bias') && guesser.hasOwnName(name));
+
+  /** Equal tensors are one weight, unless their layers look freshly made or cloned. */
+  function areOneWeight(first: string, second: string): boolean {
+    const [a, b] = [layerOf(first), layerOf(second)];
+    if (!a || !b) return !a && !b && !isUniform(literals.get(first)!);
+    const [biasA, biasB] = [biasOf(a), biasOf(b)];
+    if (biasA && biasA === biasB) return true;
+    if (isUniform(literals.get(first)!)) return false;
+    if (biasA && biasB) return !areEqual(literals.get(biasA)!, literals.get(biasB)!);
+    if (isCallOf(a.scope, b.scope) || isCallOf(b.scope, a.scope)) return true;
+    return a.scope.replace(/\d+/g, '') !== b.scope.replace(/\d+/g, '');
+  }
+
+  const weights = [...initializers.keys()].filter((name) => literals.get(name)!.dtype === 'float32' && (layerOf(name) || guesser.isWeight(name, literals.get(name)!, undefined)));
+  const ownFirst = weights.toSorted((a, b) => Number(guesser.hasOwnName(b)) - Number(guesser.hasOwnName(a)));
+  const originals = new Map<string, string[]>();
+  const links: Node[] = [];
+  for (const name of ownFirst) {
+    const literal = literals.get(name)!;
+    const key = [literal.elements.length, literal.elements[0], literal.elements.at(-1)].join();
+    const candidates = originals.get(key) ?? originals.set(key, []).get(key)!;
+    const copied = (isTransposed: boolean): string | undefined =>
+      guesser.hasOwnName(name) || (isTransposed && literal.shape.length !== 2)
+        ? undefined
+        : candidates.find((other) => areEqual(literal, literals.get(other)!, isTransposed) && areOneWeight(name, other));
+    const same = copied(false);
+    const original = same ?? copied(true);
+    if (original) links.push({ op: same ? 'Identity' : 'Transpose', name, scope: '', inputs: [original], outputs: [name], attrs: {} });
+    else if (candidates.length < MAX_CANDIDATES) candidates.push(name);
+  }
+  for (const { name } of links) for (const map of [literals, initializers]) map.delete(name);
+  return { ...network, body: new Body(body.inputs, [...links, ...body.nodes], body.outputs) };
 }

@@ -20,18 +20,22 @@ export function checkOperators(body: Body, opset: number): void {
   }
   const advice = missing.some((op) => op.startsWith('com.microsoft.'))
     ? ". Use the file from before ONNX Runtime's optimizer"
-    : '';
+    : missing.some((op) => operators.has(op))
+ ? `. ${OLD_OPSET_ADVICE}`
+ : '';
   throw new Error(`it has operators that cannot be imported: ${names}${advice}`);
 }
 
-function settle(node: Node): void {
+const OLD_OPSET_ADVICE = 'Export it with opset 13 or later, or convert it with onnx.version_converter';
+
+function settle(node: Node, opset: number): void {
   const {
     inputs: [fewest, most],
     outputs,
     attributes,
   } = operators.get(node.op)!;
   const refuse = (fault: string): never => {
-    throw new Error(`${describeNode(node)} ${fault}`);
+    throw new Error(`${describeNode(node)} ${fault}${opset < 13 ? `, in opset ${opset}. ${OLD_OPSET_ADVICE}` : ''}`);
   };
   if (node.inputs.length < fewest || node.inputs.length > most || node.inputs.slice(0, fewest).includes(''))
     refuse('has the wrong number of inputs');
@@ -48,7 +52,7 @@ function settle(node: Node): void {
 }
 
 /** Refuses what an operator cannot honour, and fills in the attributes that a node leaves out. */
-export const settleNodes = (body: Body): void => allNodes(body).forEach(settle);
+export const settleNodes = (body: Body, opset: number): void => allNodes(body).forEach((node) => settle(node, opset));
 
 /** Exporters write "to the end" as the greatest integer of 64 bits. Such a number may be a bound, and nothing else. */
 export function checkWideIntegers({ body, literals }: Network): void {

@@ -122,7 +122,8 @@ export class BodyReader {
       if (attribute.t && !attribute.g) this.tensorAttributes.push([attrs, key, attribute.t]);
     }
     const op = isStandard(domain) ? opType : `${domain}.${opType}`;
-    return [{ op, name, scope: module, inputs: withoutEmptyEnd(inputs), outputs: withoutEmptyEnd(define()), attrs }];
+    const ends = { inputs: withoutEmptyEnd(inputs), outputs: withoutEmptyEnd(define()) };
+    return [{ op, name, scope: module, ...ends, attrs, written: attributes.map(detached) }];
   }
 
   #define(name: string | undefined, { names }: Scope): string {
@@ -140,6 +141,10 @@ export class BodyReader {
     return scope.names.get(name!) ?? this.#find(name, scope.outer);
   }
 }
+
+/** A copy that holds no view of the file's bytes, which would keep them all in memory. Of a graph it keeps the ports. */
+const detached = ({ g, ...attribute }: OnnxAttribute): OnnxAttribute => ({
+...attribute, t: undefined, g: g && { input: g.input, output: g.output } });
 
 const withoutEmptyEnd = (names: string[]): string[] => names.slice(0, names.findLastIndex(Boolean) + 1);
 

@@ -4,6 +4,7 @@ import { Body, prune, readsOf, type Literal, type Network, type OnnxPort } from 
 import { dtypeOf, typeName } from '../core/types.ts';
 import { checkOperators, checkWideIntegers, settleNodes } from './check-nodes.ts';
 import type { ReadExternal } from './files.ts';
+import { foldedFrom, isParameter } from './origins.ts';
 import { BodyReader, isStandard } from './read-body.ts';
 import { countOf, readLiteral } from './read-literal.ts';
 
@@ -34,12 +35,6 @@ export function portOf({ name = '', type }: OnnxValueInfo): OnnxPort {
   const sizes =
     shape && (shape.dim ?? []).map(({ dimValue = -1, dimParam }) => (dimValue >= 0 ? dimValue : dimParam || null));
   return { name, type: typeName(elemType), shape: sizes };
-}
-
-/** PyTorch's newer exporter says which initializers were parameters. */
-function isParameter(info: OnnxValueInfo | undefined): boolean | undefined {
-  const kind = info?.metadataProps?.find(({ key }) => key === 'pkg.torch.export.graph_signature.InputSpec.kind')?.value;
-  return kind === undefined ? undefined : kind === 'PARAMETER';
 }
 
 async function about<Result>(name: string, read: () => Result | Promise<Result>): Promise<Result> {
@@ -86,15 +81,17 @@ export async function readNetwork(bytes: Uint8Array, readExternal: ReadExternal)
   for (const [attrs, name, tensor] of reader.tensorAttributes) {
     if ((await about(name, () => countOf(tensor))) === 1) attrs[name] = await read(name, tensor);
   }
-  settleNodes(body);
+  settleNodes(body, opset);
   const literals = new Map<string, Literal>();
   for (const [name, tensor] of tensors) literals.set(name, await read(name, tensor));
 
   const infos = new Map([...valueInfo, ...output, ...input].map((info) => [info.name!, info]));
   const network: Network = {
     opset,
+    producer: model.producerName ?? '',
     body,
     literals,
+    foldedFrom: foldedFrom(model.graph!),
     ports: new Map([...infos].map(([name, info]) => [name, portOf(info)])),
     initializers: new Map(
       [...reader.initializers].filter((name) => used.has(name)).map((name) => [name, isParameter(infos.get(name))]),

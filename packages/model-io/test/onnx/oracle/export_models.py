@@ -136,10 +136,25 @@ def batch_off_kinks(model):
             return x
 
 
+def joined_as_in_onnx(found):
+    """The exporters join a recurrent layer's directions and biases, and reorder its gates."""
+    for module, layer, order, name in [("lstm", 0, [0, 3, 1, 2], "lstm"), ("lstm", 1, [0, 3, 1, 2], "lstm_1"), ("gru", 0, [1, 0, 2], "gru")]:
+        def stacked(kind):
+            directions = [found.pop(key) for key in sorted(found) if key.startswith(f"{module}.{kind}_l{layer}")]
+            return torch.stack([torch.cat([each.chunk(len(order))[gate] for gate in order]) for each in directions])
+
+        found[f"{name}.bias"] = torch.cat([stacked("bias_ih"), stacked("bias_hh")], 1)
+        found |= {f"{name}.{kind}": stacked(kind) for kind in ["weight_ih", "weight_hh"]}
+    return found
+
+
 def gradients(model, x):
-    """Those of the mean of sin(output), which treats no two outputs alike."""
+    """Those of the mean of sin(output), which treats no two outputs alike. In 64 bits, so that only our rounding counts."""
+    model = copy.deepcopy(model).double()
+    wide = [value.double() if value.is_floating_point() else value for value in x.values()]
     names, parameters = zip(*model.named_parameters())
-    return dict(zip(names, torch.autograd.grad(model(*x.values()).sin().mean(), parameters)))
+    found = dict(zip(names, torch.autograd.grad(model(*wide).sin().mean(), parameters)))
+    return joined_as_in_onnx(found) if isinstance(model, Recurrent) else found
 
 
 def write(folder, name):
