@@ -15,12 +15,18 @@ type Model = tf.LayersModel;
 
 /** Folders of other kinds, by a name in them. */
 const OTHER_FOLDERS: [RegExp, string][] = [
-  [/^saved_model\.pb$/, "It is a SavedModel, which holds a graph. Load it in Keras, and save it with model.save('model.keras')."],
+  [
+    /^saved_model\.pb$/,
+    "It is a SavedModel, which holds a graph. Load it in Keras, and save it with model.save('model.keras').",
+  ],
   [/^adapter_config\.json$/, 'It is a PEFT adapter. Open its base with loadPretrained, and then call loadAdapter.'],
   [/\.(keras|h5)$/, 'It is a folder with a Keras file in it. Pass the path of the file, FILE.'],
   [/^(model.*\.safetensors|pytorch_model.*\.bin)$/, 'It is a Hugging Face model. Open it with loadPretrained.'],
   [/(^|\.)onnx$/, 'It holds an ONNX model, at FILE. Open the .onnx file with importOnnx.'],
-  [/\.safetensors$/, 'It holds weights and no model, as a folder of checkpoints does. Build the model, and load FILE into it.'],
+  [
+    /\.safetensors$/,
+    'It holds weights and no model, as a folder of checkpoints does. Build the model, and load FILE into it.',
+  ],
   [/^model$/, 'It is not itself a model, but FILE may be.'],
 ];
 
@@ -76,7 +82,8 @@ async function fromFile(bytes: Uint8Array, path: string | undefined, supplied: S
   if (start.startsWith('version https://git-lfs'))
     throw new Error('It is a Git LFS pointer. Fetch the file itself with git lfs pull.');
   if (path?.endsWith('.onnx')) throw new Error('Open an ONNX file with importOnnx.');
-  if (path?.endsWith('.safetensors')) throw new Error('It holds weights and no model. For a Hugging Face model, give loadPretrained its folder.');
+  if (path?.endsWith('.safetensors'))
+    throw new Error('It holds weights and no model. For a Hugging Face model, give loadPretrained its folder.');
   throw new Error(bytes.length === 0 ? 'It is empty.' : 'It is not a .keras file, an .h5 file or a model.json.');
 }
 
@@ -95,7 +102,12 @@ async function fromPath(path: string, supplied: SuppliedLayers): Promise<Model> 
   const names = await listFolder(path).catch((): string[] => []);
   const kind = OTHER_FOLDERS.find(([pattern]) => names.some((name) => pattern.test(name)));
   const listed = names.slice(0, 8).join(', ') + (names.length > 8 ? ', and more' : '');
-  const file = kind && joinPath(path, names.find((name) => kind[0].test(name))!);
+  const file =
+    kind &&
+    joinPath(
+      path,
+      names.find((name) => kind[0].test(name))!,
+    );
   const message =
     kind?.[1].replace('FILE', () => file!) ??
     (names.length > 0

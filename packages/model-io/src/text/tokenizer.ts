@@ -102,7 +102,15 @@ export function createTokenizer(name: string, pipeline: Pipeline, config: Tokeni
     return slots.flatMap(({ type, ...slot }): PlacedToken[] =>
       'id' in slot
         ? [{ id: slot.id, start: 0, end: 0, type }]
-        : texts[slot.text]!.map(({ id, start, end, matched }, place) => ({ id, start, end, matched, type, place, source: slot.text ? pair : text })),
+        : texts[slot.text]!.map(({ id, start, end, matched }, place) => ({
+            id,
+            start,
+            end,
+            matched,
+            type,
+            place,
+            source: slot.text ? pair : text,
+          })),
     );
   }
 

@@ -48,17 +48,20 @@ it('all those are exported, and predict as Keras does in ONNX Runtime, also for 
   await expectSameInPython(jobs);
 });
 
-it.each(['corners', 'einsums', 'grouped_queries', 'augmentations'])('%s is saved, and trains compiled', async (name) => {
-  const [record, folder] = [readRecord(join(dir, name)), scratchDir()];
-  await saveModel(await loadModel(join(dir, `${name}.keras`)), folder);
-  const model = await loadModel(folder);
-  expectAsRecorded(model, record);
-  if (record.inTraining) {
-    const y = model.apply(tf.tensor(record.inputs[0]), { training: true });
-    expect(y.sub(record.inTraining).abs().max().arraySync()).toBeLessThan(1e-4);
-  }
-  await expectToTrainCompiled(model, record, 0.01);
-});
+it.each(['corners', 'einsums', 'grouped_queries', 'augmentations'])(
+  '%s is saved, and trains compiled',
+  async (name) => {
+    const [record, folder] = [readRecord(join(dir, name)), scratchDir()];
+    await saveModel(await loadModel(join(dir, `${name}.keras`)), folder);
+    const model = await loadModel(folder);
+    expectAsRecorded(model, record);
+    if (record.inTraining) {
+      const y = model.apply(tf.tensor(record.inputs[0]), { training: true });
+      expect(y.sub(record.inTraining).abs().max().arraySync()).toBeLessThan(1e-4);
+    }
+    await expectToTrainCompiled(model, record, 0.01);
+  },
+);
 
 it('a .keras file with LoRA predicts the same, and an .h5 file is refused with the cure', async () => {
   expect(errorOf(await loadModel(join(dir, 'lora.keras')), readRecord(join(dir, 'lora')))).toBeLessThan(1e-4);
@@ -66,9 +69,12 @@ it('a .keras file with LoRA predicts the same, and an .h5 file is refused with t
 });
 
 describe.each(['keras', 'h5'])('an .%s file', (ending) => {
-  it.each(VARIANTS.filter((name) => ending === 'keras' || name !== 'augmentations'))('of the kind %s predicts the same', async (name) => {
-    expectAsRecorded(await loadModel(join(dir, `${name}.${ending}`)), readRecord(join(dir, name)));
-  });
+  it.each(VARIANTS.filter((name) => ending === 'keras' || name !== 'augmentations'))(
+    'of the kind %s predicts the same',
+    async (name) => {
+      expectAsRecorded(await loadModel(join(dir, `${name}.${ending}`)), readRecord(join(dir, name)));
+    },
+  );
 
   it("with Python code in it takes the user's layers", async () => {
     class Block extends tf.layers.Layer {

@@ -64,35 +64,31 @@ describe.each(
     exported.push({ file, batches: taken.map(({ output, ...x }) => ({ x, y: { output } })) });
   });
 
-  test(
-    "trains PyTorch's parameters, under their names and with their gradients",
-    async () => {
-      const wanted = await readTensors(join(folder, name, variant, 'gradients'));
-      const trained = Object.entries(model.variables).filter(([, { trainable }]) => trainable);
-      // The embeddings are the last matrix too, and one exporter calls them so.
-      const torchName = (key) => (key in wanted ? key : key.replace('lm_head', 'transformer.wte'));
-      expect(trained.map(([key]) => torchName(key)).sort()).toEqual(Object.keys(wanted).sort());
+  test("trains PyTorch's parameters, under their names and with their gradients", async () => {
+    const wanted = await readTensors(join(folder, name, variant, 'gradients'));
+    const trained = Object.entries(model.variables).filter(([, { trainable }]) => trainable);
+    // The embeddings are the last matrix too, and one exporter calls them so.
+    const torchName = (key) => (key in wanted ? key : key.replace('lm_head', 'transformer.wte'));
+    expect(trained.map(([key]) => torchName(key)).sort()).toEqual(Object.keys(wanted).sort());
 
-      const x = await readTensors(join(folder, name, variant, 'x'));
-      const differentiate = compile(
-        (given) => tf.grads(() => lossOf(model, given))(trained.map(([, variable]) => variable)),
-        { strict: true },
-      );
-      const gradients = differentiate(tensorsOf(x));
-      const sizeOf = ({ data }) => data.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
-      const largest = Math.max(...Object.values(wanted).map(sizeOf));
-      trained.forEach(([key], place) => {
-        const { data } = wanted[torchName(key)];
-        // A key's bias, or one before a norm, has no gradient, so there rounding is measured against the others'.
-        const floor = sizeOf({ data }) < 1e-10 * largest ? largest / 10 : 0;
-        const forms =
-          gradients[place].rank === 2 ? [gradients[place], gradients[place].transpose()] : [gradients[place]];
-        expect.soft(Math.min(...forms.map((form) => gap(form.dataSync(), data, floor))), key).toBeLessThan(1e-4);
-        tf.dispose(forms);
-      });
-      differentiate.dispose();
-    },
-  );
+    const x = await readTensors(join(folder, name, variant, 'x'));
+    const differentiate = compile(
+      (given) => tf.grads(() => lossOf(model, given))(trained.map(([, variable]) => variable)),
+      { strict: true },
+    );
+    const gradients = differentiate(tensorsOf(x));
+    const sizeOf = ({ data }) => data.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
+    const largest = Math.max(...Object.values(wanted).map(sizeOf));
+    trained.forEach(([key], place) => {
+      const { data } = wanted[torchName(key)];
+      // A key's bias, or one before a norm, has no gradient, so there rounding is measured against the others'.
+      const floor = sizeOf({ data }) < 1e-10 * largest ? largest / 10 : 0;
+      const forms = gradients[place].rank === 2 ? [gradients[place], gradients[place].transpose()] : [gradients[place]];
+      expect.soft(Math.min(...forms.map((form) => gap(form.dataSync(), data, floor))), key).toBeLessThan(1e-4);
+      tf.dispose(forms);
+    });
+    differentiate.dispose();
+  });
 
   test('learns in a compiled step', () => {
     const { output: _, ...x } = batches[0];

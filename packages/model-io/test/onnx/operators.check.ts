@@ -87,5 +87,8 @@ test("the package's models of old opsets open, or are refused for their opset", 
   const files = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name, 'model.onnx')));
   expect(files.length).toBeGreaterThan(100);
   for (const file of files)
-    await importOnnx(file).then((model) => model.dispose(), ({ message }) => expect.soft(message).toMatch(/opset|cannot be imported/));
+    await importOnnx(file).then(
+      (model) => model.dispose(),
+      ({ message }) => expect.soft(message).toMatch(/opset|cannot be imported/),
+    );
 });

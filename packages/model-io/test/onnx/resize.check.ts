@@ -17,6 +17,8 @@ test("Resize gives PyTorch's values in all its modes, by size and by scale", asy
         return String(got.shape) !== String(shape) || !(gap(got.dataSync(), y) < 1e-4);
       }),
     );
-    expect.soft(wrong.map(({ x, shape }) => `${x[0][0][0].length} to ${shape[3]}`).join(), JSON.stringify(options)).toBe('');
+    expect
+      .soft(wrong.map(({ x, shape }) => `${x[0][0][0].length} to ${shape[3]}`).join(), JSON.stringify(options))
+      .toBe('');
   }
 });

@@ -32,7 +32,11 @@ export class EinsumDense extends tf.layers.Layer {
 
   override build(shapes: tf.Shape | tf.Shape[]): void {
     const { kernel, output, sizes } = this.#axes(inputShapes(shapes)[0]!);
-    this.#kernel = this.addWeight('kernel', kernel.map((axis) => sizes.get(axis)!), ...this.#weightOptions.of('kernel'));
+    this.#kernel = this.addWeight(
+      'kernel',
+      kernel.map((axis) => sizes.get(axis)!),
+      ...this.#weightOptions.of('kernel'),
+    );
     const { biasAxes } = this.#settings;
     if (biasAxes) {
       const axes = output.slice(output.findIndex((axis) => biasAxes.includes(axis)));
@@ -49,7 +53,11 @@ export class EinsumDense extends tf.layers.Layer {
 
   override call(inputs: tf.Tensor | tf.Tensor[]): tf.Tensor {
     return tf.tidy(() => {
-      const product = getRuntime().tf.einsum(this.#settings.equation, asFloat(onlyInput(this, inputs)), this.#kernel.read());
+      const product = getRuntime().tf.einsum(
+        this.#settings.equation,
+        asFloat(onlyInput(this, inputs)),
+        this.#kernel.read(),
+      );
       return this.#activate.call(this.#bias ? tf.add(product, this.#bias.read()) : product, {}) as tf.Tensor;
     });
   }
@@ -62,8 +70,13 @@ export class EinsumDense extends tf.layers.Layer {
   #axes(shape: tf.Shape): { kernel: string[]; output: string[]; sizes: Map<string, number | null> } {
     const terms = this.#settings.equation.split(/,|->/);
     const digits = '01234567'.slice(0, shape.length - terms[0]!.replace('...', '').length);
-    const [input, kernel, output] = terms.map((term) => [...term.replace('...', digits)]) as [string[], string[], string[]];
-    if (input.length !== shape.length) throw new RangeError(`${terms[0]} does not fit the shape ${JSON.stringify(shape)}.`);
+    const [input, kernel, output] = terms.map((term) => [...term.replace('...', digits)]) as [
+      string[],
+      string[],
+      string[],
+    ];
+    if (input.length !== shape.length)
+      throw new RangeError(`${terms[0]} does not fit the shape ${JSON.stringify(shape)}.`);
     const stated = [this.#settings.outputShape].flat();
     const named = output.filter((axis) => !digits.includes(axis)).slice(-stated.length);
     const sizes = new Map(named.map((axis, place) => [axis, stated[place] ?? null]));

@@ -25,9 +25,19 @@ export class GroupedQueryAttention extends tf.layers.Layer {
   #toHeads!: Projection[];
   #toOutput!: Projection;
 
-  constructor({ headDim, numQueryHeads, numKeyValueHeads, useBias = true, dropout = 0, causal = false, pairMask = false, ...shared }: GroupedSettings) {
+  constructor({
+    headDim,
+    numQueryHeads,
+    numKeyValueHeads,
+    useBias = true,
+    dropout = 0,
+    causal = false,
+    pairMask = false,
+    ...shared
+  }: GroupedSettings) {
     super(shared);
-    if (numQueryHeads % numKeyValueHeads !== 0) throw new RangeError('num_key_value_heads must divide num_query_heads.');
+    if (numQueryHeads % numKeyValueHeads !== 0)
+      throw new RangeError('num_key_value_heads must divide num_query_heads.');
     this.#settings = { headDim, numQueryHeads, numKeyValueHeads, useBias, dropout, causal, pairMask };
     this.#weightOptions = new WeightOptions(shared);
     this.supportsMasking = true;
@@ -57,7 +67,9 @@ export class GroupedQueryAttention extends tf.layers.Layer {
     return tf.tidy(() => {
       const [query, key, value] = sequences.map((x, place) => swapped(this.#toHeads[place]!(asFloat(x))));
       const masks = [...new Set(sequences.slice(1).map(maskOf)), mask].filter((each) => each instanceof tf.Tensor);
-      return this.#toOutput(swapped(attend(query!, key!, value!, { causal, masks, dropoutRate: training ? dropout : 0 })));
+      return this.#toOutput(
+        swapped(attend(query!, key!, value!, { causal, masks, dropoutRate: training ? dropout : 0 })),
+      );
     });
   }
 

@@ -45,16 +45,25 @@ function warp(x: T, settings: PictureSettings, source: (row: T, column: T) => [T
     const neighbours: [T, T | number][] =
       interpolation === 'nearest'
         ? [[tf.round(place), 1]]
-        : [[below, tf.sub(tf.add(below, 1), place)], [tf.add(below, 1), tf.sub(place, below)]];
+        : [
+            [below, tf.sub(tf.add(below, 1), place)],
+            [tf.add(below, 1), tf.sub(place, below)],
+          ];
     return neighbours.map(([near, share]) => {
       const inside = FILLS[fillMode]!(near, size);
-      return { index: tf.cast(inside, 'int32'), share: fillMode === 'constant' ? tf.mul(asFloat(tf.equal(near, inside)), share) : share };
+      return {
+        index: tf.cast(inside, 'int32'),
+        share: fillMode === 'constant' ? tf.mul(asFloat(tf.equal(near, inside)), share) : share,
+      };
     });
   });
   const pixels = tf.reshape(tf.sub(x, fillValue), [batch, height * width, channels]);
   const parts = rows!.flatMap((row) =>
     columns!.map((column) => {
-      const index = tf.reshape(tf.add(tf.mul(row.index, tf.scalar(width, 'int32')), column.index), [batch, height * width]);
+      const index = tf.reshape(tf.add(tf.mul(row.index, tf.scalar(width, 'int32')), column.index), [
+        batch,
+        height * width,
+      ]);
       return tf.mul(tf.reshape(tf.gather(pixels, index, 1, 1), x.shape), tf.mul(row.share, column.share));
     }),
   );
@@ -104,7 +113,8 @@ export class RandomPicture extends tf.layers.Layer {
     const { change, fillMode = 'reflect', interpolation = 'bilinear' } = settings;
     if (!Object.hasOwn(CHANGES, change)) throw new RangeError(`There is no random ${change}.`);
     if (!Object.hasOwn(FILLS, fillMode)) throw new RangeError(`Its fill_mode ${fillMode} is not supported.`);
-    if (!['bilinear', 'nearest'].includes(interpolation)) throw new RangeError(`Its interpolation ${interpolation} is not supported.`);
+    if (!['bilinear', 'nearest'].includes(interpolation))
+      throw new RangeError(`Its interpolation ${interpolation} is not supported.`);
     this.#settings = settings;
     this.inputSpec = [{ ndim: 4 }];
   }

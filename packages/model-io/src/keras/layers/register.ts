@@ -10,7 +10,14 @@ import { MaskEndingRmsNormalization } from './rms-normalization.ts';
 
 /** Lets a saved model with these layers load, and a compiled step skip them: their settings never change. */
 export function registerKerasLayers(): void {
-  for (const layer of [Attention, EinsumDense, GroupedQueryAttention, KerasOperation, LayerScale, MaskEndingRmsNormalization]) {
+  for (const layer of [
+    Attention,
+    EinsumDense,
+    GroupedQueryAttention,
+    KerasOperation,
+    LayerScale,
+    MaskEndingRmsNormalization,
+  ]) {
     tf.serialization.SerializationMap.register<tf.layers.Layer>(layer);
     trustClasses(layer.prototype);
   }

@@ -12,7 +12,13 @@ export class WeightOptions {
   constructor(options: object) {
     for (const [name, given] of Object.entries(options)) {
       if (given == null || !WEIGHT_OPTIONS.includes(name)) continue;
-      this.#parts.set(name, parsed(KINDS.find((kind) => name.endsWith(kind))!, given) as tf.serialization.Serializable);
+      this.#parts.set(
+        name,
+        parsed(
+          KINDS.find((kind) => name.endsWith(kind))!,
+          given,
+        ) as tf.serialization.Serializable,
+      );
     }
   }
 

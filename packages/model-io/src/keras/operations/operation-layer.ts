@@ -65,7 +65,8 @@ export class KerasOperation extends tf.layers.Layer {
   override computeMask(inputs: tf.Tensor | tf.Tensor[], masks?: tf.Tensor | tf.Tensor[]): tf.Tensor {
     const [rule, present] = [this.#options.settings.masks, [masks].flat().filter((mask) => mask != null)];
     if (rule === 'all' && present.length > 0) return present.reduce((a, b) => tf.logicalAnd(a, b));
-    if (rule === 'any' && present.length === [inputs].flat().length) return present.reduce((a, b) => tf.logicalOr(a, b));
+    if (rule === 'any' && present.length === [inputs].flat().length)
+      return present.reduce((a, b) => tf.logicalOr(a, b));
     if (this.#options.op === 'maskedLike') return (masks as tf.Tensor[])[1]!;
     return (this.#options.op === 'masked' ? tf.notEqual((inputs as tf.Tensor[])[1]!, 0) : null)!;
   }

@@ -102,7 +102,12 @@ export const operations: Record<string, Operation> = {
   where: each(3, (condition, a, b) => tf.where(truth(condition), a, b)),
   subtractLayer: {
     operands: 2,
-    run: (xs) => tf.sub(...(likeMerged(xs.map(({ shape }) => shape)).map((shape, place) => tf.reshape(xs[place]!, shape as number[])) as [T, T])),
+    run: (xs) =>
+      tf.sub(
+        ...(likeMerged(xs.map(({ shape }) => shape)).map((shape, place) =>
+          tf.reshape(xs[place]!, shape as number[]),
+        ) as [T, T]),
+      ),
     shape: (shapes) => broadcast(likeMerged(shapes)),
   },
   round: unary(['decimals'], (x, { decimals = 0 }) =>

@@ -1,11 +1,5 @@
 import type * as tf from '@tensorflow/tfjs';
-import {
-  getRuntime,
-  GroupNormalization,
-  MultiHeadAttention,
-  Normalization,
-  SpatialDropout,
-} from '@x/tfjs-backend';
+import { getRuntime, GroupNormalization, MultiHeadAttention, Normalization, SpatialDropout } from '@x/tfjs-backend';
 import { stockLayers } from '@x/tfjs-patches/internal';
 import { isObject, type Json } from '../json.ts';
 import { Attention } from '../layers/attention.ts';
@@ -80,8 +74,14 @@ const weighted = `${WEIGHT_OPTIONS.join(' ')} activityRegularizer`;
 const randomPicture =
   (change: string, names: string): Maker =>
   ({ config, isKeras3 }) => {
-    const { name, trainable: _, ...given } = optionsFrom(without(config, /^bounding_box_format$/), names.split(' '), isKeras3);
-    const fill = config.fill_mode ? { fillMode: String(config.fill_mode), fillValue: Number(config.fill_value ?? 0) } : {};
+    const {
+      name,
+      trainable: _,
+      ...given
+    } = optionsFrom(without(config, /^bounding_box_format$/), names.split(' '), isKeras3);
+    const fill = config.fill_mode
+      ? { fillMode: String(config.fill_mode), fillValue: Number(config.fill_value ?? 0) }
+      : {};
     return new RandomPicture({ name: String(name), settings: { change, ...given, ...fill } });
   };
 
@@ -139,7 +139,11 @@ const SPECIAL: Record<string, Maker> = {
   GroupNormalization: ours(GroupNormalization, 'groups epsilon', ({ config, inputs }) =>
     config.groups === -1 ? { groups: inputs[0]!.shape.at(-1) } : {},
   ),
-  GroupedQueryAttention: ours(GroupedQueryAttention, `headDim numQueryHeads numKeyValueHeads useBias dropout ${weighted}`, ({ wiring }) => wiring),
+  GroupedQueryAttention: ours(
+    GroupedQueryAttention,
+    `headDim numQueryHeads numKeyValueHeads useBias dropout ${weighted}`,
+    ({ wiring }) => wiring,
+  ),
   Identity: (source) => linear(source, source.config),
   LeakyReLU: ({ config: { negative_slope: alpha, ...config }, ...source }) =>
     stock({ ...source, config: { alpha, ...config } }),

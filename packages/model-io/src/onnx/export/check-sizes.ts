@@ -27,7 +27,9 @@ const largest = (sizes: number[]): number => sizes.reduce((most, size) => Math.m
 /** Whole numbers are 0 and 1, which are valid as tokens and as masks. */
 const sampleOf = (shape: number[], dtype: tf.DataType): tf.Tensor =>
   tf.tensor(
-    range(sizeOf(shape)).map((place) => (dtype === 'float32' ? Math.sin(place * place * 0.37 + 1) : Number(place % 3 !== 1))),
+    range(sizeOf(shape)).map((place) =>
+      dtype === 'float32' ? Math.sin(place * place * 0.37 + 1) : Number(place % 3 !== 1),
+    ),
     shape,
     dtype,
   );
@@ -35,8 +37,13 @@ const sampleOf = (shape: number[], dtype: tf.DataType): tf.Tensor =>
 function areClose(got: tf.Tensor, wanted: tf.Tensor): boolean {
   if (!tf.util.arraysEqual(got.shape, wanted.shape)) return false;
   const [a, b] = [got.dataSync(), wanted.dataSync()];
-  const scale = (b as Float32Array).reduce((most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most), 0);
-  return b.every((value: number, place: number) => Object.is(value, a[place]) || Math.abs(value - a[place]!) <= 1e-3 * scale + 1e-6);
+  const scale = (b as Float32Array).reduce(
+    (most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most),
+    0,
+  );
+  return b.every(
+    (value: number, place: number) => Object.is(value, a[place]) || Math.abs(value - a[place]!) <= 1e-3 * scale + 1e-6,
+  );
 }
 
 function runOnce(run: (x: tf.Tensor[]) => tf.Tensor[], x: tf.Tensor[]): tf.Tensor[] {
@@ -49,7 +56,12 @@ function runOnce(run: (x: tf.Tensor[]) => tf.Tensor[], x: tf.Tensor[]): tf.Tenso
 }
 
 /** `file` is the draft, which takes the weights as further inputs. */
-function predictsTheSame(signature: Signature, file: OnnxModel<never>, state: tf.Tensor[], shapes: number[][]): boolean {
+function predictsTheSame(
+  signature: Signature,
+  file: OnnxModel<never>,
+  state: tf.Tensor[],
+  shapes: number[][],
+): boolean {
   return tf.tidy(() => {
     const x = signature.inputs.map(({ dtype }, place) => sampleOf(shapes[place]!, dtype));
     const wanted = runOnce((given) => signature.run(given).map(([, tensor]) => tensor), x);
@@ -68,8 +80,12 @@ function predictsTheSame(signature: Signature, file: OnnxModel<never>, state: tf
 /** A recording that the draft fits, at sizes at which the model is cheap to run. */
 function smallRecording(axes: Axes, draft: Draft, attempt: Attempt): Recorded {
   const names = freeNames(axes);
-  const small = attempt(shapesAt(axes, (name) => (axes.some(([first]) => first === name) ? 3 : 13 + 6 * names.indexOf(name))));
-  return small && draft.admit(small) ? small : draft.recordings.reduce((a, b) => (sizeOf(a.shapes.flat()) <= sizeOf(b.shapes.flat()) ? a : b));
+  const small = attempt(
+    shapesAt(axes, (name) => (axes.some(([first]) => first === name) ? 3 : 13 + 6 * names.indexOf(name))),
+  );
+  return small && draft.admit(small)
+    ? small
+    : draft.recordings.reduce((a, b) => (sizeOf(a.shapes.flat()) <= sizeOf(b.shapes.flat()) ? a : b));
 }
 
 /** Records the model with one axis at a time at other sizes, with all alike, and at the example's. */
@@ -88,7 +104,9 @@ function* otherRecordings(signature: Signature, axes: Axes, draft: Draft, attemp
     if (size > (ceilings.get(name) ?? Infinity)) return;
     const recorded = fresh(shapesAt(axes, (each) => (each === name ? size - Number(taken.has(size)) : usual(each))));
     if (!recorded) return;
-    const tables = recorded.graph.nodes.flatMap(({ op, outputs }) => (op === 'constant' ? sizeOf(outputs[0]!.shape) : []));
+    const tables = recorded.graph.nodes.flatMap(({ op, outputs }) =>
+      op === 'constant' ? sizeOf(outputs[0]!.shape) : [],
+    );
     if (largest(tables) > MAX_TABLE) ceilings.set(name, size);
     yield recorded;
   }
@@ -108,8 +126,11 @@ function* otherRecordings(signature: Signature, axes: Axes, draft: Draft, attemp
 export async function checkSizes(signature: Signature, axes: Axes, draft: Draft, attempt: Attempt): Promise<void> {
   const unlike: Recorded[] = [];
   const misfitAt = ({ shapes }: Recorded): Misfit =>
-    new Misfit(`it does something else with ${shapes.map((shape) => `[${shape.join(', ')}]`).join(' and ')}, as a branch in JavaScript does`);
-  for (const recorded of otherRecordings(signature, axes, draft, attempt)) if (!draft.admit(recorded)) unlike.push(recorded);
+    new Misfit(
+      `it does something else with ${shapes.map((shape) => `[${shape.join(', ')}]`).join(' and ')}, as a branch in JavaScript does`,
+    );
+  for (const recorded of otherRecordings(signature, axes, draft, attempt))
+    if (!draft.admit(recorded)) unlike.push(recorded);
   if (unlike.length === 0) return;
 
   const file = await importOnnx<never>(encodeModel(draft.withoutWeights()), { isWeight: () => false });

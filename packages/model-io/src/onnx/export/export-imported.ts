@@ -30,7 +30,11 @@ function outputsOf(model: ImportedModel, signature: Signature): readonly OnnxPor
   return model.outputs.map(({ name, type, shape }, place) => {
     const types = found?.map((each) => each[place]!) ?? [];
     const sizes = types[0]?.shape.map((size, axis) => (isSteady(types.map((each) => each.shape[axis])) ? size : null));
-    return { name, type: type === 'undefined' ? TYPES[types[0]?.dtype as 'bool'] ?? 'float' : type, shape: shape ?? sizes };
+    return {
+      name,
+      type: type === 'undefined' ? (TYPES[types[0]?.dtype as 'bool'] ?? 'float') : type,
+      shape: shape ?? sizes,
+    };
   });
 }
 

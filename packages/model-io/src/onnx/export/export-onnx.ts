@@ -41,7 +41,12 @@ export interface ExportedOnnx {
 const MAX_BYTES = 2 ** 31 - 2 ** 24;
 
 /** Tries the ways to leave axes open in turn, and writes the model for the first that it allows. */
-async function writeMostOpen(signature: Signature, weights: Map<string, tf.Variable>, dynamic: Dynamic, held: tf.Tensor[]): Promise<OnnxModel> {
+async function writeMostOpen(
+  signature: Signature,
+  weights: Map<string, tf.Variable>,
+  dynamic: Dynamic,
+  held: tf.Tensor[],
+): Promise<OnnxModel> {
   const { inputs, isDeclared } = signature;
   const hasExample = inputs[0]!.example !== undefined;
   const taken = new Set([...weights.values()].flatMap(({ shape }) => shape));
@@ -77,7 +82,10 @@ async function writeMostOpen(signature: Signature, weights: Map<string, tf.Varia
   if (hasExample) {
     tf.tidy(() => {
       signature.run(inputs.map(({ example, dtype }) => tf.zeros(example!, dtype)));
-      record(signature, inputs.map(({ example }) => example!));
+      record(
+        signature,
+        inputs.map(({ example }) => example!),
+      );
     });
   } else if (!failure || waysToOpen(inputs, 'batch').length === 0) {
     throw new Error(
@@ -104,7 +112,9 @@ export async function exportOnnx(
   const { example, dynamic = 'all' } = options;
   const isNamed = typeof dynamic === 'object' && Object.values(dynamic).every(Array.isArray);
   if (!isNamed && !['all', 'batch', 'none'].includes(dynamic as string))
-    throw new RangeError(`dynamic must be all, batch, none or a list of names for each input, not ${JSON.stringify(dynamic)}.`);
+    throw new RangeError(
+      `dynamic must be all, batch, none or a list of names for each input, not ${JSON.stringify(dynamic)}.`,
+    );
   if (file !== undefined && typeof file !== 'string')
     throw new TypeError('exportOnnx takes a model, the path of a file, and then options.');
   getRuntime();
@@ -112,8 +122,10 @@ export async function exportOnnx(
   const weights = namedVariables(model as Weights);
   const size = [...new Set(weights.values())].reduce((sum, variable) => sum + 4 * variable.size, 0);
   const { externalData = size > MAX_BYTES } = options;
-  if (size > MAX_BYTES && !externalData) throw new RangeError(`The weights have ${size} bytes, and one ONNX file holds at most 2 GB.`);
-  if (externalData && file === undefined) throw new TypeError('The weights need a file of their own, so give exportOnnx a path.');
+  if (size > MAX_BYTES && !externalData)
+    throw new RangeError(`The weights have ${size} bytes, and one ONNX file holds at most 2 GB.`);
+  if (externalData && file === undefined)
+    throw new TypeError('The weights need a file of their own, so give exportOnnx a path.');
   // A recording keeps the tensors that the model holds outside its variables.
   const held: tf.Tensor[] = [];
   const written =
@@ -121,9 +133,16 @@ export async function exportOnnx(
       ? exportImported(model, signature, dynamic)
       : await writeMostOpen(signature, weights, dynamic, held).finally(() => tf.dispose(held));
   const dataFile = externalData ? `${file}_data` : undefined;
-  const { model: inFile, chunks } = dataFile ? withExternalData(written, baseName(dataFile)) : { model: written, chunks: [] };
+  const { model: inFile, chunks } = dataFile
+    ? withExternalData(written, baseName(dataFile))
+    : { model: written, chunks: [] };
   const bytes = encodeModel(inFile);
   if (dataFile) await writeAtomically(dataFile, chunks);
   if (file !== undefined) await writeAtomically(file, [bytes]);
-  return { inputs: written.graph!.input!.map(portOf), outputs: written.graph!.output!.map(portOf), bytes, ...(dataFile && { dataFile }) };
+  return {
+    inputs: written.graph!.input!.map(portOf),
+    outputs: written.graph!.output!.map(portOf),
+    bytes,
+    ...(dataFile && { dataFile }),
+  };
 }

@@ -15,7 +15,10 @@ export function withExternalData(model: OnnxModel, location: string): { model: O
     const offset = Math.ceil(end / ALIGNMENT) * ALIGNMENT;
     chunks.push(new Uint8Array(offset - end), rawData);
     end = offset + rawData.length;
-    const externalData = Object.entries({ location, offset, length: rawData.length }).map(([key, value]) => ({ key, value: String(value) }));
+    const externalData = Object.entries({ location, offset, length: rawData.length }).map(([key, value]) => ({
+      key,
+      value: String(value),
+    }));
     return { ...rest, dataLocation: 1, externalData };
   });
   return { model: { ...model, graph: { ...model.graph, initializer } }, chunks };

@@ -28,7 +28,9 @@ export const summandsOf = (axes: Axes): string[] => namesIn(axes).flatMap((name)
 
 export const shapesAt = (axes: Axes, sizeOf: (name: string) => number): number[][] =>
   axes.map((shape) =>
-    shape.map((axis) => (typeof axis === 'number' ? axis : partsOf(axis, axes).reduce((sum, part) => sum + sizeOf(part), 0))),
+    shape.map((axis) =>
+      typeof axis === 'number' ? axis : partsOf(axis, axes).reduce((sum, part) => sum + sizeOf(part), 0),
+    ),
   );
 
 /** A decoder's mask covers the cache and the new tokens, whatever its file calls that axis. */
@@ -36,13 +38,20 @@ function withSums(axes: Axes): Axes[] {
   const lengths = freeNames(axes).filter((name) => name !== batchNameOf(axes));
   if (lengths.length !== 3) return [];
   return lengths.map((total) => {
-    const sum = lengths.filter((name) => name !== total).sort((a, b) => Number(/past/.test(b)) - Number(/past/.test(a))).join(' + ');
+    const sum = lengths
+      .filter((name) => name !== total)
+      .sort((a, b) => Number(/past/.test(b)) - Number(/past/.test(a)))
+      .join(' + ');
     return axes.map((shape) => shape.map((axis) => (axis === total ? sum : axis)));
   });
 }
 
 function asNamed(inputs: Input[], named: Exclude<Dynamic, string>): Axes {
-  checkOptionNames('dynamic', named, inputs.map(({ name }) => name));
+  checkOptionNames(
+    'dynamic',
+    named,
+    inputs.map(({ name }) => name),
+  );
   return inputs.map(({ name, shape, example = shape }) => {
     const axes = example.map((size, axis) => named[name]?.[axis] ?? size);
     if (axes.includes(null) || (named[name]?.length ?? 0) > axes.length)

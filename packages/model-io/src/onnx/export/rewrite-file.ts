@@ -1,6 +1,13 @@
 // An imported model is exported as its file's own nodes with today's weights, so it takes every size that the file took.
 import { AttributeType, DataType } from '@x/executor-onnx/internal';
-import type { OnnxAttribute, OnnxGraph, OnnxModel, OnnxNode, OnnxTensor, OnnxValueInfo } from '@x/executor-onnx/internal';
+import type {
+  OnnxAttribute,
+  OnnxGraph,
+  OnnxModel,
+  OnnxNode,
+  OnnxTensor,
+  OnnxValueInfo,
+} from '@x/executor-onnx/internal';
 import { allNodes, Body, prune, readsOf, type Literal, type Node, type OnnxPort } from '../core/network.ts';
 import { dtypeOf, typeName, typeNumber } from '../core/types.ts';
 import type { Loaded } from '../onnx-model.ts';
@@ -32,7 +39,9 @@ const infoOf = ({ name, type, shape }: OnnxPort): OnnxValueInfo => ({
   type: {
     tensorType: {
       elemType: typeNumber(type),
-      shape: shape && { dim: shape.map((size) => (typeof size === 'number' ? { dimValue: size } : { dimParam: size ?? undefined })) },
+      shape: shape && {
+        dim: shape.map((size) => (typeof size === 'number' ? { dimValue: size } : { dimParam: size ?? undefined })),
+      },
     },
   },
 });
@@ -48,7 +57,11 @@ const cast = (from: string, to: string, type: number): OnnxNode => ({
 function forPrediction(node: Node): Node {
   if (node.op === 'Dropout') return { ...node, inputs: node.inputs.slice(0, 1) };
   if (node.op !== 'BatchNormalization') return node;
-  return { ...node, outputs: node.outputs.slice(0, 1), written: node.written?.filter(({ name }) => name !== 'training_mode') };
+  return {
+    ...node,
+    outputs: node.outputs.slice(0, 1),
+    written: node.written?.filter(({ name }) => name !== 'training_mode'),
+  };
 }
 
 class Rewriter {
@@ -71,7 +84,13 @@ class Rewriter {
     });
     // Nodes of a function share their caller's name, and ONNX Runtime wants each name once.
     const isNamed = name && !this.#taken.has(name) && this.#taken.add(name);
-    return { opType: op, name: isNamed ? name : undefined, input: inputs.map(this.nameOf), output: outputs.map(this.nameOf), attribute };
+    return {
+      opType: op,
+      name: isNamed ? name : undefined,
+      input: inputs.map(this.nameOf),
+      output: outputs.map(this.nameOf),
+      attribute,
+    };
   }
 
   readonly #taken = new Set<string>();
@@ -82,7 +101,11 @@ class Rewriter {
     const retyped = ({ type }: OnnxValueInfo = {}): OnnxValueInfo['type'] =>
       type?.tensorType && { tensorType: { ...type.tensorType, elemType: widened(type.tensorType.elemType ?? 0) } };
     // A body's output needs a node inside it.
-    const links = outputs.map((value, place) => ({ opType: 'Identity', input: [this.nameOf(value)], output: [`${name}_${place}`] }));
+    const links = outputs.map((value, place) => ({
+      opType: 'Identity',
+      input: [this.nameOf(value)],
+      output: [`${name}_${place}`],
+    }));
     return {
       name,
       input: inputs.map((value, place) => ({ name: value, type: retyped(ports.input?.[place]) })),
@@ -95,13 +118,23 @@ class Rewriter {
 /** The part of an imported file that gives these outputs, which have their types. */
 export function rewriteFile(loaded: Loaded, inputs: readonly OnnxPort[], outputs: readonly OnnxPort[]): OnnxModel {
   const { opset, unfused, weights, variables, literals, fileTypes } = loaded;
-  const body = prune(unfused, outputs.map(({ name }) => name));
+  const body = prune(
+    unfused,
+    outputs.map(({ name }) => name),
+  );
   const reads = new Set([...body.nodes.flatMap(readsOf), ...body.outputs]);
-  const values = new Set([...reads, ...inputs.map(({ name }) => name), ...allNodes(body).flatMap((node) => node.outputs)]);
+  const values = new Set([
+    ...reads,
+    ...inputs.map(({ name }) => name),
+    ...allNodes(body).flatMap((node) => node.outputs),
+  ]);
 
   const isNarrow = ({ type }: OnnxPort): boolean => widened(typeNumber(type)) !== typeNumber(type);
   const needsCast = (port: OnnxPort): boolean => isNarrow(port) || loaded.ports.get(port.name)?.type !== port.type;
-  const [castIn, castOut] = [inputs.filter(isNarrow), outputs.filter((port) => needsCast(port) && !body.inputs.includes(port.name))];
+  const [castIn, castOut] = [
+    inputs.filter(isNarrow),
+    outputs.filter((port) => needsCast(port) && !body.inputs.includes(port.name)),
+  ];
   const rewriter = new Rewriter(
     new Map([
       ...weights.flatMap(({ value, name }) => (values.has(name) ? [] : [[value, name] as const])),
@@ -112,12 +145,16 @@ export function rewriteFile(loaded: Loaded, inputs: readonly OnnxPort[], outputs
   const isWeight = new Set(weights.map(({ value }) => value));
   const tensors = [...reads].flatMap((value) => {
     const variable = variables.get(value);
-    const literal = variable ? { ...fileTypes.get(value)!, shape: variable.shape, elements: variable.dataSync() } : literals.get(value);
+    const literal = variable
+      ? { ...fileTypes.get(value)!, shape: variable.shape, elements: variable.dataSync() }
+      : literals.get(value);
     return literal ? { isWeight: isWeight.has(value), tensor: tensorOf(literal, rewriter.nameOf(value)) } : [];
   });
   // Fixed tensors become nodes, so that a later import takes none of them for a weight.
   const constants = tensors.flatMap(({ isWeight, tensor: t }) =>
-    isWeight ? [] : { opType: 'Constant', output: [t.name!], attribute: [{ name: 'value', type: AttributeType.tensor, t }] },
+    isWeight
+      ? []
+      : { opType: 'Constant', output: [t.name!], attribute: [{ name: 'value', type: AttributeType.tensor, t }] },
   );
   return {
     irVersion: opset > 20 ? 10 : 8,

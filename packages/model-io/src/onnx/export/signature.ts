@@ -65,13 +65,22 @@ interface Example {
 
 function readExample(x: unknown): Example {
   const wide = new Set<string>();
-  mapLeaves(x, 'input', (leaf, name) => ((leaf as { data?: unknown })?.data ?? leaf) instanceof BigInt64Array && wide.add(name));
+  mapLeaves(
+    x,
+    'input',
+    (leaf, name) => ((leaf as { data?: unknown })?.data ?? leaf) instanceof BigInt64Array && wide.add(name),
+  );
   let example!: Example;
   tf.tidy(() => {
     const tensors: unknown = toTensors(x);
     example = {
       isRecord: tensors?.constructor === Object,
-      parts: entriesOf(tensors, 'input').map(([name, { dtype, shape }]) => ({ name, dtype: dtype as DType, shape, isInt64: wide.has(name) })),
+      parts: entriesOf(tensors, 'input').map(([name, { dtype, shape }]) => ({
+        name,
+        dtype: dtype as DType,
+        shape,
+        isInt64: wide.has(name),
+      })),
       arrange(given) {
         let next = 0;
         return mapLeaves(tensors, 'input', () => given[next++]);
@@ -116,19 +125,24 @@ function ofImportedModel(model: ImportedModel, example: Example | undefined): Si
     if (shape) return { name, type, dtype: dtypeOf(typeNumber(type))!, shape, example: parts[place]?.shape };
     throw new TypeError(`The file gives no shape for "${name}", so exportOnnx needs { example }, the x of a batch.`);
   });
-  const run: Signature['run'] = (x) => entriesOf(model.forward(x as never, { training: false }), model.outputs[0]!.name);
+  const run: Signature['run'] = (x) =>
+    entriesOf(model.forward(x as never, { training: false }), model.outputs[0]!.name);
   return { inputs, run, isDeclared: true };
 }
 
 function ofFunction(model: Forwarding, { parts, arrange }: Example): Signature {
   // An input that goes on to an imported model keeps its type, as a tokenizer's int64, and its open axes.
-  const ports = new Set([...namedVariables(model as Weights).values()].flatMap((variable) => fileInputs.get(variable) ?? []));
+  const ports = new Set(
+    [...namedVariables(model as Weights).values()].flatMap((variable) => fileInputs.get(variable) ?? []),
+  );
   const inputs = parts.map(({ name, dtype, shape, isInt64 }): Input => {
     const port = [...ports].find((each) => each.name === name.split('.').at(-1) || each.name === name);
     const type = port && dtypeOf(typeNumber(port.type)) === dtype ? port.type : isInt64 ? 'int64' : TYPES[dtype];
     const declared = port?.name === name && port.shape?.length === shape.length ? port.shape : [];
     const isOpen = (axis: number): boolean => axis === 0 || (axis === 1 && shape.length <= 3);
-    const axes = shape.map((size, axis) => (typeof declared[axis] === 'string' ? declared[axis] : isOpen(axis) ? null : size));
+    const axes = shape.map((size, axis) =>
+      typeof declared[axis] === 'string' ? declared[axis] : isOpen(axis) ? null : size,
+    );
     return { name, dtype, type, example: shape, shape: axes };
   });
   const run: Signature['run'] = (x) => entriesOf(model.forward(arrange(x), { training: false }), 'output');

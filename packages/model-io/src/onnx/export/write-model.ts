@@ -121,7 +121,8 @@ export class Draft {
   #lower({ graph, state, outputs }: Recorded): Lowered {
     if (state.length !== this.state.length || !this.state.every((tensor, place) => isSameTensor(tensor, state[place])))
       throw new Misfit('it reads other weights at other sizes');
-    if (String(outputs) !== String(this.recordings[0]!.outputs)) throw new Misfit('it gives other values at other sizes');
+    if (String(outputs) !== String(this.recordings[0]!.outputs))
+      throw new Misfit('it gives other values at other sizes');
     return lowerGraph(graph, { names: this.#names });
   }
 }

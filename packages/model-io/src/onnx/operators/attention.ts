@@ -126,7 +126,12 @@ const Attention = operator(
     const scores = scaled(matMul(new Value(query), swapped(new Value(key))), scale);
     const capped = attrs.softcap ? tf.mul(tf.tanh(tf.div(scores, attrs.softcap)), attrs.softcap) : scores;
     const weights = tf.softmax(tf.add(capped, safe ?? 0));
-    const stages = [scores, capped, tf.add(capped, penalty ?? 0), sees ? tf.mul(weights, tf.cast(sees, 'float32')) : weights];
+    const stages = [
+      scores,
+      capped,
+      tf.add(capped, penalty ?? 0),
+      sees ? tf.mul(weights, tf.cast(sees, 'float32')) : weights,
+    ];
     return [finish(tf.matMul(weights, value)), ...present, stages[attrs.qk_matmul_output_mode]!];
   },
   { outputs: 4 },

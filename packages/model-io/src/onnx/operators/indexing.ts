@@ -105,13 +105,18 @@ function sliceAxis(x: T, axis: number, start: number, end: number, step: number)
 const reduction = oneOf('none', 'add', 'mul', 'max', 'min');
 
 export const indexing: Record<string, Operator> = {
-  Slice: operator([3, 5], {}, ([x, starts, ends, axes, steps]) => {
-    const [from, to, by] = [starts.numbers, ends.numbers, steps?.numbers];
-    const sliced = axes?.numbers ?? range(from.length);
-    return x.like(
-      sliced.reduce((y, axis, i) => sliceAxis(y, x.storedAxis(axis), from[i]!, to[i]!, by?.[i] ?? 1), x.stored),
-    );
-  }, { since: 10 }),
+  Slice: operator(
+    [3, 5],
+    {},
+    ([x, starts, ends, axes, steps]) => {
+      const [from, to, by] = [starts.numbers, ends.numbers, steps?.numbers];
+      const sliced = axes?.numbers ?? range(from.length);
+      return x.like(
+        sliced.reduce((y, axis, i) => sliceAxis(y, x.storedAxis(axis), from[i]!, to[i]!, by?.[i] ?? 1), x.stored),
+      );
+    },
+    { since: 10 },
+  ),
   Gather: operator(2, { axis: 0 }, ([x, indices], attrs) => {
     const axis = x.axis(attrs.axis);
     const size = x.shape[axis]!;

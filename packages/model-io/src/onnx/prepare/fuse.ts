@@ -14,7 +14,12 @@ function rewrite(network: Network, rules: Rule[]): Network {
     for (const [pattern, replace] of rules) {
       for (const found of matcher.matches(pattern, node.outputs[0])) {
         const replacement = replace(found, matcher);
-        if (replacement) return { ...node, ...replacement, replaces: [node, ...node.inputs.flatMap((name) => matcher.producer(name) ?? [])] };
+        if (replacement)
+          return {
+            ...node,
+            ...replacement,
+            replaces: [node, ...node.inputs.flatMap((name) => matcher.producer(name) ?? [])],
+          };
       }
     }
     return node;

@@ -47,10 +47,17 @@ function isSinusoidal({ elements, shape }: Literal): boolean {
 function isFoldedWeight(name: string, literal: Literal, uses: Use[]): boolean | undefined {
   const { elements, shape } = literal;
   // Learnt numbers have both signs, and are never whole. Tables start at a sine of 0 or a cosine of 1.
-  if (elements.length >= 8 && !elements.some(Number.isInteger) && elements.some((x) => x < 0) && elements.some((x) => x > 0)) return true;
+  if (
+    elements.length >= 8 &&
+    !elements.some(Number.isInteger) &&
+    elements.some((x) => x < 0) &&
+    elements.some((x) => x > 0)
+  )
+    return true;
   const firstRow = elements.subarray(0, shape.at(-1));
   const isRotation = !isUniform(literal) && firstRow.every((x) => x === firstRow[0] && (x === 0 || x === 1));
-  const isFrequencies = elements.length > 1 && elements.every((x, place) => place === 0 || (x > 0 && x < elements[place - 1]!));
+  const isFrequencies =
+    elements.length > 1 && elements.every((x, place) => place === 0 || (x > 0 && x < elements[place - 1]!));
   const isPixelScale = elements.length === 3 && uses.every(({ node }) => node.op === 'Sub' || node.op === 'Div');
   // Only the older exporter keeps what came from the model's state apart from the numbers of its code.
   return name.startsWith('onnx::') && !isRotation && !isFrequencies && !isPixelScale ? undefined : false;
@@ -66,7 +73,9 @@ export class Guesser {
   constructor(network: Network, roles: Roles) {
     [this.#network, this.#roles] = [network, roles];
     this.#isLabelled = [...network.initializers.values()].some((label) => label !== undefined);
-    this.#hasInitializers = [...network.initializers.keys()].some((name) => network.literals.get(name)?.dtype === 'float32');
+    this.#hasInitializers = [...network.initializers.keys()].some(
+      (name) => network.literals.get(name)?.dtype === 'float32',
+    );
   }
 
   /** Whether the name is the model's own, and not the exporter's. */
@@ -99,7 +108,8 @@ export class Guesser {
     if (uses.every(isSetting) || isMask(literal, isNamedAsParameter)) return false;
     if (!isOwn) return producer === 'pytorch' && isFoldedWeight(name, literal, uses);
     // A factor of zero that never learnt would only cut its branch off.
-    const startsAtZero = literal.elements.every((element) => element === 0) && uses.every(({ node }) => node.op === 'Mul');
+    const startsAtZero =
+      literal.elements.every((element) => element === 0) && uses.every(({ node }) => node.op === 'Mul');
     if (isNamedAsParameter || startsAtZero) return true;
     // Other exporters list every number of the code among the initializers.
     return literal.elements.length === 1 && producer !== 'pytorch' ? false : undefined;

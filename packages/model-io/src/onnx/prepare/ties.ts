@@ -31,7 +31,8 @@ export function partFreshWeights(network: Network): void {
       literals.set(own, literal);
       initializers.set(own, !role.startsWith('running_'));
       inputs[use.place] = own;
-      for (const node of use.node.replaces ?? []) node.inputs = node.inputs.map((input) => (input === name ? own : input));
+      for (const node of use.node.replaces ?? [])
+        node.inputs = node.inputs.map((input) => (input === name ? own : input));
     }
   }
 }
@@ -76,7 +77,11 @@ export function tieCopies(network: Network): Network {
     return a.scope.replace(/\d+/g, '') !== b.scope.replace(/\d+/g, '');
   }
 
-  const weights = [...initializers.keys()].filter((name) => literals.get(name)!.dtype === 'float32' && (layerOf(name) || guesser.isWeight(name, literals.get(name)!, undefined)));
+  const weights = [...initializers.keys()].filter(
+    (name) =>
+      literals.get(name)!.dtype === 'float32' &&
+      (layerOf(name) || guesser.isWeight(name, literals.get(name)!, undefined)),
+  );
   const ownFirst = weights.toSorted((a, b) => Number(guesser.hasOwnName(b)) - Number(guesser.hasOwnName(a)));
   const originals = new Map<string, string[]>();
   const links: Node[] = [];
@@ -87,10 +92,20 @@ export function tieCopies(network: Network): Network {
     const copied = (isTransposed: boolean): string | undefined =>
       guesser.hasOwnName(name) || (isTransposed && literal.shape.length !== 2)
         ? undefined
-        : candidates.find((other) => areEqual(literal, literals.get(other)!, isTransposed) && areOneWeight(name, other));
+        : candidates.find(
+            (other) => areEqual(literal, literals.get(other)!, isTransposed) && areOneWeight(name, other),
+          );
     const same = copied(false);
     const original = same ?? copied(true);
-    if (original) links.push({ op: same ? 'Identity' : 'Transpose', name, scope: '', inputs: [original], outputs: [name], attrs: {} });
+    if (original)
+      links.push({
+        op: same ? 'Identity' : 'Transpose',
+        name,
+        scope: '',
+        inputs: [original],
+        outputs: [name],
+        attrs: {},
+      });
     else if (candidates.length < MAX_CANDIDATES) candidates.push(name);
   }
   for (const { name } of links) for (const map of [literals, initializers]) map.delete(name);

@@ -21,8 +21,8 @@ export function checkOperators(body: Body, opset: number): void {
   const advice = missing.some((op) => op.startsWith('com.microsoft.'))
     ? ". Use the file from before ONNX Runtime's optimizer"
     : missing.some((op) => operators.has(op))
- ? `. ${OLD_OPSET_ADVICE}`
- : '';
+      ? `. ${OLD_OPSET_ADVICE}`
+      : '';
   throw new Error(`it has operators that cannot be imported: ${names}${advice}`);
 }
 

@@ -144,7 +144,10 @@ export class BodyReader {
 
 /** A copy that holds no view of the file's bytes, which would keep them all in memory. Of a graph it keeps the ports. */
 const detached = ({ g, ...attribute }: OnnxAttribute): OnnxAttribute => ({
-...attribute, t: undefined, g: g && { input: g.input, output: g.output } });
+  ...attribute,
+  t: undefined,
+  g: g && { input: g.input, output: g.output },
+});
 
 const withoutEmptyEnd = (names: string[]): string[] => names.slice(0, names.findLastIndex(Boolean) + 1);
 
