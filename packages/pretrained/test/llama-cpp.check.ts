@@ -39,16 +39,21 @@ it.skipIf(!llamaServer).each(readdirSync(root))('llama.cpp tokenizes and predict
   );
 
   const prompt = tokenizer.encode(TEXTS[0]).input_ids;
-  const request = { prompt: [...prompt], temperature: 0, return_tokens: true };
-  const [{ top_logprobs: theirs }] = (await post('/completion', { ...request, n_predict: 1, n_probs: 20 }))
-    .completion_probabilities;
-  const ours = tf.logSoftmax(model.forward(tf.tensor([[...prompt]])).gather(prompt.length - 1, 1)).dataSync();
-  expect(
-    gap(
-      theirs.map(({ id }) => ours[id]),
-      theirs.map(({ logprob }) => logprob),
-    ),
-  ).toBeLessThan(1e-3);
-  const [answer] = await generate(model, [prompt], { maxNewTokens: 8 });
-  expect((await post('/completion', { ...request, n_predict: 8 })).tokens).toEqual([...answer]);
+  const [answer] = await generate(model, [prompt], { maxNewTokens: 4, stopTokens: [] });
+  const ids = [...prompt, ...answer];
+  const ours = tf.logSoftmax(model.forward(tf.tensor([ids])).squeeze([0]));
+  // The server fails on an answer that is not UTF-8, so it is made to say "a", and asked what it would have said.
+  const request = { n_predict: 1, n_probs: 20, logit_bias: [[tokenizer.tokenToId('a'), 1000]] };
+  for (let length = prompt.length; length < ids.length; length++) {
+    const [{ top_logprobs: theirs }] = (await post('/completion', { ...request, prompt: ids.slice(0, length) }))
+      .completion_probabilities;
+    const row = ours.gather(length - 1).dataSync();
+    expect(theirs[0].id).toBe(ids[length]);
+    expect(
+      gap(
+        theirs.map(({ id }) => row[id]),
+        theirs.map(({ logprob }) => logprob),
+      ),
+    ).toBeLessThan(1e-3);
+  }
 });
