@@ -19,7 +19,7 @@ const arrows = {
   'packages/graph': [],
   'packages/executor-cpu': ['graph'],
   'packages/executor-xla': ['graph'],
-  'packages/executor-tensorflow': ['graph'],
+  'packages/executor-tensorflow': ['graph', 'distributed'],
   'packages/executor-onnx': ['graph'],
   'packages/tfjs-patches': ['graph'],
   'packages/tfjs-backend': [
@@ -34,7 +34,7 @@ const arrows = {
     'tfjs-patches',
   ],
   'packages/model-io': ['collections', 'graph', 'executor-onnx', 'tfjs-patches', 'tfjs-backend'],
-  'packages/pretrained': ['collections', 'graph', 'handlers', 'datamodule', 'tfjs-patches', 'tfjs-backend', 'model-io'],
+  'packages/pretrained': ['collections', 'distributed', 'graph', 'handlers', 'datamodule', 'tfjs-patches', 'tfjs-backend', 'model-io'],
   'packages/train': ['*'],
   'apps/example': ['train'],
   'apps/playground': ['train'],

@@ -8,7 +8,6 @@ export { cachedFolder } from './setup/cached-folder.ts';
 export { fetchPackages } from './setup/fetch-addon.ts';
 export { install, lockHome, type InstallOptions } from './setup/install.ts';
 export { setupHome } from './setup/installation.ts';
-export { installKernels, lacksKernels } from './setup/kernels.ts';
 export { missingForGpu } from './setup/missing-for-gpu.ts';
 export { report } from './setup/report.ts';
 export { say } from './setup/say.ts';

@@ -1,13 +1,15 @@
+import { TensorFlowExecutor } from '@x/executor-tensorflow';
 import { GraphBuilder } from '@x/graph';
 import { expect, test } from 'vitest';
-import { kernelExecutors, tensorflow } from './support.ts';
+import { hasTensorFlow } from './support.ts';
 
 const PAIR = { dtype: 'float32', shape: [2] };
 const pair = Float32Array.of(1, 2);
 
-test.each([['libtensorflow', tensorflow], ...kernelExecutors])(
-  'on %s, what does not fit a program is an error, and never reaches native memory',
-  (_, executor) => {
+test.skipIf(!hasTensorFlow)(
+  'what does not fit a program is an error, and never reaches native memory',
+  () => {
+    const executor = new TensorFlowExecutor();
     const b = new GraphBuilder();
     const sum = b.add(b.input(PAIR), b.state(PAIR));
     const program = executor.prepare(b.finish([sum], [sum]));

@@ -11,6 +11,7 @@ export {
 export { valueTypes, type Attrs, type DType, type Graph, type GraphNode, type Type } from './core/graph.ts';
 export { printGraph } from './core/print.ts';
 export { sameShape, sizeOf, type Shape } from './core/shapes.ts';
+export type { Attention } from './ops/composites/network.ts';
 export type { Recurrence } from './ops/composites/recurrent.ts';
 export type { Resize } from './ops/composites/resize.ts';
 export type { Scan } from './ops/composites/structure.ts';

@@ -3,23 +3,20 @@
 import { join } from 'node:path';
 import { pinnedNode, pnpmScript, root, usersNode } from './paths.js';
 import { handOver } from './processes.js';
-import { forgetNativeFailure, nativeSetup, say, setUpNative, setUpWorkspace } from './set-up.js';
+import { say, setUpWorkspace } from './set-up.js';
 import { toolEnv } from './steps.js';
 
 /** @type {Record<string, (args: string[]) => Promise<never>>} */
 const commands = {
   async start(args) {
-    await setUpNative();
     returnToUsersFolder();
     return handOver(usersNode, [join(root, 'apps/example/dist/main.js'), ...args], process.env);
   },
   async test(args) {
-    await setUpNative();
     const vitest = [join(root, 'node_modules/vitest/vitest.mjs'), 'run', '--config', 'tooling/presets/vitest.ts'];
     return handOver(pinnedNode, [...vitest, '--typecheck.enabled', ...args], { ...toolEnv, X_TRAIN_TEST_BUILD: '1' });
   },
   async bench(args) {
-    await setUpNative();
     returnToUsersFolder();
     return handOver(pinnedNode, [join(root, 'tooling/benchmark/src/main.ts'), ...args], toolEnv);
   },
@@ -32,11 +29,10 @@ const commands = {
     return handOver(pinnedNode, [join(root, 'tooling/benchmark/src/gpu/pack.ts'), ...args], toolEnv);
   },
   setup(args) {
-    forgetNativeFailure();
     returnToUsersFolder();
-    return handOver(usersNode, [nativeSetup, ...args], process.env);
+    return handOver(usersNode, [join(root, 'packages/tfjs-backend/bin/x-train-setup.js'), ...args], process.env);
   },
-  pack: () => handOver(pinnedNode, [join(root, 'tooling/packaging/src/pack.ts')], toolEnv),
+  pack: (args) => handOver(pinnedNode, [join(root, 'tooling/packaging/src/pack.ts'), ...args], toolEnv),
   pnpm: (args) => handOver(pinnedNode, [pnpmScript, ...args], toolEnv),
 };
 

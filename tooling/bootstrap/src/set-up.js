@@ -1,12 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withLock } from './lock.js';
-import { root, stateDir, usersNode } from './paths.js';
-import { runStep } from './processes.js';
-import { build, buildWithoutTypes, getPnpm, install } from './steps.js';
-
-export const nativeSetup = join(root, 'packages', 'tfjs-backend', 'bin', 'x-train-setup.js');
-const nativeFailure = join(stateDir, 'native-failed');
+import { stateDir } from './paths.js';
+import { build, buildWithoutTypes, compileKernels, getPnpm, install } from './steps.js';
 
 /** @param {string} message */
 export function say(message) {
@@ -19,7 +15,7 @@ export function say(message) {
  * @param {{ needsTypes: boolean }} options
  */
 export async function setUpWorkspace({ needsTypes }) {
-  const steps = [getPnpm, install, needsTypes || isDone(build) ? build : buildWithoutTypes];
+  const steps = [getPnpm, install, compileKernels, needsTypes || isDone(build) ? build : buildWithoutTypes];
   if (steps.every(isDone)) return;
   mkdirSync(stateDir, { recursive: true });
   const onWait = () => say('Waiting for another start to finish setting up');
@@ -38,16 +34,4 @@ export async function setUpWorkspace({ needsTypes }) {
 function isDone(step) {
   const stamp = join(stateDir, step.name);
   return existsSync(stamp) && readFileSync(stamp, 'utf8') === step.state();
-}
-
-/** Sets up the native executors. After a failure it is not tried again until `npm run setup`. */
-export async function setUpNative() {
-  if (existsSync(nativeFailure)) return;
-  if (await runStep(usersNode, [nativeSetup, '--if-missing'], { cwd: root })) return;
-  writeFileSync(nativeFailure, '');
-  say('Going on with what is installed, which may be slower. `npm run setup` tries again.');
-}
-
-export function forgetNativeFailure() {
-  rmSync(nativeFailure, { force: true });
 }

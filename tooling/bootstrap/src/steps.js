@@ -66,6 +66,21 @@ export const install = {
   },
 };
 
+const kernels = join(root, 'packages', 'executor-cpu');
+
+/** @type {Step} */
+export const compileKernels = {
+  name: 'kernels',
+  title: 'Compiling the kernels',
+  state() {
+    const system = `${process.platform}-${process.arch}`;
+    const isBuilt = readdirSync(join(kernels, 'lib')).some((name) => name.startsWith(system));
+    // Without a compiler, the step is tried again when the PATH has changed.
+    return `${fingerprint(inEach([kernels], 'kernels', 'build', 'src/instructions'))} ${isBuilt || process.env.PATH}`;
+  },
+  run: () => runStep(pinnedNode, [join(kernels, 'build', 'main.ts')], { cwd: root, env: toolEnv }),
+};
+
 /** @type {(name: string, ...flags: string[]) => Step} */
 const building = (name, ...flags) => ({
   name,

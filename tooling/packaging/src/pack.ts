@@ -1,8 +1,16 @@
 // Packs every package into tarballs/. The packages must be built.
+import { execFile } from 'node:child_process';
 import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { run } from './run.ts';
 import { packages, root, tarballDir } from './workspace.ts';
+
+// An install from git serves only the machine that it is on, whose kernels are built already.
+if (!process.argv.includes('--this-machine')) {
+  const { stderr } = await promisify(execFile)(process.execPath, [join(root, 'packages/executor-cpu/build/main.ts'), 'all']);
+  process.stderr.write(stderr);
+}
 
 const drafts = join(tarballDir, 'drafts');
 await rm(tarballDir, { recursive: true, force: true });

@@ -1,10 +1,14 @@
 import type { DType, Elements, Type } from '@x/graph';
-import { env, InferenceSession, Tensor } from 'onnxruntime-web/webgpu';
+import type * as Runtime from 'onnxruntime-web/webgpu';
+import type { InferenceSession, Tensor } from 'onnxruntime-web/webgpu';
 import { copyModel } from '../running/copy-model.ts';
 import { byName, type Ports, type Provider, type Session } from '../running/provider.ts';
 
+/** It is an optional dependency, so `openWebGpu` is handed it. */
+let runtime: typeof Runtime;
+
 const tensorOf = ({ dtype, shape }: Type, elements: Elements): Tensor =>
-  new Tensor(dtype as 'float32', elements as Float32Array, shape);
+  new runtime.Tensor(dtype as 'float32', elements as Float32Array, shape);
 
 /** ONNX Runtime's WebGPU provider, in a browser, which cannot wait for the device. State stays in the device's buffers. */
 class WebGpuProvider implements Provider<Tensor, true> {
@@ -59,7 +63,7 @@ const create = (
   outputs: Record<string, 'cpu' | 'gpu-buffer'>,
   fallsBack: boolean,
 ): Promise<InferenceSession> =>
-  InferenceSession.create(model, {
+  runtime.InferenceSession.create(model, {
     executionProviders: ['webgpu'],
     graphOptimizationLevel: 'disabled',
     logSeverityLevel: 4,
@@ -68,7 +72,8 @@ const create = (
   });
 
 /** It rejects if there is no adapter. */
-export async function openWebGpu(wasmBinary: ArrayBuffer, fallsBack: boolean): Promise<Provider<unknown, true>> {
+export async function openWebGpu(loaded: typeof Runtime, wasmBinary: ArrayBuffer, fallsBack: boolean): Promise<Provider<unknown, true>> {
+  const { env } = (runtime = loaded);
   Object.assign(env.wasm, { wasmBinary, numThreads: 1 });
   env.webgpu.powerPreference = 'high-performance';
   const provider = new WebGpuProvider(fallsBack);

@@ -74,7 +74,8 @@ export const reductions = {
     }
     return e.one('MatMul', [transposeA ? swapped(e, a) : a, transposeB ? swapped(e, b) : b]);
   },
-  linear: (e, inputs: Three) => (sizeOf(inputs[0].shape) > 0 ? e.one('Gemm', inputs) : undefined),
+  linear: (e, inputs: Three, { transposeB }: { transposeB?: boolean }) =>
+    sizeOf(inputs[0].shape) > 0 ? e.one('Gemm', inputs, transposeB ? { transB: 1 } : {}) : undefined,
   softmax: (e, inputs: One) => (e.target === 'webgpu' ? undefined : e.one('Softmax', inputs)),
   logSoftmax: (e, inputs: One) => (e.target === 'webgpu' ? undefined : e.one('LogSoftmax', inputs)),
   crossEntropy(e, [logits, labels]: Two) {
@@ -84,9 +85,11 @@ export const reductions = {
     const places = e.reshape(e.op('clip', [labels, e.scalar(0, 'int32'), classes - 1]), [rows, 1]) as Typed;
     const chosen = e.one('GatherElements', [e.op('logSoftmax', [logits]) as Typed, places], { axis: 1 });
     const inputs = [e.op('softmax', [logits]), places, e.fill([rows, 1], -1)] as Three;
+    const gradient = typed(e.one('ScatterElements', inputs, { axis: 1, reduction: 'add' }), logits.shape);
+    const counts = e.op('lessEqual', [0, labels]);
     return [
-      e.op('neg', [e.reshape(typed(chosen, [rows, 1]), [rows])]),
-      e.one('ScatterElements', inputs, { axis: 1, reduction: 'add' }),
+      e.select(counts, e.op('neg', [e.reshape(typed(chosen, [rows, 1]), [rows])]), 0),
+      e.select(e.reshape(counts, [rows, 1]), gradient, 0),
     ];
   },
 } satisfies Record<string, Lowering>;

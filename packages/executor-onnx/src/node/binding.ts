@@ -41,9 +41,13 @@ export function findOnnxRuntime(folders: readonly string[]): string {
   throw new Error(`onnxruntime-node ${ONNX_VERSION} is not installed. Run \`npx x-train-setup\`.`);
 }
 
+/** The variables of the process itself, which a worker's `process.env` need not agree with. */
+const processVariables = (): Record<string, string | undefined> =>
+  (process.report.getReport() as { environmentVariables: Record<string, string> }).environmentVariables;
+
 export function loadBinding(folder: string): Binding {
   // It would send reports of its use to its makers. A worker's variables are a copy, which the library does not see.
-  if (!isMainThread && process.env.ORT_DISABLE_TELEMETRY !== '1')
+  if (!isMainThread && processVariables().ORT_DISABLE_TELEMETRY !== '1')
     throw new Error(
       'In a worker thread, onnxruntime-node needs ORT_DISABLE_TELEMETRY=1 in the environment of the process.',
     );

@@ -1,13 +1,12 @@
+import { openWebGpu } from '../browser/webgpu.ts';
 import { OnnxExecutor } from '../running/executor.ts';
-import { loadWasm } from '../running/wasm.ts';
-import type { Gpu, OnnxOptions, StartedOnnx } from '../running/options.ts';
+import { ONNX_VERSION, type Gpu, type OnnxOptions } from '../running/options.ts';
 
 interface Adapter {
   info: { vendor: string; architecture: string; isFallbackAdapter?: boolean };
 }
 
 const host = globalThis as {
-  crossOriginIsolated?: boolean;
   navigator?: { gpu?: { requestAdapter(options: object): Promise<Adapter | null> } };
 };
 
@@ -31,16 +30,13 @@ async function fetchAsset(named: URL): Promise<ArrayBuffer> {
   );
 }
 
-export async function startOnnx({ provider, threads: asked, staysOnGpu }: OnnxOptions): Promise<StartedOnnx> {
-  if (provider === 'cpu') throw new Error("ONNX Runtime's CPU provider needs Node.");
-  if (provider === 'webgpu') {
-    const binary = await fetchAsset(new URL('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm', import.meta.url));
-    const { openWebGpu } = await import('../browser/webgpu.ts');
-    return { executor: new OnnxExecutor(await openWebGpu(binary, !staysOnGpu)), threads: 1 };
-  }
-  // Threads share memory, which only an isolated page may do.
-  const threads = host.crossOriginIsolated ? asked : 1;
-  const binary = await fetchAsset(new URL('onnxruntime-web/ort-wasm-simd-threaded.wasm', import.meta.url));
-  const script = new URL('onnxruntime-web/ort-wasm-simd-threaded.mjs', import.meta.url);
-  return { executor: new OnnxExecutor(await loadWasm(located(script).href, threads, binary)), threads };
+/** The executor is asynchronous, since a page cannot wait for its GPU. */
+export async function startOnnx({ provider, staysOnGpu }: OnnxOptions): Promise<OnnxExecutor<boolean>> {
+  if (provider === 'cpu') throw new Error("In a page ONNX Runtime serves only for WebGPU. For the CPU, leave executor out.");
+  // The catch lets a bundler build a page that lacks the package.
+  const runtime = await import('onnxruntime-web/webgpu').catch((cause: unknown) => {
+    throw new Error(`WebGPU needs another package: npm install onnxruntime-web@${ONNX_VERSION}`, { cause });
+  });
+  const file = new URL(/* webpackIgnore: true */ 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm', import.meta.url);
+  return new OnnxExecutor(await openWebGpu(runtime, await fetchAsset(file), !staysOnGpu));
 }

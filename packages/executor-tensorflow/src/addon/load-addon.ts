@@ -20,10 +20,6 @@ export function loadAddon(requireTfjs: (name: string) => unknown): void {
   if (!addon || !installation) throw new Error(`Native TensorFlow is not set up. Run \`${SETUP_COMMAND}\`.`);
 
   process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
-  // Activating the conda environment would tell TensorFlow where CUDA's libdevice is.
-  if (installation.origin === 'conda-forge, CUDA') {
-    process.env.XLA_FLAGS ??= `--xla_gpu_cuda_data_dir=${installation.libtensorflow}`;
-  }
   try {
     shieldFromSignals();
     // First, so that a failure leaves no kernels registered.

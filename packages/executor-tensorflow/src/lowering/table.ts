@@ -84,8 +84,8 @@ export const lowerings: Record<PrimitiveName, Lowering> & Partial<Record<Composi
     a.shape.length === 2 && b.shape.length === 2
       ? e.one('MatMul', [a, b], { transpose_a: transposeA, transpose_b: transposeB })
       : e.one('BatchMatMulV2', [a, b], { adj_x: transposeA, adj_y: transposeB }),
-  linear: (e, [x, kernel, bias]: Three) =>
-    sizeOf(x.shape) > 0 ? e.one('_FusedMatMul', [x, kernel, [bias]], { fused_ops: 'BiasAdd' }) : undefined,
+  linear: (e, [x, kernel, bias]: Three, { transposeB }: { transposeB?: boolean }) =>
+    sizeOf(x.shape) > 0 && !transposeB ? e.one('_FusedMatMul', [x, kernel, [bias]], { fused_ops: 'BiasAdd' }) : undefined,
   // oneDNN's softmax gives 0 where it should give NaN. One quick pass tells whether that can have happened.
   softmax(e, [x]: One) {
     const maxima = e.reduce('max', x, [x.shape.length - 1]) as Typed;
@@ -95,5 +95,12 @@ export const lowerings: Record<PrimitiveName, Lowering> & Partial<Record<Composi
     );
   },
   logSoftmax: named('LogSoftmax'),
-  crossEntropy: named('SparseSoftmaxCrossEntropyWithLogits'),
+  crossEntropy(e, [logits, labels]: Two) {
+    const counts = e.op('lessEqual', [0, labels]);
+    const [losses, gradient] = e.emit('SparseSoftmaxCrossEntropyWithLogits', [logits, e.op('max', [labels, 0]) as Typed]);
+    return [
+      e.select(counts, { ...losses!, dtype: 'float32', shape: labels.shape }, 0),
+      e.select(e.reshape(counts, [...labels.shape, 1]), { ...gradient!, dtype: 'float32', shape: logits.shape }, 0),
+    ] as Typed[];
+  },
 };

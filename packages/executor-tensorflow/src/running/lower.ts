@@ -24,6 +24,10 @@ export const inPlace: Record<string, InPlace | undefined> = {
   adam: ([gradient, ...scalars], _, zero) => ['ResourceApplyAdam', [zero, zero, ...scalars, gradient!]],
 };
 
+/** A node that takes indices fails if one is out of range. */
+const canFail = ({ op, attrs }: GraphNode): boolean =>
+  op === 'scan' ? (attrs.body as Graph).nodes.some(canFail) : ['check', 'gather', 'scatterAdd', 'scatterSet'].includes(op);
+
 /** `unrolls` spells out each scan, which gives the same bits as a loop. */
 export function lower(graph: Graph, unrolls: boolean): Lowered {
   return new FunctionWriter(graph, unrolls).finish();
@@ -63,7 +67,8 @@ class FunctionWriter {
     const [graph, emitter, values] = [this.#graph, this.#emitter, this.#values];
     const variableOf = new Map(graph.updates.map((value, index) => [value, this.#variables[index]!]));
     // State must not change before every check has passed.
-    const lastCheck = graph.nodes.findLastIndex(({ op }) => op === 'check');
+    const lastCheck = graph.nodes.findLastIndex(canFail);
+    const fallible: (WrittenNode | undefined)[] = [];
     graph.nodes.forEach((node, place) => {
       emitter.origin = node.origin;
       const inputs = node.inputs.map((input) => values[input]!);
@@ -71,6 +76,7 @@ class FunctionWriter {
       const isInPlace = inPlace[node.op] && place > lastCheck && targets.every((target) => target !== undefined);
       for (const output of isInPlace ? this.#update(node, inputs, targets) : emitter.apply(node.op, inputs, node.attrs))
         values.push(output);
+      if (node.op !== 'check' && canFail(node)) fallible.push(sourceOf(values.at(-1)!).node);
     });
     this.#variables.forEach((variable, index) => this.#assign(variable, values[graph.updates[index]!]!));
     const results = graph.outputs.map((output) => emitter.write('Identity', [values[output]!]).outputs[0]!);
@@ -79,7 +85,7 @@ class FunctionWriter {
     const effects = [...checks, ...this.#writes.map(({ node }) => node)];
     const needed = neededFor([...effects, ...results.map((result) => sourceOf(result).node!)]);
     const nodes = emitter.nodes.filter((node) => needed.has(node));
-    this.#orderWrites(nodes, checks);
+    this.#orderWrites(nodes, [...checks, ...nodes.filter((node) => fallible.includes(node))]);
     const named = new Set(nodes.flatMap(({ inputs }) => inputs));
     const literals = emitter.literals.filter(({ name }) => named.has(name));
     const args = [...values.slice(0, graph.inputs.length), ...this.#variables.map(({ handle }) => handle)];

@@ -6,7 +6,7 @@ export const SETUP_COMMAND = 'npx x-train-setup';
 
 /** What the set-up command chose. It is written last, so what it names is complete. */
 export interface Installation {
-  origin: 'folder' | 'conda-forge, CPU' | 'conda-forge, CUDA' | 'stock installer';
+  origin: 'folder' | 'conda-forge, CPU' | 'stock installer';
   /** The folder with libtensorflow's `lib` and `include`. */
   libtensorflow: string;
   /** The compiled addon, tfjs_binding.node. */

@@ -11,31 +11,21 @@ import { say } from './say.ts';
 /** Later releases need a newer libstdc++ than Debian 12 has. */
 const CONDA_VERSION = '2.18';
 
-/** The CUDA build loads these by name, and does not depend on them. */
-const CUDA_LIBRARIES = [
-  ...['cuda-version=12', 'cudnn=9', 'cuda-cudart', 'cuda-cupti', 'cuda-nvcc-tools', 'cuda-nvvm-tools', 'cuda-nvrtc'],
-  ...['libcublas', 'libcufft', 'libcurand', 'libcusolver', 'libcusparse', 'libnvjitlink'],
-];
-
 export async function fromFolder(libtensorflow: string): Promise<Installation> {
   return { origin: 'folder', libtensorflow, binding: await compileBinding(libtensorflow) };
 }
 
-export async function fromCondaForge(build: 'CPU' | 'CUDA'): Promise<Installation> {
+export async function fromCondaForge(): Promise<Installation> {
   requireCompiler();
-  const variant = build.toLowerCase();
-  const libtensorflow = await cachedFolder(
-    `libtensorflow-${CONDA_VERSION}-${build === 'CUDA' ? 'cudnn' : variant}`,
-    async (folder) => {
-      say(`Downloading libtensorflow ${CONDA_VERSION} (${build}) from conda-forge`);
-      await runProgram('micromamba', [
-        ...['create', '--yes', '--quiet', '--prefix', join(folder, 'env')],
-        ...['--override-channels', '--channel', 'conda-forge', `libtensorflow=${CONDA_VERSION}.*=${variant}*`],
-        ...(build === 'CUDA' ? CUDA_LIBRARIES : []),
-      ]);
-    },
-  ).then((folder) => join(folder, 'env'));
-  return { origin: `conda-forge, ${build}`, libtensorflow, binding: await compileBinding(libtensorflow) };
+  const folder = await cachedFolder(`libtensorflow-${CONDA_VERSION}-cpu`, async (into) => {
+    say(`Downloading libtensorflow ${CONDA_VERSION} from conda-forge`);
+    await runProgram('micromamba', [
+      ...['create', '--yes', '--quiet', '--prefix', join(into, 'env')],
+      ...['--override-channels', '--channel', 'conda-forge', `libtensorflow=${CONDA_VERSION}.*=cpu*`],
+    ]);
+  });
+  const libtensorflow = join(folder, 'env');
+  return { origin: 'conda-forge, CPU', libtensorflow, binding: await compileBinding(libtensorflow) };
 }
 
 export async function fromStockInstaller(): Promise<Installation> {

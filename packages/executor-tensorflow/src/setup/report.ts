@@ -1,8 +1,6 @@
 import { ADDON, currentInstallation, findAddon } from './addon-package.ts';
 import { SETUP_COMMAND, setupHome } from './installation.ts';
-import { findKernels, obstacleToKernels } from './kernels.ts';
-import { findCompiler, findNvidiaGpu, micromambaVersion } from './machine.ts';
-import { missingForGpu } from './missing-for-gpu.ts';
+import { findCompiler, micromambaVersion } from './machine.ts';
 import { type Probe, probeBinding } from './probe-binding.ts';
 
 /** What is installed and what is missing. It changes nothing. */
@@ -27,10 +25,6 @@ export async function report(): Promise<{ isReady: boolean; rows: Record<string,
       : `not ready. Run \`${SETUP_COMMAND}\`.`,
     libtensorflow: library,
     [ADDON]: addon ?? 'missing; set-up fetches it',
-    Kernels:
-      findKernels('auto')?.file ??
-      `missing, so training is slower: ${obstacleToKernels() ?? `run \`${SETUP_COMMAND}\``}.`,
-    CUDA: probe?.usesGpu ? (findNvidiaGpu() ?? 'in use') : `not used. ${missingForGpu()}`,
     micromamba: micromambaVersion() ?? "missing; needed for conda-forge's builds",
     'C++ compiler': findCompiler() ?? 'missing; needed unless the stock installer is used',
     'Set-up folder': setupHome(),

@@ -75,8 +75,8 @@ export const rewrites: Record<string, Rule[] | undefined> = {
     },
     ([y, bias], _, b) => {
       const product = y.shape.length === 2 && y.dtype === 'float32' && from('matMul', y);
-      const isPlain = product && !product.attrs.transposeA && !product.attrs.transposeB;
-      return isPlain && isBias(bias, y) && b.mayFuse('linear', y) && b.op('linear', [...product.inputs, bias]);
+      if (!product || product.attrs.transposeA || !isBias(bias, y) || !b.mayFuse('linear', y)) return undefined;
+      return b.op('linear', [...product.inputs, bias], product.attrs.transposeB ? { transposeB: true } : {});
     },
     ([y, bias], _, b) => {
       const conv = from('conv', y);

@@ -43,10 +43,14 @@ export const executors = new Map<string, StepExecutor>();
 /** Those that go before them, for a caller who can wait. */
 export const asyncExecutors = new Map<string, StepExecutor>();
 
+const executorForSteps = (): StepExecutor | undefined =>
+  (canWait() && asyncExecutors.get(tf.getBackend())) || executors.get(tf.getBackend());
+
 /** Records each call of a step, and runs the graph of what it did. */
 export class StepCompiler {
   fallbackReason: string | undefined;
   readonly #step: Step;
+  readonly #findExecutor: () => StepExecutor | undefined;
   readonly #options: Required<CompileOptions>;
   readonly #root = new Mark();
   /** By the end of their way. The one that ran last comes last. */
@@ -57,7 +61,8 @@ export class StepCompiler {
   #ranGraph = false;
   #evictionsInARow = 0;
 
-  constructor(step: Step, options: CompileOptions) {
+  constructor(step: Step, options: CompileOptions, findExecutor = executorForSteps) {
+    this.#findExecutor = findExecutor;
     const { strict = false, maxGraphs = 512, warn = (message) => console.warn(message) } = options;
     if (!Number.isInteger(maxGraphs) || maxGraphs < 1)
       throw new RangeError(`maxGraphs must be a positive integer, not ${maxGraphs}.`);
@@ -76,7 +81,7 @@ export class StepCompiler {
   call(args: unknown[]): unknown {
     // Inside another compiled step or a gradient, the ops belong to the outer one.
     if (this.#obstacle || recording() || tf.engine().isTapeOn()) return runEagerly(this.#step, args);
-    const executor = (canWait() && asyncExecutors.get(tf.getBackend())) || executors.get(tf.getBackend());
+    const executor = this.#findExecutor();
     if (!executor) {
       this.fallbackReason = "the device 'js' runs no graphs";
       if (this.#options.strict) this.#fallBack(this.fallbackReason);

@@ -12,9 +12,10 @@ export function logProbabilities(logits: tf.Tensor): tf.Tensor {
 
 /** The negative log-probability of each row's label: their mean, or with `shares` their weighted sum. */
 export function labelLoss(logits: tf.Tensor, labels: tf.Tensor, shares?: tf.Tensor): tf.Tensor {
-  const [losses] = withGradient('crossEntropy', [logits, labels], {}, ([dy], { outputs }) => [
+  // A row that does not count is skipped, which spares a language model most of its last product.
+  const counted = shares ? untaped(() => tf.where(tf.greater(shares, 0), labels, tf.scalar(-1, 'int32'))) : labels;
+  const [losses] = withGradient('crossEntropy', [logits, counted], {}, ([dy], { outputs }) => [
     tf.mul(outputs[1]!, tf.expandDims(dy!, 1)),
   ]);
-  // A row that does not count may have a label whose logit is -Infinity.
-  return shares ? tf.sum(tf.mul(tf.where(tf.greater(shares, 0), losses!, 0), shares)) : tf.mean(losses!);
+  return shares ? tf.sum(tf.mul(losses!, shares)) : tf.mean(losses!);
 }

@@ -1,6 +1,14 @@
-export const onnxFolders = (): string[] => [];
+import { needsNode } from '@x/platform';
+
+/** A browser does not tell quick cores from slow ones, and a step waits for its slowest thread. */
+const MAX_DEFAULT_THREADS = 4;
+
+export const startTensorFlow = needsNode('Native TensorFlow', 'Choose another executor.');
+
+export const onnxFolders = async (): Promise<string[]> => [];
 
 export const environmentVariable = (): undefined => undefined;
 
-export const ownCores = (): number =>
-  (globalThis as { navigator?: { hardwareConcurrency?: number } }).navigator?.hardwareConcurrency ?? 1;
+export const ownCores = (): number => Math.min(globalThis.navigator?.hardwareConcurrency ?? 1, MAX_DEFAULT_THREADS);
+
+export const ownMemory = (): undefined => undefined;

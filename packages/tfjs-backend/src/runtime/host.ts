@@ -1,18 +1,27 @@
-import { availableParallelism, cpus } from 'node:os';
+import { availableParallelism, cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { getLocalWorldSize } from '@x/distributed';
-import { ONNX_VERSION } from '@x/executor-onnx';
-import { setupHome } from '@x/executor-tensorflow/internal';
+import { cpuQuota } from './cpu-quota.ts';
+import type { Choice, Wish } from './placement.ts';
+
+/** More threads than these spend their time waiting for each other. */
+const MAX_DEFAULT_THREADS = 64;
+
+export const startTensorFlow = async (wish: Wish): Promise<Choice> => (await import('./start-tensorflow.ts')).start(wish, ownCores());
 
 /** The folder of the set-up home that holds onnxruntime-node. */
-export const FETCHED_ONNX = `onnxruntime-${ONNX_VERSION}`;
-
-export const onnxFolders = (): string[] => [join(setupHome(), FETCHED_ONNX)];
+export async function onnxFolders(): Promise<string[]> {
+  const [{ setupHome }, { ONNX_VERSION }] = await Promise.all([import('@x/executor-tensorflow/internal'), import('@x/executor-onnx')]);
+  return [join(setupHome(), `onnxruntime-${ONNX_VERSION}`)];
+}
 
 export const environmentVariable = (name: string): string | undefined => process.env[name] || undefined;
 
-/** This rank's share of the cores. A launcher may have bound it to that already. */
+/** This rank's share of the cores, or of a container's quota. A launcher may have bound it to that already. */
 export function ownCores(): number {
-  const share = Math.floor((cpus().length || availableParallelism()) / getLocalWorldSize());
-  return Math.max(1, Math.min(availableParallelism(), share));
+  const share = Math.floor(Math.min(cpus().length || availableParallelism(), cpuQuota()) / getLocalWorldSize());
+  return Math.max(1, Math.min(availableParallelism(), share, MAX_DEFAULT_THREADS));
 }
+
+/** This rank's share of the memory of the machine, or of its container, in bytes. */
+export const ownMemory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity) / getLocalWorldSize();

@@ -1,45 +1,46 @@
-import * as tf from '@tensorflow/tfjs';
-import { startOnnx, type OnnxOptions, type StartedOnnx } from '@x/executor-onnx';
+import { findGpu, ONNX_VERSION, startOnnx as startProvider, type OnnxExecutor } from '@x/executor-onnx';
+import { IS_NODE } from '@x/platform';
 import { environmentVariable, onnxFolders, ownCores } from '#platform/runtime/host';
-import { readBack } from '../compile/running/residence.ts';
-import { asyncExecutors, executors } from '../compile/step-compiler.ts';
-import { runEagerOpsOnExecutor } from './eager-on-executor.ts';
-
-export type OnnxProvider = OnnxOptions['provider'];
+import { withThreads, type Choice, type Wish } from './placement.ts';
+import { useKernels } from './start-cpu.ts';
 
 /** More threads than these gain little, and each graph has its own. */
-const MAX_DEFAULT_THREADS = { cpu: 8, wasm: 4, webgpu: 1 };
+const MAX_DEFAULT_THREADS = 8;
 
 /** A provider is started once for each number of threads. */
-const started = new Map<string, StartedOnnx>();
+const started = new Map<string, OnnxExecutor<boolean>>();
 let lastAsked: number | undefined;
 
-async function start(provider: OnnxProvider, asked = lastAsked): Promise<StartedOnnx> {
-  const threads = asked ?? Math.min(ownCores(), MAX_DEFAULT_THREADS[provider]);
-  const key = provider === 'webgpu' ? provider : `${provider} ${threads}`;
+async function useProvider(provider: 'cpu' | 'webgpu', threads: number, asked: number | undefined): Promise<void> {
+  const key = `${provider} ${threads}`;
   const staysOnGpu = environmentVariable('X_TRAIN_ONNX') === 'gpu-only';
-  if (!started.has(key)) started.set(key, await startOnnx({ provider, threads, folders: onnxFolders(), staysOnGpu }));
+  const executor = started.get(key) ?? (await startProvider({ provider, threads, folders: await onnxFolders(), staysOnGpu }));
+  started.set(key, executor);
+  await useKernels(asked, executor);
+}
+
+/** In a page, ONNX Runtime serves only for WebGPU. */
+export async function startOnnx({ device, threads: asked = lastAsked }: Wish): Promise<Choice> {
+  const shared = { executor: 'onnx', backend: 'cpu', version: ONNX_VERSION } as const;
   lastAsked = asked;
-  return started.get(key)!;
-}
+  if (device === 'cpu' || (device === 'auto' && IS_NODE)) {
+    const threads = asked ?? Math.min(ownCores(), MAX_DEFAULT_THREADS);
+    await useProvider('cpu', threads, asked);
+    return {
+      placement: { ...shared, provider: 'cpu', device: 'cpu', threads },
+      line: `Using ONNX Runtime ${ONNX_VERSION} on the CPU, ${withThreads(threads)}.`,
+    };
+  }
 
-/** Makes a provider of ONNX Runtime run steps and large eager ops, and gives the number of its threads. */
-export async function useOnnx(provider: OnnxProvider, asked?: number): Promise<number> {
-  const { executor, threads } = await start(provider, asked);
-  // What cannot wait for a browser's GPU runs in WebAssembly.
-  const immediate = executor.isAsync ? (await start('wasm', asked)).executor : executor;
-  const onCpu = provider === 'webgpu' && !executor.isAsync ? (await start('cpu', asked)).executor : immediate;
-  await useJavaScript();
-  executors.set('cpu', immediate);
-  if (executor.isAsync) asyncExecutors.set('cpu', executor);
-  runEagerOpsOnExecutor(onCpu);
-  return threads;
-}
-
-export async function useJavaScript(): Promise<void> {
-  await readBack();
-  for (const byBackend of [executors, asyncExecutors]) byBackend.delete('cpu');
-  await tf.setBackend('cpu');
-  // Or it prints a banner of its own about the native addon.
-  Object.assign(tf.backend(), { firstUse: false });
+  const gpu = await findGpu().catch(() => undefined);
+  // A Windows without Vulkan still has its software adapter, so this is tried even if none was found.
+  await useProvider('webgpu', 1, asked).catch((cause: Error) => {
+    throw new Error(`No GPU can be used. ${gpu ? cause.message : 'WebGPU finds no adapter.'}`, { cause });
+  });
+  const isSoftware = gpu?.isSoftware !== false;
+  return {
+    placement: { ...shared, provider: 'webgpu', device: 'gpu', threads: 1 },
+    line: `Using ONNX Runtime ${ONNX_VERSION} on WebGPU${gpu ? `: ${gpu.name}` : ''}${isSoftware ? ', a software adapter, which is slow' : ''}.`,
+    isSurprising: isSoftware,
+  };
 }

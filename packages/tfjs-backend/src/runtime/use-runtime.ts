@@ -3,17 +3,15 @@ import { checkOptionNames } from '@x/options';
 import type { PatchedTfjs } from '@x/tfjs-patches';
 import { environmentVariable } from '#platform/runtime/host';
 import { setSeed } from '../random/stream.ts';
-import { chooseExecutor, type Placement } from './choose-executor.ts';
+import { chooseExecutor } from './choose-executor.ts';
 import { patchTfjs } from './patch-tfjs.ts';
-
-const DEVICES = ['auto', 'gpu', 'cpu', 'js'] as const;
-const EXECUTORS = ['auto', 'tensorflow', 'onnx'] as const;
+import { DEVICES, EXECUTORS, type Placement } from './placement.ts';
 
 /** The options of `useRuntime`. */
 export interface RuntimeOptions {
-  /** `cpu` and `gpu` run compiled, `js` is plain JavaScript, and `auto`, the default, is the best that works. */
+  /** `cpu` and `gpu` run compiled, and `js` is plain JavaScript. The default, `auto`, is the CPU, and says so in one line. */
   device?: (typeof DEVICES)[number];
-  /** libtensorflow, ONNX Runtime, or the best that works. Default: the variable `X_TRAIN_EXECUTOR`, else `auto`. */
+  /** What runs compiled steps. Default: the variable `X_TRAIN_EXECUTOR`, else `auto`, which on the CPU is `cpu`, our own kernels. */
   executor?: (typeof EXECUTORS)[number];
   /** Fixes initial weights, dropout and all other random ops. Default 0. */
   seed?: number;
@@ -50,7 +48,7 @@ export async function useRuntime(options: RuntimeOptions = {}): Promise<Runtime>
   }
   const { rank } = connect();
   const tf = patchTfjs();
-  const { placement, line, isSurprising } = await chooseExecutor({ device, executor, threads });
+  const { placement, line, isSurprising } = await chooseExecutor(executor, device, threads);
   setSeed(seed);
   if ((device === 'auto' || isSurprising) && rank === 0) log(line);
   return (current = { tf, seed, ...placement });

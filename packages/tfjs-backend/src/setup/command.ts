@@ -6,8 +6,6 @@ import {
   currentInstallation,
   findAddon,
   install,
-  installKernels,
-  lacksKernels,
   report,
   say,
   setupHome,
@@ -21,11 +19,11 @@ interface Flags extends InstallOptions {
   ifMissing?: boolean;
 }
 
-/** The `x-train-setup` command: installs the executors that this machine can have, and reports on them. */
+/** The `x-train-setup` command: installs the optional executors, and reports on them. */
 async function main(args: readonly string[]): Promise<void> {
   const flags = parseFlags(args);
   const failure = join(setupHome(), 'incomplete');
-  const isSettled = (currentInstallation() && findAddon() && !lacksKernels()) || existsSync(failure);
+  const isSettled = (currentInstallation() && findAddon()) || existsSync(failure);
   if (flags.ifMissing && isSettled && !(await onnxProblem())) return;
 
   // Leaving through exit() ends the program that is running and releases the lock.
@@ -36,15 +34,13 @@ async function main(args: readonly string[]): Promise<void> {
   if (!flags.check) {
     await attempt(installOnnx);
     isInstalled = await attempt(() => install(flags));
-    const isComplete = isInstalled && (await attempt(installKernels));
-    await attempt(() => (isComplete ? rm(failure, { force: true }) : writeFile(failure, '')));
+    await attempt(() => (isInstalled ? rm(failure, { force: true }) : writeFile(failure, '')));
   }
 
   const [tensorflow, onnx] = [await report(), await reportOnnx()];
   const rows = Object.entries({ ...onnx.rows, ...tensorflow.rows });
   const width = Math.max(...rows.map(([name]) => name.length));
   for (const [name, value] of rows) console.log(`${name.padEnd(width)}  ${value}`);
-  if (!tensorflow.isReady) console.log(`\nTraining runs on ONNX Runtime${onnx.isReady ? '' : ', in WebAssembly'}.`);
   const needsTensorFlow = flags.check || flags.libtensorflow !== undefined;
   process.exitCode = (isInstalled && tensorflow.isReady) || (onnx.isReady && !needsTensorFlow) ? 0 : 1;
 }
@@ -63,7 +59,8 @@ function parseFlags(args: readonly string[]): Flags {
   const changes = ['libtensorflow', 'force'];
   return new Command('x-train-setup')
     .description(
-      'Makes training faster. It fetches onnxruntime-node, and sets up native TensorFlow where it can: from the folder ' +
+      "Sets up the executors 'onnx' and 'tensorflow', which training on the CPU does not need. " +
+        'It fetches onnxruntime-node, and sets up native TensorFlow where it can: from the folder ' +
         "you name, else conda-forge's if micromamba is on PATH, else by the stock installer. " +
         'Then it reports what is installed and what is missing.',
     )

@@ -1,10 +1,11 @@
+import { basename } from 'node:path';
 import { findGpu, ONNX_VERSION, startOnnx } from '@x/executor-onnx';
 import { cachedFolder, fetchPackages, lockHome, say } from '@x/executor-tensorflow/internal';
-import { FETCHED_ONNX, onnxFolders } from '../runtime/host.ts';
+import { onnxFolders } from '../runtime/host.ts';
 
 /** Why ONNX Runtime's CPU provider does not run, if it does not. */
-export function onnxProblem(): Promise<string | undefined> {
-  return startOnnx({ provider: 'cpu', threads: 1, folders: onnxFolders() }).then(
+export async function onnxProblem(): Promise<string | undefined> {
+  return startOnnx({ provider: 'cpu', threads: 1, folders: await onnxFolders() }).then(
     () => undefined,
     (error: Error) => error.message,
   );
@@ -15,19 +16,19 @@ export async function installOnnx(): Promise<void> {
   if (!(await onnxProblem())) return;
   const release = await lockHome();
   try {
-    await cachedFolder(FETCHED_ONNX, async (folder) => {
+    await cachedFolder(basename((await onnxFolders())[0]!), async (folder) => {
       say(`Fetching onnxruntime-node ${ONNX_VERSION}`);
       await fetchPackages(folder, { 'onnxruntime-node': ONNX_VERSION });
     });
   } finally {
-    await release();
+    release();
   }
 }
 
 export async function reportOnnx(): Promise<{ isReady: boolean; rows: Record<string, string> }> {
   const [problem, gpu] = [await onnxProblem(), await findGpu()];
   const rows = {
-    'ONNX Runtime': problem ? `only in WebAssembly. ${problem}` : `ready, ${ONNX_VERSION}`,
+    'ONNX Runtime': problem ? `not ready. ${problem}` : `ready, ${ONNX_VERSION}`,
     WebGPU: gpu ? `${gpu.name}${gpu.isSoftware ? ', a software adapter' : ''}` : 'no adapter',
   };
   return { isReady: !problem, rows };

@@ -8,6 +8,9 @@ const isPositive = (b: Builder, x: Value): Value => b.op('less', [0, x]);
 const square = (b: Builder, x: Value): Value => b.mul(x, x);
 const clip = (b: Builder, x: Value, low: Operand, high: Operand): Value => b.op('max', [b.op('min', [x, high]), low]);
 const otherLeg = (b: Builder, x: Value): Value => b.op('sqrt', [b.mul(b.sub(1, x), b.add(1, x))]);
+/** For a huge x, whose square would overflow, asinh and acosh are both ln 2x. */
+const unlessHuge = (b: Builder, x: Value, otherwise: Value): Value =>
+  b.select(b.op('less', [1e9, x]), b.add(b.op('log', [x]), Math.LN2), otherwise);
 
 export const elementwise = {
   not: (b, [x]: One) => b.op('xor', [x, 1]),
@@ -23,9 +26,13 @@ export const elementwise = {
   atan: (b, [x]: One) => b.op('atan2', [x, 1]),
   sinh: (b, [x]: One) => b.mul(b.sub(b.op('expm1', [x]), b.op('expm1', [b.op('neg', [x])])), 0.5),
   cosh: (b, [x]: One) => b.mul(b.add(b.op('exp', [x]), b.op('exp', [b.op('neg', [x])])), 0.5),
-  asinh: (b, [x]: One) =>
-    b.mul(b.op('sign', [x]), b.op('log', [b.add(b.op('abs', [x]), b.op('sqrt', [b.add(square(b, x), 1)]))])),
-  acosh: (b, [x]: One) => b.op('log', [b.add(x, b.op('sqrt', [b.sub(square(b, x), 1)]))]),
+  asinh(b, [x]: One) {
+    const size = b.op('abs', [x]);
+    const small = b.op('log1p', [b.add(size, b.div(square(b, x), b.add(b.op('sqrt', [b.add(square(b, x), 1)]), 1)))]);
+    return b.mul(b.op('sign', [x]), unlessHuge(b, size, small));
+  },
+  acosh: (b, [x]: One) =>
+    unlessHuge(b, x, b.op('log', [b.add(x, b.mul(b.op('sqrt', [b.sub(x, 1)]), b.op('sqrt', [b.add(x, 1)])))])),
   atanh: (b, [x]: One) => b.mul(b.sub(b.op('log1p', [x]), b.op('log1p', [b.op('neg', [x])])), 0.5),
 
   relu: (b, [x]: One) => b.op('max', [x, 0]),

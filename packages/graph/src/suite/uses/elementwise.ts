@@ -3,6 +3,7 @@ import {
   complexes,
   edgePairs,
   edges,
+  exactly,
   flags,
   floats,
   integers,
@@ -46,7 +47,8 @@ const gradient = (make: Make = floats): Use[] => [
 /** The ops that work on each element alone, and those of complex numbers. */
 export const elementwise = {
   ...alike(unary, ['floor', 'ceil', 'round', 'exp', 'expm1', 'log', 'log1p', 'sqrt', 'rsqrt', 'square', 'erf']),
-  ...alike(unary, ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh', 'asinh', 'acosh', 'atanh']),
+  ...alike(unary, ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh', 'atanh']),
+  ...alike(() => [...unary(), [[exactly([1e20, -1e30, 3e38, 1e9])]]], ['asinh', 'acosh']),
   ...alike(unary, ['isNaN', 'sigmoid', 'relu', 'relu6', 'elu', 'selu', 'softplus', 'gelu']),
   neg: () => [...unary(), [[integers(5)]]],
   abs: () => [...unary(), [[integers(5)]]],

@@ -37,6 +37,21 @@ function recurrences(): Use[] {
   );
 }
 
+const someIgnored = exactly([3, -1, 0, 6, -100], [5], 'int32');
+
+function attentions(): Use[] {
+  const plain = { scale: 0.5, causal: false, penalized: false, dropped: false };
+  return [
+    [[floats(2, 3, 5, 4), floats(2, 3, 7, 4), floats(2, 3, 7, 2)], plain],
+    [[floats(2, 3, 5, 4), floats(2, 1, 7, 4), floats(2, 1, 7, 2), floats(2, 1, 1, 7)], { ...plain, causal: true, penalized: true }],
+    [[floats(2, 70, 3), floats(2, 70, 3), floats(2, 70, 17)], { ...plain, causal: true }],
+    [
+      [withNaN(1, 2, 5, 4), floats(2, 5, 4), floats(2, 5, 4), floats(5, 5), zeroOrOne(2, 5, 5)],
+      { ...plain, penalized: true, dropped: true },
+    ],
+  ];
+}
+
 /** Products, and the ops that layers and optimizers are made of. */
 export const network = {
   matMul: () => [
@@ -48,6 +63,7 @@ export const network = {
   ],
   linear: () => [
     [[withNaN(2, 33, 5), floats(5, 32), floats(32)]],
+    [[floats(3, 20), floats(7, 20), floats(7)], { transposeB: true }],
     [[floats(0, 5), floats(5, 2), floats(2)]],
     [[floats(2, 0), floats(0, 3), floats(3)]],
   ],
@@ -59,26 +75,15 @@ export const network = {
     [[withNaN(9, 3, 7), below(7, 3)]],
     [[withSome(-Infinity, 6, 3, 7), below(6, 3)]],
     [[floats(0, 3), below(3, 0)]],
+    [[floats(5, 7), someIgnored]],
   ],
-  attention: () => [
-    [[floats(2, 3, 5, 4), floats(2, 3, 7, 4), floats(2, 3, 7, 2)], { penalized: false, dropped: false }],
-    [
-      [withNaN(1, 2, 5, 4), floats(2, 5, 4), floats(2, 5, 4), floats(5, 5), zeroOrOne(2, 5, 5)],
-      { penalized: true, dropped: true },
-    ],
+  linearCrossEntropy: () => [
+    [[floats(5, 19), floats(19, 600), someIgnored], { transposeB: false, gradient: false }],
+    [[withNaN(40, 9, 19), floats(600, 19), below(600, 9)], { transposeB: true, gradient: true }],
+    [[floats(5, 19), floats(7, 19), someIgnored], { transposeB: true, gradient: true }],
   ],
-  attentionGrad: () =>
-    [[], [zeroOrOne(2, 5, 7)]].map((mask) => [
-      [
-        floats(2, 5, 3),
-        floats(2, 5, 3),
-        positives(2, 5, 7),
-        floats(2, 5, 4),
-        floats(2, 7, 4),
-        floats(2, 7, 3),
-        ...mask,
-      ],
-    ]),
+  attention: attentions,
+  attentionGrad: () => attentions().map((use) => [[...outputOf('attention', use), ...use[0]], use[1]]),
   rowNorm: () => [
     [[withNaN(3, 4, 19), floats(19), floats(19)], { centered: true, epsilon: 1e-5 }],
     [[floats(0, 3), floats(3)], { centered: false, epsilon: 1e-3 }],

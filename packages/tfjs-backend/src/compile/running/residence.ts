@@ -36,7 +36,9 @@ export function storedVariable(variable: tf.Variable, executor: AnyExecutor): St
   } else if (residence.newer === 'tfjs') {
     residence.stored.write(elementsOf(variable));
     residence.newer = undefined;
-  }
+  } else return residence.stored;
+  // A large weight would otherwise be held twice for as long as it is frozen.
+  if (variable.size >= MIN_SIZE_TO_RELEASE && !executor.isAsync) noteNewer(variable, 'executor');
   return residence.stored;
 }
 

@@ -1,0 +1,41 @@
+// Running a list of instructions. A scan is an instruction that runs another such list many times.
+#pragma once
+#include "along-axis.h"
+#include "attention.h"
+#include "channelwise.h"
+#include "indexing.h"
+#include "linear-cross-entropy.h"
+#include "loop.h"
+#include "mat-mul.h"
+
+inline void run(const Scan& scan, Context& context);
+
+/** It stops at the first instruction that fails. */
+inline void run(const List<Instruction>& instructions, Context& context) {
+  for (const Instruction& instruction : instructions) {
+    if (context.failure) return;
+    switch (instruction.opcode) {
+#define CASE(Kind) \
+  case Opcode::Kind: run(instruction.as<Kind>(), context); break;
+      FOR_INSTRUCTIONS(CASE)
+#undef CASE
+    }
+  }
+}
+
+/** A body that can fail is planned for one thread. */
+inline void run(const Scan& scan, Context& context) {
+  context.pool->run(scan.threads, [&](Size thread) {
+    Arena arena{context.scratch(thread)};
+    Base* const bases = arena.take<Base>(scan.cursors.count);
+    Context own{bases, context.pool, arena.next, context.scratchSize};
+    for (Size turn = 0; turn < scan.turns && !own.failure; turn++) {
+      for (Size i = 0; const Cursor& at : scan.cursors) {
+        const Size offset = turn * at.perTurn + thread * at.perThread;
+        bases[i++].start = reinterpret_cast<char*>(at.start(context)) + offset * bytesOf(at.start.type);
+      }
+      run(scan.body, own);
+    }
+    if (own.failure) context.failure = own.failure, context.fault = own.fault;
+  });
+}

@@ -1,0 +1,86 @@
+// The innermost loop of all matrix products: a few rows by a few vectors of the result, summed in registers.
+#pragma once
+#include "vectors.h"
+
+/** c = a · b + addend. The element (i, k) of a is `a[aRows[i] + aDepth[k]]`, so a may be a convolution's windows. */
+struct Tile {
+  const float* a;
+  const Size *aRows, *aDepth;
+  /** Whole vectors are read from b, even where c is narrower. */
+  const float* b;
+  Size bStride, depth, width;
+  float* c;
+  const Size* cRows;
+  /** It may be null, or c itself. */
+  const float* addend;
+  const Size* addendRows;
+};
+
+/** The columns of the widest tile. */
+constexpr Size PANEL = TILE_VECTORS * WIDTH;
+/** More rows than these would need more pointers than there are registers. */
+constexpr int MAX_TILE_ROWS = 8;
+
+constexpr int rowsOfTile(int vectors) { return int(least(MAX_TILE_ROWS, TILE_SUMS / vectors)); }
+
+template <int ROWS, int VECTORS>
+void multiplyTile(const Tile& tile) {
+  Floats sums[ROWS][VECTORS] = {};
+  const float* rows[ROWS];
+  UNROLL for (int i = 0; i < ROWS; i++) {
+    rows[i] = tile.a + tile.aRows[i];
+    UNROLL for (int j = 0; j < VECTORS * WIDTH; j += 16) __builtin_prefetch(tile.c + tile.cRows[i] + j, 1);
+  }
+  const float* b = tile.b;
+  const Size bStride = tile.bStride;
+  for (const Size *k = tile.aDepth, *const end = k + tile.depth; k < end; k++, b += bStride) {
+    Floats right[VECTORS];
+    UNROLL for (int j = 0; j < VECTORS; j++) right[j] = Whole{}.load(b + j * WIDTH);
+    UNROLL for (int i = 0; i < ROWS; i++) {
+      const Floats left = all(rows[i][*k]);
+      UNROLL for (int j = 0; j < VECTORS; j++) sums[i][j] += left * right[j];
+    }
+  }
+
+  const float* const addend = tile.addend;
+  const Part last{int(tile.width - (VECTORS - 1) * WIDTH)};
+  UNROLL for (int i = 0; i < ROWS; i++) {
+    float* const c = tile.c + tile.cRows[i];
+    const float* const more = addend ? addend + tile.addendRows[i] : nullptr;
+    UNROLL for (int j = 0; j < VECTORS; j++) {
+      const Size at = j * WIDTH;
+      if (j < VECTORS - 1 || last.count == WIDTH) Whole{}.store(c + at, addend ? sums[i][j] + Whole{}.load(more + at) : sums[i][j]);
+      else last.store(c + at, addend ? sums[i][j] + last.load(more + at) : sums[i][j]);
+    }
+  }
+}
+
+/** The function for each size of tile, by its vectors and its rows. */
+struct Tiles {
+  void (*of[TILE_VECTORS + 1][MAX_TILE_ROWS + 1])(const Tile&) = {};
+
+  template <int VECTORS = TILE_VECTORS, int ROWS = rowsOfTile(VECTORS)>
+  constexpr Tiles& list() {
+    of[VECTORS][ROWS] = multiplyTile<ROWS, VECTORS>;
+    if constexpr (ROWS > 1) return list<VECTORS, ROWS - 1>();
+    else if constexpr (VECTORS > 1) return list<VECTORS - 1>();
+    else return *this;
+  }
+};
+
+inline constexpr Tiles TILES = Tiles{}.list();
+
+/** Multiplies `height` rows of a by `width` columns of b, whose panels lie `panelStride` apart. */
+inline void multiplyTiles(const Tile& first, Size height, Size width, Size panelStride) {
+  const Size step = rowsOfTile(int((least(width, PANEL) + WIDTH - 1) / WIDTH));
+  Tile tile = first;
+  for (Size row = 0; row < height; row += step) {
+    tile.aRows = first.aRows + row, tile.cRows = first.cRows + row, tile.addendRows = first.addendRows + row;
+    tile.b = first.b;
+    for (Size column = 0; column < width; column += PANEL, tile.b += panelStride) {
+      tile.width = least(PANEL, width - column), tile.c = first.c + column;
+      if (first.addend) tile.addend = first.addend + column;
+      TILES.of[(tile.width + WIDTH - 1) / WIDTH][least(step, height - row)](tile);
+    }
+  }
+}

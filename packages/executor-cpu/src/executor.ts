@@ -1,0 +1,85 @@
+import { optimize, type Elements, type Executor, type Graph, type Program, type Stored, type Type } from '@x/graph';
+import { checkOptionNames } from '@x/options';
+import { loadNative } from '#platform/library/host';
+import { LIMITS } from './instructions/description.ts';
+import type { InstructionSet, KernelLibrary } from './library/library.ts';
+import { loadWasm } from './library/wasm.ts';
+import { fuseLastProduct } from './passes/fuse-last-product.ts';
+import { hasKernel } from './plan-graph.ts';
+import type { Shared } from './running/loaded-plan.ts';
+import { CpuProgram } from './running/program.ts';
+import { StoredMemory } from './running/stored.ts';
+import { Workspace } from './running/workspace.ts';
+
+/** The options of `CpuExecutor.start`. */
+export interface CpuOptions {
+  /** How many threads compute one op, up to 256. Default 1. A page that may not share memory always has one. */
+  threads?: number;
+  /** Holds the kernels to this instruction set. By default they use the best that the machine has. */
+  instructionSet?: InstructionSet | undefined;
+  /** The bytes that one step may use. One that needs more computes some values twice, or is refused. Default: no limit. */
+  memoryLimit?: number | undefined;
+}
+
+/** Runs graphs on the CPU with our own kernels. The bits depend on the threads and the instruction set, and on nothing else. */
+export class CpuExecutor implements Executor {
+  readonly instructionSet: InstructionSet;
+  readonly threads: number;
+  /** Why it runs in WebAssembly, if native kernels were looked for and could not be used. */
+  readonly whyNotNative: string | undefined;
+  readonly #shared: Shared;
+  #isDisposed = false;
+
+  /** Loads the native kernels, or those in WebAssembly where there are none. */
+  static async start(options: CpuOptions = {}): Promise<CpuExecutor> {
+    checkOptionNames('CpuExecutor', options, ['threads', 'instructionSet', 'memoryLimit']);
+    const { threads = 1, instructionSet } = options;
+    if (!Number.isInteger(threads) || threads < 1 || threads > LIMITS.MAX_THREADS)
+      throw new RangeError(`threads must be a whole number from 1 to ${LIMITS.MAX_THREADS}, not ${threads}.`);
+    let native: KernelLibrary | undefined;
+    let whyNotNative: string | undefined;
+    try {
+      if (instructionSet !== 'wasm') native = loadNative?.(instructionSet);
+    } catch (error) {
+      whyNotNative = (error as Error).message;
+    }
+    if (!native && (instructionSet ?? 'wasm') !== 'wasm')
+      throw new RangeError(`The ${instructionSet} kernels cannot be used: ${whyNotNative ?? 'a page has only WebAssembly'}.`);
+    return new CpuExecutor(native ?? (await loadWasm()), { ...options, threads }, whyNotNative);
+  }
+
+  private constructor(library: KernelLibrary, options: CpuOptions & { threads: number }, whyNotNative?: string) {
+    const pool = library.openPool(options.threads);
+    const memoryLimit = Math.min(options.memoryLimit ?? Infinity, library.memoryLimit);
+    this.#shared = { library, pool, workspace: new Workspace(library), memoryLimit };
+    this.instructionSet = library.instructionSet;
+    this.threads = pool.threads;
+    this.whyNotNative = whyNotNative;
+  }
+
+  store(type: Type, elements: Elements): Stored {
+    return new StoredMemory(this.#shared.library, type, elements);
+  }
+
+  /** The graph after the passes, as it is planned. */
+  optimize(graph: Graph): Graph {
+    return fuseLastProduct(optimize(graph, hasKernel));
+  }
+
+  prepare(graph: Graph): Program {
+    return new CpuProgram(this.optimize(graph), this.#shared);
+  }
+
+  /** Ends its threads and frees its workspace. Its programs cannot run after that, but its state can still be read. */
+  dispose(): void {
+    if (this.#isDisposed) return;
+    this.#isDisposed = true;
+    this.#shared.workspace.release();
+    this.#shared.pool.close();
+    this.#shared.pool = { ...this.#shared.pool, run: refuseToRun };
+  }
+}
+
+function refuseToRun(): never {
+  throw new Error('The executor is disposed.');
+}

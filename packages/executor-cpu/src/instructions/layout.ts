@@ -1,0 +1,30 @@
+import { ADDRESSES, INSTRUCTIONS, RECORDS } from './description.ts';
+
+/** How a field lies in a plan, which is a block of 8-byte words. */
+export interface FieldLayout {
+  name: string;
+  /** The type of the field, or of its items. */
+  kind: string;
+  /** A list and an optional field take two words: how far away their items are, and how many. */
+  form: 'plain' | 'list' | 'optional';
+  words: number;
+}
+
+/** An address is a base, an offset in bytes and the type of its elements. An instruction is an opcode and a distance. */
+export function wordsOf(kind: string): number {
+  if (kind in ADDRESSES) return 3;
+  if (kind === 'Instruction') return 2;
+  return layouts.get(kind)?.words ?? 1;
+}
+
+/** The records and then the instructions. Each comes after those that it holds. */
+export const layouts = new Map<string, { fields: FieldLayout[]; words: number }>();
+
+for (const [struct, description] of Object.entries({ ...RECORDS, ...INSTRUCTIONS })) {
+  const fields = Object.entries<string>(description).map(([name, type]): FieldLayout => {
+    const kind = type.replace(/(\[]|\?)$/, '');
+    const form = kind === type ? 'plain' : type.endsWith('?') ? 'optional' : 'list';
+    return { name, kind, form, words: form === 'plain' ? wordsOf(kind) : 2 };
+  });
+  layouts.set(struct, { fields, words: fields.reduce((sum, { words }) => sum + words, 0) });
+}

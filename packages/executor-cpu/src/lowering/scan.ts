@@ -1,0 +1,78 @@
+import { GraphBuilder, sizeOf, valueTypes, type Graph, type Scan, type Type } from '@x/graph';
+import type { Fields } from '../instructions/types.ts';
+import { Buffer, denseView, newFloats, newView, type View } from '../memory/views.ts';
+import { FUNCTIONS } from '../planning/loop-step.ts';
+import { CONSTANTS } from '../planning/place-buffers.ts';
+import { inMemory, type Planned } from '../planning/schedule.ts';
+import { scratchFor } from '../planning/steps.ts';
+import { isComplex } from './complex.ts';
+import { isEmpty, type Planner } from './lowering.ts';
+
+const PRODUCTS = ['matMul', 'linear'];
+
+/** Says which of a body's inputs have a row for each sample, or gives nothing if one sample may depend on another. */
+function batchedInputs({ body, carries, sequences }: Scan): boolean[] | undefined {
+  const batch = body.inputs[0]!.shape[0];
+  const weights = new Set(body.nodes.flatMap(({ op, inputs }) => (PRODUCTS.includes(op) ? inputs.slice(1) : [])));
+  const isBatched = body.inputs.map(({ shape }, i) => i < carries + sequences || (shape.length > 1 && !weights.has(i)));
+  const types = valueTypes(body);
+  const hasRows = (value: number): boolean => types[value]!.shape.length === 2 && types[value]!.shape[0] === batch;
+  const keepsApart = body.nodes.every(({ op, inputs, attrs, outputs }) => {
+    if (op === 'constant') return outputs[0]!.shape.length < 2;
+    if (PRODUCTS.includes(op)) return !attrs.transposeA && !weights.has(inputs[0]!);
+    const isRowwise = op === 'cast' || FUNCTIONS.has(`${op}:float32`) || (['split', 'concat'].includes(op) && attrs.axis === 1);
+    return isRowwise && !inputs.some((input) => weights.has(input));
+  });
+  const isSound =
+    isBatched.every((batched, i) => !batched || hasRows(i)) && [...weights].every((i) => isBatched[i] === false);
+  return keepsApart && isSound && body.outputs.every(hasRows) ? isBatched : undefined;
+}
+
+/** The body for one thread's samples, with the carries as its state. */
+function bodyOfThread({ body, carries }: Scan, divisors: number[]): Graph {
+  const b = new GraphBuilder();
+  const sources = body.inputs.map(({ dtype, shape }, i) => {
+    const type = { dtype, shape: shape.map((size, axis) => (axis === 0 ? size / divisors[i]! : size)) };
+    return i < carries ? b.state(type) : b.input(type);
+  });
+  const values = b.replay(body, sources);
+  const outputs = body.outputs.map((output) => values[output]!);
+  return b.finish(outputs.slice(carries), outputs.slice(0, carries));
+}
+
+/** The body is planned once. Its bases are cursors, which move along the sequences from turn to turn. */
+export function scan(p: Planner, inputs: Planned[], attrs: Scan, ...types: Type[]): Planned[] | undefined {
+  if ([...inputs, ...types].some((type) => isEmpty(type) || isComplex(type))) return undefined;
+  const { schedule } = p;
+  const { body, carries, sequences, reverse } = attrs;
+  const [turns, isBatched] = [inputs[carries]!.shape[0]!, batchedInputs(attrs)];
+  const work = body.nodes.reduce((sum, { outputs }) => sum + sizeOf(outputs[0]!.shape), 0);
+  let threads = isBatched ? schedule.threadsFor(turns * work) : 1;
+  while (threads > 1 && body.inputs[0]!.shape[0]! % threads !== 0) threads--;
+  const divisors = inputs.map((_, i) => (isBatched?.[i] ? threads : 1));
+  const plan = p.planBody(bodyOfThread(attrs, divisors));
+
+  const results = types.map(newView);
+  inputs.slice(0, carries).forEach((first, i) => schedule.write(first, results[i]!));
+  const fixed = (start: View, isShared: boolean): Fields<'Cursor'> => ({
+    start,
+    perTurn: 0,
+    perThread: isShared ? 0 : sizeOf(start.shape) / threads,
+  });
+  const moving = (view: View): Fields<'Cursor'> => {
+    const size = sizeOf(view.shape) / turns;
+    const start = { ...view, offset: view.offset + (reverse ? (turns - 1) * size : 0) };
+    return { start, perTurn: reverse ? -size : size, perThread: size / threads };
+  };
+  const cursors = [
+    fixed(newFloats([threads, plan.workspaceBytes / 4]), false),
+    fixed(denseView([], new Buffer('float32', 1, CONSTANTS)), true),
+    ...inputs
+      .slice(carries)
+      .map((x, i) => (i < sequences ? moving(schedule.dense(x)) : fixed(schedule.dense(x), !isBatched?.[carries + i]))),
+    ...results.map((view, i) => (i < carries ? fixed(view, false) : moving(view))),
+  ];
+  const needs = { scratch: scratchFor(2 * cursors.length, plan.scratch), canFail: plan.steps.some((step) => step.canFail) };
+  schedule.add('Scan', { threads, turns, cursors, body: plan.steps }, needs);
+  return results.map((view, i) => inMemory(types[i]!.dtype, view));
+}

@@ -1,0 +1,63 @@
+import { GraphBuilder, valueTypes, type Graph, type GraphNode, type Value } from '@x/graph';
+
+/** With fewer classes, the logits are too small to matter. */
+const MIN_CLASSES = 2048;
+
+/** A product that only a cross-entropy reads. If there is a gradient, it is scaled by rows and multiplied back. */
+interface Match {
+  product: GraphNode;
+  backward?: { scale: number; product: GraphNode };
+}
+
+function findMatches(graph: Graph): Map<GraphNode, Match> {
+  const types = valueTypes(graph);
+  const readers = types.map((): (GraphNode | undefined)[] => []);
+  const firstOutputs = new Map<GraphNode, number>();
+  let count = graph.inputs.length + graph.state.length;
+  for (const node of graph.nodes) {
+    for (const input of node.inputs) readers[input]!.push(node);
+    firstOutputs.set(node, (count += node.outputs.length) - node.outputs.length);
+  }
+  for (const value of [...graph.outputs, ...graph.updates]) readers[value]!.push(undefined);
+  const onlyReader = (value: number, op: string): GraphNode | undefined =>
+    readers[value]!.length === 1 && readers[value]![0]?.op === op ? readers[value]![0] : undefined;
+
+  const matches = new Map<GraphNode, Match>();
+  for (const product of graph.nodes) {
+    if (product.op !== 'matMul' || product.attrs.transposeA || product.outputs[0]!.shape[1]! < MIN_CLASSES) continue;
+    const loss = onlyReader(firstOutputs.get(product)!, 'crossEntropy');
+    if (!loss) continue;
+    const gradient = firstOutputs.get(loss)! + 1;
+    if (readers[gradient]!.length === 0) matches.set(loss, { product });
+    const scaling = onlyReader(gradient, 'mul');
+    const scale = scaling?.inputs.find((input) => input !== gradient);
+    const back = scaling && onlyReader(firstOutputs.get(scaling)!, 'matMul');
+    if (!back || back.inputs[1] !== product.inputs[1] || (types[scale!]!.shape.at(-1) ?? 1) !== 1) continue;
+    if (!back.attrs.transposeA && back.attrs.transposeB !== product.attrs.transposeB)
+      matches.set(loss, { product, backward: { scale: scale!, product: back } });
+  }
+  return matches;
+}
+
+/** Joins a language model's last product to its loss, if that product's weights are frozen, so that no logits are stored. */
+export function fuseLastProduct(graph: Graph): Graph {
+  const matches = graph.nodes.some(({ op }) => op === 'crossEntropy') ? findMatches(graph) : undefined;
+  if (!matches?.size) return graph;
+  const b = new GraphBuilder();
+  const values = [...graph.inputs.map((type) => b.input(type)), ...graph.state.map((type) => b.state(type))];
+  const valuesOf = (numbers: readonly number[]): Value[] => numbers.map((number) => values[number]!);
+  const replacements = new Map<GraphNode, () => Value>();
+  for (const node of graph.nodes) {
+    b.origin = node.origin;
+    const outputs = b.apply(node.op, valuesOf(node.inputs), node.attrs);
+    const { product, backward } = matches.get(node) ?? {};
+    if (product) {
+      const attrs = { transposeB: product.attrs.transposeB, gradient: backward !== undefined };
+      const [losses, dx] = b.apply('linearCrossEntropy', valuesOf([...product.inputs, node.inputs[1]!]), attrs);
+      outputs[0] = losses!;
+      if (backward) replacements.set(backward.product, () => b.mul(dx!, values[backward.scale]!));
+    }
+    values.push(...(replacements.has(node) ? [replacements.get(node)!()] : outputs));
+  }
+  return b.finish(valuesOf(graph.outputs), valuesOf(graph.updates));
+}

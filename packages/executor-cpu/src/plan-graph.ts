@@ -1,0 +1,139 @@
+// The planner turns a graph into instructions for the kernels, and gives every value a place in memory. Its stages:
+//
+// 1. Lowering (`lowering/`) visits each node. A transpose, slice or broadcast becomes a view of memory, an elementwise op
+//    or a reduction joins a fused loop, and anything else becomes an instruction of its own.
+// 2. Scheduling (`planning/schedule.ts`) keeps a loop open for more ops until something outside it reads its result.
+// 3. New state is written over the old where nothing reads that later and nothing can still fail.
+// 4. Placement (`planning/place-buffers.ts`) lets buffers whose lives do not overlap share the workspace.
+//
+// For `w - rate * (xᵀ · dy)`, the transpose is a view of x, the product is a `MatMul` into a new buffer, and the other
+// two ops open a loop. The loop closes when its result is claimed as the new w, and it writes that in the old one's place.
+import { Builder, expand, inferTypes, isComposite, NodeError, sizeOf } from '@x/graph';
+import type { Attrs, Graph, Type, Value } from '@x/graph';
+import { complex, isComplex, lowerComplex } from './lowering/complex.ts';
+import { isEmpty, type Plan, type Planner } from './lowering/lowering.ts';
+import { lowerings } from './lowering/table.ts';
+import { Buffer, denseView, elementTypeOf, isWholeBuffer, newView, shapeInMemory, sizeInMemory } from './memory/views.ts';
+import type { ElementType } from './memory/views.ts';
+import type { Constants } from './planning/constants.ts';
+import { FUNCTIONS } from './planning/loop-step.ts';
+import { CONSTANTS, lifetimes, placeBuffers } from './planning/place-buffers.ts';
+import { inMemory, Schedule, type Planned } from './planning/schedule.ts';
+import type { Step } from './planning/steps.ts';
+
+/** What a graph and the bodies of its scans are planned with. */
+export interface Target {
+  threads: number;
+  constants: Constants;
+  /** Makes the error for each instruction that can fail, from the value at fault. A failure's number counts from 1. */
+  failures: ((value: number) => Error)[];
+}
+
+const CASTS: Record<string, string> = { float32: 'toFloat32', int32: 'toInt32', bool: 'toBool' };
+
+export const hasKernel = (op: string): boolean => Object.hasOwn(lowerings, op) || FUNCTIONS.has(`${op}:float32`);
+
+/** Plans a graph whose inputs, state and outputs each lie at a base of their own. */
+export function planGraph(graph: Graph, target: Target, stateTypes = graph.state.map(elementTypeOf)): Plan {
+  return new GraphPlanner(target).plan(graph, stateTypes);
+}
+
+class GraphPlanner extends Builder implements Planner {
+  readonly schedule: Schedule;
+  readonly constants: Constants;
+  readonly #target: Target;
+  /** The buffers that are to be an output or new state. */
+  readonly #claimed = new Set<Buffer>();
+
+  constructor(target: Target) {
+    super();
+    this.#target = target;
+    this.constants = target.constants;
+    this.schedule = new Schedule(target.threads);
+  }
+
+  plan(graph: Graph, stateTypes: ElementType[]): Plan {
+    let base = CONSTANTS + 1;
+    const inputs = graph.inputs.map((type) => new Buffer(elementTypeOf(type), sizeInMemory(type), base++));
+    const state = graph.state.map((type, index) => new Buffer(stateTypes[index]!, sizeInMemory(type), base++));
+    const buffers = [...inputs, ...state];
+    const sources = [...graph.inputs, ...graph.state].map((type, index) => this.#valueIn(buffers[index]!, type));
+    const values = this.replay(graph, sources);
+
+    for (const output of graph.outputs) this.#claim(values[output]!).base = base++;
+    const changes = state.flatMap((old, index): [Buffer, Buffer][] => {
+      const value = values[graph.updates[index]!]!;
+      return value === sources[inputs.length + index] || isEmpty(value) ? [] : [[old, this.#claim(value)]];
+    });
+    for (const buffer of this.#claimed) this.schedule.complete(buffer);
+    const steps = this.schedule.takeSteps();
+    this.#updateState(steps, changes);
+    steps.push(...this.schedule.takeSteps());
+    const scratch = steps.reduce((most, step) => Math.max(most, step.scratch ?? 0), 0);
+    return { steps, scratch, workspaceBytes: placeBuffers(steps) };
+  }
+
+  planBody(body: Graph): Plan {
+    return planGraph(body, { ...this.#target, threads: 1 });
+  }
+
+  check(checked: Planned, low: number, end: number, message: (value: number) => string): void {
+    const { origin } = this;
+    const failure = this.#target.failures.push((value) => new NodeError(message(value), origin));
+    const [values, count] = [this.schedule.dense(checked), sizeOf(checked.shape)];
+    this.schedule.add('CheckRange', { failure, count, values, low, end }, { canFail: true });
+  }
+
+  apply(op: string, inputs: readonly Value[], attrs: Attrs = {}): Value[] {
+    const types = inferTypes(op, inputs, attrs);
+    if (op !== 'check' && types.every(isEmpty)) return types.map((type) => this.#valueIn(newView(type).buffer, type));
+    if (inputs.some(isComplex) || op === 'complex')
+      return isComposite(op) ? expand(this, op, inputs, attrs) : [lowerComplex(this, op, inputs, attrs, types[0]!)];
+    const lowered = this.#lower(op, inputs as Planned[], attrs, types);
+    return lowered ? [lowered].flat() : expand(this, op, inputs, attrs);
+  }
+
+  #lower(op: string, inputs: Planned[], attrs: Attrs, types: Type[]): Planned | Planned[] | undefined {
+    const lowering = lowerings[op as keyof typeof lowerings];
+    if (lowering) return lowering(this, inputs as never, attrs as never, ...types);
+    if (op === 'cast' && inputs[0]!.dtype === attrs.dtype) return inputs;
+    const name = `${op === 'cast' ? CASTS[attrs.dtype as string] : op}:${elementTypeOf(inputs.at(-1)!)}`;
+    const isAlike = types.every(({ shape }) => sizeOf(shape) === sizeOf(types[0]!.shape));
+    return isAlike && FUNCTIONS.has(name) ? this.schedule.map(name, inputs, types) : undefined;
+  }
+
+  #valueIn(buffer: Buffer, type: Type): Value {
+    const view = denseView(shapeInMemory(type), buffer);
+    if (!isComplex(type)) return inMemory(type.dtype, view);
+    const [real, imag] = this.apply('unstack', [inMemory('float32', view)], { axis: view.shape.length - 1 });
+    return complex(real!, imag!);
+  }
+
+  /** Gives a buffer that holds the value and nothing else, and has no place yet. */
+  #claim(given: Value): Buffer {
+    if (isEmpty(given)) return newView(given).buffer;
+    const axis = given.shape.length;
+    const value = (isComplex(given) ? this.op('stack', [given.real, given.imag], { axis }) : given) as Planned;
+    let view = this.schedule.view(value);
+    if (!isWholeBuffer(view) || view.buffer.base !== undefined || this.#claimed.has(view.buffer))
+      this.schedule.write(value, (view = newView(value)));
+    this.#claimed.add(view.buffer);
+    return view.buffer;
+  }
+
+  /** New state is written in the old one's place if nothing reads that later or can still fail, and else copied there. */
+  #updateState(steps: Step[], changes: [old: Buffer, next: Buffer][]): void {
+    const lives = lifetimes(steps);
+    const lastToFail = steps.findLastIndex(({ canFail }) => canFail);
+    for (const [old, next] of changes) {
+      const [written, read] = [lives.get(next)!.first, lives.get(old)?.last ?? -1];
+      if (written > lastToFail && (read < written || (read === written && steps[written]!.mayOverwrite?.(next, old)))) {
+        next.base = old.base;
+        continue;
+      }
+      const dtype = next.type === 'int32' ? 'int32' : 'float32';
+      this.schedule.write(inMemory(dtype, denseView([next.size], next)), denseView([old.size], old));
+      this.schedule.complete(old);
+    }
+  }
+}

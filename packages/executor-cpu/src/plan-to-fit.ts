@@ -1,0 +1,44 @@
+import type { Graph } from '@x/graph';
+import type { Plan } from './lowering/lowering.ts';
+import { megabytes, type ElementType } from './memory/views.ts';
+import { rematerialize } from './passes/rematerialize.ts';
+import { planGraph, type Target } from './plan-graph.ts';
+import { Constants } from './planning/constants.ts';
+
+/** The share of the memory that state and workspace may take. The rest is for Node, the data and the checkpoints. */
+const USABLE_SHARE = 0.8;
+
+export interface FittedPlan extends Plan {
+  constants: Int32Array;
+  failures: Target['failures'];
+}
+
+interface Room {
+  threads: number;
+  stateTypes: ElementType[];
+  stateBytes: number;
+  memoryLimit: number;
+}
+
+
+/** Plans a graph. If that needs too much memory, the backward pass computes values again instead of keeping them. */
+export function planToFit(graph: Graph, { threads, stateTypes, stateBytes, memoryLimit }: Room): FittedPlan {
+  function attempt(candidate: Graph): FittedPlan {
+    const target: Target = { threads, constants: new Constants(), failures: [] };
+    return { ...planGraph(candidate, target, stateTypes), constants: target.constants.block, failures: target.failures };
+  }
+  const bytesOf = ({ workspaceBytes, scratch }: Plan): number => workspaceBytes + 4 * scratch * threads;
+  const available = USABLE_SHARE * memoryLimit - stateBytes;
+
+  let plan = attempt(graph);
+  // A share that is estimated from the excess may fall short, and then all that can be is computed again.
+  for (const share of [Math.min(1, 1.1 - available / bytesOf(plan)), 1]) {
+    if (bytesOf(plan) > available) plan = attempt(rematerialize(graph, share));
+  }
+  if (stateBytes + bytesOf(plan) <= memoryLimit) return plan;
+  throw new RangeError(
+    `A step needs ${megabytes(stateBytes)} for its weights and optimizer, and ${megabytes(bytesOf(plan))} to compute in, ` +
+      `but only ${megabytes(memoryLimit)} can be used. Take smaller batches and accumulate their gradients, ` +
+      'shorten the samples, or train fewer weights, as with LoRA.',
+  );
+}

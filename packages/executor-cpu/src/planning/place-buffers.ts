@@ -1,0 +1,53 @@
+import type { Buffer } from '../memory/views.ts';
+import { roundUp, type Step } from './steps.ts';
+
+/** The first of a run's bases. Its constants follow, and then its inputs, its state and its outputs. */
+export const WORKSPACE = 0;
+export const CONSTANTS = 1;
+
+/** The bytes that so many elements take in the workspace, where each buffer starts on a line of the cache. */
+export const alignedBytes = (size: number): number => roundUp(4 * size, 64);
+
+/** The first and the last step that uses each buffer. */
+export function lifetimes(steps: readonly Step[]): Map<Buffer, { first: number; last: number }> {
+  const lives = new Map<Buffer, { first: number; last: number }>();
+  steps.forEach(({ buffers }, now) => {
+    for (const buffer of buffers) {
+      const life = lives.get(buffer);
+      if (life) life.last = now;
+      else lives.set(buffer, { first: now, last: now });
+    }
+  });
+  return lives;
+}
+
+/** Gives each buffer that has no place the first gap in the workspace that fits it. Gives the workspace's bytes. */
+export function placeBuffers(steps: readonly Step[]): number {
+  const lives = lifetimes(steps);
+  /** The buffers that are in use, in the order of their offsets. */
+  const placed: Buffer[] = [];
+  let bytes = 0;
+  steps.forEach((step, now) => {
+    const isSpent = (buffer: Buffer): boolean => lives.get(buffer)!.last === now && placed.includes(buffer);
+    const spent = step.buffers.filter(isSpent);
+    for (const buffer of step.buffers) {
+      if (buffer.base !== undefined) continue;
+      buffer.base = WORKSPACE;
+      const reused = spent.findIndex((read) => step.mayOverwrite?.(buffer, read));
+      if (reused >= 0) {
+        const [read] = spent.splice(reused, 1) as [Buffer];
+        buffer.offset = read.offset;
+        placed[placed.indexOf(read)] = buffer;
+        continue;
+      }
+      const own = alignedBytes(buffer.size);
+      let at = 0;
+      for (; at < placed.length && buffer.offset + own > placed[at]!.offset; at++)
+        buffer.offset = placed[at]!.offset + alignedBytes(placed[at]!.size);
+      placed.splice(at, 0, buffer);
+      bytes = Math.max(bytes, buffer.offset + own);
+    }
+    for (const buffer of step.buffers) if (isSpent(buffer)) placed.splice(placed.indexOf(buffer), 1);
+  });
+  return bytes;
+}

@@ -1,0 +1,106 @@
+import { allocate, valueTypes, type Elements, type Graph, type Type } from '@x/graph';
+import { encode } from '../instructions/encode.ts';
+import type { KernelLibrary, Pool } from '../library/library.ts';
+import { sizeInMemory } from '../memory/views.ts';
+import type { FittedPlan } from '../plan-to-fit.ts';
+import { alignedBytes, CONSTANTS, WORKSPACE } from '../planning/place-buffers.ts';
+import { Memory, readElements, writeElements } from './memory.ts';
+import type { StoredMemory } from './stored.ts';
+import type { Workspace } from './workspace.ts';
+
+/** What the programs of one executor share. */
+export interface Shared {
+  library: KernelLibrary;
+  pool: Pool;
+  workspace: Workspace;
+  memoryLimit: number;
+}
+
+/** Native kernels read an input, or write an output, of so many elements in its typed array. Smaller ones are copied. */
+const MIN_SIZE_IN_PLACE = 4096;
+
+/** An input or an output. It has an offset in the workspace unless it is used in place. */
+interface Port {
+  type: Type;
+  base: number;
+  offset: number | undefined;
+}
+
+/** A plan in the kernels' memory: its bases, its constants and its instructions. */
+export class LoadedPlan {
+  readonly #shared: Shared;
+  readonly #memory: Memory;
+  readonly #instructionsAt: number;
+  readonly #failures: FittedPlan['failures'];
+  readonly #scratch: number;
+  readonly #scratchAt: number;
+  readonly #inputs: Port[];
+  readonly #outputs: Port[];
+  readonly #workspaceBytes: number;
+  readonly #addresses: Float64Array;
+  /** The lower and the upper half of each of the addresses. */
+  readonly #bases: Uint32Array;
+  #haveBasesMoved = false;
+
+  constructor(graph: Graph, plan: FittedPlan, shared: Shared) {
+    const { library, pool } = (this.#shared = shared);
+    this.#failures = plan.failures;
+    this.#scratch = alignedBytes(plan.scratch) / 4;
+    this.#scratchAt = plan.workspaceBytes;
+    let end = this.#scratchAt + pool.threads * 4 * this.#scratch;
+    const portOf = (type: Type, base: number): Port => {
+      const size = sizeInMemory(type);
+      if (library.addressOf && size >= MIN_SIZE_IN_PLACE && type.dtype !== 'bool') return { type, base, offset: undefined };
+      return { type, base, offset: (end += alignedBytes(size)) - alignedBytes(size) };
+    };
+    const [types, firstOutput] = [valueTypes(graph), CONSTANTS + 1 + graph.inputs.length + graph.state.length];
+    this.#inputs = graph.inputs.map((type, index) => portOf(type, CONSTANTS + 1 + index));
+    this.#outputs = graph.outputs.map((output, index) => portOf(types[output]!, firstOutput + index));
+    this.#workspaceBytes = end;
+    this.#addresses = new Float64Array(firstOutput + graph.outputs.length);
+    this.#bases = new Uint32Array(2 * this.#addresses.length);
+
+    const instructions = encode(plan.steps);
+    const constantsAt = alignedBytes(this.#bases.length);
+    this.#instructionsAt = constantsAt + alignedBytes(plan.constants.length);
+    this.#memory = new Memory(library, this.#instructionsAt + instructions.byteLength);
+    library.write(this.#place(CONSTANTS, this.#memory.address + constantsAt), plan.constants);
+    library.write(this.#memory.address + this.#instructionsAt, instructions);
+  }
+
+  run(inputs: readonly Elements[], state: readonly StoredMemory[]): Elements[] {
+    const { library, pool } = this.#shared;
+    const start = this.#memory.address;
+    const workspace = this.#place(WORKSPACE, this.#shared.workspace.reserve(this.#workspaceBytes));
+    this.#inputs.forEach(({ base, offset }, index) => {
+      if (offset === undefined) this.#place(base, library.addressOf!(inputs[index]!));
+      else writeElements(library, this.#place(base, workspace + offset), inputs[index]!);
+    });
+    const firstState = CONSTANTS + 1 + inputs.length;
+    for (let index = 0; index < state.length; index++) this.#place(firstState + index, state[index]!.address);
+    const inPlace = this.#outputs.map(({ type, base, offset }) => {
+      const elements = offset === undefined ? allocate(type) : undefined;
+      this.#place(base, elements ? library.addressOf!(elements) : workspace + offset!);
+      return elements;
+    });
+    if (this.#haveBasesMoved) library.write(start, this.#bases);
+    this.#haveBasesMoved = false;
+
+    const failure = pool.run(start + this.#instructionsAt, start, workspace + this.#scratchAt, this.#scratch);
+    if (failure) throw this.#failures[failure - 1]!(pool.fault());
+    return this.#outputs.map(({ type, offset }, index) => inPlace[index] ?? readElements(library, workspace + offset!, type));
+  }
+
+  dispose(): void {
+    this.#memory.dispose();
+    this.#shared.workspace.release(this.#workspaceBytes);
+  }
+
+  #place(base: number, address: number): number {
+    if (this.#addresses[base] === address) return address;
+    this.#addresses[base] = this.#bases[2 * base] = address;
+    this.#bases[2 * base + 1] = address / 2 ** 32;
+    this.#haveBasesMoved = true;
+    return address;
+  }
+}

@@ -1,0 +1,40 @@
+// Models are published in 16 bits, so their weights often lose nothing in half the memory.
+
+export type NarrowType = 'bfloat16' | 'float16';
+
+const bitsOf = ({ buffer, byteOffset, length }: Float32Array): Uint32Array => new Uint32Array(buffer, byteOffset, length);
+
+/** The 16-bit type that holds all of these exactly, if one does. Zeros alone, as of an optimizer, are about to change. */
+export function narrowTypeOf(values: Float32Array): NarrowType | undefined {
+  const bits = bitsOf(values);
+  let seen = 0;
+  for (let index = 0; index < bits.length && (seen & 0x1fff) === 0; index++) seen |= bits[index]!;
+  if (seen === 0 || (seen & 0x1fff) !== 0) return undefined;
+  if ((seen & 0xffff) === 0) return 'bfloat16';
+  for (let index = 0; index < values.length; index++)
+    if (!(Math.abs(values[index]!) <= 65504 && Number.isInteger(values[index]! * 2 ** 24))) return undefined;
+  return 'float16';
+}
+
+export function narrow(values: Float32Array, type: NarrowType, halves: Uint16Array): void {
+  const bits = bitsOf(values);
+  if (type === 'bfloat16') {
+    for (let index = 0; index < bits.length; index++) halves[index] = bits[index]! >>> 16;
+    return;
+  }
+  for (let index = 0; index < bits.length; index++) {
+    const size = Math.abs(values[index]!);
+    const rest = size < 2 ** -14 ? size * 2 ** 24 : ((bits[index]! & 0x7fffffff) >>> 13) - (112 << 10);
+    halves[index] = ((bits[index]! >>> 16) & 0x8000) | rest;
+  }
+}
+
+export function widen(halves: Uint16Array, type: NarrowType, values: Float32Array): void {
+  const bits = bitsOf(values);
+  for (let index = 0; index < bits.length; index++) {
+    const half = halves[index]!;
+    if (type === 'bfloat16') bits[index] = half << 16;
+    else if (half & 0x7c00) bits[index] = ((half & 0x8000) << 16) | (((half & 0x7fff) + (112 << 10)) << 13);
+    else values[index] = (half & 0x3ff) * (half & 0x8000 ? -(2 ** -24) : 2 ** -24);
+  }
+}

@@ -1,0 +1,37 @@
+export const DEVICES = ['auto', 'gpu', 'cpu', 'js'] as const;
+export const EXECUTORS = ['auto', 'cpu', 'tensorflow', 'onnx'] as const;
+
+export type ExecutorName = Exclude<(typeof EXECUTORS)[number], 'auto'>;
+
+/** What a caller of `useRuntime` asked of an executor. */
+export interface Wish {
+  device: 'auto' | 'gpu' | 'cpu';
+  threads: number | undefined;
+}
+
+/** Where things run. */
+export interface Placement {
+  /** What runs compiled steps. There is none on the device `js`. */
+  executor: ExecutorName | null;
+  /** The executor `cpu` is `native` or `wasm`. For `onnx`, it is ONNX Runtime's provider. */
+  provider?: 'native' | 'wasm' | 'cpu' | 'webgpu';
+  /** tfjs's name for the backend of eager ops: `tensorflow` is libtensorflow; `cpu` hands all but small ops to our kernels. */
+  backend: 'tensorflow' | 'cpu';
+  device: 'gpu' | 'cpu' | 'js';
+  threads: number;
+  /** The version of what computes: our kernels, libtensorflow, ONNX Runtime, or tfjs on the device `js`. */
+  version: string;
+  /** With the executor `cpu`, the instruction set of the kernels. */
+  kernels?: string;
+}
+
+/** An executor that has been started. */
+export interface Choice {
+  placement: Placement;
+  /** One line that says what was chosen. */
+  line: string;
+  /** Whether that must be said even to a caller who named the device. */
+  isSurprising?: boolean;
+}
+
+export const withThreads = (count: number): string => `${count} thread${count > 1 ? 's' : ''}`;

@@ -1,0 +1,87 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import * as tf from '@tensorflow/tfjs';
+import { getLocalRank, getLocalWorldSize } from '@x/distributed';
+import { TensorFlowExecutor } from '@x/executor-tensorflow';
+import { loadAddon, mendBinding, missingForGpu, runOnAddon } from '@x/executor-tensorflow/internal';
+import type { Type } from '@x/graph';
+import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches/internal';
+import { executors } from '../compile/step-compiler.ts';
+import type { NativeBackend } from '../data/native-backend.ts';
+import { checkingIndices } from './check-indices.ts';
+import { withThreads, type Choice, type Wish } from './placement.ts';
+
+interface NativeSettings {
+  device: 'gpu' | 'cpu';
+  threads: number;
+  version: string;
+}
+
+/** TensorFlow reads its settings once in a process. */
+let started: NativeSettings | undefined;
+
+/** Makes native TensorFlow the backend, or throws an error that says what is missing. */
+export async function start({ device, threads }: Wish, cores: number): Promise<Choice> {
+  started ??= await load(device === 'gpu' ? device : 'cpu', threads, cores);
+  if (device === 'gpu' && started.device !== 'gpu') throw new Error(missingForGpu());
+  if ((device === 'cpu' && started.device !== 'cpu') || (threads ?? started.threads) !== started.threads) {
+    throw new Error(
+      `TensorFlow already runs on the ${started.device} with ${started.threads} threads, and that cannot change in a process. ` +
+        'Give device and threads to the first call of useRuntime.',
+    );
+  }
+  await tf.setBackend('tensorflow');
+  const where = started.device === 'gpu' ? 'the GPU' : `the CPU, ${withThreads(started.threads)}`;
+  return {
+    placement: { executor: 'tensorflow', backend: 'tensorflow', ...started },
+    line: `Using native TensorFlow ${started.version} on ${where}.`,
+  };
+}
+
+async function load(device: 'gpu' | 'cpu', asked: number | undefined, cores: number): Promise<NativeSettings> {
+  const { env } = process;
+  const threads =
+    [asked, Number(env.TF_NUM_INTRAOP_THREADS)].find((count) => Number.isInteger(count) && count! > 0) ?? cores;
+  env.TF_CPP_MIN_LOG_LEVEL ??= '3';
+  env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
+  env.TF_NUM_INTRAOP_THREADS = String(threads);
+  env.TF_NUM_INTEROP_THREADS ??= String(threads);
+  // TensorFlow leaves it off on some processors, where its convolutions then take twice as long.
+  if (process.arch === 'x64') env.TF_ENABLE_ONEDNN_OPTS ??= '1';
+  if (device === 'cpu') env.CUDA_VISIBLE_DEVICES = '-1';
+  else if (getLocalWorldSize() > 1) chooseOwnGpu();
+  if (device !== 'cpu' && ['/dev/nvidiactl', '/dev/dxg'].some((file) => existsSync(file))) {
+    // Products in full float32, and the same bits on every run, which an exact resume needs.
+    env.NVIDIA_TF32_OVERRIDE ??= '0';
+    env.TF_DETERMINISTIC_OPS ??= '1';
+  }
+
+  loadAddon(createRequire(import.meta.url));
+  await tf.setBackend('tensorflow');
+  const backend = tf.backend() as NativeBackend;
+  backend.binding = mendBinding(backend.binding);
+  registerGraphOp(backend);
+  repairKernelsOf('tensorflow');
+  const executor = new TensorFlowExecutor();
+  executors.set('tensorflow', backend.isUsingGpuDevice ? checkingIndices(executor) : executor);
+  const { TF_Version: version } = backend.binding;
+  return { device: backend.isUsingGpuDevice ? 'gpu' : 'cpu', threads, version };
+}
+
+/** Eager ops of a graph take the executor's way to TensorFlow's kernels, so both paths compute alike. */
+function registerGraphOp(backend: NativeBackend): void {
+  const kernelFunc: tf.KernelFunc = (call) => {
+    const [inputs, { op, attrs }] = [call.inputs as unknown as tf.Tensor[], call.attrs as unknown as GraphOpAttrs];
+    const handles = backend
+      .getInputTensorIds(inputs)
+      .map((id, index) => ({ id, dtype: inputs[index]!.dtype as Type['dtype'], shape: inputs[index]!.shape }));
+    return runOnAddon(backend.binding, op, handles, attrs).map((output) => backend.createOutputTensor(output));
+  };
+  tf.registerKernel({ kernelName: GRAPH_OP, backendName: 'tensorflow', kernelFunc });
+}
+
+function chooseOwnGpu(): void {
+  const installed = process.platform === 'linux' ? readdirSync('/dev').filter((name) => /^nvidia\d+$/.test(name)) : [];
+  const gpus = process.env.CUDA_VISIBLE_DEVICES?.split(',') ?? installed.map((_, index) => String(index));
+  if (gpus.length > 0) process.env.CUDA_VISIBLE_DEVICES = gpus[getLocalRank() % gpus.length];
+}
