@@ -1,12 +1,12 @@
 import { TensorFlowExecutor } from '@x/executor-tensorflow';
 import { GraphBuilder } from '@x/graph';
 import { expect, test } from 'vitest';
-import { hasTensorFlow } from './support.ts';
+import { hasTensorFlow } from '../../../tooling/test-tools/src/index.ts';
 
 const PAIR = { dtype: 'float32', shape: [2] };
 const pair = Float32Array.of(1, 2);
 
-test.skipIf(!hasTensorFlow)(
+test.skipIf(!hasTensorFlow())(
   'what does not fit a program is an error, and never reaches native memory',
   () => {
     const executor = new TensorFlowExecutor();

@@ -17,6 +17,7 @@ test.skipIf(!testsWebGpu)(
   async () => {
     const site = scratchDir();
     await build({
+      loader: { '.wasm': 'binary' },
       entryPoints: [pathOf('fixtures/on-webgpu.ts')],
       outdir: site,
       bundle: true,

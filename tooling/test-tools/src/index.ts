@@ -11,3 +11,4 @@ export const testsWebGpu = Boolean(process.env.X_TRAIN_TEST_WEBGPU);
  * users install, which also starts faster. Otherwise it gets the sources.
  */
 export const packageFlags = process.env.X_TRAIN_TEST_BUILD ? [] : ['--conditions=@x/source'];
+export { hasTensorFlow } from './has-tensorflow.ts';

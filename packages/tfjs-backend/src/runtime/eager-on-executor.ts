@@ -25,6 +25,8 @@ function elementsIn({ inputs, attrs }: Call): number {
   let count = sizeOf((attrs?.attrs as { shape?: number[] } | undefined)?.shape ?? []);
   for (const name in inputs) {
     if (inputs[name]?.dtype === 'string') return 0;
+    // JavaScript's kernels get complex numbers wrong when they broadcast.
+    if (inputs[name]?.dtype === 'complex64') return Infinity;
     count += inputs[name] ? sizeOf(inputs[name].shape) : 0;
   }
   return count * sizeOf((attrs?.reps as number[] | undefined) ?? []) * Number(attrs?.depth ?? 1);

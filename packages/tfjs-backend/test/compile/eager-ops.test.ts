@@ -2,10 +2,11 @@ import { Builder } from '@x/graph';
 import { executorTests } from '@x/graph/suite';
 import { graphOps } from '@x/tfjs-patches/internal';
 import { test } from 'vitest';
+import { hasTensorFlow } from '../../../../tooling/test-tools/src/index.ts';
 import { useRuntime } from '../../src/index.ts';
 import { oracle } from './oracle.ts';
 
-const { tf } = await useRuntime({ device: 'cpu', executor: 'tensorflow' });
+const { tf } = await useRuntime({ device: 'cpu', executor: hasTensorFlow() ? 'tensorflow' : 'cpu' });
 
 class OpByOp extends Builder {
   apply = (op, inputs, attrs) => graphOps(op, inputs, attrs);
@@ -30,6 +31,6 @@ function onJavaScript(graph, inputs) {
   return outputs;
 }
 
-test.each(executorTests.filter(({ name }) => /^\w+$/.test(name)))('$name, eagerly on the addon', ({ run }) =>
+test.skipIf(!hasTensorFlow()).each(executorTests.filter(({ name }) => /^\w+$/.test(name)))('$name, eagerly on the addon', ({ run }) =>
   run(eager, onJavaScript),
 );

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
+import { hasTensorFlow } from '../../../../tooling/test-tools/src/index.ts';
 import {
   compile,
   createTrainStep,
@@ -15,9 +16,10 @@ import { at, expectClose, wave } from '../support.ts';
 
 const strict = { strict: true };
 const quiet = { warn() {} };
+const EXECUTORS = ['cpu', 'onnx', ...(hasTensorFlow() ? ['tensorflow'] : [])];
 const { tf } = await useRuntime({ device: 'cpu' });
 
-describe.each(['tensorflow', 'onnx'])('on %s, a compiled function', (executor) => {
+describe.each(EXECUTORS)('on %s, a compiled function', (executor) => {
   /** Calls twice, as the second call skips what it can. */
   async function expectValues(body, x, expected, options = strict) {
     await useRuntime({ device: 'cpu', executor });
@@ -195,7 +197,7 @@ test('Normalization takes its statistics as typed arrays', () => {
   expect(layer.getConfig().mean).toEqual([1, 3]);
 });
 
-describe.each(['tensorflow', 'onnx'])('on %s', (executor) => {
+describe.each(EXECUTORS)('on %s', (executor) => {
   test.each([
     [1, 1.3, 0.1, 4],
     [0, 0.7, 0.1, 7],

@@ -1,9 +1,10 @@
-import { TensorFlowExecutor } from '@x/executor-tensorflow';
+import { CpuExecutor } from '@x/executor-cpu';
 import { expect, test, vi } from 'vitest';
 import { Adam, createEvalStep, createTrainStep, crossEntropy, Ema, useRuntime, weightState } from '../../src/index.ts';
 import { at, expectClose, labels, typicalGrowth, wave, weightsOf } from '../support.ts';
 
 const { tf } = await useRuntime({ device: 'cpu' });
+const kernels = await CpuExecutor.start();
 const { binding } = tf.backend();
 const batch = (i, rows = 8) => ({ x: wave([rows, 4], i), y: labels(rows, 3, i) });
 
@@ -61,7 +62,7 @@ test('a tensor taken from a weight is not changed by later in-place updates', as
 test('between steps of different graphs, the state stays in the executor', async () => {
   const { train } = await setUp({ accumulate: 2 });
   train(0, 40);
-  const stored = new TensorFlowExecutor().store({ dtype: 'int32', shape: [] }, Int32Array.of(1));
+  const stored = kernels.store({ dtype: 'int32', shape: [] }, Int32Array.of(1));
   const copies = ['read', 'write'].map((method) => vi.spyOn(Object.getPrototypeOf(stored), method));
   train(40, 60);
   stored.read();

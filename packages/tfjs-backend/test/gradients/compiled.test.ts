@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { hasTensorFlow } from '../../../../tooling/test-tools/src/index.ts';
 import { compile } from '../../src/compile/compile.ts';
 import { useRuntime } from '../../src/runtime/use-runtime.ts';
 import { cases } from './sweep/cases.ts';
@@ -29,7 +30,8 @@ test('every op of the sweep, and its gradient, compiles and agrees with the eage
   compiled.dispose();
 });
 
-test('no op or gradient leaks a handle of the addon', () => {
+test.skipIf(!hasTensorFlow())('no op or gradient leaks a handle of the addon', async () => {
+  await useRuntime({ device: 'cpu', executor: 'tensorflow' });
   const run = () => tf.tidy(() => void allGradients(inputsAt(1)));
   // Constants get their handles on first use.
   run();

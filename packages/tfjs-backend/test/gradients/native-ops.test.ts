@@ -1,7 +1,9 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test as anyTest, vi } from 'vitest';
+import { hasTensorFlow } from '../../../../tooling/test-tools/src/index.ts';
 import { useRuntime } from '../../src/runtime/use-runtime.ts';
 
-const { tf } = await useRuntime({ device: 'cpu' });
+const test = anyTest.skipIf(!hasTensorFlow());
+const { tf } = await useRuntime({ device: 'cpu', executor: hasTensorFlow() ? 'tensorflow' : 'cpu' });
 
 /** The TensorFlow ops that a function runs, less those that only relabel a shape. */
 function opsOf(run) {

@@ -1,5 +1,5 @@
 import { startOnnx } from '@x/executor-onnx';
-import { TensorFlowExecutor } from '@x/executor-tensorflow';
+import { CpuExecutor } from '@x/executor-cpu';
 import { GraphBuilder, inferTypes } from '@x/graph';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { testsWebGpu } from '../../../../tooling/test-tools/src/index.ts';
@@ -76,20 +76,19 @@ function run(executor, uses) {
   return values;
 }
 
-const tensorflow = new TensorFlowExecutor();
+const kernels = await CpuExecutor.start();
 
-describe.each(['cpu', 'wasm', ...(testsWebGpu ? ['webgpu'] : [])])('on %s', (provider) => {
+describe.each(['cpu', ...(testsWebGpu ? ['webgpu'] : [])])('on %s', (provider) => {
   let executor;
-  beforeAll(async () => void ({ executor } = await startOnnx({ provider, threads: 2 })));
+  beforeAll(async () => void (executor = await startOnnx({ provider, threads: 2 })));
   test('a sum of large integers keeps its digits', () => {
     const b = new GraphBuilder();
     const program = executor.prepare(b.finish([b.reduce('sum', b.input({ dtype: 'int32', shape: [2, 2000] }), [0])]));
     expect(program.run([new Int32Array(4000).fill(2 ** 29 + 1)], [])[0][0]).toBe(2 ** 30 + 2);
   });
 
-  // Wasm has the CPU's graphs, and only its own way to hold their results.
-  test.each(cases.filter(([name]) => provider !== 'wasm' || name === 'updates'))(
-    '%s is as on libtensorflow',
-    (_, uses) => expectClose(run(executor, uses), run(tensorflow, uses), 1e-3),
+  test.each(cases)(
+    '%s is as on our kernels',
+    (_, uses) => expectClose(run(executor, uses), run(kernels, uses), 1e-3),
   );
 });

@@ -13,7 +13,7 @@ const run = (code, variables = {}) =>
     timeout: 100_000,
   }).trim();
 
-test('without libtensorflow, auto takes ONNX Runtime, whose telemetry is off before it loads', () => {
+test("ONNX Runtime's telemetry is off before it loads", () => {
   const code = `
     const { dlopen } = process;
     process.dlopen = (module, file, ...rest) => {
@@ -21,26 +21,24 @@ test('without libtensorflow, auto takes ONNX Runtime, whose telemetry is off bef
       return dlopen(module, file, ...rest);
     };
     const { useRuntime } = await import('./src/index.ts');
-    const { executor, provider } = await useRuntime({ device: 'cpu' });
+    const { executor, provider } = await useRuntime({ device: 'cpu', executor: 'onnx' });
     console.log(executor, provider);
   `;
   expect(run(code, { X_TRAIN_HOME: scratchDir() })).toBe('telemetry off: 1\nonnx cpu');
 });
 
-test('in WebAssembly steps are synchronous, on threads that let the process end', () => {
+test("a worker thread refuses ONNX Runtime if only its own copy of the environment turns telemetry off", () => {
   const code = `
-    const { compile, useRuntime } = await import('./src/index.ts');
-    const { tf } = await useRuntime({ threads: 2, log: console.log });
-    const square = compile((x) => x.matMul(x).mean(), { strict: true });
-    console.log(square(tf.ones([300, 300])).arraySync() | 0, typeof Worker);
+    const { Worker } = await import('node:worker_threads');
+    const inWorker = "import('./src/index.ts').then((x) => x.useRuntime({ device: 'cpu', executor: 'onnx' }))";
+    const options = { eval: true, execArgv: ['--conditions=@x/source'], env: { ORT_DISABLE_TELEMETRY: '1' } };
+    new Worker(inWorker, options).on('error', (error) => console.log(error.message));
   `;
-  expect(run(code, { X_TRAIN_EXECUTOR: 'onnx', X_TRAIN_ONNX: 'wasm' })).toMatch(
-    /^Using ONNX Runtime [\d.]+ in WebAssembly, 2 threads\. .*x-train-setup.*\n300 undefined$/,
-  );
+  expect(run(code)).toMatch(/needs ORT_DISABLE_TELEMETRY=1 in the environment of the process/);
 });
 
 test.each([
-  [{ executor: 'xla' }, /executor must be one of auto, tensorflow, onnx, not xla/],
+  [{ executor: 'tpu' }, /executor must be one of auto, cpu, .*onnx, not tpu/],
   [{ executor: 'onnx', device: 'js' }, /'js' has no executor/],
 ])('%j is refused', (options, message) => expect(useRuntime(options)).rejects.toThrow(message));
 
@@ -57,30 +55,10 @@ const picturesModel = ({ layers, sequential }) =>
     ],
   });
 
-test('large eager ops run on the executor, give what JavaScript gives, and leave no tensor', async () => {
-  const predict = async (options) => {
-    const { tf } = await useRuntime(options);
-    const [model, { data, shape }] = [picturesModel(tf), wave([16, 12, 12, 3])];
-    const before = tf.memory().numTensors;
-    const output = tf.tidy(() => model.predict(tf.tensor(data, shape)).dataSync());
-    expect(tf.memory().numTensors).toBe(before);
-    return output;
-  };
-  expectClose(await predict({ device: 'cpu', executor: 'onnx' }), await predict({ device: 'js' }), 1e-4);
-
-  // Only JavaScript adds in doubles.
-  const { tf } = await useRuntime({ device: 'cpu', executor: 'onnx' });
-  const row = new Float32Array(4096)
-    .fill(1)
-    .fill(2 ** 30, 0, 1)
-    .fill(-(2 ** 30), -1);
-  expect(tf.matMul(tf.tensor(row, [1, 4096]), tf.ones([4096, 2])).dataSync()[0]).not.toBe(4094);
-});
-
 describe.each([['the CPU', 'cpu'], ...(testsWebGpu ? [['WebGPU', 'gpu']] : [])])('on %s', (_, device) => {
   test('a model goes on training on the other executor as it would have, and bad labels are errors', async () => {
     const train = async (executors) => {
-      const { tf } = await useRuntime({ device: 'cpu', executor: 'tensorflow' });
+      const { tf } = await useRuntime({ device: 'cpu', executor: 'cpu' });
       const model = picturesModel(tf);
       const options = {
         model,
@@ -96,12 +74,12 @@ describe.each([['the CPU', 'cpu'], ...(testsWebGpu ? [['WebGPU', 'gpu']] : [])])
       expect(() => step(at(99), { x: wave([4, 12, 12, 3]), y: labels(4, 9) })).toThrow(/label|class/i);
       return weightsOf(model);
     };
-    expectClose(await train(['tensorflow', 'onnx']), await train(['tensorflow', 'tensorflow']), 1e-4);
+    expectClose(await train(['cpu', 'onnx']), await train(['cpu', 'cpu']), 1e-4);
   });
 });
 
 test.skipIf(!testsWebGpu)(
-  'auto passes WebGPU in software over, and a caller who asks for it is told',
+  'a GPU is taken only if it is asked for, and the caller is told if it is software',
   async ({ skip }) => {
     const log = vi.fn();
     expect(await useRuntime({ device: 'gpu', executor: 'onnx', log })).toMatchObject({
