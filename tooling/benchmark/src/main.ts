@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { findTool } from '../../test-tools/src/find-tool.ts';
-import { peerCommand } from './peer.ts';
+import { modelFolder, pythonCommand } from './peer.ts';
+import { published, qwen, scaledModel, type Published } from './published.ts';
 import { runners } from './runners.ts';
-import { miniLm } from './runners/imported.ts';
-import { meanOfModels, printSummary, type Result } from './summary.ts';
+import { meansOf, printSummary, type Result } from './summary.ts';
 import { median, type Timing } from './timing.ts';
 import { scaled, workloads, type Scale, type Workload } from './workloads.ts';
 
@@ -20,6 +20,8 @@ interface Flags extends Scale {
   json?: boolean;
 }
 
+const GROUPS: Record<string, string[] | undefined> = { models: Object.keys(workloads), published: Object.keys(published) };
+const FROM_FOLDERS: Record<string, Published | undefined> = { ...published, qwen };
 const PEERS = ['ignite', 'ignite-compiled'];
 const RUNNERS = [...new Set(Object.values(runners).flatMap(Object.keys)), ...PEERS];
 const measure = fileURLToPath(new URL('measure.ts', import.meta.url));
@@ -31,14 +33,14 @@ function factor(text: string): number {
 
 const program = new Command('npm run bench --')
   .description('Times each workload, one runner after the other, on the CPU.')
-  .addOption(new Option('--workload <names...>', 'only these').choices([...Object.keys(runners), 'models']))
+  .addOption(new Option('--workload <names...>', 'only these').choices([...Object.keys(runners), ...Object.keys(GROUPS)]))
   .addOption(new Option('--runner <names...>', 'only in these ways').choices(RUNNERS))
   .option('--peer', 'also time PyTorch under Ignite, installed from conda-forge with micromamba')
   .option('--no-torch-compile', 'leave out torch.compile')
-  .option('--python <path>', 'a Python that has PyTorch, Ignite, transformers and onnx already')
+  .option('--python <path>', 'a Python that has PyTorch, Ignite, transformers and PEFT already')
   .addOption(
     new Option('--executor <name>', 'what runs our graphs')
-      .choices(['auto', 'tensorflow', 'onnx'])
+      .choices(['auto', 'cpu', 'xla', 'tensorflow', 'onnx'])
       .env('X_TRAIN_EXECUTOR'),
   )
   .option('--batch <factor>', 'multiply the batch size', factor, 1)
@@ -60,11 +62,15 @@ function commandsOf(workload: string): [runner: string, command: string[]][] {
     if (ranks && !mpiexec) console.error(`Leaving out ${runner}: MPICH's mpiexec is not on PATH.`);
     else commands.push([runner, mpiexec ? [mpiexec, '-n', String(ranks), ...command] : command]);
   }
-  const model = workload === 'minilm' ? miniLm : (workloads as Record<string, Workload>)[workload];
-  for (const runner of model ? PEERS : workload === 'loop' ? ['ignite'] : []) {
+  const [small, real] = [(workloads as Record<string, Workload>)[workload], FROM_FOLDERS[workload]];
+  for (const runner of (small ?? real) ? PEERS : workload === 'loop' ? ['ignite'] : []) {
     const isCompiled = runner === 'ignite-compiled';
     if (!flags.runner?.includes(runner) && !(flags.peer && (flags.torchCompile || !isCompiled))) continue;
-    commands.push([runner, peerCommand(workload, model && scaled(model, flags), isCompiled)]);
+    const model = real && scaledModel(real, flags);
+    const command = model
+      ? pythonCommand('published_time.py', JSON.stringify(model), modelFolder(model))
+      : pythonCommand('step_time.py', workload, JSON.stringify(small ? scaled(small, flags) : {}));
+    commands.push([runner, [...command, ...(isCompiled ? ['--compile'] : [])]]);
   }
   return commands;
 }
@@ -85,9 +91,9 @@ function medians(timings: Timing[]): Timing {
   return Object.fromEntries(entries) as Timing;
 }
 
-// Only PyTorch can write minilm's file.
-const usual = Object.keys(runners).filter((name) => name !== 'minilm' || flags.peer);
-const chosen = (flags.workload ?? usual).flatMap((name) => (name === 'models' ? Object.keys(workloads) : name));
+// Only transformers can write the published models' folders, and Qwen takes minutes.
+const usual = Object.keys(runners).filter((name) => name !== 'qwen' && (flags.peer || !(name in published || name === 'peak')));
+const chosen = (flags.workload ?? usual).flatMap((name) => GROUPS[name] ?? name);
 const plan = chosen.map((workload) => [workload, commandsOf(workload)] as const).filter(([, { length }]) => length > 0);
 if (plan.length === 0) program.error('None of these workloads has one of these runners.');
 const results: Result[] = [];
@@ -101,6 +107,5 @@ for (const [workload, commands] of plan) {
     if (flags.json) console.log(JSON.stringify(results.at(-1)));
   });
 }
-const mean = meanOfModels(results);
 if (!flags.json) printSummary(results);
-else if (mean) console.log(JSON.stringify(mean));
+else for (const mean of meansOf(results)) console.log(JSON.stringify(mean));

@@ -1,8 +1,10 @@
 import { plainTransformer } from './plain-transformer.ts';
+import { published, qwen, scaledModel } from './published.ts';
 import { timeFit } from './runners/fit.ts';
-import { miniLm, timeImported } from './runners/imported.ts';
 import { timeLoading, timeTransform } from './runners/loading.ts';
 import { timeLogging } from './runners/logging.ts';
+import { timePeak } from './runners/peak.ts';
+import { timePublished } from './runners/published.ts';
 import { timeSaving } from './runners/saving.ts';
 import { longGru, timeLengths } from './runners/sequences.ts';
 import { timeLoop, timeStep } from './runners/step.ts';
@@ -23,7 +25,8 @@ const SMALL = ['mlp', 'cnn', 'lstm', 'transformer'];
 
 function modelRunners(workload: Workload, isOnRequest: boolean): Record<string, Runner> {
   return {
-    fit: { time: (scale) => timeFit(scaled(workload, scale)), isOnRequest },
+    fit: { time: (scale) => timeFit(scaled(workload, scale)), isOnRequest: true },
+    'fit-on-runtime': { time: (scale) => timeFit(scaled(workload, scale), true), isOnRequest },
     eager: { time: (scale) => timeStep(scaled(workload, scale), false), isOnRequest },
     compiled: { time: (scale) => timeStep(scaled(workload, scale), true), isOnRequest },
     trainer: { time: (scale) => timeTrainer(scaled(workload, scale)) },
@@ -37,7 +40,13 @@ export const runners: Record<string, Record<string, Runner>> = {
   ...Object.fromEntries(
     Object.entries(workloads).map(([name, workload]) => [name, modelRunners(workload, !SMALL.includes(name))]),
   ),
-  minilm: { trainer: { time: (scale) => timeImported(scaled(miniLm, scale)) } },
+  ...Object.fromEntries(
+    Object.entries({ ...published, qwen }).map(([name, model]) => [
+      name,
+      { trainer: { time: (scale: Scale) => timePublished(scaledModel(model, scale)) } },
+    ]),
+  ),
+  peak: { 'multiply-add': { time: timePeak } },
   loop: { eager: { time: timeLoop } },
   loading: { loader: { time: () => timeLoading(false) }, reuseBuffers: { time: () => timeLoading(true) } },
   logging: { loggers: { time: timeLogging } },

@@ -1,3 +1,4 @@
+import { published } from './published.ts';
 import type { Timing } from './timing.ts';
 import { workloads } from './workloads.ts';
 
@@ -22,14 +23,19 @@ function fastestPeer(results: Result[], workload: string): number {
   return times.length > 0 ? Math.min(...times) : NaN;
 }
 
-/** Over the models that were timed on both sides, if there are several. */
-export function meanOfModels(results: Result[]): (Result & { timesPyTorch: number; models: number }) | undefined {
-  const pairs = Object.keys(workloads)
+type Mean = Result & { timesPyTorch: number; models: number };
+
+/** One for the published models and one for the small ones, each over those that were timed on both sides. */
+export const meansOf = (results: Result[]): Mean[] =>
+  [meanOf(results, published, 'geometric-mean-published'), meanOf(results, workloads, 'geometric-mean')].flat();
+
+function meanOf(results: Result[], models: object, workload: string): Mean | [] {
+  const pairs = Object.keys(models)
     .map((name) => ({ ours: figure(results, name, 'trainer'), theirs: fastestPeer(results, name) }))
     .filter(({ ours, theirs }) => ours && theirs);
-  if (pairs.length < 2) return undefined;
+  if (pairs.length < 2) return [];
   return {
-    workload: 'geometric-mean',
+    workload,
     runner: 'trainer',
     msPerStep: rounded(geometricMean(pairs.map(({ ours }) => ours))),
     timesPyTorch: rounded(geometricMean(pairs.map(({ ours, theirs }) => theirs / ours))),
@@ -55,19 +61,22 @@ function say(value: number, text: string): void {
 export function printSummary(results: Result[]): void {
   const get = figure.bind(undefined, results);
   const models = Object.keys(workloads);
-  printTable([...models, 'minilm'], (name) => ({
+  say(1000 / get('peak', 'multiply-add'), "the machine's peak: # GFLOP/s");
+  printTable([...Object.keys(published), 'qwen', ...models], (name) => ({
     'Trainer, ms': get(name, 'trainer'),
     'PyTorch, ms': get(name, 'ignite'),
     'torch.compile, ms': get(name, 'ignite-compiled'),
     'x PyTorch': fastestPeer(results, name) / get(name, 'trainer'),
+    'GFLOP/s': (1000 * get(name, 'ignite', 'gflop')) / get(name, 'trainer'),
     'first step, s': get(name, 'trainer', 'firstStepMs') / 1000,
     'peak, MB': get(name, 'trainer', 'peakMb'),
     "x PyTorch's peak": get(name, 'trainer', 'peakMb') / get(name, 'ignite', 'peakMb'),
   }));
-  const mean = meanOfModels(results);
-  if (mean) say(mean.timesPyTorch, `geometric mean of ${mean.models} models: # times PyTorch's speed`);
+  for (const { workload, models: count, timesPyTorch } of meansOf(results))
+    say(timesPyTorch, `${workload} of ${count} models: # times PyTorch's speed`);
   printTable(models, (name) => ({
     'fit, ms': get(name, 'fit'),
+    'fit on our runtime, ms': get(name, 'fit-on-runtime'),
     'eager, ms': get(name, 'eager'),
     'compiled, ms': get(name, 'compiled'),
     'x fit': get(name, 'fit') / get(name, 'compiled'),

@@ -7,6 +7,8 @@ export interface Timing {
   peakMb?: number;
   /** How many weights are trained. */
   parameters?: number;
+  /** The arithmetic of one step, as PyTorch counts it. */
+  gflop?: number;
 }
 
 /** One that warms up, and five that count, as in step_time.py. */

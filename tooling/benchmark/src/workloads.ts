@@ -64,7 +64,7 @@ export function scaled(workload: Workload, scale: Scale): Workload {
   };
 }
 
-function random(shape: number[], below?: number): NdArray {
+export function random(shape: number[], below?: number): NdArray {
   const data = new (below ? Int32Array : Float32Array)(tf.util.sizeFromShape(shape));
   for (let index = 0; index < data.length; index++) data[index] = Math.random() * (below ?? 1);
   return { data, shape };

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import * as tf from '@tensorflow/tfjs';
-import type { NdArray } from '@x/train';
+import { useRuntime, type NdArray } from '@x/train';
 import { loadAddon } from '../../../../packages/executor-tensorflow/src/addon/load-addon.ts';
 import { timePasses, type Timing } from '../timing.ts';
 import { randomBatches, type Workload } from '../workloads.ts';
@@ -9,10 +9,13 @@ function toTensor({ data, shape }: NdArray): tf.Tensor {
   return tf.tensor(data as tf.TypedArray, [...shape]);
 }
 
-/** Stock `model.fit`. The addon is loaded, but `useRuntime` is not called, so nothing is repaired or tuned. */
-export async function timeFit(workload: Workload): Promise<Timing> {
-  loadAddon(createRequire(import.meta.resolve('@tensorflow/tfjs')));
-  await tf.setBackend('tensorflow');
+/** Stock `model.fit`: on the bare addon, which takes `npm run setup`, or after `useRuntime`. */
+export async function timeFit(workload: Workload, isOnRuntime = false): Promise<Timing> {
+  if (isOnRuntime) await useRuntime({ device: 'cpu' });
+  else {
+    loadAddon(createRequire(import.meta.resolve('@tensorflow/tfjs')));
+    await tf.setBackend('tensorflow');
+  }
   const model = workload.makeModel(workload);
   // Its steps are slow, so a pass has fewer.
   const batches = randomBatches({ ...workload, steps: Math.ceil(workload.steps / 4) });

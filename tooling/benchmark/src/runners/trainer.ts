@@ -1,5 +1,5 @@
 import { Adam, crossEntropy, DataLoader, Events, inMemory, namedVariables, Trainer, useRuntime } from '@x/train';
-import type { Model, RuntimeOptions } from '@x/train';
+import type { AnyModel, FitData, Model, RuntimeOptions } from '@x/train';
 import { PASSES, timingOf, type Timing } from '../timing.ts';
 import { randomRows, type Workload } from '../workloads.ts';
 
@@ -16,6 +16,11 @@ export async function timeTrainer(
 
   const start = performance.now();
   const trainer = new Trainer({ model, optimizer: new Adam({ lr: 1e-3 }), loss: crossEntropy() });
+  return timeFitting(trainer, model, loader, start);
+}
+
+/** The first step's time counts from `start`. */
+export async function timeFitting(trainer: Trainer, model: AnyModel, loader: FitData & { length?: number }, start: number): Promise<Timing> {
   const stamps: number[] = [];
   let firstStepMs = 0;
   trainer.on(Events.ITERATION_COMPLETED({ once: 1 }), () => (firstStepMs = performance.now() - start));
@@ -26,5 +31,5 @@ export async function timeTrainer(
     (sum, { size, trainable }) => sum + (trainable ? size : 0),
     0,
   );
-  return { ...timingOf(stamps, steps), firstStepMs, peakMb: process.resourceUsage().maxRSS / 1024, parameters };
+  return { ...timingOf(stamps, loader.length!), firstStepMs, peakMb: process.resourceUsage().maxRSS / 1024, parameters };
 }
