@@ -15,8 +15,10 @@ export interface FileLockOptions {
   temporary?: boolean;
 }
 
-/** Windows keeps readers from locked bytes, so the one that is locked lies past the end. */
-const LOCKED_BYTE = 2 ** 30;
+/** Windows keeps readers from locked bytes, so there one byte past the end is locked. macOS locks only whole files. */
+const LOCKED_RANGE = process.platform === 'win32' ? [2 ** 30, 1] : [];
+/** Some cluster file systems are mounted without locks, and Alpine has no build of the addon. A run there must still work. */
+const NO_LOCKS = /^(ENOLCK|ENOTSUP|ENOSYS|UNKNOWN|ADDON_NOT_FOUND|ERR_DLOPEN_FAILED|CANNOT_LOAD)$/;
 
 const held = new Map<string, { fd: number; holders: number }>();
 let hasWarned = false;
@@ -25,7 +27,8 @@ const identityOf = (stats: BigIntStats | undefined): string => `${stats?.dev}:${
 
 /** Locks a file, which is made if need be, or gives undefined if another holds it. It never waits. */
 export function tryLockFile(file: string, { reentrant, temporary }: FileLockOptions = {}): FileLock | undefined {
-  const fd = openSync(file, 'a');
+  // Windows refuses to lock a file that is open only for appending.
+  const fd = openSync(file, 'a+');
   const identity = identityOf(fstatSync(fd, { bigint: true }));
   const isStillThere = (): boolean => identityOf(statSync(file, { bigint: true, throwIfNoEntry: false })) === identity;
   const lock = held.get(identity) ?? { fd, holders: 0 };
@@ -63,9 +66,14 @@ function lockDescriptor(fd: number, file: string): boolean {
   try {
     // Its version is pinned, since 1.6 crashes Node 20 as it loads.
     const native = createRequire(import.meta.url)('fs-native-extensions');
-    return native.tryLock(fd, LOCKED_BYTE, 1) as boolean;
+    return native.tryLock(fd, ...LOCKED_RANGE) as boolean;
   } catch (error) {
-    // Some cluster file systems are mounted without locks, and a run there must still work.
+    const { code = '' } = error as NodeJS.ErrnoException;
+    if (code === 'EBUSY' || code === 'EACCES') return false;
+    if (!NO_LOCKS.test(code)) {
+      closeSync(fd);
+      throw error;
+    }
     const cause = (error as Error).message.split('\n')[0];
     if (!hasWarned) console.warn(`${file} cannot be locked (${cause}). Let only one process use its folder.`);
     hasWarned = true;

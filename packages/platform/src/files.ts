@@ -1,7 +1,7 @@
 import { access, constants, mkdir, open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import type { OpenFile } from './open-file.ts';
+import { rename } from './rename.ts';
 
-export { rename as renameFile } from 'node:fs/promises';
 export { basename as baseName, join as joinPath } from 'node:path';
 
 export const readBytes = (file: string): Promise<Uint8Array> => readFile(file);
@@ -27,5 +27,7 @@ export async function ensureWritable(dir: string): Promise<void> {
   await mkdir(dir, { recursive: true });
   await access(dir, constants.W_OK);
 }
+
+export const renameFile = async (from: string, to: string): Promise<void> => rename(from, to);
 
 export const removeFile = (file: string): Promise<void> => rm(file, { force: true });

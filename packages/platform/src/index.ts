@@ -13,7 +13,7 @@ export {
 } from '#platform/files';
 export { allocateBytes, inspect, IS_NODE, sha256 } from '#platform/host';
 export { sha256Aside } from '#platform/sha256-aside';
-export { writeAtomically } from '#platform/write-atomically';
+export { writeAtomically, writeAtomicallySync } from '#platform/write-atomically';
 export { halfToFloat } from './half-to-float.ts';
 export { storageKey } from './storage-key.ts';
 export { needsNode } from './needs-node.ts';

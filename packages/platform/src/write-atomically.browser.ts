@@ -1,6 +1,7 @@
 import { withFiles } from './database.browser.ts';
 import { storageKey } from './storage-key.ts';
 import { ensureWritable } from './files.browser.ts';
+import { needsNode } from './needs-node.ts';
 import { writeError } from './write-error.ts';
 
 export async function writeAtomically(file: string, chunks: Iterable<Uint8Array>): Promise<void> {
@@ -12,3 +13,5 @@ export async function writeAtomically(file: string, chunks: Iterable<Uint8Array>
     throw writeError(file, error);
   }
 }
+
+export const writeAtomicallySync = needsNode('Writing a file at once', 'Use a logger that writes no files.');

@@ -1,6 +1,8 @@
-import { randomBytes } from 'node:crypto';
-import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { createHash, randomBytes } from 'node:crypto';
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdir, open, rm, type FileHandle } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { rename } from './rename.ts';
 import { writeError } from './write-error.ts';
 
 async function syncFolder(folder: string): Promise<void> {
@@ -45,10 +47,31 @@ export async function writeAtomically(file: string, chunks: Iterable<Uint8Array>
     } finally {
       await handle.close();
     }
-    await rename(temporary, file);
+    rename(temporary, file);
     await syncFolder(dirname(file));
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
     throw writeError(file, error);
+  }
+}
+
+/**
+ * The same for loggers, which also write as the process exits. It does not wait for the disk, so it guards against a
+ * kill and not against a power cut. `extend` may add to the content.
+ */
+export function writeAtomicallySync(
+  file: string,
+  content: string | Uint8Array,
+  extend?: (append: (more: string) => void) => void,
+): void {
+  // The same name every time leaves no litter after kills, and hashing keeps TensorBoard from reading it as events.
+  const temporary = join(dirname(file), `.${createHash('sha256').update(basename(file)).digest('hex').slice(0, 8)}.tmp`);
+  mkdirSync(dirname(file), { recursive: true });
+  try {
+    writeFileSync(temporary, content);
+    extend?.((more) => appendFileSync(temporary, more));
+    rename(temporary, file);
+  } finally {
+    rmSync(temporary, { force: true });
   }
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withLock } from './lock.js';
-import { stateDir } from './paths.js';
-import { build, buildWithoutTypes, compileKernels, getPnpm, install } from './steps.js';
+import { stateDir, toolsDir } from './paths.js';
+import { build, buildWithoutTypes, compileKernels, fetchTools, install } from './steps.js';
 
 /** @param {string} message */
 export function say(message) {
@@ -15,11 +15,15 @@ export function say(message) {
  * @param {{ needsTypes: boolean }} options
  */
 export async function setUpWorkspace({ needsTypes }) {
-  const steps = [getPnpm, install, compileKernels, needsTypes || isDone(build) ? build : buildWithoutTypes];
-  if (steps.every(isDone)) return;
+  const steps = [install, compileKernels, needsTypes || isDone(build) ? build : buildWithoutTypes];
   mkdirSync(stateDir, { recursive: true });
+  if (!existsSync(toolsDir)) {
+    say('Fetching pnpm');
+    await fetchTools();
+  }
+  if (steps.every(isDone)) return;
   const onWait = () => say('Waiting for another start to finish setting up');
-  await withLock(join(stateDir, 'lock'), onWait, async () => {
+  await withLock(join(stateDir, '.lock'), onWait, async () => {
     for (const [index, step] of steps.entries()) {
       if (isDone(step)) continue;
       say(`[${index + 1}/${steps.length}] ${step.title}`);

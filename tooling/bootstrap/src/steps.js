@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { fingerprint } from './fingerprint.js';
-import { pinnedNode, pnpmDir, pnpmScript, root, usersNode } from './paths.js';
+import { pinnedNode, pnpmScript, root, tools, toolsDir, usersNode } from './paths.js';
 import { runStep } from './processes.js';
 
 /**
@@ -18,13 +18,11 @@ export const toolEnv = {
   PATH: [
     dirname(pinnedNode),
     join(root, 'node_modules', '.bin'),
-    join(pnpmDir, 'node_modules', '.bin'),
+    join(toolsDir, 'node_modules', '.bin'),
     process.env.PATH,
   ].join(delimiter),
   TURBO_TELEMETRY_DISABLED: '1',
 };
-
-const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 /** @param {string[]} parents */
 function projectsIn(...parents) {
@@ -36,18 +34,20 @@ function projectsIn(...parents) {
 /** @type {(folders: string[], ...names: string[]) => string[]} */
 const inEach = (folders, ...names) => folders.flatMap((folder) => names.map((name) => join(folder, name)));
 
-/** @type {Step} */
-export const getPnpm = {
-  name: 'pnpm',
-  title: `Fetching ${packageManager}`,
-  state: () => `${packageManager} ${existsSync(pnpmScript)}`,
-  // Not in npx's cache, which one interrupted download leaves unusable.
-  run() {
-    rmSync(pnpmDir, { recursive: true, force: true });
-    const args = ['install', '--prefix', '.cache/pnpm', '--no-save', '--no-audit', '--no-fund', packageManager];
-    return runStep('npm', args, { cwd: root, shell: process.platform === 'win32' });
-  },
-};
+/** The tools appear by one rename, so this needs no lock. npx's cache would be left unusable by one interrupted download. */
+export async function fetchTools() {
+  const draft = mkdtempSync(join(root, '.cache', 'tools-'));
+  try {
+    const args = ['install', '--prefix', `.cache/${basename(draft)}`, '--no-save', '--no-audit', '--no-fund', ...tools];
+    if (!(await runStep('npm', args, { cwd: root, shell: process.platform === 'win32' })))
+      throw new Error('Fetching pnpm failed; see above. Start again once that is mended.');
+    renameSync(draft, toolsDir);
+  } catch (error) {
+    if (!existsSync(toolsDir)) throw error;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
 
 /** @type {Step} */
 export const install = {

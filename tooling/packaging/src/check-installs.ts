@@ -10,6 +10,7 @@ import { checkMetaPackage } from './checks/meta-package.ts';
 import { fetchNodes, fetchNpm } from './checks/node-versions.ts';
 import { Project } from './checks/project.ts';
 import { checkSinglePackage } from './checks/single-package.ts';
+import { checkSystem, SYSTEMS } from './checks/systems.ts';
 import { checkTarball } from './checks/tarball.ts';
 import { needsTensorFlow, packages, root, withSiblings } from './workspace.ts';
 
@@ -25,8 +26,13 @@ const [gitNpm = 12, tarballNpm = 10] = process.env.NPM_VERSIONS?.split(',').map(
 // The slowest come first.
 const checks: Check[] = [
   ['from git', async (project) => checkMetaPackage(project.prefer(await fetchNpm(gitNpm)), 'From git', oldest)],
+  [
+    'from git, with no compiler',
+    async (project) => checkMetaPackage(await project.withoutCompilers(), 'From git', oldest, 'wasm'),
+  ],
   ['with pnpm', checkWithPnpm],
-  ['with npm', async (project) => checkMetaPackage(project.prefer(await fetchNpm(tarballNpm)), 'With npm', oldest)],
+  ...Object.keys(SYSTEMS).map((name): Check => [`on ${name}`, (project) => checkSystem(project, name, oldest[0]!)]),
+  ['with npm', async (project) => checkMetaPackage(await project.prefer(await fetchNpm(tarballNpm)).withoutCompilers(), 'With npm', oldest)],
   ...singles.map((one): Check => [`${one.shortName} alone`, (project) => checkSinglePackage(project, one, nodes)]),
   ...packages.map((one): Check => [`${one.shortName} tarball`, () => checkTarball(one)]),
   ['lock file', checkLockFile],
@@ -35,6 +41,7 @@ const checks: Check[] = [
 /** pnpm links its packages, which is the harder layout for Node to find them in. */
 async function checkWithPnpm(project: Project): Promise<string> {
   await checkMetaPackage(project, 'With pnpm', oldest);
+  await project.run('node_modules/.bin/x-train-setup');
   for (const [index, node] of nodes.entries()) await checkJobs(project, node, `node-${index}`);
   return '';
 }
@@ -58,7 +65,7 @@ async function work(): Promise<void> {
     const [name, check] = next;
     const start = performance.now();
     try {
-      const remark = await check(await Project.create(scratch, name.replaceAll(' ', '-')));
+      const remark = await check(await Project.create(scratch, name.replace(/\W+/g, '-')));
       console.log(`ok      ${name} (${((performance.now() - start) / 1000).toFixed(0)} s) ${remark}`.trimEnd());
     } catch (error) {
       console.log(`FAILED  ${name}: ${(error as Error).message}`);

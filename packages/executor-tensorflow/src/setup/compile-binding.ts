@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, rename } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { renameFile } from '@x/platform';
 import { ensureAddon } from './fetch-addon.ts';
 import { setupHome } from './installation.ts';
 import { findCompiler } from './machine.ts';
@@ -52,6 +53,6 @@ export async function compileBinding(libtensorflow: string): Promise<string> {
 
   // Running jobs may have the old file mapped, so it is replaced and never overwritten.
   const binding = join(folder, 'tfjs_binding.node');
-  await rename(draft, binding);
+  await renameFile(draft, binding);
   return binding;
 }

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeAtomicallySync } from '@x/platform';
 import { checkStep } from '../core/checks.ts';
 import { toConfusionMatrixRecord, type ConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import { flattenHyperparams } from '../core/flatten-hyperparams.ts';
 import { RunDetails } from '../core/run-details.ts';
-import { replaceFile } from '../files/safe-writes.ts';
 import { readJsonFile } from './read-json-file.ts';
 
 const HYPERPARAMS_FILE = 'hparams.json';
@@ -26,11 +26,11 @@ export function readDetails(dir: string): RunDetails {
 export function writeHyperparams(dir: string, { hyperparams }: RunDetails): void {
   const file = join(dir, HYPERPARAMS_FILE);
   if (hyperparams.size === 0) rmSync(file, { force: true });
-  else replaceFile(file, JSON.stringify(Object.fromEntries(hyperparams), null, 2) + '\n');
+  else writeAtomicallySync(file, JSON.stringify(Object.fromEntries(hyperparams), null, 2) + '\n');
 }
 
 export function writeMatrices(dir: string, { matrices }: RunDetails): void {
   const file = join(dir, MATRICES_FILE);
   if (matrices.size === 0) rmSync(file, { force: true });
-  else replaceFile(file, JSON.stringify([...matrices.values()]) + '\n');
+  else writeAtomicallySync(file, JSON.stringify([...matrices.values()]) + '\n');
 }

@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
 import Papa from 'papaparse';
+import { writeAtomicallySync } from '@x/platform';
 import type { MetricRow } from '../core/buffered-logger.ts';
 import { warn } from '../core/warn.ts';
-import { appendWhole, replaceFile, sizeOf } from '../files/safe-writes.ts';
+import { appendWhole, sizeOf } from '../files/safe-writes.ts';
 import { formatHeader, readMetricsCsv, warnOfCutLine } from './read-metrics-csv.ts';
 
 /** Counts, not a byte offset: a new column moves every row. */
@@ -90,7 +91,7 @@ export class MetricsTable {
   #rewrite(columns: string[], maxRows: number): void {
     let count = 0;
     let lastRow: string[] = [];
-    replaceFile(this.#file, formatHeader(columns), (append) => {
+    writeAtomicallySync(this.#file, formatHeader(columns), (append) => {
       if (this.#rows === 0) return;
       readMetricsCsv(this.#file, (rows) => {
         const kept = rows.slice(0, maxRows - count);

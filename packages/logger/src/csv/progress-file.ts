@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { writeAtomicallySync } from '@x/platform';
 import { checkBest, checkEnding, type ProgressRecord } from '../core/run-progress.ts';
-import { replaceFile } from '../files/safe-writes.ts';
 import { readJsonFile } from './read-json-file.ts';
 
 export const PROGRESS_FILE = 'run-progress.json';
@@ -15,5 +15,5 @@ export function readProgress(dir: string): ProgressRecord | undefined {
 }
 
 export function writeProgress(dir: string, record: ProgressRecord): void {
-  replaceFile(join(dir, PROGRESS_FILE), JSON.stringify(record) + '\n');
+  writeAtomicallySync(join(dir, PROGRESS_FILE), JSON.stringify(record) + '\n');
 }

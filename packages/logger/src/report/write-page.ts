@@ -1,5 +1,5 @@
 import { basename, dirname, parse } from 'node:path';
-import { replaceFile } from '../files/safe-writes.ts';
+import { writeAtomicallySync } from '@x/platform';
 import { pageAssets } from './page-assets.ts';
 import type { PageData } from './page-data.ts';
 import type { ReportRun } from './report-run.ts';
@@ -34,7 +34,7 @@ export function writePage(file: string, runs: readonly ReportRun[], { title, ref
 <script>${script}</script>
 </html>
 `;
-  replaceFile(file, page);
+  writeAtomicallySync(file, page);
 }
 
 /** Many runs share a title, so the tab also names the end of the file's path. */

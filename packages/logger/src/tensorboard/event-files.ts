@@ -1,9 +1,10 @@
 import { readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeAtomicallySync } from '@x/platform';
 import type { Hyperparam, Hyperparams } from '../core/flatten-hyperparams.ts';
 import { warn } from '../core/warn.ts';
 import type { LogFiles } from '../files/file-logger.ts';
-import { appendWhole, replaceFile, sizeOf } from '../files/safe-writes.ts';
+import { appendWhole, sizeOf } from '../files/safe-writes.ts';
 import { encodeHparams } from './encode-hparams.ts';
 import { EventEncoder } from './event-encoder.ts';
 import { readHparams, readMaxStep } from './read-events.ts';
@@ -94,7 +95,7 @@ export class EventFiles implements LogFiles<EventsPosition> {
 
   #writeHparams(): void {
     if (this.#hyperparams.size === 0) return;
-    replaceFile(join(this.#dir, HPARAMS_FILE), encodeHparams(this.#hyperparams, this.#startTime, this.#status));
+    writeAtomicallySync(join(this.#dir, HPARAMS_FILE), encodeHparams(this.#hyperparams, this.#startTime, this.#status));
   }
 
   /** Also notes the newest file, so that a new one sorts last even if that is removed or the clock goes back. */

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { findTool } from '../../../test-tools/src/find-tool.ts';
 import type { Project } from './project.ts';
 
@@ -16,8 +15,9 @@ export async function checkJobs(project: Project, node: string, name: string): P
   const mpiexec = findTool('mpiexec');
   const launchers = {
     onnx: ['X_TRAIN_EXECUTOR=onnx'],
-    wasm: [`X_TRAIN_HOME=${join(project.folder, 'no-set-up')}`],
-    ...(mpiexec && { ranks: ['X_TRAIN_KERNELS=none', mpiexec, '-n', '2'] }),
+    wasm: ['X_TRAIN_KERNELS=wasm'],
+    tensorflow: ['X_TRAIN_EXECUTOR=tensorflow'],
+    ...(mpiexec && { ranks: [mpiexec, '-n', '2'] }),
   };
   if (!mpiexec) console.log("skipped two ranks: MPICH's mpiexec is not on PATH");
   for (const [kind, launcher] of Object.entries(launchers)) {

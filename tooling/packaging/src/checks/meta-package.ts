@@ -6,18 +6,18 @@ import type { Project } from './project.ts';
 
 const train = packageNamed('@x/train');
 
-/** After the manual's commands, @x/train trains on each executor, and has its subpaths, types and commands. */
-export async function checkMetaPackage(project: Project, heading: string, nodes: string[]): Promise<string> {
+/** After the manual's commands, @x/train trains on the kernels, and has its subpaths, types and commands. */
+export async function checkMetaPackage(project: Project, heading: string, nodes: string[], provider = 'native'): Promise<string> {
   await project.followManual(heading);
 
   for (const node of nodes) {
-    const { stderr } = await project.run(node, 'train.js');
+    const { stderr } = await project.run(node, 'train.js', provider);
     assert.doesNotMatch(stderr, /Warning/, `${node} prints a warning.`);
   }
 
-  // On the onnxruntime-node that set-up fetched, and as if set-up had never run.
-  await project.run('env', 'X_TRAIN_EXECUTOR=onnx', nodes[0]!, 'train.js', 'cpu');
-  await project.run('env', `X_TRAIN_HOME=${join(project.folder, 'no-set-up')}`, nodes[0]!, 'train.js', 'wasm');
+  await project.run('env', 'X_TRAIN_KERNELS=wasm', nodes[0]!, 'train.js', 'wasm');
+  const { stdout: installed } = await project.run('find', 'node_modules', '-name', 'onnxruntime-*', '-o', '-name', 'tfjs-node*');
+  assert.equal(installed, '', 'Training on the CPU needs none of these.');
 
   const specifiers = train.entries.map(({ specifier }) => specifier);
   await writeFile(
@@ -33,5 +33,5 @@ export async function checkMetaPackage(project: Project, heading: string, nodes:
   );
 
   for (const command of Object.keys(train.bin ?? {})) await project.run(`node_modules/.bin/${command}`, '--help');
-  return '';
+  return `${(await project.run('du', '-sm', 'node_modules')).stdout.split('\t')[0]} MB`;
 }

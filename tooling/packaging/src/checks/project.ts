@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { run } from '../run.ts';
 import { root } from '../workspace.ts';
@@ -46,6 +46,19 @@ export class Project {
   /** Makes later commands look in these folders first. */
   prefer(folders: string[]): this {
     this.#env.PATH = [...folders, this.#env.PATH].join(delimiter);
+    return this;
+  }
+
+  /** Takes every compiler off the PATH of later commands. */
+  async withoutCompilers(): Promise<this> {
+    const programs = `${this.folder}-programs`;
+    await mkdir(programs);
+    for (const folder of this.#env.PATH!.split(delimiter)) {
+      const names = (await readdir(folder).catch(() => [])).filter((name) => !/\+\+|^(cc|gcc|clang|zig|make)/.test(name));
+      // Of two programs with one name, the first stays.
+      for (const name of names) await symlink(join(folder, name), join(programs, name)).catch(() => {});
+    }
+    this.#env.PATH = programs;
     return this;
   }
 
