@@ -9,7 +9,7 @@ export interface RunFlags {
   ema?: number;
   seed: number;
   device: 'auto' | 'gpu' | 'cpu' | 'js';
-  executor?: 'auto' | 'tensorflow' | 'onnx';
+  executor?: 'auto' | 'cpu' | 'tensorflow' | 'onnx';
   threads?: number;
   compile: boolean;
   out?: string;
@@ -54,7 +54,7 @@ export function deviceOption(): Option {
 
 export function executorOption(): Option {
   const help = 'what runs compiled steps (default: X_TRAIN_EXECUTOR, else auto)';
-  return new Option('--executor <name>', help).choices(['auto', 'tensorflow', 'onnx']);
+  return new Option('--executor <name>', help).choices(['auto', 'cpu', 'tensorflow', 'onnx']);
 }
 
 export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' | 'lr' | 'dropout'>): void {

@@ -21,11 +21,11 @@ describe('a run with the defaults', () => {
   const read = (name) => readFileSync(join(out, name), 'utf8');
   beforeAll(async () => expect(await runExample([], { cwd })).toMatchObject({ code: 0 }));
 
-  test('reaches 0.97 on native TensorFlow, and writes every output', () => {
+  test('reaches 0.97 on our kernels, and writes every output', () => {
     const { metrics, ...summary } = JSON.parse(read('summary.json'));
     expect(summary).toEqual({
-      backend: 'tensorflow',
-      executor: 'tensorflow',
+      backend: 'cpu',
+      executor: 'cpu',
       device: 'cpu',
       compiled: true,
       worldSize: 1,

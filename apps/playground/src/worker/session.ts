@@ -3,7 +3,7 @@ import { EPOCHS, SIDE, type Device, type News, type Progress } from '../messages
 import { CurveLogger } from './curve-logger.ts';
 import { loadDigits } from './digits.ts';
 
-const NAMES = { wasm: 'WebAssembly', webgpu: 'WebGPU', cpu: 'CPU', none: 'Plain JavaScript' };
+const NAMES = { wasm: 'WebAssembly', webgpu: 'WebGPU', native: 'CPU', cpu: 'CPU', none: 'Plain JavaScript' };
 
 export interface Session {
   train(): Promise<void>;

@@ -33,7 +33,7 @@ function sizesOf(name: string): (typeof gpuWorkloads)[string] {
 
 async function runSuite(): Promise<void> {
   const { oracle } = await import('../../../../packages/tfjs-backend/test/compile/oracle.ts');
-  const { executor } = await startOnnx({ provider: 'webgpu', threads: 1 });
+  const executor = await startOnnx({ provider: 'webgpu', threads: 1 });
   const failures: string[] = [];
   for (const { name, run } of executorTests)
     await run(executor, oracle).catch((error: Error) => failures.push(`${name}: ${error.message}`));

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AdamW, addLora, crossEntropy, DataLoader, inMemory, loadPretrained, Trainer, transform, useRuntime } from '@x/train';
+import { AdamW, addLora, crossEntropy, loadPretrained, Trainer, useRuntime, type SupervisedBatch } from '@x/train';
 import { modelFolder } from '../peer.ts';
 import type { Published } from '../published.ts';
 import type { Timing } from '../timing.ts';
@@ -12,16 +12,15 @@ export async function timePublished(workload: Published): Promise<Timing> {
   const folder = modelFolder(workload);
   const { vocab_size: tokens } = JSON.parse(readFileSync(join(folder, 'config.json'), 'utf8')) as { vocab_size?: number };
   const { batchSize, length, steps, loraRank, config } = workload;
-  const rows = batchSize * steps;
-  const x = tokens ? { input_ids: random([rows, length], tokens) } : { pixel_values: random([rows, 3, length, length]) };
-  const y = loraRank ? random([rows, length], tokens) : random([rows], config.num_labels as number);
-  const samples = inMemory({ ...x, y });
-  const loader = new DataLoader(transform(samples, ({ y, ...inputs }) => ({ x: inputs, y })), { batchSize, shuffle: true });
+  const batches = Array.from({ length: steps }, () => ({
+    x: tokens ? { input_ids: random([batchSize, length], tokens) } : { pixel_values: random([batchSize, 3, length, length]) },
+    y: loraRank ? random([batchSize, length], tokens) : random([batchSize], config.num_labels as number),
+  })) as SupervisedBatch[];
 
   await useRuntime({ device: 'cpu' });
   const start = performance.now();
   const base = await loadPretrained(folder);
   const model = loraRank ? addLora(base, { match: /\b[qv]_proj\b/, rank: loraRank, alpha: 2 * loraRank }) : base;
   const trainer = new Trainer({ model, optimizer: new AdamW({ lr: 1e-4 }), loss: crossEntropy({ ignoreIndex: -100 }) });
-  return timeFitting(trainer, model, loader, start);
+  return timeFitting(trainer, model, batches, start);
 }

@@ -1,5 +1,5 @@
 import { Adam, crossEntropy, DataLoader, Events, inMemory, namedVariables, Trainer, useRuntime } from '@x/train';
-import type { AnyModel, FitData, Model, RuntimeOptions } from '@x/train';
+import type { AnyModel, FitData, Model, RuntimeOptions, SupervisedBatch } from '@x/train';
 import { PASSES, timingOf, type Timing } from '../timing.ts';
 import { randomRows, type Workload } from '../workloads.ts';
 
@@ -20,7 +20,7 @@ export async function timeTrainer(
 }
 
 /** The first step's time counts from `start`. */
-export async function timeFitting(trainer: Trainer, model: AnyModel, loader: FitData & { length?: number }, start: number): Promise<Timing> {
+export async function timeFitting(trainer: Trainer, model: AnyModel, loader: FitData<SupervisedBatch> & { length?: number | undefined }, start: number): Promise<Timing> {
   const stamps: number[] = [];
   let firstStepMs = 0;
   trainer.on(Events.ITERATION_COMPLETED({ once: 1 }), () => (firstStepMs = performance.now() - start));
