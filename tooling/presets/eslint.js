@@ -34,7 +34,16 @@ const arrows = {
     'tfjs-patches',
   ],
   'packages/model-io': ['collections', 'graph', 'executor-onnx', 'tfjs-patches', 'tfjs-backend'],
-  'packages/pretrained': ['collections', 'distributed', 'graph', 'handlers', 'datamodule', 'tfjs-patches', 'tfjs-backend', 'model-io'],
+  'packages/pretrained': [
+    'collections',
+    'distributed',
+    'graph',
+    'handlers',
+    'datamodule',
+    'tfjs-patches',
+    'tfjs-backend',
+    'model-io',
+  ],
   'packages/train': ['*'],
   'apps/example': ['train'],
   'apps/playground': ['train'],
@@ -53,7 +62,12 @@ const boundaries = Object.entries(arrows).map(([folder, allowed]) => ({
           },
           ...(/^packages\/(tfjs-|model-io|pretrained)/.test(folder)
             ? []
-            : [{ group: ['@tensorflow/*'], message: 'Only @x/tfjs-*, @x/model-io and @x/pretrained import TensorFlow.js.' }]),
+            : [
+                {
+                  group: ['@tensorflow/*'],
+                  message: 'Only @x/tfjs-*, @x/model-io and @x/pretrained import TensorFlow.js.',
+                },
+              ]),
         ],
       },
     ],

@@ -10,7 +10,7 @@ const train = (executor, device) =>
 let reference;
 
 test.each([["ONNX Runtime's CPU", 'cpu'], ...(testsWebGpu ? [['WebGPU', 'gpu']] : [])])(
-  "an epoch with dropout on %s gives the weights of our kernels",
+  'an epoch with dropout on %s gives the weights of our kernels',
   async (_, device) => {
     const { weights: expected } = await (reference ??= train('cpu', 'cpu'));
     const { summary, weights } = await train('onnx', device);

@@ -27,7 +27,13 @@ const FEATURES: Record<InstructionSet, string[]> = {
 
 /** The sizes of its memory agree with src/library/wasm.ts. */
 const WASM_FLAGS = [
-  ...['-mexec-model=reactor', '-rdynamic', '-Wl,--export=__stack_pointer', '-Wl,--import-memory', '-Wl,--shared-memory'],
+  ...[
+    '-mexec-model=reactor',
+    '-rdynamic',
+    '-Wl,--export=__stack_pointer',
+    '-Wl,--import-memory',
+    '-Wl,--shared-memory',
+  ],
   ...[`-Wl,--initial-memory=${2 ** 21}`, `-Wl,--max-memory=${2 ** 32 - 2 ** 16}`, `-Wl,-z,stack-size=${2 ** 20}`],
 ];
 
@@ -40,7 +46,10 @@ async function compile([command, ...first]: Compiler, flags: string[], name: str
     await writeFile(join(scratch, 'instructions.h'), header());
     const extra = process.env.CXXFLAGS?.split(' ').filter(Boolean) ?? [];
     const files = ['-I', scratch, '-I', 'kernels', join('kernels', 'kernels.cc'), '-o', join(scratch, name)];
-    const { stderr } = await run(command, [...first, ...SHARED_FLAGS, ...files, ...flags, ...extra], { cwd: root, maxBuffer: 2 ** 26 });
+    const { stderr } = await run(command, [...first, ...SHARED_FLAGS, ...files, ...flags, ...extra], {
+      cwd: root,
+      maxBuffer: 2 ** 26,
+    });
     process.stderr.write(stderr);
     await rename(join(scratch, name), join(libraryFolder, name));
   } finally {

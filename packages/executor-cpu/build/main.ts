@@ -24,7 +24,10 @@ async function findZig(): Promise<string | undefined> {
   return undefined;
 }
 
-async function buildEach(wanted: typeof libraries, build: (library: (typeof libraries)[number]) => Promise<void>): Promise<void> {
+async function buildEach(
+  wanted: typeof libraries,
+  build: (library: (typeof libraries)[number]) => Promise<void>,
+): Promise<void> {
   const queue = wanted.values();
   const work = async (): Promise<void> => {
     for (const library of queue) await build(library);
@@ -60,5 +63,6 @@ else if (goal === 'wasm') {
 else {
   const names = libraries.map(({ system, instructionSet }) => libraryName(system, instructionSet));
   const missing = names.filter((name) => !existsSync(join(libraryFolder, name)));
-  if (missing.length > 0) console.error(`Without zig these kernels are missing: ${missing.join(', ')}. To get it: ${GET_ZIG}`);
+  if (missing.length > 0)
+    console.error(`Without zig these kernels are missing: ${missing.join(', ')}. To get it: ${GET_ZIG}`);
 }

@@ -44,7 +44,9 @@ export class CpuExecutor implements Executor {
       whyNotNative = (error as Error).message;
     }
     if (!native && (instructionSet ?? 'wasm') !== 'wasm')
-      throw new RangeError(`The ${instructionSet} kernels cannot be used: ${whyNotNative ?? 'a page has only WebAssembly'}.`);
+      throw new RangeError(
+        `The ${instructionSet} kernels cannot be used: ${whyNotNative ?? 'a page has only WebAssembly'}.`,
+      );
     return new CpuExecutor(native ?? (await loadWasm()), { ...options, threads }, whyNotNative);
   }
 

@@ -13,7 +13,15 @@ import type { Attrs, Graph, Type, Value } from '@x/graph';
 import { complex, isComplex, lowerComplex } from './lowering/complex.ts';
 import { isEmpty, type Plan, type Planner } from './lowering/lowering.ts';
 import { lowerings } from './lowering/table.ts';
-import { Buffer, denseView, elementTypeOf, isWholeBuffer, newView, shapeInMemory, sizeInMemory } from './memory/views.ts';
+import {
+  Buffer,
+  denseView,
+  elementTypeOf,
+  isWholeBuffer,
+  newView,
+  shapeInMemory,
+  sizeInMemory,
+} from './memory/views.ts';
 import type { ElementType } from './memory/views.ts';
 import type { Constants } from './planning/constants.ts';
 import { FUNCTIONS } from './planning/loop-step.ts';

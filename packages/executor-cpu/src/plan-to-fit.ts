@@ -20,12 +20,15 @@ interface Room {
   memoryLimit: number;
 }
 
-
 /** Plans a graph. If that needs too much memory, the backward pass computes values again instead of keeping them. */
 export function planToFit(graph: Graph, { threads, stateTypes, stateBytes, memoryLimit }: Room): FittedPlan {
   function attempt(candidate: Graph): FittedPlan {
     const target: Target = { threads, constants: new Constants(), failures: [] };
-    return { ...planGraph(candidate, target, stateTypes), constants: target.constants.block, failures: target.failures };
+    return {
+      ...planGraph(candidate, target, stateTypes),
+      constants: target.constants.block,
+      failures: target.failures,
+    };
   }
   const bytesOf = ({ workspaceBytes, scratch }: Plan): number => workspaceBytes + 4 * scratch * threads;
   const available = USABLE_SHARE * memoryLimit - stateBytes;

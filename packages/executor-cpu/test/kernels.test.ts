@@ -1,6 +1,16 @@
 import { GraphBuilder, printGraph } from '@x/graph';
 import { describe, expect, test } from 'vitest';
-import { attention, embedding, normalization, ordering, product, recurrence, tangle, vocabulary, window } from './random-graphs.ts';
+import {
+  attention,
+  embedding,
+  normalization,
+  ordering,
+  product,
+  recurrence,
+  tangle,
+  vocabulary,
+  window,
+} from './random-graphs.ts';
 import { chooser, expectClose, executors, reference, runTwice } from './support.ts';
 
 const MORE = Number(process.env.X_TRAIN_FUZZ ?? 1);

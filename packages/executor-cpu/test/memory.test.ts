@@ -14,31 +14,44 @@ const ROUNDINGS = {
 describe.each(executors)('on %s', (_, executor) => {
   const TABLE = float(2100, 40);
 
-  test.each(Object.entries(ROUNDINGS))('a matrix that %s holds exactly takes half the memory, and gives the same bits', (_, round) => {
-    const choose = chooser(1);
-    const weights = round(choose.elements(TABLE));
-    const b = new GraphBuilder();
-    const [x, table] = [b.input(float(9, 40)), b.state(TABLE)];
-    const ids = b.constant([5, 2099, 0, 1, 2, 3, 4, 5, 6], [9], 'int32');
-    const logits = b.matMul(x, table, false, true);
-    const graph = b.finish([
-      ...[logits, b.matMul(logits, table), b.matMul(b.narrow(x, 0, 0, 2), table, false, true), b.matMul(table, x, false, true)],
-      ...[b.op('gather', [table, ids], { axis: 0, batchDims: 0 }), b.op('sin', [b.transpose(table)]), b.mean(table, [0]), table],
-      ...b.apply('linearCrossEntropy', [x, table, ids], { transposeB: true, gradient: true }),
-    ]);
-    const inputs = graph.inputs.map(choose.elements);
-    const [state, program] = [executor.store(TABLE, weights), executor.prepare(graph)];
-    expect([state.bytes, state.read()]).toEqual([2 * weights.length, weights]);
-    const narrow = program.run(inputs, [state]);
-    expectClose(narrow, reference(graph, inputs, [weights]).slice(0, narrow.length), () => 'the graph');
+  test.each(Object.entries(ROUNDINGS))(
+    'a matrix that %s holds exactly takes half the memory, and gives the same bits',
+    (_, round) => {
+      const choose = chooser(1);
+      const weights = round(choose.elements(TABLE));
+      const b = new GraphBuilder();
+      const [x, table] = [b.input(float(9, 40)), b.state(TABLE)];
+      const ids = b.constant([5, 2099, 0, 1, 2, 3, 4, 5, 6], [9], 'int32');
+      const logits = b.matMul(x, table, false, true);
+      const graph = b.finish([
+        ...[
+          logits,
+          b.matMul(logits, table),
+          b.matMul(b.narrow(x, 0, 0, 2), table, false, true),
+          b.matMul(table, x, false, true),
+        ],
+        ...[
+          b.op('gather', [table, ids], { axis: 0, batchDims: 0 }),
+          b.op('sin', [b.transpose(table)]),
+          b.mean(table, [0]),
+          table,
+        ],
+        ...b.apply('linearCrossEntropy', [x, table, ids], { transposeB: true, gradient: true }),
+      ]);
+      const inputs = graph.inputs.map(choose.elements);
+      const [state, program] = [executor.store(TABLE, weights), executor.prepare(graph)];
+      expect([state.bytes, state.read()]).toEqual([2 * weights.length, weights]);
+      const narrow = program.run(inputs, [state]);
+      expectClose(narrow, reference(graph, inputs, [weights]).slice(0, narrow.length), () => 'the graph');
 
-    const update = new GraphBuilder();
-    const writer = executor.prepare(update.finish([], [update.mul(update.state(TABLE), 1)]));
-    writer.run([], [state]);
-    expect(state.bytes).toBe(4 * weights.length);
-    expect(program.run(inputs, [state])).toEqual(narrow);
-    for (const part of [state, program, writer]) part.dispose();
-  });
+      const update = new GraphBuilder();
+      const writer = executor.prepare(update.finish([], [update.mul(update.state(TABLE), 1)]));
+      writer.run([], [state]);
+      expect(state.bytes).toBe(4 * weights.length);
+      expect(program.run(inputs, [state])).toEqual(narrow);
+      for (const part of [state, program, writer]) part.dispose();
+    },
+  );
 
   test('one element that needs more bits keeps a matrix in 32', () => {
     const weights = ROUNDINGS.bfloat16(chooser(2).elements(TABLE));
@@ -82,7 +95,9 @@ test('a step that would not fit computes values again, to the same bits, and one
   const bytes = (results) => Buffer.concat(results.map(({ buffer }) => Buffer.from(buffer)));
   // Keeping everything takes over 32 MiB.
   expect(bytes(await within(18)).equals(bytes(await within(1000)))).toBe(true);
-  await expect(within(4)).rejects.toThrow(/needs 1 MiB for its weights.*and \d+ MiB to compute in, but only 4 MiB.*smaller batches/);
+  await expect(within(4)).rejects.toThrow(
+    /needs 1 MiB for its weights.*and \d+ MiB to compute in, but only 4 MiB.*smaller batches/,
+  );
 });
 
 test('nothing grows with the number of shapes seen', () => {

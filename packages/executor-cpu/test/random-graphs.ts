@@ -186,7 +186,10 @@ export function vocabulary(choose) {
   const b = new GraphBuilder();
   const [x, kernel] = [b.input(float([rows, width])), b.input(float(transposeB ? [classes, width] : [width, classes]))];
   const labels = Array.from({ length: rows }, () => choose.of(-1, choose.below(classes), classes - 1));
-  const [losses, gradient] = b.apply('crossEntropy', [b.matMul(x, kernel, false, transposeB), b.constant(labels, [rows], 'int32')]);
+  const [losses, gradient] = b.apply('crossEntropy', [
+    b.matMul(x, kernel, false, transposeB),
+    b.constant(labels, [rows], 'int32'),
+  ]);
   const dx = b.matMul(b.mul(gradient, b.input(float([rows, 1]))), kernel, false, !transposeB);
   return b.finish(choose.of([losses], [losses, dx], [losses, dx], [dx, gradient]));
 }

@@ -4,12 +4,16 @@ import { expect } from 'vitest';
 import { oracle } from '../../tfjs-backend/test/compile/oracle.ts';
 
 const best = await CpuExecutor.start({ threads: 2 });
-if (best.instructionSet === 'wasm' && process.env.CI) throw new Error(`The tests need native kernels: ${best.whyNotNative}.`);
+if (best.instructionSet === 'wasm' && process.env.CI)
+  throw new Error(`The tests need native kernels: ${best.whyNotNative}.`);
 
 /** The kernels for each instruction set that this machine runs. Three threads leave uneven shares. */
 export const executors = [[best.instructionSet, best]];
 for (const instructionSet of { avx512: ['avx2', 'wasm'], wasm: [] }[best.instructionSet] ?? ['wasm'])
-  executors.push([instructionSet, await CpuExecutor.start({ instructionSet, threads: instructionSet === 'avx2' ? 3 : 2 })]);
+  executors.push([
+    instructionSet,
+    await CpuExecutor.start({ instructionSet, threads: instructionSet === 'avx2' ? 3 : 2 }),
+  ]);
 
 /** A seeded source of choices. */
 export function chooser(seed) {
@@ -46,7 +50,12 @@ export function expectClose(actual, expected, what) {
 
 /** What `runTwice` should give, from the JavaScript kernels of TensorFlow.js, which share no code with ours. */
 export function reference(graph, inputs, initial) {
-  const pure = { ...graph, inputs: [...graph.inputs, ...graph.state], state: [], outputs: [...graph.outputs, ...graph.updates] };
+  const pure = {
+    ...graph,
+    inputs: [...graph.inputs, ...graph.state],
+    state: [],
+    outputs: [...graph.outputs, ...graph.updates],
+  };
   const first = oracle(pure, [...inputs, ...initial]);
   const second = initial.length > 0 ? oracle(pure, [...inputs, ...first.slice(graph.outputs.length)]) : first;
   return [...first.slice(0, graph.outputs.length), ...second];

@@ -8,7 +8,8 @@ export function rename(from: string, to: string, waits = process.platform === 'w
   try {
     renameSync(from, to);
   } catch (error) {
-    if (waits.length === 0 || !['EPERM', 'EACCES', 'EBUSY'].includes((error as NodeJS.ErrnoException).code!)) throw error;
+    if (waits.length === 0 || !['EPERM', 'EACCES', 'EBUSY'].includes((error as NodeJS.ErrnoException).code!))
+      throw error;
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waits[0]);
     rename(from, to, waits.slice(1));
   }

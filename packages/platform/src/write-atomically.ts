@@ -65,7 +65,10 @@ export function writeAtomicallySync(
   extend?: (append: (more: string) => void) => void,
 ): void {
   // The same name every time leaves no litter after kills, and hashing keeps TensorBoard from reading it as events.
-  const temporary = join(dirname(file), `.${createHash('sha256').update(basename(file)).digest('hex').slice(0, 8)}.tmp`);
+  const temporary = join(
+    dirname(file),
+    `.${createHash('sha256').update(basename(file)).digest('hex').slice(0, 8)}.tmp`,
+  );
   mkdirSync(dirname(file), { recursive: true });
   try {
     writeFileSync(temporary, content);

@@ -32,7 +32,9 @@ test('training on the CPU loads no other executor, and in WebAssembly its thread
     const square = compile((x) => x.matMul(x).mean(), { strict: true });
     console.log(provider, square(tf.ones([300, 300])).arraySync() | 0, [...loaded].join(''));
   `;
-  expect(run(code, { X_TRAIN_KERNELS: 'wasm' })).toBe('Using the kernels in WebAssembly, 2 threads.\nwasm 300 executor-cpu\n');
+  expect(run(code, { X_TRAIN_KERNELS: 'wasm' })).toBe(
+    'Using the kernels in WebAssembly, 2 threads.\nwasm 300 executor-cpu\n',
+  );
 });
 
 test.skipIf(!hasTensorFlow())('X_TRAIN_KERNELS=none gives way to libtensorflow, which says what a GPU needs', () => {
@@ -44,30 +46,35 @@ test.skipIf(!hasTensorFlow())('X_TRAIN_KERNELS=none gives way to libtensorflow, 
   expect(run(code, { X_TRAIN_KERNELS: 'none' })).toMatch(/^tensorflow\n.*(NVIDIA|CUDA)/);
 });
 
-test.each(['avx2', 'wasm'].slice(process.arch === 'x64' ? 0 : 1))('two worker threads train at once on %s, to the bits of one alone', (kernels) => {
-  const inWorker = `import('./src/index.ts').then(async ({ compile, useRuntime }) => {
+test.each(['avx2', 'wasm'].slice(process.arch === 'x64' ? 0 : 1))(
+  'two worker threads train at once on %s, to the bits of one alone',
+  (kernels) => {
+    const inWorker = `import('./src/index.ts').then(async ({ compile, useRuntime }) => {
     const { tf } = await useRuntime({ device: 'cpu', threads: 2 });
     const w = tf.variable(tf.randomNormal([96, 96]));
     const step = compile(() => w.assign(w.matMul(w).sin()));
     for (let i = 0; i < 1500; i++) step();
     require('node:worker_threads').parentPort.postMessage(w.sum().arraySync());
   })`;
-  const code = `
+    const code = `
     const [{ Worker }, { once }] = await Promise.all([import('node:worker_threads'), import('node:events')]);
     const train = () => once(new Worker(${JSON.stringify(inWorker)}, { eval: true, execArgv: ['--conditions=@x/source'] }), 'message');
     console.log(JSON.stringify([await train(), ...(await Promise.all([train(), train()]))].flat()));
   `;
-  const [alone, ...together] = JSON.parse(run(code, { X_TRAIN_KERNELS: kernels }));
-  expect(together).toEqual([alone, alone]);
-  expect(Math.abs(alone)).toBeGreaterThan(0);
-});
+    const [alone, ...together] = JSON.parse(run(code, { X_TRAIN_KERNELS: kernels }));
+    expect(together).toEqual([alone, alone]);
+    expect(Math.abs(alone)).toBeGreaterThan(0);
+  },
+);
 
 test('eager ops run on the kernels, give what JavaScript gives, and leave no tensor', async () => {
   const predict = async (device) => {
     const { tf } = await useRuntime({ device });
     const { conv2d, maxPooling2d, reshape, gru } = tf.layers;
     const first = conv2d({ inputShape: [12, 12, 3], filters: 8, kernelSize: 3, padding: 'same', dilationRate: 2 });
-    const model = tf.sequential({ layers: [first, maxPooling2d({}), reshape({ targetShape: [6, 48] }), gru({ units: 8 })] });
+    const model = tf.sequential({
+      layers: [first, maxPooling2d({}), reshape({ targetShape: [6, 48] }), gru({ units: 8 })],
+    });
     const [{ data, shape }, before] = [wave([16, 12, 12, 3]), tf.memory().numTensors];
     const output = tf.tidy(() => model.predict(tf.tensor(data, shape)).dataSync());
     expect(tf.memory().numTensors).toBe(before);
@@ -77,20 +84,36 @@ test('eager ops run on the kernels, give what JavaScript gives, and leave no ten
 
   // Only JavaScript adds in doubles.
   const { tf } = await useRuntime({ device: 'cpu' });
-  const row = new Float32Array(4096).fill(1).fill(2 ** 30, 0, 1).fill(-(2 ** 30), -1);
+  const row = new Float32Array(4096)
+    .fill(1)
+    .fill(2 ** 30, 0, 1)
+    .fill(-(2 ** 30), -1);
   expect(tf.matMul(tf.tensor(row, [1, 4096]), tf.ones([4096, 2])).dataSync()[0]).not.toBe(4094);
 });
 
 test('sums over many rows or long ones stay accurate, and huge numbers have an asinh', async () => {
   const { tf } = await useRuntime({ device: 'cpu' });
   const x = tf.fill([5e6, 2], 0.1);
-  for (const mean of [x.mean(0), x.reshape([2, 5e6]).mean(1), x.reshape([2, 2.5e6, 2]).mean(1), x.mean(), x.cumsum(0).max().div(5e6)])
+  for (const mean of [
+    x.mean(0),
+    x.reshape([2, 5e6]).mean(1),
+    x.reshape([2, 2.5e6, 2]).mean(1),
+    x.mean(),
+    x.cumsum(0).max().div(5e6),
+  ])
     expectClose(mean.dataSync(), Array(mean.size).fill(0.1), 2e-6);
   expectClose(compile((huge) => tf.asinh(huge))(tf.tensor([1e20, -1e30])).dataSync(), [1e20, -1e30].map(Math.asinh));
 });
 
 test.each([
-  [{ 'proc/self/cgroup': '0::/a/b\n', 'sys/fs/cgroup/a/cpu.max': '250000 100000\n', 'sys/fs/cgroup/a/b/cpu.max': 'max 100000\n' }, 2.5],
+  [
+    {
+      'proc/self/cgroup': '0::/a/b\n',
+      'sys/fs/cgroup/a/cpu.max': '250000 100000\n',
+      'sys/fs/cgroup/a/b/cpu.max': 'max 100000\n',
+    },
+    2.5,
+  ],
   [{ 'proc/self/cgroup': '0::/\n', 'sys/fs/cgroup/cpu.max': '100000 100000\n' }, 1],
   [
     {
@@ -136,8 +159,10 @@ test('importing changes nothing in tfjs, and a process can go from JavaScript to
   expect(output.trim()).toBe('true 1 1024');
 });
 
-test.each(['cpu', ...(hasTensorFlow() ? ['tensorflow'] : [])])('on %s, signals during products are heard and corrupt nothing, and children get theirs', (executor) => {
-  const output = run(`
+test.each(['cpu', ...(hasTensorFlow() ? ['tensorflow'] : [])])(
+  'on %s, signals during products are heard and corrupt nothing, and children get theirs',
+  (executor) => {
+    const output = run(`
     const { spawn } = await import('node:child_process');
     const { once } = await import('node:events');
     const { useRuntime } = await import('./src/index.ts');
@@ -153,8 +178,9 @@ test.each(['cpu', ...(hasTensorFlow() ? ['tensorflow'] : [])])('on %s, signals d
     sender.kill();
     console.log(wrong, (await once(sender, 'exit'))[1]);
   `);
-  expect(output.trim()).toBe('0 SIGTERM');
-});
+    expect(output.trim()).toBe('0 SIGTERM');
+  },
+);
 
 describe.each(['cpu', 'js'])('on %s', (device) => {
   const build = async (seed) => {

@@ -41,7 +41,13 @@ describe.skipIf(!launch)('in a page', () => {
   beforeAll(async () => {
     // It fails on any import of Node's modules.
     const entryPoints = [fileURLToPath(new URL('fixtures/in-browser.ts', import.meta.url))];
-    const settings = { bundle: true, minify: true, format: 'esm', conditions: ['@x/source'], loader: { '.wasm': 'binary' } };
+    const settings = {
+      bundle: true,
+      minify: true,
+      format: 'esm',
+      conditions: ['@x/source'],
+      loader: { '.wasm': 'binary' },
+    };
     await build({ entryPoints, outdir: site, ...settings });
     symlinkSync(runtime, join(site, 'onnxruntime-web'));
     await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -98,15 +104,20 @@ describe.skipIf(!launch)('in a page', () => {
     });
   }, 600_000);
 
-  test.runIf(device === 'gpu')("on the device gpu, finds ONNX Runtime where Vite's development server has it, beside an installed package", async () => {
-    const own = 'node_modules/@x/executor-onnx/dist/browser';
-    for (const folder of [own, 'node_modules/onnxruntime-web']) mkdirSync(join(site, folder), { recursive: true });
-    symlinkSync(join(site, 'in-browser.js'), join(site, own, 'index.js'));
-    symlinkSync(runtime, join(site, 'node_modules/onnxruntime-web/dist'));
-    const other = await open();
-    expect(await other.evaluate(`import('/${own}/index.js').then((program) => program.provider('gpu'))`)).toBe('webgpu');
-    await other.close();
-  });
+  test.runIf(device === 'gpu')(
+    "on the device gpu, finds ONNX Runtime where Vite's development server has it, beside an installed package",
+    async () => {
+      const own = 'node_modules/@x/executor-onnx/dist/browser';
+      for (const folder of [own, 'node_modules/onnxruntime-web']) mkdirSync(join(site, folder), { recursive: true });
+      symlinkSync(join(site, 'in-browser.js'), join(site, own, 'index.js'));
+      symlinkSync(runtime, join(site, 'node_modules/onnxruntime-web/dist'));
+      const other = await open();
+      expect(await other.evaluate(`import('/${own}/index.js').then((program) => program.provider('gpu'))`)).toBe(
+        'webgpu',
+      );
+      await other.close();
+    },
+  );
 
   test('loads a model of our layers that Node saved, and keeps a copy', async () => {
     await inNode.saveOwnLayers(join(site, 'model'));

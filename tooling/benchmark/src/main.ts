@@ -20,7 +20,10 @@ interface Flags extends Scale {
   json?: boolean;
 }
 
-const GROUPS: Record<string, string[] | undefined> = { models: Object.keys(workloads), published: Object.keys(published) };
+const GROUPS: Record<string, string[] | undefined> = {
+  models: Object.keys(workloads),
+  published: Object.keys(published),
+};
 const FROM_FOLDERS: Record<string, Published | undefined> = { ...published, qwen };
 const PEERS = ['ignite', 'ignite-compiled'];
 const RUNNERS = [...new Set(Object.values(runners).flatMap(Object.keys)), ...PEERS];
@@ -33,7 +36,9 @@ function factor(text: string): number {
 
 const program = new Command('npm run bench --')
   .description('Times each workload, one runner after the other, on the CPU.')
-  .addOption(new Option('--workload <names...>', 'only these').choices([...Object.keys(runners), ...Object.keys(GROUPS)]))
+  .addOption(
+    new Option('--workload <names...>', 'only these').choices([...Object.keys(runners), ...Object.keys(GROUPS)]),
+  )
   .addOption(new Option('--runner <names...>', 'only in these ways').choices(RUNNERS))
   .option('--peer', 'also time PyTorch under Ignite, installed from conda-forge with micromamba')
   .option('--no-torch-compile', 'leave out torch.compile')
@@ -92,7 +97,9 @@ function medians(timings: Timing[]): Timing {
 }
 
 // Only transformers can write the published models' folders, and Qwen takes minutes.
-const usual = Object.keys(runners).filter((name) => name !== 'qwen' && (flags.peer || !(name in published || name === 'peak')));
+const usual = Object.keys(runners).filter(
+  (name) => name !== 'qwen' && (flags.peer || !(name in published || name === 'peak')),
+);
 const chosen = (flags.workload ?? usual).flatMap((name) => GROUPS[name] ?? name);
 const plan = chosen.map((workload) => [workload, commandsOf(workload)] as const).filter(([, { length }]) => length > 0);
 if (plan.length === 0) program.error('None of these workloads has one of these runners.');

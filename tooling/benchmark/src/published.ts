@@ -63,5 +63,10 @@ export function scaledModel(model: Published, scale: Scale): Published {
     : { intermediate_size: times(intermediate_size, scale.width) };
   const length = model.architecture.includes('Image') ? model.length : times(model.length, scale.length);
   const positions = model.architecture.startsWith('Bert') && { max_position_embeddings: Math.max(512, length) };
-  return { ...model, config: { ...model.config, ...widths, ...positions }, batchSize: times(model.batchSize, scale.batch), length };
+  return {
+    ...model,
+    config: { ...model.config, ...widths, ...positions },
+    batchSize: times(model.batchSize, scale.batch),
+    length,
+  };
 }

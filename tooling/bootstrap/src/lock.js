@@ -18,7 +18,9 @@ export async function withLock(file, onWait, work) {
     await createRequire(join(toolsDir, 'package.json'))('fs-native-extensions').waitForLock(fd);
   } catch (error) {
     // Alpine has no build of the addon, and some file systems have no locks.
-    console.error(`set-up: There is no lock (${String(error).split('\n')[0]}), so let only one start set up at a time.`);
+    console.error(
+      `set-up: There is no lock (${String(error).split('\n')[0]}), so let only one start set up at a time.`,
+    );
   }
   clearTimeout(notice);
   await work().finally(() => closeSync(fd));

@@ -32,7 +32,11 @@ const checks: Check[] = [
   ],
   ['with pnpm', checkWithPnpm],
   ...Object.keys(SYSTEMS).map((name): Check => [`on ${name}`, (project) => checkSystem(project, name, oldest[0]!)]),
-  ['with npm', async (project) => checkMetaPackage(await project.prefer(await fetchNpm(tarballNpm)).withoutCompilers(), 'With npm', oldest)],
+  [
+    'with npm',
+    async (project) =>
+      checkMetaPackage(await project.prefer(await fetchNpm(tarballNpm)).withoutCompilers(), 'With npm', oldest),
+  ],
   ...singles.map((one): Check => [`${one.shortName} alone`, (project) => checkSinglePackage(project, one, nodes)]),
   ...packages.map((one): Check => [`${one.shortName} tarball`, () => checkTarball(one)]),
   ['lock file', checkLockFile],

@@ -8,7 +8,10 @@ import { packages, root, tarballDir } from './workspace.ts';
 
 // An install from git serves only the machine that it is on, whose kernels are built already.
 if (!process.argv.includes('--this-machine')) {
-  const { stderr } = await promisify(execFile)(process.execPath, [join(root, 'packages/executor-cpu/build/main.ts'), 'all']);
+  const { stderr } = await promisify(execFile)(process.execPath, [
+    join(root, 'packages/executor-cpu/build/main.ts'),
+    'all',
+  ]);
   process.stderr.write(stderr);
 }
 

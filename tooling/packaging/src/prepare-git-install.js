@@ -29,7 +29,11 @@ if (isGitInstall) {
  */
 function packCopy(copy) {
   cpSync('.', copy, { recursive: true, filter: (path) => basename(path) !== 'node_modules' });
-  execFileSync(process.execPath, ['tooling/bootstrap/src/main.js', 'pack', '--this-machine'], { cwd: copy, env, stdio: 'inherit' });
+  execFileSync(process.execPath, ['tooling/bootstrap/src/main.js', 'pack', '--this-machine'], {
+    cwd: copy,
+    env,
+    stdio: 'inherit',
+  });
   return readdirSync(join(copy, 'tarballs'))
     .filter((name) => name.endsWith('.tgz'))
     .map((name) => join(copy, 'tarballs', name));

@@ -10,7 +10,9 @@ export const wasmBytes = async (): Promise<Uint8Array<ArrayBuffer>> => bytes;
 export const canShareMemory = (): boolean => globalThis.crossOriginIsolated;
 
 export function startWorker(source: string, data: object): () => void {
-  const url = URL.createObjectURL(new Blob([`onmessage = ({ data }) => (${source})(data)`], { type: 'text/javascript' }));
+  const url = URL.createObjectURL(
+    new Blob([`onmessage = ({ data }) => (${source})(data)`], { type: 'text/javascript' }),
+  );
   const worker = new Worker(url);
   worker.postMessage(data);
   return () => (worker.terminate(), URL.revokeObjectURL(url));

@@ -44,7 +44,11 @@ function dropoutOf(mask: Planned, scores: Shape): Fields<'Dropout'> | undefined 
   return { key0, key1, rate };
 }
 
-function headsOf(p: Planner, inputs: Planned[], attrs: Attention): { batch: Shape; heads: Fields<'Heads'> } | undefined {
+function headsOf(
+  p: Planner,
+  inputs: Planned[],
+  attrs: Attention,
+): { batch: Shape; heads: Fields<'Heads'> } | undefined {
   const [query, key, value] = inputs as Three;
   const batch = broadcastShapes(...[query, key, value].map(({ shape }) => shape.slice(0, -2)));
   const [queries, keys] = [query.shape.at(-2)!, key.shape.at(-2)!];

@@ -20,10 +20,13 @@ function windowsOf(p: Planner, slide: Slide, spacings?: Shape): [Fields<'Windows
   });
   const frame = newFloats([...sides.map(({ framed }) => framed), channels]);
   const offsets = (counts: Shape, steps?: Shape): number[] =>
-    counts.reduce<number[]>((outer, count, axis) => {
-      const step = frame.strides[axis]! * (steps?.[axis] ?? 1);
-      return outer.flatMap((start) => Array.from({ length: count }, (_, place) => start + place * step));
-    }, [0]);
+    counts.reduce<number[]>(
+      (outer, count, axis) => {
+        const step = frame.strides[axis]! * (steps?.[axis] ?? 1);
+        return outer.flatMap((start) => Array.from({ length: count }, (_, place) => start + place * step));
+      },
+      [0],
+    );
   const windows = {
     threads: p.schedule.threadsFor((sizeOf(output) * sizeOf(window)) / 4),
     batch: input[0]!,
@@ -58,7 +61,13 @@ export const depthwise = (p: Planner, x: Planned, filter: Planned, slide: Slide)
 export function depthwiseInputGrad(p: Planner, dy: Planned, filter: Planned, slide: Slide): Planned {
   const { input, window, strides } = slide;
   const padding = window.map((size, i) => size - 1 - slide.padding[i]!);
-  const back = { input: dy.shape, output: input.with(-1, dy.shape.at(-1)!), window, padding, strides: window.map(() => 1) };
+  const back = {
+    input: dy.shape,
+    output: input.with(-1, dy.shape.at(-1)!),
+    window,
+    padding,
+    strides: window.map(() => 1),
+  };
   const turned = p.op('reverse', [filter], { axes: [...window.keys()] }) as Planned;
   const each = p.reshape(convolve(p, dy, turned, back, strides), [...input, filter.shape.at(-1)!]);
   return p.reshape(p.reduce('sum', each, [input.length]), input) as Planned;
@@ -98,7 +107,8 @@ export const pooling = {
     const slide = slideOf(x.shape, dy.shape, attrs.window, attrs);
     const [[windows, needs], dx] = [windowsOf(p, slide), newFloats(x.shape)];
     const { schedule } = p;
-    if (attrs.kind === 'max') schedule.add('MaxPoolGrad', { windows, x: schedule.dense(x), dy: schedule.dense(dy), dx }, needs);
+    if (attrs.kind === 'max')
+      schedule.add('MaxPoolGrad', { windows, x: schedule.dense(x), dy: schedule.dense(dy), dx }, needs);
     else schedule.add('SumPoolGrad', { windows, dy: schedule.dense(averaged(p, dy, slide)), dx }, needs);
     return inMemory('float32', dx);
   },

@@ -15,7 +15,10 @@ export const isComplex = (x: Type): x is Complex => x.dtype === 'complex64';
 export const complex = (real: Value, imag: Value): Complex => ({ dtype: 'complex64', shape: real.shape, real, imag });
 
 function times(p: Planner, a: Complex, b: Complex): Complex {
-  return complex(p.sub(p.mul(a.real, b.real), p.mul(a.imag, b.imag)), p.add(p.mul(a.real, b.imag), p.mul(a.imag, b.real)));
+  return complex(
+    p.sub(p.mul(a.real, b.real), p.mul(a.imag, b.imag)),
+    p.add(p.mul(a.real, b.imag), p.mul(a.imag, b.real)),
+  );
 }
 
 function fft(p: Planner, x: Complex): Complex {
@@ -41,7 +44,8 @@ function asConvolution(p: Planner, x: Complex): Complex {
   const [axis, length] = [x.shape.length - 1, x.shape.at(-1)!];
   const size = 2 ** Math.ceil(Math.log2(2 * length));
   const angle = (place: number): number => (Math.PI * (place ** 2 % (2 * length))) / length;
-  const turns = (angles: number[]): Complex => complex(p.constant(angles.map(Math.cos)), p.constant(angles.map(Math.sin)));
+  const turns = (angles: number[]): Complex =>
+    complex(p.constant(angles.map(Math.cos)), p.constant(angles.map(Math.sin)));
   const chirp = turns(Array.from({ length }, (_, place) => -angle(place)));
   const filter = turns(Array.from({ length: size }, (_, place) => angle(Math.min(place, size - place))));
   const paddings = x.shape.map((_, each) => [0, each === axis ? size - length : 0]);
@@ -58,6 +62,10 @@ export function lowerComplex(p: Planner, op: string, inputs: readonly Value[], a
   if (op === 'mul') return times(p, a, b);
   if (op === 'fft') return (attrs.inverse ? inverseFft : fft)(p, a);
   const onPart = (part: 'real' | 'imag'): Value =>
-    p.op(op, inputs.map((x) => (isComplex(x) ? x[part] : x)), attrs);
+    p.op(
+      op,
+      inputs.map((x) => (isComplex(x) ? x[part] : x)),
+      attrs,
+    );
   return complex(onPart('real'), onPart('imag'));
 }

@@ -82,7 +82,10 @@ function inputGradient(p: Planner, dy: Planned, filter: Planned, slide: Slide): 
   });
   const [gradient, weights] = [padded(p, dy, margins), swapped(p.schedule.dense(filter))];
   const dx = newView({ dtype: 'float32', shape: input });
-  const combinations = phases.reduce<Phase[][]>((outer, all) => outer.flatMap((rest) => all.map((one) => [...rest, one])), [[]]);
+  const combinations = phases.reduce<Phase[][]>(
+    (outer, all) => outer.flatMap((rest) => all.map((one) => [...rest, one])),
+    [[]],
+  );
   for (const chosen of combinations) {
     const [cells, taps] = [chosen.map((phase) => phase.cells), chosen.map((phase) => phase.taps)];
     const c = chosen.reduce((view, { first }, i) => narrowed(view, i + 1, first, cells[i]!, strides[i]), dx);
@@ -90,8 +93,16 @@ function inputGradient(p: Planner, dy: Planned, filter: Planned, slide: Slide): 
       p.schedule.write(p.fill(c.shape, 0) as Planned, c);
       continue;
     }
-    const start = chosen.reduce((view, { firstPlace }, i) => narrowed(view, i + 1, margins[i]![0]! + firstPlace, 1), gradient);
-    const a = windowsOf(start, cells, taps, strides.map(() => 1));
+    const start = chosen.reduce(
+      (view, { firstPlace }, i) => narrowed(view, i + 1, margins[i]![0]! + firstPlace, 1),
+      gradient,
+    );
+    const a = windowsOf(
+      start,
+      cells,
+      taps,
+      strides.map(() => 1),
+    );
     const b = chosen.reduce((view, { lastTap }, i) => narrowed(view, i, lastTap, taps[i]!, -strides[i]!), weights);
     multiplyInto(p, matrices(a, 0, chosen.length + 1), asMatrix(b), asMatrix(c));
   }

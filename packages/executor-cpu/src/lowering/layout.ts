@@ -12,7 +12,10 @@ const viewed = (p: Planner, x: Planned, change: (view: View) => View): Planned =
 export const layout = {
   constant: (p, _: [], { values }: { values: Shape }, type: Type) => p.constants.add(type, values),
   iota: (p, _: [], { size }: { size: number }, type: Type) =>
-    p.constants.add(type, new Int32Array(size).map((_, place) => place)),
+    p.constants.add(
+      type,
+      new Int32Array(size).map((_, place) => place),
+    ),
   reshape(p, [x]: One, { shape }: Type) {
     if (termOf(x)) return { ...x, shape };
     return viewed(p, x, (view) => reshaped(view, shape) ?? reshaped(p.schedule.dense(x), shape)!);

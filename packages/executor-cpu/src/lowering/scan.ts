@@ -20,7 +20,8 @@ function batchedInputs({ body, carries, sequences }: Scan): boolean[] | undefine
   const keepsApart = body.nodes.every(({ op, inputs, attrs, outputs }) => {
     if (op === 'constant') return outputs[0]!.shape.length < 2;
     if (PRODUCTS.includes(op)) return !attrs.transposeA && !weights.has(inputs[0]!);
-    const isRowwise = op === 'cast' || FUNCTIONS.has(`${op}:float32`) || (['split', 'concat'].includes(op) && attrs.axis === 1);
+    const isRowwise =
+      op === 'cast' || FUNCTIONS.has(`${op}:float32`) || (['split', 'concat'].includes(op) && attrs.axis === 1);
     return isRowwise && !inputs.some((input) => weights.has(input));
   });
   const isSound =
@@ -72,7 +73,10 @@ export function scan(p: Planner, inputs: Planned[], attrs: Scan, ...types: Type[
       .map((x, i) => (i < sequences ? moving(schedule.dense(x)) : fixed(schedule.dense(x), !isBatched?.[carries + i]))),
     ...results.map((view, i) => (i < carries ? fixed(view, false) : moving(view))),
   ];
-  const needs = { scratch: scratchFor(2 * cursors.length, plan.scratch), canFail: plan.steps.some((step) => step.canFail) };
+  const needs = {
+    scratch: scratchFor(2 * cursors.length, plan.scratch),
+    canFail: plan.steps.some((step) => step.canFail),
+  };
   schedule.add('Scan', { threads, turns, cursors, body: plan.steps }, needs);
   return results.map((view, i) => inMemory(types[i]!.dtype, view));
 }

@@ -16,7 +16,11 @@ interface Life {
 function livesOf(graph: Graph): Life[] {
   const producers = [...graph.inputs, ...graph.state].map(() => -1);
   graph.nodes.forEach(({ outputs }, index) => producers.push(...outputs.map(() => index)));
-  const lives = valueTypes(graph).map((type, value): Life => ({ size: sizeInMemory(type), producer: producers[value]!, readers: [] }));
+  const lives = valueTypes(graph).map((type, value): Life => ({
+    size: sizeInMemory(type),
+    producer: producers[value]!,
+    readers: [],
+  }));
   graph.nodes.forEach(({ inputs }, index) => inputs.forEach((input) => lives[input]!.readers.push(index)));
   return lives;
 }
@@ -56,7 +60,9 @@ export function rematerialize(graph: Graph, share: number): Graph {
   const segmentOf = (node: number): number => borders.findLastIndex((border) => border <= node);
   const end = borders[Math.min(borders.length - 1, Math.ceil(share * borders.length))]!;
   const isDropped = ({ producer, readers }: Life): boolean =>
-    producer >= 0 && producer < end && readers.every((reader) => reader >= turn || segmentOf(reader) === segmentOf(producer));
+    producer >= 0 &&
+    producer < end &&
+    readers.every((reader) => reader >= turn || segmentOf(reader) === segmentOf(producer));
 
   const sources = graph.inputs.length + graph.state.length;
   const firstOutputs = new Map(lives.map(({ producer }, value) => [producer, value] as const).reverse());
@@ -76,7 +82,8 @@ export function rematerialize(graph: Graph, share: number): Graph {
     const isMissing = (value: number): boolean => isDropped(lives[value]!) && !again.has(value);
     // A Set's iterator also visits what is added on the way.
     const needed = new Set(index < turn ? [] : node.inputs.filter(isMissing).map((value) => lives[value]!.producer));
-    for (const each of needed) for (const input of graph.nodes[each]!.inputs) if (isMissing(input)) needed.add(lives[input]!.producer);
+    for (const each of needed)
+      for (const input of graph.nodes[each]!.inputs) if (isMissing(input)) needed.add(lives[input]!.producer);
     for (const each of [...needed].sort((a, b) => a - b)) emit(each, true, (value, number) => again.set(value, number));
     emit(index, index >= turn, (value, number) => (first[value] = number));
   });

@@ -63,7 +63,9 @@ export class Schedule {
   dense(x: Planned): View {
     const view = this.view(x);
     if (isDense(view) && !isNarrow(view)) return denseView(view.shape, view.buffer, view.offset);
-    return this.#transposed(x.dtype, view) ?? this.view({ ...x, source: this.#load(new Loop(sizeOf(x.shape)), view, false) });
+    return (
+      this.#transposed(x.dtype, view) ?? this.view({ ...x, source: this.#load(new Loop(sizeOf(x.shape)), view, false) })
+    );
   }
 
   /** Copies a value into a view of the same size. */
@@ -172,7 +174,11 @@ export class Schedule {
       rows: last!.size,
       columns: sizes[at]!,
       from: { start: view, stride: last!.stride, batch: batch.map((axis) => axes[axis]!) },
-      to: { start: result, stride: strides[at]!, batch: batch.map((axis) => ({ size: sizes[axis]!, stride: strides[axis]! })) },
+      to: {
+        start: result,
+        stride: strides[at]!,
+        batch: batch.map((axis) => ({ size: sizes[axis]!, stride: strides[axis]! })),
+      },
     });
     return result;
   }

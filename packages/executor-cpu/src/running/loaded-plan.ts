@@ -50,7 +50,8 @@ export class LoadedPlan {
     let end = this.#scratchAt + pool.threads * 4 * this.#scratch;
     const portOf = (type: Type, base: number): Port => {
       const size = sizeInMemory(type);
-      if (library.addressOf && size >= MIN_SIZE_IN_PLACE && type.dtype !== 'bool') return { type, base, offset: undefined };
+      if (library.addressOf && size >= MIN_SIZE_IN_PLACE && type.dtype !== 'bool')
+        return { type, base, offset: undefined };
       return { type, base, offset: (end += alignedBytes(size)) - alignedBytes(size) };
     };
     const [types, firstOutput] = [valueTypes(graph), CONSTANTS + 1 + graph.inputs.length + graph.state.length];
@@ -88,7 +89,9 @@ export class LoadedPlan {
 
     const failure = pool.run(start + this.#instructionsAt, start, workspace + this.#scratchAt, this.#scratch);
     if (failure) throw this.#failures[failure - 1]!(pool.fault());
-    return this.#outputs.map(({ type, offset }, index) => inPlace[index] ?? readElements(library, workspace + offset!, type));
+    return this.#outputs.map(
+      ({ type, offset }, index) => inPlace[index] ?? readElements(library, workspace + offset!, type),
+    );
   }
 
   dispose(): void {

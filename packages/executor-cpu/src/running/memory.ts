@@ -2,8 +2,6 @@ import { allocate, type Elements, type Type } from '@x/graph';
 import type { KernelLibrary } from '../library/library.ts';
 import { megabytes } from '../memory/views.ts';
 
-
-
 /** A block of the kernels' memory. */
 export class Memory {
   readonly bytes: number;

@@ -2,7 +2,8 @@
 
 export type NarrowType = 'bfloat16' | 'float16';
 
-const bitsOf = ({ buffer, byteOffset, length }: Float32Array): Uint32Array => new Uint32Array(buffer, byteOffset, length);
+const bitsOf = ({ buffer, byteOffset, length }: Float32Array): Uint32Array =>
+  new Uint32Array(buffer, byteOffset, length);
 
 /** The 16-bit type that holds all of these exactly, if one does. Zeros alone, as of an optimizer, are about to change. */
 export function narrowTypeOf(values: Float32Array): NarrowType | undefined {

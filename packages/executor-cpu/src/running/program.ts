@@ -24,7 +24,8 @@ export class CpuProgram implements Program {
 
   run(inputs: readonly Elements[], state: readonly Stored[]): Elements[] {
     this.#check(inputs, state);
-    if (!this.#plan || state.some(({ elementType }, index) => elementType !== this.#plannedFor[index])) this.#replan(state);
+    if (!this.#plan || state.some(({ elementType }, index) => elementType !== this.#plannedFor[index]))
+      this.#replan(state);
     return this.#plan!.run(inputs, state);
   }
 
@@ -60,7 +61,8 @@ export class CpuProgram implements Program {
         throw new TypeError(`The input ${index} must have elements of four bytes.`);
     });
     state.forEach((entry, index) => {
-      if (entry instanceof StoredMemory && entry.library === this.#shared.library && entry.size === stateSizes[index]) return;
+      if (entry instanceof StoredMemory && entry.library === this.#shared.library && entry.size === stateSizes[index])
+        return;
       throw new RangeError(`The state ${index} must have ${stateSizes[index]} elements, and come from this executor.`);
     });
   }

@@ -72,7 +72,11 @@ const create = (
   });
 
 /** It rejects if there is no adapter. */
-export async function openWebGpu(loaded: typeof Runtime, wasmBinary: ArrayBuffer, fallsBack: boolean): Promise<Provider<unknown, true>> {
+export async function openWebGpu(
+  loaded: typeof Runtime,
+  wasmBinary: ArrayBuffer,
+  fallsBack: boolean,
+): Promise<Provider<unknown, true>> {
   const { env } = (runtime = loaded);
   Object.assign(env.wasm, { wasmBinary, numThreads: 1 });
   env.webgpu.powerPreference = 'high-performance';

@@ -32,11 +32,15 @@ async function fetchAsset(named: URL): Promise<ArrayBuffer> {
 
 /** The executor is asynchronous, since a page cannot wait for its GPU. */
 export async function startOnnx({ provider, staysOnGpu }: OnnxOptions): Promise<OnnxExecutor<boolean>> {
-  if (provider === 'cpu') throw new Error("In a page ONNX Runtime serves only for WebGPU. For the CPU, leave executor out.");
+  if (provider === 'cpu')
+    throw new Error('In a page ONNX Runtime serves only for WebGPU. For the CPU, leave executor out.');
   // The catch lets a bundler build a page that lacks the package.
   const runtime = await import('onnxruntime-web/webgpu').catch((cause: unknown) => {
     throw new Error(`WebGPU needs another package: npm install onnxruntime-web@${ONNX_VERSION}`, { cause });
   });
-  const file = new URL(/* webpackIgnore: true */ 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm', import.meta.url);
+  const file = new URL(
+    /* webpackIgnore: true */ 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm',
+    import.meta.url,
+  );
   return new OnnxExecutor(await openWebGpu(runtime, await fetchAsset(file), !staysOnGpu));
 }

@@ -8,7 +8,12 @@ import type { OnnxOptions } from '../running/options.ts';
 export { findGpu } from '../node/find-gpu.ts';
 
 /** Starts one of ONNX Runtime's providers, or throws an error that says what is missing. */
-export async function startOnnx({ provider, threads, folders = [], staysOnGpu }: OnnxOptions): Promise<OnnxExecutor<boolean>> {
+export async function startOnnx({
+  provider,
+  threads,
+  folders = [],
+  staysOnGpu,
+}: OnnxOptions): Promise<OnnxExecutor<boolean>> {
   const folder = findOnnxRuntime(folders);
   const binding = loadBinding(folder);
   if (provider === 'cpu') return new OnnxExecutor(new CpuProvider(loadCApi(folder), threads));

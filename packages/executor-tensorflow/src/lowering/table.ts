@@ -85,7 +85,9 @@ export const lowerings: Record<PrimitiveName, Lowering> & Partial<Record<Composi
       ? e.one('MatMul', [a, b], { transpose_a: transposeA, transpose_b: transposeB })
       : e.one('BatchMatMulV2', [a, b], { adj_x: transposeA, adj_y: transposeB }),
   linear: (e, [x, kernel, bias]: Three, { transposeB }: { transposeB?: boolean }) =>
-    sizeOf(x.shape) > 0 && !transposeB ? e.one('_FusedMatMul', [x, kernel, [bias]], { fused_ops: 'BiasAdd' }) : undefined,
+    sizeOf(x.shape) > 0 && !transposeB
+      ? e.one('_FusedMatMul', [x, kernel, [bias]], { fused_ops: 'BiasAdd' })
+      : undefined,
   // oneDNN's softmax gives 0 where it should give NaN. One quick pass tells whether that can have happened.
   softmax(e, [x]: One) {
     const maxima = e.reduce('max', x, [x.shape.length - 1]) as Typed;
@@ -97,7 +99,10 @@ export const lowerings: Record<PrimitiveName, Lowering> & Partial<Record<Composi
   logSoftmax: named('LogSoftmax'),
   crossEntropy(e, [logits, labels]: Two) {
     const counts = e.op('lessEqual', [0, labels]);
-    const [losses, gradient] = e.emit('SparseSoftmaxCrossEntropyWithLogits', [logits, e.op('max', [labels, 0]) as Typed]);
+    const [losses, gradient] = e.emit('SparseSoftmaxCrossEntropyWithLogits', [
+      logits,
+      e.op('max', [labels, 0]) as Typed,
+    ]);
     return [
       e.select(counts, { ...losses!, dtype: 'float32', shape: labels.shape }, 0),
       e.select(e.reshape(counts, [...labels.shape, 1]), { ...gradient!, dtype: 'float32', shape: logits.shape }, 0),

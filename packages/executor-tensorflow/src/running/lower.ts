@@ -26,7 +26,9 @@ export const inPlace: Record<string, InPlace | undefined> = {
 
 /** A node that takes indices fails if one is out of range. */
 const canFail = ({ op, attrs }: GraphNode): boolean =>
-  op === 'scan' ? (attrs.body as Graph).nodes.some(canFail) : ['check', 'gather', 'scatterAdd', 'scatterSet'].includes(op);
+  op === 'scan'
+    ? (attrs.body as Graph).nodes.some(canFail)
+    : ['check', 'gather', 'scatterAdd', 'scatterSet'].includes(op);
 
 /** `unrolls` spells out each scan, which gives the same bits as a loop. */
 export function lower(graph: Graph, unrolls: boolean): Lowered {

@@ -23,7 +23,12 @@ export async function install({ libtensorflow, force }: InstallOptions): Promise
   const release = await lockHome();
   try {
     const present = readInstallation();
-    if (!force && present && (libtensorflow ?? present.libtensorflow) === present.libtensorflow && (await works(present))) {
+    if (
+      !force &&
+      present &&
+      (libtensorflow ?? present.libtensorflow) === present.libtensorflow &&
+      (await works(present))
+    ) {
       await ensureAddon();
       return;
     }

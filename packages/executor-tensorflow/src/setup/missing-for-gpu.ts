@@ -8,7 +8,7 @@ export function missingForGpu(): string {
     return `CUDA_VISIBLE_DEVICES is '${visible}', which hides every GPU. Unset it.`;
 
   const gpu = findNvidiaGpu();
-  if (!gpu) return "It takes an NVIDIA GPU and its driver, and nvidia-smi finds none.";
+  if (!gpu) return 'It takes an NVIDIA GPU and its driver, and nvidia-smi finds none.';
   return (
     `This libtensorflow does not see the ${gpu}: it is a CPU build, or misses its CUDA libraries. ` +
     `Use the executor 'xla', or bring a CUDA build with \`${SETUP_COMMAND} --libtensorflow DIR\`.`

@@ -97,11 +97,15 @@ export const contract: Record<string, (executor: AnyExecutor) => Promise<void>> 
 
   async 'an index out of range changes no state, even in a scan or where the update does not depend on it'(executor) {
     const state = twoPairs(executor);
-    const take = (b: GraphBuilder, table: Value, index: Value): Value => b.op('gather', [table, index], { axis: 0, batchDims: 0 });
+    const take = (b: GraphBuilder, table: Value, index: Value): Value =>
+      b.op('gather', [table, index], { axis: 0, batchDims: 0 });
     const uses = [
       take,
       (b: GraphBuilder, table: Value, index: Value) =>
-        b.scan([b.scalar(0)], [index], false, ([sum], [row]) => ({ carries: [b.add(sum!, take(b, table, row!))], rows: [] })).carries[0]!,
+        b.scan([b.scalar(0)], [index], false, ([sum], [row]) => ({
+          carries: [b.add(sum!, take(b, table, row!))],
+          rows: [],
+        })).carries[0]!,
     ];
     for (const use of uses) {
       const program = executor.prepare(
@@ -110,7 +114,8 @@ export const contract: Record<string, (executor: AnyExecutor) => Promise<void>> 
           return [[use(b, b.op('sin', [b.op('tanh', [table])]), index)], [table, updated]];
         }),
       );
-      for (let run = 0; run < 10; run++) await expectFailure(() => program.run([Int32Array.of(2)], state), /not in \[0, 2\)/);
+      for (let run = 0; run < 10; run++)
+        await expectFailure(() => program.run([Int32Array.of(2)], state), /not in \[0, 2\)/);
       expectElements('The state', await state[1]!.read(), [3, 4]);
       program.dispose();
     }

@@ -38,7 +38,9 @@ export function attend(query: tf.Tensor, key: tf.Tensor, value: tf.Tensor, optio
 /** Splits the axis of the heads in two, so that a key broadcasts over the heads of its group. */
 function inGroups(x: tf.Tensor, groups: number): tf.Tensor {
   const heads = x.shape.at(-3);
-  return heads === undefined ? x : tf.reshape(x, x.shape.toSpliced(-3, 1, ...(heads === 1 ? [1, 1] : [groups, heads / groups])));
+  return heads === undefined
+    ? x
+    : tf.reshape(x, x.shape.toSpliced(-3, 1, ...(heads === 1 ? [1, 1] : [groups, heads / groups])));
 }
 
 /** All masks as one small tensor, so that the scores are passed over once. */

@@ -15,7 +15,9 @@ export function cpuQuota(root = '/'): number {
     // A group is also held to the quotas of those above it. In a container, its own may be mounted as the top one.
     for (let path = group, isLast = false; !isLast; isLast = path === '/', path = posix.dirname(path)) {
       const read = (name: string): string[] => wordsIn(posix.join(root, 'sys/fs/cgroup', controllers!, path, name));
-      const [quota, period] = controllers ? [...read('cpu.cfs_quota_us'), ...read('cpu.cfs_period_us')] : read('cpu.max');
+      const [quota, period] = controllers
+        ? [...read('cpu.cfs_quota_us'), ...read('cpu.cfs_period_us')]
+        : read('cpu.max');
       if (Number(quota) > 0) cores = Math.min(cores, Number(quota) / Number(period));
     }
   }

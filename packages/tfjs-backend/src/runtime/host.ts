@@ -7,11 +7,15 @@ import type { Choice, Wish } from './placement.ts';
 /** More threads than these spend their time waiting for each other. */
 const MAX_DEFAULT_THREADS = 64;
 
-export const startTensorFlow = async (wish: Wish): Promise<Choice> => (await import('./start-tensorflow.ts')).start(wish, ownCores());
+export const startTensorFlow = async (wish: Wish): Promise<Choice> =>
+  (await import('./start-tensorflow.ts')).start(wish, ownCores());
 
 /** The folder of the set-up home that holds onnxruntime-node. */
 export async function onnxFolders(): Promise<string[]> {
-  const [{ setupHome }, { ONNX_VERSION }] = await Promise.all([import('@x/executor-tensorflow/internal'), import('@x/executor-onnx')]);
+  const [{ setupHome }, { ONNX_VERSION }] = await Promise.all([
+    import('@x/executor-tensorflow/internal'),
+    import('@x/executor-onnx'),
+  ]);
   return [join(setupHome(), `onnxruntime-${ONNX_VERSION}`)];
 }
 
@@ -24,4 +28,5 @@ export function ownCores(): number {
 }
 
 /** This rank's share of the memory of the machine, or of its container, in bytes. */
-export const ownMemory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity) / getLocalWorldSize();
+export const ownMemory = (): number =>
+  Math.min(totalmem(), process.constrainedMemory() || Infinity) / getLocalWorldSize();

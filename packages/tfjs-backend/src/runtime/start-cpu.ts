@@ -14,7 +14,8 @@ let lastThreads: number | undefined;
 
 function heldInstructionSet(): InstructionSet | undefined {
   const choice = environmentVariable('X_TRAIN_KERNELS') ?? 'auto';
-  if (!KERNELS.includes(choice)) throw new RangeError(`X_TRAIN_KERNELS must be one of ${KERNELS.join(', ')}, not ${choice}.`);
+  if (!KERNELS.includes(choice))
+    throw new RangeError(`X_TRAIN_KERNELS must be one of ${KERNELS.join(', ')}, not ${choice}.`);
   return choice === 'auto' || choice === 'none' ? undefined : (choice as InstructionSet);
 }
 

@@ -14,7 +14,8 @@ let lastAsked: number | undefined;
 async function useProvider(provider: 'cpu' | 'webgpu', threads: number, asked: number | undefined): Promise<void> {
   const key = `${provider} ${threads}`;
   const staysOnGpu = environmentVariable('X_TRAIN_ONNX') === 'gpu-only';
-  const executor = started.get(key) ?? (await startProvider({ provider, threads, folders: await onnxFolders(), staysOnGpu }));
+  const executor =
+    started.get(key) ?? (await startProvider({ provider, threads, folders: await onnxFolders(), staysOnGpu }));
   started.set(key, executor);
   await useKernels(asked, executor);
 }

@@ -31,6 +31,7 @@ function onJavaScript(graph, inputs) {
   return outputs;
 }
 
-test.skipIf(!hasTensorFlow()).each(executorTests.filter(({ name }) => /^\w+$/.test(name)))('$name, eagerly on the addon', ({ run }) =>
-  run(eager, onJavaScript),
+test.skipIf(!hasTensorFlow()).each(executorTests.filter(({ name }) => /^\w+$/.test(name)))(
+  '$name, eagerly on the addon',
+  ({ run }) => run(eager, onJavaScript),
 );

@@ -87,8 +87,5 @@ describe.each(['cpu', ...(testsWebGpu ? ['webgpu'] : [])])('on %s', (provider) =
     expect(program.run([new Int32Array(4000).fill(2 ** 29 + 1)], [])[0][0]).toBe(2 ** 30 + 2);
   });
 
-  test.each(cases)(
-    '%s is as on our kernels',
-    (_, uses) => expectClose(run(executor, uses), run(kernels, uses), 1e-3),
-  );
+  test.each(cases)('%s is as on our kernels', (_, uses) => expectClose(run(executor, uses), run(kernels, uses), 1e-3));
 });

@@ -27,7 +27,7 @@ test("ONNX Runtime's telemetry is off before it loads", () => {
   expect(run(code, { X_TRAIN_HOME: scratchDir() })).toBe('telemetry off: 1\nonnx cpu');
 });
 
-test("a worker thread refuses ONNX Runtime if only its own copy of the environment turns telemetry off", () => {
+test('a worker thread refuses ONNX Runtime if only its own copy of the environment turns telemetry off', () => {
   const code = `
     const { Worker } = await import('node:worker_threads');
     const inWorker = "import('./src/index.ts').then((x) => x.useRuntime({ device: 'cpu', executor: 'onnx' }))";

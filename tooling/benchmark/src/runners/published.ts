@@ -10,10 +10,14 @@ import { timeFitting } from './trainer.ts';
 /** Fine-tunes the folder that PyTorch is timed on. The first step's time counts from opening it. */
 export async function timePublished(workload: Published): Promise<Timing> {
   const folder = modelFolder(workload);
-  const { vocab_size: tokens } = JSON.parse(readFileSync(join(folder, 'config.json'), 'utf8')) as { vocab_size?: number };
+  const { vocab_size: tokens } = JSON.parse(readFileSync(join(folder, 'config.json'), 'utf8')) as {
+    vocab_size?: number;
+  };
   const { batchSize, length, steps, loraRank, config } = workload;
   const batches = Array.from({ length: steps }, () => ({
-    x: tokens ? { input_ids: random([batchSize, length], tokens) } : { pixel_values: random([batchSize, 3, length, length]) },
+    x: tokens
+      ? { input_ids: random([batchSize, length], tokens) }
+      : { pixel_values: random([batchSize, 3, length, length]) },
     y: loraRank ? random([batchSize, length], tokens) : random([batchSize], config.num_labels as number),
   })) as SupervisedBatch[];
 

@@ -20,7 +20,12 @@ export async function timeTrainer(
 }
 
 /** The first step's time counts from `start`. */
-export async function timeFitting(trainer: Trainer, model: AnyModel, loader: FitData<SupervisedBatch> & { length?: number | undefined }, start: number): Promise<Timing> {
+export async function timeFitting(
+  trainer: Trainer,
+  model: AnyModel,
+  loader: FitData<SupervisedBatch> & { length?: number | undefined },
+  start: number,
+): Promise<Timing> {
   const stamps: number[] = [];
   let firstStepMs = 0;
   trainer.on(Events.ITERATION_COMPLETED({ once: 1 }), () => (firstStepMs = performance.now() - start));
@@ -31,5 +36,10 @@ export async function timeFitting(trainer: Trainer, model: AnyModel, loader: Fit
     (sum, { size, trainable }) => sum + (trainable ? size : 0),
     0,
   );
-  return { ...timingOf(stamps, loader.length!), firstStepMs, peakMb: process.resourceUsage().maxRSS / 1024, parameters };
+  return {
+    ...timingOf(stamps, loader.length!),
+    firstStepMs,
+    peakMb: process.resourceUsage().maxRSS / 1024,
+    parameters,
+  };
 }

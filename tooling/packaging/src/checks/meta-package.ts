@@ -7,7 +7,12 @@ import type { Project } from './project.ts';
 const train = packageNamed('@x/train');
 
 /** After the manual's commands, @x/train trains on the kernels, and has its subpaths, types and commands. */
-export async function checkMetaPackage(project: Project, heading: string, nodes: string[], provider = 'native'): Promise<string> {
+export async function checkMetaPackage(
+  project: Project,
+  heading: string,
+  nodes: string[],
+  provider = 'native',
+): Promise<string> {
   await project.followManual(heading);
 
   for (const node of nodes) {
@@ -16,7 +21,15 @@ export async function checkMetaPackage(project: Project, heading: string, nodes:
   }
 
   await project.run('env', 'X_TRAIN_KERNELS=wasm', nodes[0]!, 'train.js', 'wasm');
-  const { stdout: installed } = await project.run('find', 'node_modules', '-name', 'onnxruntime-*', '-o', '-name', 'tfjs-node*');
+  const { stdout: installed } = await project.run(
+    'find',
+    'node_modules',
+    '-name',
+    'onnxruntime-*',
+    '-o',
+    '-name',
+    'tfjs-node*',
+  );
   assert.equal(installed, '', 'Training on the CPU needs none of these.');
 
   const specifiers = train.entries.map(({ specifier }) => specifier);

@@ -54,7 +54,9 @@ export class Project {
     const programs = `${this.folder}-programs`;
     await mkdir(programs);
     for (const folder of this.#env.PATH!.split(delimiter)) {
-      const names = (await readdir(folder).catch(() => [])).filter((name) => !/\+\+|^(cc|gcc|clang|zig|make)/.test(name));
+      const names = (await readdir(folder).catch(() => [])).filter(
+        (name) => !/\+\+|^(cc|gcc|clang|zig|make)/.test(name),
+      );
       // Of two programs with one name, the first stays.
       for (const name of names) await symlink(join(folder, name), join(programs, name)).catch(() => {});
     }

@@ -43,7 +43,10 @@ function attentions(): Use[] {
   const plain = { scale: 0.5, causal: false, penalized: false, dropped: false };
   return [
     [[floats(2, 3, 5, 4), floats(2, 3, 7, 4), floats(2, 3, 7, 2)], plain],
-    [[floats(2, 3, 5, 4), floats(2, 1, 7, 4), floats(2, 1, 7, 2), floats(2, 1, 1, 7)], { ...plain, causal: true, penalized: true }],
+    [
+      [floats(2, 3, 5, 4), floats(2, 1, 7, 4), floats(2, 1, 7, 2), floats(2, 1, 1, 7)],
+      { ...plain, causal: true, penalized: true },
+    ],
     [[floats(2, 70, 3), floats(2, 70, 3), floats(2, 70, 17)], { ...plain, causal: true }],
     [
       [withNaN(1, 2, 5, 4), floats(2, 5, 4), floats(2, 5, 4), floats(5, 5), zeroOrOne(2, 5, 5)],
