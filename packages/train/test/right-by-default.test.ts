@@ -92,6 +92,15 @@ describe.each([true, false])('with compile %s', (compile) => {
       }
     });
 
+    test("and so does a teacher's, as the target of klDivergence", async () => {
+      const [student, teacher] = [linear([[3, -1]]), linear([[3, -1]], { activation: 'softmax' })];
+      const objective = ({ x }) => X.klDivergence({ logTarget: true })(student.apply(x), teacher.apply(x));
+      expect((await new X.Trainer({ model: student, objective, ...base() }).validate([one]))['val/loss']).toBeCloseTo(
+        0,
+        6,
+      );
+    });
+
     test('and leaves no tensor behind', () => {
       const model = shapes['a layer in a forward, then another']([[1, 2]], 'softmax');
       const step = X.createTrainStep({ model, optimizer: new X.SGD(), loss: X.crossEntropy(), compile });
@@ -112,6 +121,12 @@ describe.each([true, false])('with compile %s', (compile) => {
       const error = [0.3, 0.1, 0.2, 4].reduce((sum, z) => sum + 1 / (1 + Math.exp(z)), 0) / 4;
       const names = ['train/accuracy', 'val/accuracy', 'val/recall', 'val/error'];
       expect(names.map((name) => result[name])).toEqual(near([1, 1, 1, error]));
+    });
+
+    test('through a function that reshapes the predictions', async () => {
+      const loss = (p, y) => X.binaryCrossEntropy()(p.squeeze([1]), y);
+      const run = trainer(linear([[1]]), { loss, metrics: { accuracy: new X.Accuracy() } });
+      expect((await run.test([batchOf([[0.3], [0.1]], [1, 1])]))['test/accuracy']).toBe(1);
     });
 
     test('several labels at once', async () => {
@@ -211,6 +226,7 @@ describe.each([true, false])('with compile %s', (compile) => {
     const both = ({ x, y }) => ({ x, y: [y, y] });
     for (const [make, options, shape, weight] of [
       [() => linear([[1]]), { loss: sum }, (batch) => batch, 1 - 2.8],
+      [() => linear([[1]]), { loss: (p, y) => sum(p, y).add(sum(p, y)).asScalar() }, (batch) => batch, 1 - 5.6],
       [regularized, { loss: (p, y) => sum(p, y) }, (batch) => batch, 1 - 2.9],
       [() => twice(regularized()), { loss: [sum, X.meanSquaredError()] }, both, 1 - 2.9 - 2.8 / 3],
     ]) {

@@ -25,6 +25,7 @@ interface Definition {
   /** What it turns logits into probabilities with. None if it takes no logits. */
   activation?: Activation | ((logits: tf.Tensor) => Activation) | undefined;
   ignoreIndex?: number | undefined;
+  targetsAreLogits?: boolean | undefined;
   compute(predictions: tf.Tensor, targets: tf.Tensor, weights: tf.Tensor | undefined, reduction: Reduction): tf.Tensor;
   weight?: Loss['weight'];
 }
@@ -55,7 +56,8 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
       // A callback of Array's methods is given an index there.
       const weights = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
       if (!weights && typeof sampleWeight === 'object') throw new TypeError(`${name}: sampleWeight must be a tensor.`);
-      const given = weights ? [scores, targets, weights] : [scores, targets];
+      const given = [scores, definition.targetsAreLogits ? logitsOf(name, targets, wanted!) : targets];
+      if (weights) given.push(weights);
       if (given.some(({ dtype }) => dtype === 'string')) throw new TypeError(`${name} takes numbers, not strings.`);
       const result = skippable([loss], given, ([p, y, w]) => tf.tidy(() => compute(p!, y!, w, reduction) as tf.Scalar));
       const call = {
@@ -79,7 +81,7 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
 }
 
 /** The predictions or, where the model has turned them into probabilities, the logits before that. */
-export function logitsOf(name: string, predictions: tf.Tensor, wanted: Activation): tf.Tensor {
+function logitsOf(name: string, predictions: tf.Tensor, wanted: Activation): tf.Tensor {
   const origin = originOf(predictions);
   if (!origin) return predictions;
   const { activation, logits } = origin;

@@ -20,6 +20,7 @@ export function klDivergence<Kind extends Reduction = 'mean'>(options: KlDiverge
   return defineLoss(options, {
     name: NAME,
     activation: 'softmax',
+    targetsAreLogits: logTarget,
     compute(logits, given, sampleWeight, reduction) {
       if (!areSoftTargets(NAME, logits, given)) {
         throw new Error(`${NAME} needs targets of the logits' shape, [${logits.shape}]. For labels, use crossEntropy.`);

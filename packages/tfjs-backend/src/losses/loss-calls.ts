@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { untaped } from '@x/tfjs-patches/internal';
+import { untaped, watchingKernels, type KernelListener } from '@x/tfjs-patches/internal';
 import type { Activation } from '../compile/logits.ts';
 
 /** One call of one of our losses. It tells a step about the loss even where the user's own function has wrapped it. */
@@ -17,6 +17,8 @@ export interface LossCall {
   weight?: tf.Scalar | undefined;
 }
 
+const RESHAPING = new Set<string>([tf.Identity, tf.Reshape, tf.ExpandDims]);
+
 let current: { calls: LossCall[]; wantsWeight: boolean } | undefined;
 let isPartOfUpdate = false;
 
@@ -31,11 +33,27 @@ export function withLossCalls(
   wantsWeight: boolean,
 ): { result: tf.Tensor; calls: LossCall[]; final: LossCall | undefined } {
   const [outer, { calls }] = [current, (current = { calls: [] as LossCall[], wantsWeight })];
+  /** What each reshaped tensor was made from. */
+  const sources = new Map<tf.Tensor, tf.Tensor>();
+  const sourceOf = (tensor: tf.Tensor): tf.Tensor => sources.get(tensor) ?? tensor;
+  const callOf = (result: tf.Tensor): LossCall | undefined => calls.find((call) => call.result === sourceOf(result));
+  const follow: KernelListener = (kernel, inputs, _attrs, [output]) => {
+    if (RESHAPING.has(kernel)) sources.set(output!, sourceOf(Object.values(inputs)[0]!));
+    // Two sums add up to a sum.
+    const [a, b] = kernel === tf.Add && output!.rank === 0 ? [callOf(inputs.a!), callOf(inputs.b!)] : [];
+    if (a?.isSum && b?.isSum) calls.push({ ...a, result: output!, weight: undefined });
+  };
   try {
-    const result = run();
-    const final = calls.find((call) => call.result === result);
+    const result = watchingKernels(follow, run);
+    for (const call of calls) call.result = sourceOf(call.result);
+    const final = callOf(result);
     const weight = final?.weight && untaped(() => tf.clone(final.weight!));
-    return { result, calls, final: final && { ...final, weight } };
+    const seen = calls.map((call) => ({
+      ...call,
+      predictions: sourceOf(call.predictions),
+      targets: sourceOf(call.targets),
+    }));
+    return { result, calls: seen, final: final && { ...final, weight } };
   } finally {
     current = outer;
     for (const { weight } of calls) weight?.dispose();
