@@ -48,6 +48,7 @@ describe('a table that pandas saved', async () => {
   test.each([
     [() => at('columns.json'), /orient="records"/],
     [() => at('hub'), /splits "test", "train"/],
+    [() => at('tables'), /places.parquet differs .* "size"/],
     [() => at('vector.npy'), /NumPy arrays.*readNpy/],
     [() => at('compressed.npz'), /NumPy arrays.*readNpz/],
     [() => cut('zstd.parquet'), /zstd.parquet, at its end: it is cut short/],

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { describe, expect, test } from 'vitest';
 import { imageTransform } from '../src/images/index.ts';
 import { cutMix, DataLoader, DataModule, padCollate, weightedSampler } from '../src/index.ts';
-import { passOf, range } from './support.ts';
+import { collect, passOf, range } from './support.ts';
 
 describe('padding is never a real label', () => {
   const ones = (length) => new Int32Array(length).fill(1);
@@ -137,5 +137,19 @@ describe("a near miss of a DataModule's flag", () => {
 test('inOrder gives each sample once, in order', async () => {
   for (const options of [{ shuffle: true, dropLast: true }, { sampler: weightedSampler([0, 0, 1]) }]) {
     expect(await passOf(new DataLoader(range(3), { batchSize: 2, ...options }).inOrder())).toEqual([[0, 1], [2]]);
+  }
+});
+
+test('a source that refills one buffer still gives different samples', async () => {
+  const buffer = new Float32Array(1);
+  const refill = (value) => ({ x: buffer.fill(value).subarray() });
+  const stream = function* () {
+    for (const value of range(4)) yield refill(value);
+  };
+  for (const prefetch of [0, 2]) {
+    for (const [dataset, transform] of [[stream], [{ length: 4, get: refill }], [range(4), refill]]) {
+      const [{ x }] = await collect(new DataLoader(dataset, { transform, prefetch }));
+      expect([...x.data]).toEqual(range(4));
+    }
   }
 });

@@ -1,6 +1,5 @@
 import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '@x/options/values';
-import type { Format } from './read/source.ts';
 
 /** How a column is used: scaled, one-hot encoded, as time and cycles, kept as text, or left out. */
 export type ColumnType = 'number' | 'category' | 'date' | 'text' | 'ignore';
@@ -76,6 +75,8 @@ export function checkReadOptions(options: ReadTableOptions): void {
   demand(Array.isArray(skipLines), 'skipLines', 'a list of line numbers', skipLines);
   for (const line of skipLines ?? []) checkInteger('Each of skipLines', line, 1);
 }
+
+export type Format = 'delimited' | 'json' | 'parquet' | 'xlsx';
 
 const FORMAT_NAMES = { delimited: 'CSV', json: 'JSON', parquet: 'Parquet', xlsx: 'a workbook' };
 const FORMATS_OF: Partial<Record<keyof ReadTableOptions, Format[]>> = {

@@ -70,7 +70,7 @@ test.each([
   [`${LINES[0]}\n{"size": Infinity}\n${LINES[2]}\n${LINES[2]}`, /line 2: "Infinity" .* not a finite number/],
   [Buffer.from('\x93NUMPY\x01\x00', 'latin1'), /NumPy/],
   [Buffer.from('PAR1\x15\x04', 'latin1'), /cut short, damaged or not Parquet/],
-  [Buffer.from('\xD0\xCF\x11\xE0', 'latin1'), /old .xls workbook/],
+  [Buffer.from('\xD0\xCF\x11\xE0\xA1\xB1', 'latin1'), /old .xls workbook/],
 ])('the refusal %# names the cause', async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);
 });

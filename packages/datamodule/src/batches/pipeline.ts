@@ -6,6 +6,7 @@ import { KeyedRandom } from '../random/random.ts';
 import { collate, CollateError } from './collate.ts';
 import type { Job } from './job.ts';
 import { SampleError } from './sample-error.ts';
+import { kept } from './sample-keeper.ts';
 import type { SampleContext, Transform } from '../datasets/transform.ts';
 
 /** The steps from an index to a batch. The loader's thread and each worker hold the steps that they run. */
@@ -24,9 +25,20 @@ function contextOf({ seed }: Pipeline, job: Job, row: number, purpose: number): 
   return { index, epoch, random: new KeyedRandom(purpose, seed, epoch, place) };
 }
 
+const keptOnArrival = (source: object, sample: unknown): unknown =>
+  isThenable(sample) ? sample.then((arrived) => kept(source, arrived)) : kept(source, sample);
+
 function read(pipeline: Pipeline, job: Job, row: number): unknown {
   if (job.samples) return job.samples[row];
-  return pipeline.dataset!.get(job.indices[row]!, contextOf(pipeline, job, row, Purpose.sample));
+  const dataset = pipeline.dataset!;
+  return keptOnArrival(dataset, dataset.get(job.indices[row]!, contextOf(pipeline, job, row, Purpose.sample)));
+}
+
+function transformed(pipeline: Pipeline, job: Job, row: number, sample: unknown): unknown {
+  const { transform } = pipeline;
+  return transform
+    ? keptOnArrival(transform, transform(sample, contextOf(pipeline, job, row, Purpose.transform)))
+    : sample;
 }
 
 function refusePromise(value: unknown): unknown {
@@ -36,20 +48,16 @@ function refusePromise(value: unknown): unknown {
 }
 
 function loadSampleSync(pipeline: Pipeline, job: Job, row: number): unknown {
-  const { transform } = pipeline;
   try {
-    const sample = refusePromise(read(pipeline, job, row));
-    return transform ? refusePromise(transform(sample, contextOf(pipeline, job, row, Purpose.transform))) : sample;
+    return refusePromise(transformed(pipeline, job, row, refusePromise(read(pipeline, job, row))));
   } catch (cause) {
     throw new SampleError(job.indices[row]!, cause);
   }
 }
 
 export async function loadSample(pipeline: Pipeline, job: Job, row: number): Promise<unknown> {
-  const { transform } = pipeline;
   try {
-    const sample = await read(pipeline, job, row);
-    return transform ? await transform(sample, contextOf(pipeline, job, row, Purpose.transform)) : sample;
+    return await transformed(pipeline, job, row, await read(pipeline, job, row));
   } catch (cause) {
     throw new SampleError(job.indices[row]!, cause);
   }

@@ -1,8 +1,9 @@
-import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { mkdir, open, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { checkOptionNames } from '@x/options';
 import { checkInteger, show } from '@x/options/values';
+import { renameFile } from '@x/platform';
 import { rootCause } from '@x/platform/proxy';
 import retry from 'p-retry';
 import { digestOfFile, parseChecksum, type Checksum } from './checksum.ts';
@@ -129,7 +130,7 @@ export async function download(url: string | URL, file: string, options: Downloa
     const { partial, dropEarlier } = await beginPartial(file, checksum.digest);
     try {
       await completeWithRetries(address, partial, checksum, transfer, retries);
-      await rename(partial, file).catch(async (error: unknown) => (await isThere()) || Promise.reject(error));
+      await renameFile(partial, file).catch(async (error: unknown) => (await isThere()) || Promise.reject(error));
       return true;
     } finally {
       transfer.display?.stop?.();

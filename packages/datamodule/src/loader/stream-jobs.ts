@@ -1,6 +1,7 @@
 import { Purpose } from '../random/hash.ts';
 import { KeyedRandom, type Random } from '../random/random.ts';
 import { sliceOf, type Job, type PassPlan } from '../batches/job.ts';
+import { SampleKeeper } from '../batches/sample-keeper.ts';
 
 type Stream = Iterable<unknown> | AsyncIterable<unknown>;
 export type OpenedStream = Stream | Promise<Stream>;
@@ -16,6 +17,7 @@ export class StreamBatcher {
   readonly #windowSize: number;
   readonly #random: Random;
   readonly #window: Entry[] = [];
+  readonly #keeper = new SampleKeeper();
   #batch: Entry[] = [];
   #samplesRead = 0;
   #batchesMade = 0;
@@ -27,7 +29,7 @@ export class StreamBatcher {
   }
 
   push(sample: unknown): Job | undefined {
-    this.#window.push({ index: this.#samplesRead++, sample });
+    this.#window.push({ index: this.#samplesRead++, sample: this.#keeper.keep(sample) });
     return this.#window.length < this.#windowSize ? undefined : this.#draw();
   }
 

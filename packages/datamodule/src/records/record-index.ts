@@ -2,10 +2,11 @@
 // takes one read, in any process. Gzip and Parquet cannot be read from the middle, so their records are copied there too.
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, open, readdir, realpath, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, realpath, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { serialize } from 'node:v8';
+import { renameFile } from '@x/platform';
 import { describePlace, openSource, parseJson, scanRecords, type RawRecord } from '@x/tables/internal';
 
 /** An entry of the index is three float64 values: the record's offset, its length, and its place. */
@@ -73,8 +74,8 @@ export async function indexOf(file: string, version: string): Promise<RecordInde
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await writeIndex(file, entries + draft, copy && copy + draft);
-    if (copy) await rename(copy + draft, copy);
-    await rename(entries + draft, entries);
+    if (copy) await renameFile(copy + draft, copy);
+    await renameFile(entries + draft, entries);
     const outdated = (await readdir(folder)).filter((other) => !other.startsWith(name));
     await Promise.all(outdated.map((other) => rm(join(folder, other), { force: true })));
     return index;

@@ -43,6 +43,9 @@ os.makedirs("hub/data")
 for shard in range(3):
     table[40 * shard : 40 * shard + 40].to_parquet(f"hub/data/train-{shard:05}-of-00003.parquet", index=False)
 table[:7].to_parquet("hub/data/test-00000-of-00001.parquet", index=False)
+os.makedirs("tables")
+table.to_parquet("tables/flats.parquet")
+table[["city"]].to_parquet("tables/places.parquet")
 
 picture = io.BytesIO()
 Image.new("RGB", (3, 2), (200, 100, 50)).save(picture, "PNG")

@@ -1,7 +1,7 @@
 import { nameFinder } from '../fold.ts';
 import { MAX_CELLS, MAX_COLUMNS } from '../limits.ts';
 import type { ColumnType, DateOrder, ReadTableOptions } from '../options.ts';
-import type { Row } from '../read/read-rows.ts';
+import type { Row } from '../row.ts';
 import { Table } from '../table.ts';
 import { counted, lineError } from '../wording.ts';
 import { finishColumns } from './finish-columns.ts';

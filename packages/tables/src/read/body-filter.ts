@@ -1,6 +1,6 @@
 import { counted, lineError, quote, quoteAll } from '../wording.ts';
 import type { Layout } from './find-header.ts';
-import type { Row } from './read-rows.ts';
+import type { Row } from '../row.ts';
 
 const SUMMARY = /^(?:(?:grand |sub-?)?totals?|sum|average|mean|summe|gesamt|totale|totaal|итого|合计|合計) ?:?$/i;
 const REMARK = /^```|^#|\p{L}[ :]/u;

@@ -2,7 +2,7 @@ import { isNumber, Kind, parseCell } from '../columns/parse-cell.ts';
 import { cleanName } from '../fold.ts';
 import { lineError, quote, quoteAll } from '../wording.ts';
 import { usualWidth } from './find-separator.ts';
-import type { Row } from './read-rows.ts';
+import type { Row } from '../row.ts';
 
 /** Where a table starts among the first rows of its file, and how wide it is. */
 export interface Layout {

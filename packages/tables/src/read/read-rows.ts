@@ -1,19 +1,12 @@
 import Papa from 'papaparse';
 import { MAX_COLUMNS, MAX_FIELD_LENGTH, MAX_ROW_LENGTH } from '../limits.ts';
 import type { ReadTableOptions } from '../options.ts';
+import type { Row } from '../row.ts';
 import { counted, lineError, quote } from '../wording.ts';
 import { closeUp } from './aligned.ts';
 import { findSeparator } from './find-separator.ts';
 import { encodingError, readText } from './read-text.ts';
 import type { Source } from './source.ts';
-
-/** A row's trimmed cells, and the line that it starts on. */
-export interface Row {
-  cells: string[];
-  /** The cells' own values, in a format that has types. */
-  values?: unknown[];
-  line: number;
-}
 
 const HEAD_LINES = 200;
 const QUOTE_CURE = 'Close it, write a quote inside a cell as "", or turn the option quotes off.';

@@ -3,7 +3,7 @@ import { textOf } from '../columns/typed-value.ts';
 import { foldName } from '../fold.ts';
 import { MAX_WORKBOOK_BYTES } from '../limits.ts';
 import { counted, quote, quoteAll } from '../wording.ts';
-import type { Row } from './read-rows.ts';
+import type { Row } from '../row.ts';
 
 /** A spreadsheet holds a time of day as a time on the day that its calendar starts. */
 const END_OF_TIMES = Date.UTC(1900, 0, 1);

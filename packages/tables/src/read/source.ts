@@ -1,7 +1,6 @@
 import { isFolder } from '@x/platform';
 import { openBytes } from '#platform/read/open-bytes';
-
-export type Format = 'delimited' | 'json' | 'parquet' | 'xlsx';
+import type { Format } from '../options.ts';
 
 /** A file whose first bytes have been looked at. `chunks` has all of them, so that a pipe is read only once. */
 export interface Source {
@@ -15,7 +14,7 @@ const NUMPY = 'holds NumPy arrays, not a table. Open it with readNpy or readNpz,
 /** How files begin that are not read here, in Latin-1. */
 const REFUSED: [start: RegExp, problem: string][] = [
   [/^\x93NUMPY|^PK[^]{28}[^/]{1,200}\.npy/, NUMPY],
-  [/^\xD0\xCF\x11\xE0/, 'is an old .xls workbook, or one with a password. Save it as .xlsx without a password.'],
+  [/^\xD0\xCF.\xE0\xA1/, 'is an old .xls workbook, or one with a password. Save it as .xlsx without a password.'],
   [/^ARROW1|^\xFF{4}/, "is an Arrow or Feather file. Save it as Parquet, as with Python's to_parquet."],
   [/^\x80[^ -~]/, "is a pickle, which only Python can read. Save it as Parquet, as with Python's to_parquet."],
   [/^SQLite format 3/, 'is an SQLite database. Export the table as CSV.'],

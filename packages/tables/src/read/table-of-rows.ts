@@ -3,7 +3,8 @@ import type { ReadTableOptions } from '../options.ts';
 import type { Table } from '../table.ts';
 import { BodyFilter } from './body-filter.ts';
 import { findLayout } from './find-header.ts';
-import { readRows, type Row } from './read-rows.ts';
+import type { Row } from '../row.ts';
+import { readRows } from './read-rows.ts';
 import { readWorkbook } from './read-workbook.ts';
 import type { Source } from './source.ts';
 

@@ -25,7 +25,8 @@ async function walk(folder: string, depth: number): Promise<string[][]> {
 /** The split that a file's name or folder shows, such as `train`, or the empty string. */
 function splitOf(parts: readonly string[]): string {
   const named = NUMBERED.exec(parts.at(-1)!)?.[1];
-  if (named && SPLIT.test(named.toLowerCase())) return /(?:^|[-.])([^-.]*)$/.exec(named)![1]!;
+  const word = named?.split(/[-.]/).findLast((part) => SPLIT.test(part.toLowerCase()));
+  if (word) return word;
   return parts.map((part) => SPLIT.exec(part.toLowerCase())?.[0]).findLast(Boolean) ?? named ?? '';
 }
 

@@ -5,6 +5,7 @@ import { MAX_COLUMNS } from '../limits.ts';
 import type { ReadTableOptions } from '../options.ts';
 import { openSource, type Source } from '../read/source.ts';
 import type { Table } from '../table.ts';
+import { quote } from '../wording.ts';
 import { parseJson } from './parse-json.ts';
 import { describePlace, scanRecords, type RawRecord } from './scan-records.ts';
 
@@ -27,6 +28,16 @@ function fieldsOf(file: string, record: RawRecord): Fields {
   const value = parseJson(record.bytes, place);
   if (Array.isArray(value)) throw new Error(`${place()}: the record is a list, without names. ${AS_RECORDS}`);
   return value as Fields;
+}
+
+/** Parquet files with other columns are other tables, and not shards of one. */
+function checkSameColumns(file: string, own: readonly string[], first: readonly string[]): void {
+  const [ownSet, firstSet] = [new Set(own), new Set(first)];
+  const odd = own.find((name) => !firstSet.has(name)) ?? first.find((name) => !ownSet.has(name));
+  if (odd === undefined) return;
+  throw new Error(
+    `${file} differs from the first file of its folder in the column ${quote(odd)}. Give one file's path.`,
+  );
 }
 
 /** The column of each field. Spellings such as `Age` and `age` share one, unless a record has both. */
@@ -81,9 +92,14 @@ export async function tableOfRecords(
     return columns;
   };
 
+  let firstFields: string[] | undefined;
   for (const shard of shards) {
     const source = typeof shard === 'string' ? await openSource(shard, options.encoding) : shard;
     for await (const records of scanRecords(source, options.encoding)) {
+      if (records[0] && 'row' in records[0]) {
+        const fields = Object.keys(records[0].row);
+        checkSameColumns(source.file, fields, (firstFields ??= fields));
+      }
       for (const record of records) {
         count++;
         const line = shards.length > 1 ? count : Math.abs(record.place);
