@@ -41,6 +41,17 @@ const fileWith = (content, name = 'model.json') => {
 
 describe('loadModel', () => {
   it.each([
+    ['model.safetensors', 'Open it with loadPretrained'],
+    ['adapter_config.json', 'call loadAdapter'],
+    ['model.onnx', 'with importOnnx'],
+    ['best.keras', 'best.keras.'],
+    ['step-5.safetensors', 'weights and no model'],
+    ['notes.txt', 'It holds notes.txt'],
+  ])('says what a folder with %s is', (name, message) =>
+    expect(loadModel(join(fileWith('{}', name), '..'))).rejects.toThrow(message),
+  );
+
+  it.each([
     ['an unknown option', () => conversion([dense({ sparsity: 4 })]), /"a" \(Dense\).*option sparsity is 4/],
     [
       'an option that it lacks',

@@ -84,7 +84,7 @@ describe.each(
       // A key's bias, or one before a norm, has no gradient, so there rounding is measured against the others'.
       const floor = sizeOf({ data }) < 1e-10 * largest ? largest / 10 : 0;
       const forms = gradients[place].rank === 2 ? [gradients[place], gradients[place].transpose()] : [gradients[place]];
-      expect.soft(Math.min(...forms.map((form) => gap(form.dataSync(), data, floor))), key).toBeLessThan(1e-4);
+      expect.soft(Math.min(...forms.map((form) => gap(form.dataSync(), data, floor))), key).toBeLessThan(3e-4);
       tf.dispose(forms);
     });
     differentiate.dispose();

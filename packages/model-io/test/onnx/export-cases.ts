@@ -1,6 +1,6 @@
 import { GroupNormalization, MultiHeadAttention, PositionEmbedding, RmsNormalization } from '@x/tfjs-backend';
 import { addLora, importOnnx } from '../../src/index.ts';
-import { convnet, encoder, file, tokens, wave } from './write-onnx.ts';
+import { convnet, encoder, file, floats, graph, longs, node, port, tokens, wave } from './write-onnx.ts';
 
 /** Each gives a model, what its file's inputs must be, inputs of several sizes, and maybe options. */
 export function exportCases(tf) {
@@ -13,6 +13,25 @@ export function exportCases(tf) {
   };
   const texts = [tokens(tf, 1, 1), tokens(tf, 3, 12), tokens(tf, 2, 4)];
   const byTokens = ['ids int64 batch,length', 'mask int64 batch,length'];
+
+  const decoder = () =>
+    importOnnx(
+      file(
+        graph(
+          [port('x', ['batch', 'length', 2]), port('past', ['batch', 'past', 2]), port('mask', ['batch', 'total', 2])],
+          [
+            'k = MatMul x w',
+            node('present = Concat past k', { axis: 1 }),
+            'seen = Mul present mask',
+            'y = ReduceMean seen time',
+          ],
+          [port('y', ['batch', 1, 2]), port('present', ['batch', 'total', 2])],
+          [floats('w', [2, 2]), longs('time', [1])],
+        ),
+      ),
+    );
+  const cached = (now, past) => ({ x: values(2, now, 2), past: values(2, past, 2), mask: values(2, past + now, 2) });
+  const withCache = (total) => ['x float batch,length,2', 'past float batch,past,2', `mask float batch,${total},2`];
 
   return {
     dense: () => [
@@ -99,6 +118,54 @@ export function exportCases(tf) {
       ['pixels float batch,2,height,width'],
       [values(1, 2, 8, 9), values(3, 2, 13, 6)],
     ],
+    'an imported model that resizes and pools': async () => {
+      const nodes = [
+        node('large = Resize x - scales', { mode: 'linear' }),
+        node('y = AveragePool large', { kernel_shape: [3, 3], strides: [2, 2], pads: [1, 1, 1, 1], ceil_mode: 1 }),
+      ];
+      const ports = ['x', 'y'].map((name) => port(name, ['batch', 1, `${name}_height`, `${name}_width`]));
+      const model = await importOnnx(
+        file(graph([ports[0]], nodes, [ports[1]], [floats('scales', [4], [1, 1, 1.5, 1.5])])),
+      );
+      return [model, ['x float batch,1,x_height,x_width'], [values(1, 1, 3, 5), values(2, 1, 6, 9)]];
+    },
+    'an imported model with a branch and a loop': async () => {
+      const flag = (name) => port(name, [], 9);
+      const turn = graph(
+        [port('i', [], 7), flag('goes'), port('h', ['batch', 2])],
+        ['next = MatMul h w'],
+        [flag('goes'), port('next', ['batch', 2])],
+      );
+      const branch = (text) => graph([], [text], [port('z', ['batch', 2])]);
+      const nodes = [
+        node('turned = Loop three - x', { body: turn }),
+        'size = Size x',
+        'isLarge = Greater size three',
+        node('y = If isLarge', { then_branch: branch('z = Neg turned'), else_branch: branch('z = Abs turned') }),
+      ];
+      const body = graph(
+        [port('x', ['batch', 2])],
+        nodes,
+        [port('y', ['batch', 2])],
+        [floats('w', [2, 2]), longs('three', 3)],
+      );
+      return [await importOnnx(file(body)), ['x float batch,2'], [values(1, 2), values(3, 2)]];
+    },
+    'a cut of an imported model': async () => [
+      (await importOnnx(file(encoder()))).cut(['hidden', 'seen']),
+      byTokens,
+      texts,
+    ],
+    'an imported decoder with a cache': async () => [await decoder(), withCache('total'), [cached(1, 9), cached(4, 1)]],
+    'the same with LoRA': async () => {
+      const lora = addLora(await decoder(), { match: /w/, rank: 1 });
+      for (const factor of Object.values(lora.adapters)) factor.assign(values(...factor.shape));
+      return [lora, withCache('past + length'), [cached(1, 9), cached(4, 1)], { example: cached(5, 3) }];
+    },
+    "a function with an imported model's variables": async () => {
+      const { variables, forward } = await importOnnx(file(encoder()));
+      return [{ variables, forward: (x) => forward(x).neg() }, byTokens, texts, { example: texts[2] }];
+    },
     LoRA: async () => {
       const lora = addLora(await importOnnx(file(encoder())), { match: /query\.weight/, rank: 2 });
       for (const factor of Object.values(lora.adapters)) factor.assign(values(...factor.shape));

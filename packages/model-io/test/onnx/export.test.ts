@@ -23,7 +23,7 @@ test.each(Object.entries(exportCases(tf)))('%s is exported, and predicts the sam
     const { x, y } = predict(tf, model, batch, exported);
     for (const [name, got] of Object.entries(again.forward(x))) {
       expect(got.shape).toEqual(y[name].shape);
-      expect(got.sub(y[name]).abs().max().arraySync()).toBeLessThan(1e-5);
+      expect(got.toFloat().sub(y[name]).abs().max().arraySync()).toBeLessThan(1e-5);
     }
   }
 });
@@ -49,6 +49,47 @@ test('a length that no formula gives is refused, and can be fixed', async () => 
   expect((await exportOnnx(model, undefined, { example, dynamic: 'batch' })).inputs[0].shape).toEqual(['batch', 3]);
 });
 
+test.each([
+  ['one token', (length) => length === 1],
+  ['two tokens', (length) => length === 2],
+  ['twelve tokens', (length) => length === 12],
+  ['a multiple of 1000', (length) => length % 1000 === 0],
+  ['long texts', (length) => length > 4096],
+  ['the longest', (length) => length > 60_000],
+])('a branch for %s leaves the length fixed, or is refused if it must be open', async (_, isSpecial) => {
+  const model = plain((x) => (isSpecial(x.shape[1]) ? x.mul(3) : x.mul(2)));
+  expect((await exportOnnx(model, undefined, { example })).inputs[0].shape).toEqual(['batch', 3]);
+  await expect(exportOnnx(model, undefined, { example, dynamic: { input: ['batch', 'length'] } })).rejects.toThrow(
+    'as a branch',
+  );
+});
+
+test('an empty result is written so that it stays empty', async () => {
+  const { bytes } = await exportOnnx(
+    plain((x) => x.slice([0, 3], [-1, 0])),
+    undefined,
+    { example, dynamic: 'none' },
+  );
+  expect((await importOnnx(bytes)).forward(example).shape).toEqual([2, 0]);
+});
+
+test('nested inputs are named by their paths, and keep 64 bits', async () => {
+  const ids = { data: BigInt64Array.of(1n, 2n), shape: [1, 2] };
+  const model = plain(({ query, passage }) => query.ids.sum(1).mul(passage.ids.sum(1)));
+  const { inputs } = await exportOnnx(model, undefined, { example: { query: { ids }, passage: { ids } } });
+  expect(inputs.map(({ name, type }) => `${name} ${type}`)).toEqual(['query.ids int64', 'passage.ids int64']);
+});
+
+test('weights may go into a second file', async () => {
+  const [w, path] = [tf.variable(tf.randomNormal([3, 300])), join(scratchDir(), 'model.onnx')];
+  const { bytes, dataFile } = await exportOnnx({ variables: { w }, forward: (x) => x.matMul(w) }, path, {
+    example,
+    externalData: true,
+  });
+  expect([bytes.length < 3600, readFileSync(dataFile).length]).toEqual([true, 3600]);
+  expect((await importOnnx(path)).variables.w.dataSync()).toEqual(w.dataSync());
+});
+
 const stateful = () =>
   tf.sequential({ layers: [tf.layers.lstm({ units: 1, stateful: true, batchInputShape: [1, 2, 1] })] });
 
@@ -58,6 +99,11 @@ test.each([
     'a loop over the samples',
     () => [plain((x) => tf.addN(tf.unstack(x))), { example }],
     /any size of batch.*dynamic: 'none'/,
+  ],
+  [
+    'a branch for one sample',
+    () => [plain((x) => (x.shape[0] > 1 ? x.neg() : x.abs())), { example }],
+    /any size of batch.*as a branch/,
   ],
   ['a fixed batch', () => [plain((x) => x.reshape([6])), { example }], /any size of batch.*dynamic: 'none'/],
   ['a read of values', () => [plain((x) => x.mul(x.dataSync()[0])), { example }], /reads a tensor's values/],

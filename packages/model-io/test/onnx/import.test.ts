@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DataType } from '@x/executor-onnx/internal';
 import { compile, createTrainStep, crossEntropy, freeze, SGD, useRuntime } from '@x/tfjs-backend';
@@ -256,6 +256,29 @@ describe('weights', () => {
   });
 });
 
+test("Hugging Face's download cache opens, with its links to shared blobs, and no others", async () => {
+  const cache = scratchDir();
+  const snapshot = join(cache, 'models--a--b/snapshots/1');
+  const download = (name, blobs, bytes) => {
+    for (const folder of [snapshot, join(cache, blobs)]) mkdirSync(folder, { recursive: true });
+    writeFileSync(join(cache, blobs, name), bytes);
+    rmSync(join(snapshot, name), { force: true });
+    symlinkSync(join(cache, blobs, name), join(snapshot, name));
+  };
+  const weight = {
+    name: 'w',
+    dims: [1],
+    dataType: 1,
+    dataLocation: 1,
+    externalData: [{ key: 'location', value: 'data' }],
+  };
+  download('model.onnx', 'models--a--b/blobs', file(graph([port('x')], ['y = Mul x w'], ['y'], [weight])));
+  download('data', 'blobs/aa', Float32Array.of(3));
+  expect((await importOnnx(join(snapshot, 'model.onnx'))).variables.w.arraySync()).toEqual([3]);
+  download('data', 'token', Float32Array.of(3));
+  await expect(importOnnx(join(snapshot, 'model.onnx'))).rejects.toThrow('not a file in its folder');
+});
+
 describe('operators that the cases of the onnx package miss', () => {
   test('sequences, in a loop with a branch', async () => {
     const branch = (text) => graph([], [text], ['item']);
@@ -349,6 +372,27 @@ describe('operators that the cases of the onnx package miss', () => {
         tf.grad(() => x.matMul(x).add(bias).softmax().matMul(x).sum())(bias),
       ),
     ).toBeLessThan(1e-5);
+  });
+
+  test("Attention caps its scores before it masks them, and takes its queries for a cache's newest entries", async () => {
+    const cache = [floats('k', [1, 1, 2, 1], [0, 0]), floats('v', [1, 1, 2, 1], [0, 100]), longs('filled', [2])];
+    const attend = async (text, attrs, x) =>
+      (
+        await run(graph([port('x')], [node(text, { is_causal: 1, ...attrs })], ['y'], cache), [[x]], {
+          opsetImport: [{ version: 24 }],
+        })
+      ).flat(3);
+    expect(await attend('y = Attention x k v', { softcap: 2.5 }, [[0], [0]])).toEqual([0, 50]);
+    expect(await attend('y = Attention x k v - - - filled', {}, [[0]])).toEqual([50]);
+  });
+
+  test('Resize lands on whole places, though its scale is rounded', async () => {
+    const resize = node('y = Resize x - scales', {
+      coordinate_transformation_mode: 'asymmetric',
+      nearest_mode: 'floor',
+    });
+    const body = graph([port('x')], [resize], ['y'], [floats('scales', [1], [1 / 3])]);
+    expect(await run(body, [...Array(12).keys()])).toEqual([0, 3, 6, 9]);
   });
 
   test('a recurrent layer stops at the length of each sequence, in both directions', async () => {

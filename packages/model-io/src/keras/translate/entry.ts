@@ -72,7 +72,11 @@ export function entryFrom(source: unknown): Entry {
   if (!isObject(source) || typeof source.class_name !== 'string' || !isObject(config)) {
     throw new Error(`${show(source)} is no description of a layer.`);
   }
-  const className = source.class_name.split('>').at(-1)!;
+  // Keras exports this one class under another name than it has.
+  const className = source.class_name
+    .split('>')
+    .at(-1)!
+    .replace(/^GroupQueryAttention$/, 'GroupedQueryAttention');
   const name = source.name ?? config.name ?? snakeCase(className);
   if (typeof name !== 'string') throw new Error(`${show(name)} is no name for a layer.`);
   return { className, name, config, source };

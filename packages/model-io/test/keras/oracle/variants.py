@@ -120,8 +120,9 @@ def augmentations():
     fills = [{"fill_mode": mode, "fill_value": 0.5} for mode in ["reflect", "nearest", "wrap", "constant"]]
     layers = [L.RandomRotation((0.07, 0.07), **fill) for fill in fills] + [L.RandomZoom((0.9, 0.9), (-0.3, -0.3), **fill) for fill in fills]
     layers += [L.RandomZoom((0.2, 0.2)), L.RandomTranslation((0.25, 0.25), (-0.4, -0.4), interpolation="nearest")]
-    layers += [L.RandomBrightness((0.1, 0.1), value_range=(-1, 1)), L.RandomContrast(0.0, value_range=(-1, 1))]
-    return keras.Model(x, L.Dense(3)(L.Concatenate()([layer(x) for layer in layers])))
+    # On PyTorch, RandomBrightness changes its input, so it comes last.
+    layers += [L.RandomContrast(0.0, value_range=(-1, 1))]
+    return keras.Model(x, L.Dense(3)(L.RandomBrightness((0.1, 0.1), value_range=(-1, 1))(L.Concatenate()([layer(x) for layer in layers]))))
 
 
 class Block(L.Layer):
