@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bytesOf } from '../../../packages/model-io/test/keras/fixtures.ts';
+import { toyFolder } from '../../../packages/pretrained/test/toy.ts';
 
 const ONE_PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACXBIWXMAAAPoAAAD6AG1e1JrAAAACklEQVQImWNoAAAAggCByxOyYQAAAABJRU5ErkJggg==';
@@ -27,21 +27,23 @@ function kerasBase(folder: string): void {
   writeFileSync(join(folder, 'base.keras'), bytesOf('keras-3/pictures.keras'));
 }
 
-function textEncoder(folder: string): void {
-  mkdirSync(join(folder, 'encoder'));
-  writeFileSync(join(folder, 'reviews.csv'), 'review,mood\ngood film,up\nbad,down\n');
-  const model = { type: 'WordPiece', unk_token: '[UNK]', vocab: { '[PAD]': 0, '[UNK]': 1, good: 2, bad: 3 } };
-  const parts = { normalizer: null, pre_tokenizer: { type: 'BertPreTokenizer' }, post_processor: null, decoder: null };
-  writeFileSync(join(folder, 'encoder/tokenizer.json'), JSON.stringify({ added_tokens: [], model, ...parts }));
+async function chatModel(folder: string): Promise<void> {
+  cpSync(await toyFolder('llama'), join(folder, 'SmolLM2-135M-Instruct'), { recursive: true });
+  writeFileSync(join(folder, 'chats.jsonl'), '{ "prompt": "When?", "completion": "At nine." }\n');
+}
 
-  const script = join(import.meta.dirname, 'fixtures/write-encoder.ts');
-  execFileSync(process.execPath, ['--conditions=@x/source', script, join(folder, 'encoder/model.onnx')]);
+async function textEncoder(folder: string): Promise<void> {
+  cpSync(await toyFolder('bert'), join(folder, 'bert-base-uncased'), { recursive: true });
+  writeFileSync(join(folder, 'reviews.csv'), 'review,mood\ngood film,up\nbad,down\n');
+  writeFileSync(join(folder, 'pairs.csv'), 'question,answer\nWhen?,At nine.\nWho?,Marta.\n');
 }
 
 /** Writes small stand-ins for the files that a page says its reader has. */
-export const INPUTS: Record<string, (folder: string) => void> = {
+export const INPUTS: Record<string, (folder: string) => void | Promise<void>> = {
   'docs/data.md': pets,
   'docs/recipes.md': picturesWithMasks,
   'docs/pretrained.md': kerasBase,
-  'docs/text.md': textEncoder,
+  'docs/chat.md': chatModel,
+  'docs/classifier.md': textEncoder,
+  'docs/sentence-encoder.md': textEncoder,
 };

@@ -42,12 +42,12 @@ test('a sample that throws is reported with its page and line', () => {
 // To run one page's samples: pnpm vitest tooling/docs-samples -t docs/engine.md
 describe('runs', () => {
   for (const sample of samples) {
-    test(`${sample.page}:${sample.line}`, () => {
+    test(`${sample.page}:${sample.line}`, async () => {
       const folder = project.newFolder();
       for (const { fileName, code } of blocksIn(sample.page, pages.get(sample.page)!)) {
         if (fileName) writeFileSync(join(folder, fileName), code);
       }
-      INPUTS[sample.page]?.(folder);
+      await INPUTS[sample.page]?.(folder);
       project.run(sample, folder);
     });
   }
