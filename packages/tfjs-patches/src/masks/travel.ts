@@ -14,15 +14,27 @@ export const ALSO_PASS_MASKS = ['ELU', 'LeakyReLU', 'Rescaling', 'Softmax', 'Thr
 
 const { prototype } = tf.layers.Layer;
 const warned = new WeakSet<Layer>();
+/** The padded size of the first batch that each layer which ignores its mask was trained on. */
+const paddedSizes = new WeakMap<Layer, string>();
 
 /** Whether a layer has a say in the masks of its outputs. A model's come from the layers inside it. */
 export const makesMasks = (layer: Layer): boolean =>
   !isModel(layer) && (layer.supportsMasking || layer.computeMask !== prototype.computeMask);
 
-function warnOfLostMask(layer: Layer): void {
+/** At one size, such a model computes what Keras does. At several, a sample's result depends on the rest of its batch. */
+function checkLostMask(layer: Layer, mask: tf.Tensor, training: boolean | undefined): void {
   const className = layer.getClassName();
   const usesIt = className === 'GlobalAveragePooling1D' || (layer as { useMask?: boolean }).useMask;
-  if (usesIt || warned.has(layer) || !stockLayers.has(className)) return;
+  if (usesIt || !stockLayers.has(className)) return;
+  const size = mask.shape.slice(1).join(' by ');
+  if (training && !paddedSizes.has(layer)) paddedSizes.set(layer, size);
+  if (training && paddedSizes.get(layer) !== size) {
+    throw new Error(
+      `Layer ${layer.name} ignores the mask of its input, and batches are padded to ${paddedSizes.get(layer)} and to ${size}, ` +
+        "so a sample's result would depend on its batch. Pad all batches to one length, or use layers that take masks.",
+    );
+  }
+  if (warned.has(layer)) return;
   warned.add(layer);
   console.warn(`Layer ${layer.name} ignores the mask of its input, so it and the layers after it take padding in.`);
 }
@@ -44,7 +56,7 @@ export function makeMasksTravel(): void {
         const masks: Mask[] = inputs.map((input, i) => namedMask(kwargs, i) ?? maskOf(input) ?? null);
         const result = stock.call(this, given, masks[0] && !kwargs?.mask ? { ...kwargs, mask: masks[0] } : kwargs);
         if (!makesMasks(this)) {
-          if (masks[0]) warnOfLostMask(this);
+          if (masks[0]) checkLostMask(this, masks[0], kwargs?.training);
           return result;
         }
         // A layer that ends in another layer has its masks already.

@@ -37,10 +37,13 @@ export function withExtras(
 export function createCheckpoint(state: Parts, options: AnyTrainerOptions): Checkpoint | undefined {
   if (!options.checkpoint) return undefined;
   const { resume: _resume, omitFrozen: _omitFrozen, environment, ...settings } = options.checkpoint;
-  const { device, threads, version, seed, provider, kernels } = getRuntime();
-  const library = provider
-    ? { onnxruntime: `${version} (${provider})` }
-    : { tensorflow: kernels ? `${version} (${kernels} kernels)` : version };
+  const { device, threads, version, seed, executor, provider, kernels } = getRuntime();
+  const library =
+    executor === 'cpu'
+      ? { kernels: `${version} (${kernels})` }
+      : executor === 'onnx'
+        ? { onnxruntime: `${version} (${provider})` }
+        : { [executor ?? 'tensorflow']: version };
   const compile = options.compile !== false;
   return new Checkpoint({
     background: true,
