@@ -1,115 +1,73 @@
 import { PbfReader, PbfWriter } from 'pbf';
 import type { OnnxModel, OnnxTensor } from './messages.ts';
-import { schema } from './schema.ts';
-
-/** A graph inside a node is three messages deep. */
-const MAX_DEPTH = 100;
+import { readModel, readTensor, writeModel } from './onnx.generated.js';
 
 /** In memory, a message or an entry of a list takes many times the bytes that it has in a file. */
 const MAX_MESSAGES = 2 ** 22;
 const MAX_ENTRIES = 2 ** 26;
 
-const Wire = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 };
+const [DELIMITED, FIXED32] = [2, 5];
 
-interface Scalar {
-  wire: number;
-  read(pbf: PbfReader): unknown;
-  write(pbf: PbfWriter, value: never): void;
-}
+/** The library trusts its input. This refuses a file that is cut short, or that would fill the memory. */
+class CheckingReader extends PbfReader {
+  #messages = 0;
+  #entries = 0;
 
-const scalars: Record<string, Scalar | undefined> = {
-  int: { wire: Wire.varint, read: (pbf) => pbf.readVarint(true), write: (pbf, value) => pbf.writeVarint(value) },
-  unsigned: { wire: Wire.varint, read: (pbf) => pbf.readVarint(), write: (pbf, value) => pbf.writeVarint(value) },
-  float: { wire: Wire.fixed32, read: (pbf) => pbf.readFloat(), write: (pbf, value) => pbf.writeFloat(value) },
-  double: { wire: Wire.fixed64, read: (pbf) => pbf.readDouble(), write: (pbf, value) => pbf.writeDouble(value) },
-  string: { wire: Wire.delimited, read: (pbf) => pbf.readString(), write: (pbf, value) => pbf.writeString(value) },
-  bytes: { wire: Wire.delimited, read: (pbf) => pbf.readBytes(), write: (pbf, value) => pbf.writeBytes(value) },
-};
+  override nextField(end = this.length): number {
+    const field = super.nextField(end);
+    const start = this.pos;
+    const fieldEnd = field > 0 && this.type === DELIMITED ? this.readVarint() + this.pos : start;
+    this.pos = start;
+    if (fieldEnd > end) throw new Error('it is cut short');
+    if (field > 0) this.#count(1);
+    else if (start < end) throw new Error('a field has no number');
+    else this.#countMessage();
+    return field;
+  }
 
-type Message = Record<string, unknown>;
+  /** A float that is not packed arrives here too. */
+  override readBytes(): Uint8Array {
+    this.#countMessage();
+    return this.type === FIXED32 ? this.buf.subarray(this.pos, (this.pos += 4)) : super.readBytes();
+  }
 
-/** Where the field that starts here ends. The reader stays where it is. */
-function endOfField(pbf: PbfReader, limit: number): number {
-  const start = pbf.pos;
-  const end = pbf.readVarint() + pbf.pos;
-  if (end > limit) throw new Error('it is cut short');
-  pbf.pos = start;
-  return end;
-}
+  override readPackedEnd(): number {
+    const end = super.readPackedEnd();
+    // Every entry of whole numbers ends in a byte under 128, and any other has at least four bytes.
+    let last = 0;
+    for (let place = this.pos; place < end; place++) last += Number(this.buf[place]! < 128);
+    this.#count(Math.max(last, (end - this.pos) / 4));
+    return end;
+  }
 
-class Reader extends PbfReader {
-  messages = 0;
-  entries = 0;
+  #count(entries: number): void {
+    if ((this.#entries += entries) > MAX_ENTRIES) throw new Error(`its lists have more than ${MAX_ENTRIES} entries`);
+  }
 
-  append(list: unknown[], entry: unknown): void {
-    if (++this.entries > MAX_ENTRIES) throw new Error(`its lists have more than ${MAX_ENTRIES} entries`);
-    list.push(entry);
+  #countMessage(): void {
+    if (++this.#messages > MAX_MESSAGES) throw new Error(`it has more than ${MAX_MESSAGES} messages`);
   }
 }
 
-function read(pbf: Reader, type: string, end: number, depth: number): Message {
-  if (++pbf.messages > MAX_MESSAGES) throw new Error(`it has more than ${MAX_MESSAGES} messages`);
-  if (depth > MAX_DEPTH) throw new Error(`its messages are nested more than ${MAX_DEPTH} deep`);
-  const message: Message = {};
-  while (pbf.pos < end) {
-    const key = pbf.readVarint();
-    const [field, wire] = [schema[type]!.get(key >>> 3), key & 7];
-    if (key >>> 3 === 0) throw new Error('a field has no number');
-    const fieldEnd = wire === Wire.delimited ? endOfField(pbf, end) : end;
-    if (!field) {
-      pbf.skip(key);
-      continue;
-    }
-    // Packed floats are the bytes of raw data.
-    if (field.name === 'floatData' && wire === Wire.delimited && !message.rawData) {
-      message.rawData = pbf.readBytes();
-      continue;
-    }
-    const scalar = scalars[field.kind];
-    const list = field.isRepeated ? ((message[field.name] ??= []) as unknown[]) : undefined;
-    if (wire === (scalar?.wire ?? Wire.delimited)) {
-      if (!scalar) pbf.readVarint();
-      const value = scalar ? scalar.read(pbf) : read(pbf, field.kind, fieldEnd, depth + 1);
-      if (list) pbf.append(list, value);
-      else message[field.name] = value;
-    } else if (list && scalar && wire === Wire.delimited) {
-      for (pbf.readVarint(); pbf.pos < fieldEnd;) pbf.append(list, scalar.read(pbf));
-    } else throw new Error(`the field ${field.name} holds something else`);
-  }
-  if (pbf.pos > end) throw new Error('it is cut short');
-  return message;
-}
-
-function write(pbf: PbfWriter, type: string, message: Message): void {
-  for (const [tag, { name, kind, isRepeated }] of schema[type]!) {
-    if (message[name] === undefined) continue;
-    const scalar = scalars[kind];
-    for (const value of isRepeated ? (message[name] as unknown[]) : [message[name]]) {
-      if (scalar) {
-        pbf.writeTag(tag, scalar.wire);
-        scalar.write(pbf, value as never);
-      } else pbf.writeMessage(tag, () => write(pbf, kind, value as Message), null);
-    }
-  }
-}
-
-function decode(bytes: Uint8Array, type: string): Message {
+function decode<Message>(bytes: Uint8Array, kind: string, read: (pbf: PbfReader) => Message): Message {
   try {
-    return read(new Reader(bytes), type, bytes.length, 0);
-  } catch (error) {
-    throw new Error(`This is not an ONNX ${type.toLowerCase()}: ${(error as Error).message}.`, { cause: error });
+    return read(new CheckingReader(bytes));
+  } catch (cause) {
+    const { message } = cause as Error;
+    const reason = /call stack|recursion/.test(message) ? 'its messages are nested too deeply' : message;
+    throw new Error(`This is not an ONNX ${kind}: ${reason}.`, { cause });
   }
 }
 
 /** Reads the bytes of an `.onnx` file. It checks the encoding, and not what the fields mean. */
-export const decodeModel = (bytes: Uint8Array): OnnxModel => decode(bytes, 'Model');
+export const decodeModel = (bytes: Uint8Array): OnnxModel => decode(bytes, 'model', readModel);
 
 /** Reads a file that holds one tensor. */
-export const decodeTensor = (bytes: Uint8Array): OnnxTensor => decode(bytes, 'Tensor');
+export const decodeTensor = (bytes: Uint8Array): OnnxTensor => decode(bytes, 'tensor', readTensor);
 
 /** The bytes of an `.onnx` file. */
 export function encodeModel(model: OnnxModel): Uint8Array {
   const pbf = new PbfWriter();
-  write(pbf, 'Model', model as Message);
+  writeModel(model, pbf);
   return pbf.finish();
 }

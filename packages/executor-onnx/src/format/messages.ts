@@ -1,5 +1,5 @@
-// The messages of an ONNX file, under the format's names in camel case. A field that a file lacks is absent, even a
-// list. Integers of 64 bits are numbers, so those beyond 2 ** 53 are rounded.
+// The messages of an ONNX file, under the format's names in camel case. A field that a file lacks is read as zero, as
+// empty or, for a message, as undefined. Integers of 64 bits are numbers, so those beyond 2 ** 53 are rounded.
 
 export const DataType = {
   ...{ float32: 1, uint8: 2, int8: 3, uint16: 4, int16: 5, int32: 6, int64: 7, string: 8, bool: 9, float16: 10 },
@@ -50,7 +50,7 @@ export interface OnnxGraph {
   input?: OnnxValueInfo[];
   output?: OnnxValueInfo[];
   valueInfo?: OnnxValueInfo[];
-  sparseInitializer?: OnnxSparseTensor[];
+  sparseInitializer?: Uint8Array[];
   metadataProps?: OnnxEntry[];
 }
 
@@ -75,22 +75,19 @@ export interface OnnxAttribute {
   floats?: number[];
   ints?: number[];
   strings?: string[];
-  tensors?: OnnxTensor[];
-  graphs?: OnnxGraph[];
   type?: number;
   refAttrName?: string;
-  sparseTensor?: OnnxSparseTensor;
 }
 
 export interface OnnxTensor {
   dims?: number[];
   dataType?: number;
-  floatData?: number[];
+  /** Runs of little-endian floats. */
+  floatData?: Uint8Array[];
   int32Data?: number[];
-  stringData?: string[];
   int64Data?: number[];
   name?: string;
-  /** When read, a view of the file's bytes, at any alignment. Packed `floatData` is read as this too. */
+  /** When read, a view of the file's bytes, at any alignment. */
   rawData?: Uint8Array;
   doubleData?: number[];
   uint64Data?: number[];
@@ -99,15 +96,9 @@ export interface OnnxTensor {
   dataLocation?: number;
 }
 
-export interface OnnxSparseTensor {
-  values?: OnnxTensor;
-  indices?: OnnxTensor;
-  dims?: number[];
-}
-
 export interface OnnxValueInfo {
   name?: string;
   metadataProps?: OnnxEntry[];
-  /** Sequences, maps and optional values have no `tensorType`. */
+  /** Sequences, maps and optional values have no `tensorType`. An axis of any size is read with a `dimValue` of -1. */
   type?: { tensorType?: { elemType?: number; shape?: { dim?: { dimValue?: number; dimParam?: string }[] } } };
 }

@@ -65,7 +65,11 @@ export class SizeNodes {
       const list =
         whole.every((value, at) => Math.abs(value ** (1 / power) / series[at]! - 1) < 3e-7) && this.#list([whole]);
       if (!list) continue;
-      const exponent = this.#tensor({ dataType: DataType.float32, dims: [], floatData: [1 / power] });
+      const exponent = this.#tensor({
+        dataType: DataType.float32,
+        dims: [],
+        rawData: new Uint8Array(Float32Array.of(1 / power).buffer),
+      });
       return this.#node('Pow', [this.#node('Cast', [list], integerAttribute('to', DataType.float32)), exponent]);
     }
     return undefined;

@@ -24,9 +24,11 @@ interface Scope {
 export const isStandard = (domain = ''): boolean => domain === '' || domain === 'ai.onnx';
 const functionKey = (domain = '', name = '', overload = ''): string => JSON.stringify([domain, name, overload]);
 
+const bytesOf = (floats: number[]): Uint8Array => new Uint8Array(Float32Array.from(floats).buffer);
+
 function constantOf({ name, t, f = 0, i = 0, floats = [], ints = [] }: OnnxAttribute): OnnxTensor | undefined {
-  if (name === 'value_float') return { dataType: DataType.float32, floatData: [f] };
-  if (name === 'value_floats') return { dataType: DataType.float32, floatData: floats, dims: [floats.length] };
+  if (name === 'value_float') return { dataType: DataType.float32, rawData: bytesOf([f]) };
+  if (name === 'value_floats') return { dataType: DataType.float32, rawData: bytesOf(floats), dims: [floats.length] };
   if (name === 'value_int') return { dataType: DataType.int64, int64Data: [i] };
   if (name === 'value_ints') return { dataType: DataType.int64, int64Data: ints, dims: [ints.length] };
   return name === 'value' ? t : undefined;
@@ -142,12 +144,11 @@ export class BodyReader {
   }
 }
 
-/** A copy that holds no view of the file's bytes, which would keep them all in memory. Of a graph it keeps the ports. */
-const detached = ({ g, ...attribute }: OnnxAttribute): OnnxAttribute => ({
-  ...attribute,
-  t: undefined,
-  g: g && { input: g.input, output: g.output },
-});
+/** A copy with only the value of its type, and no view of the file's bytes, which would keep them all in memory. */
+function detached({ name, type, f, i, s, g, floats, ints, strings }: OnnxAttribute): OnnxAttribute {
+  const scalar = { [AttributeType.float]: { f }, [AttributeType.int]: { i }, [AttributeType.string]: { s } }[type!];
+  return { name, type, ...scalar, floats, ints, strings, g: g && { input: g.input, output: g.output } };
+}
 
 const withoutEmptyEnd = (names: string[]): string[] => names.slice(0, names.findLastIndex(Boolean) + 1);
 

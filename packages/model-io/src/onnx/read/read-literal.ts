@@ -49,12 +49,22 @@ function readExternal({ externalData = [] }: OnnxTensor, bytes: number, read: Re
   return read(location, offset, bytes);
 }
 
+function joined(runs: Uint8Array[] = []): Uint8Array {
+  if (runs.length === 1) return runs[0]!;
+  const bytes = new Uint8Array(runs.reduce((sum, { length }) => sum + length, 0));
+  runs.reduce((start, run) => (bytes.set(run, start), start + run.length), 0);
+  return bytes;
+}
+
 /** The result shares no memory with the model's file. */
 export async function readLiteral(tensor: OnnxTensor, read: ReadExternal): Promise<Literal> {
   const [count, fileType] = [countOf(tensor), tensor.dataType!];
   const [dtype, name] = [dtypeOf(fileType)!, typeName(fileType)];
   const [width, readRaw, field] = STORAGE[name]!;
-  const raw = tensor.dataLocation === 1 ? await readExternal(tensor, count * width, read) : tensor.rawData;
+  const raw =
+    tensor.dataLocation === 1
+      ? await readExternal(tensor, count * width, read)
+      : (tensor.rawData ?? (name === 'float' ? joined(tensor.floatData) : undefined));
   const listed = (tensor[field] ?? []) as number[];
   const found = raw ? raw.length / width : listed.length;
   if (found !== count) throw new Error(`it has ${found} elements, and its shape needs ${count}`);

@@ -12,10 +12,8 @@ const DECOMPOSABLE = rustClass('decomposable');
 const CHINESE =
   /[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u{20000}-\u{2a6df}\u{2a700}-\u{2b81f}\u{2b920}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/u;
 // eslint-disable-next-line no-control-regex
-const [NMT_DROPPED, NMT_SPACE] = [
-  /[\x01-\x08\v\x0e-\x1f\x7f\x8f\x9f]/,
-  /[\t\n\f\r\u1680\u200b-\u200f\u2028\u2029\u2581\ufeff\ufffd]/,
-];
+const NMT_DROPPED = /[\x01-\x08\v\x0e-\x1f\x7f\x8f\x9f]/;
+const NMT_SPACE = /[\t\n\f\r\u1680\u200b-\u200f\u2028\u2029\u2581\ufeff\ufffd]/;
 
 const chain =
   (steps: Normalizer[]): Normalizer =>
