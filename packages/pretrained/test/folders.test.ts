@@ -25,6 +25,7 @@ describe('loadPretrained', () => {
     [{ auto_map: { AutoModelForCausalLM: 'modeling.Own' } }, /never run/],
     [{ rope_scaling: { rope_type: 'dynamic', factor: 2 } }, /"dynamic" is not supported/],
     [{ rope_scaling: { rope_type: 'llama3', factor: 2 } }, /lacks one of its settings/],
+    [{ is_causal: false }, /is_causal/],
     [{ partial_rotary_factor: 0.5 }, /partial_rotary_factor/],
     [{ hidden_act: 'xielu' }, /"xielu" is not supported/],
     [{ hidden_size: '32' }, /hidden_size must be a number/],
@@ -130,7 +131,7 @@ describe('a sentence encoder', () => {
     ],
   ])('pools by %s, without the padding', async (mode, pool) => {
     const files = { 'modules.json': listing('Pooling'), '1_Pooling/config.json': { [`pooling_mode_${mode}`]: true } };
-    const folder = await toyFolder('bert', { files });
+    const folder = await toyFolder('bert', { files, architectures: ['BertForMaskedLM'] });
     const tokens = (await loadPretrained(folder, { pooling: 'none' })).forward(tf.tensor([[8, 9]])).gather(0);
     expect(gap((await loadPretrained(folder)).forward(x).gather(1), pool(tokens))).toBeLessThan(1e-5);
   });

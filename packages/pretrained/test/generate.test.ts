@@ -38,6 +38,14 @@ it('compiles nothing for a new length', async () => {
   expect(answer).toEqual(slowly(model, promptOf(70), 9));
 });
 
+it('frees its caches with the model', async () => {
+  const { numTensors } = tf.memory();
+  const own = await loadPretrained(folder);
+  await generate(own, [promptOf(3)], { maxNewTokens: 2, temperature: 1 });
+  own.dispose();
+  expect(tf.memory().numTensors).toBe(numTensors);
+});
+
 it('follows adapters as they change', async () => {
   const lora = addLora(await loadPretrained(folder), { rank: 2, dropout: 0.5 });
   const [before] = await generate(lora, [promptOf(5)], { maxNewTokens: 5 });

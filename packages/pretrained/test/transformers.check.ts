@@ -12,8 +12,8 @@ import { gap, oracle } from './oracle/oracle.ts';
 const TOLERANCE = 1e-4;
 
 const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
-const root = process.env.KEEP ?? scratchDir();
-if (!process.env.KEEP) await oracle('write_models.py', root);
+const root = scratchDir();
+await oracle('write_models.py', root);
 const saved = scratchDir();
 const names = readdirSync(root);
 

@@ -72,7 +72,7 @@ export const gemma3 = architecture({
   name: 'Gemma3Text',
   classNames: { 'causal-lm': 'Gemma3ForCausalLM' },
   defaults: DEFAULTS,
-  fixed: { attn_logit_softcapping: null },
+  fixed: { ...LLAMA_LIKE.fixed, attn_logit_softcapping: null },
   body: (config) => new Llama(asLlama(config), GemmaLayer),
   heads: {
     ...LLAMA_LIKE.heads,

@@ -114,7 +114,7 @@ export const gpt2 = architecture({
   prefix: 'transformer',
   takes: 'text',
   defaults: DEFAULTS,
-  fixed: { add_cross_attention: false },
+  fixed: { is_causal: true, add_cross_attention: false },
   lora: /\bc_(attn|proj|fc)\b/,
   unused: /\.attn\.(masked_)?bias$/,
   body: (config) => new Gpt2(config),

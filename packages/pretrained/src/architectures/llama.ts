@@ -174,6 +174,7 @@ export class Llama extends Module implements Decoder {
 export const LLAMA_LIKE = {
   prefix: 'model',
   takes: 'text',
+  fixed: { is_causal: true },
   lora: /\b(q|k|v|o|gate|up|down)_proj\b/,
   unused: /rotary_emb\.inv_freq$/,
   heads: {

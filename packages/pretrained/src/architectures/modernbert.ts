@@ -21,7 +21,7 @@ const DEFAULTS = {
   norm_bias: false,
   pad_token_id: 50283 as number | null,
   global_rope_theta: 160000,
-  local_rope_theta: null as number | null,
+  local_rope_theta: 10000 as number | null,
   global_attn_every_n_layers: 3,
   layer_types: null as LayerType[] | null,
   local_attention: 128,
@@ -103,7 +103,10 @@ class ModernBert extends Module {
     const width = headWidth(hidden_size, config.num_attention_heads);
     this.#types = layerTypesOf(config, (index) => index % config.global_attn_every_n_layers !== 0);
     this.#global = new Rotary(ropeOf(config, config.global_rope_theta, 'full_attention'), width);
-    this.#local = new Rotary(ropeOf(config, config.local_rope_theta ?? 10000, 'sliding_attention'), width);
+    this.#local = new Rotary(
+      ropeOf(config, config.local_rope_theta ?? config.global_rope_theta, 'sliding_attention'),
+      width,
+    );
     this.#window = Math.floor(config.local_attention / 2) + 1;
   }
 

@@ -65,9 +65,10 @@ export async function readSideFiles(folder: string): Promise<Map<string, Uint8Ar
 /** The tensors of one file or of all shards, in the folder or in one below it. */
 export async function readWeights(folder: string, below = ''): Promise<Map<string, NdArray>> {
   for (const name of [WEIGHTS_FILE, INDEX_FILE]) {
-    const path = await unlessMissing(pathIn(folder, below ? `${below}/${name}` : name));
-    const found =
-      path && (await (name === WEIGHTS_FILE ? unlessMissing(loadSafetensors(path)) : loadSafetensors(path)));
+    const path = joinPath(folder, below, name);
+    // A shard that is missing is an error of its own.
+    if (name === INDEX_FILE && !(await unlessMissing(readSmallFile(path)))) break;
+    const found = await (name === WEIGHTS_FILE ? unlessMissing(loadSafetensors(path)) : loadSafetensors(path));
     if (found) return new Map(Object.entries(found.tensors));
   }
   throw noWeightsError(joinPath(folder, below), await listFolder(joinPath(folder, below)));

@@ -14,7 +14,14 @@ import {
 import type { Json } from '../model/config.ts';
 import { parseJson } from '../model/json.ts';
 import { PretrainedModel } from '../model/pretrained-model.ts';
-import { denseFolders, POOLINGS, SentencePooling, setPooling, type Pooling } from '../model/sentence-pooling.ts';
+import {
+  denseFolders,
+  listsPooling,
+  POOLINGS,
+  SentencePooling,
+  setPooling,
+  type Pooling,
+} from '../model/sentence-pooling.ts';
 import type { Architecture, HeadKind } from '../parts/architecture.ts';
 import { assignWeights, type Changes } from '../model/assign-weights.ts';
 import { ADAPTER_CONFIG, readSideFiles, readSmallFile, readWeights, unlessMissing } from './files.ts';
@@ -45,9 +52,9 @@ async function open(source: string, folder: string, options: LoadPretrainedOptio
   const stored = await readConfig(folder);
   const architecture = architectureOf(stored);
   const settings = settingsOf(stored, architecture);
-  const { headKind, config, changes } = chooseHead(stored, architecture, options);
   const files = await readSideFiles(folder);
-  if (options.pooling || headKind !== 'none')
+  const { headKind, config, changes } = chooseHead(stored, architecture, options, listsPooling(files));
+  if (options.pooling || headKind !== 'none' || !listsPooling(files))
     setPooling(files, options.pooling ?? 'none', Number(config.hidden_size ?? config.dim ?? config.n_embd));
 
   const weights = await readWeights(folder);
@@ -108,13 +115,15 @@ function chooseHead(
   stored: Json,
   architecture: Architecture,
   { head, labels: wanted, pooling }: LoadPretrainedOptions,
+  isSentenceEncoder: boolean,
 ): { headKind: HeadKind; config: Json; changes: Changes } {
   const [kinds, labels] = [headsOf(architecture), labelsFrom(wanted)];
   const storedClass = (stored.architectures as string[] | undefined)?.[0];
   const storedKind = kinds.find((kind) => classNameOf(architecture, kind) === storedClass);
   const ofWhole = architecture.takes === 'text' ? 'sequence-classification' : 'image-classification';
   const classifier = storedKind?.endsWith('classification') ? storedKind : ofWhole;
-  const headKind = head ?? (labels ? classifier : pooling || !storedClass ? 'none' : storedKind);
+  // Many sentence encoders still name the class that they were made from.
+  const headKind = head ?? (labels ? classifier : pooling || isSentenceEncoder || !storedClass ? 'none' : storedKind);
   if (!headKind || !kinds.includes(headKind)) {
     throw new Error(
       `${head ? `The head "${head}"` : storedClass} is not supported for ${stored.model_type}. ` +

@@ -54,5 +54,11 @@ async function saveWeights(model: PretrainedModel, folder: string, withBody: boo
   }
   if (!withBody) return;
   const own = entries.flatMap(([name, variable]) => (name.startsWith('pooling.') ? [] : [[name, arrayOf(variable)]]));
-  await saveSafetensors(joinPath(folder, WEIGHTS_FILE), Object.fromEntries(own), METADATA);
+  // PyTorch's batch norm has a counter that nothing reads, and transformers warns if it is missing.
+  const counters = entries.flatMap(([name]) =>
+    name.endsWith('.running_var')
+      ? [[name.replace('running_var', 'num_batches_tracked'), { data: new Int32Array(1), shape: [] }]]
+      : [],
+  );
+  await saveSafetensors(joinPath(folder, WEIGHTS_FILE), Object.fromEntries([...own, ...counters]), METADATA);
 }

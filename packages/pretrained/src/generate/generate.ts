@@ -5,11 +5,10 @@ import { partsOf, unwrap, type Pretrained, type PretrainedModel } from '../model
 import type { Decoder } from '../parts/architecture.ts';
 import { sample, type Sampling } from './sample.ts';
 import type { Session } from './session.ts';
-import { withSession } from './sessions.ts';
+import { rowsFor, withSession } from './sessions.ts';
 
 /** Prompts are read this many tokens at a time, so that one graph serves every length. */
 const CHUNK = 32;
-const MAX_ROWS = 16;
 const MAX_LENGTH = 2 ** 17;
 /** How long the event loop may have to wait, in milliseconds, besides one token's time. */
 const PATIENCE = 25;
@@ -51,8 +50,9 @@ export async function generate(
   const longest = checkPrompts(plain, prompts);
   const job = jobOf(plain, options, prompts.length, longest);
   const answers: Int32Array[] = [];
-  for (let first = 0; first < prompts.length; first += MAX_ROWS) {
-    const batch = prompts.slice(first, first + MAX_ROWS);
+  const rows = rowsFor(plain, longest + job.maxNewTokens);
+  for (let first = 0; first < prompts.length; first += rows) {
+    const batch = prompts.slice(first, first + rows);
     const length = Math.max(...batch.map((prompt) => prompt.length)) + job.maxNewTokens;
     answers.push(...(await withSession(model, batch.length, length, (session) => answer(session, batch, first, job))));
   }

@@ -5,15 +5,9 @@ export interface Sampling {
 }
 
 function argMax(logits: Float32Array): number {
-  let [best, sum] = [0, 0];
-  for (let id = 0; id < logits.length; id++) {
-    sum += logits[id]!;
-    if (logits[id]! > logits[best]!) best = id;
-  }
-  if (Number.isFinite(sum)) return best;
-  throw new Error(
-    "The model's logits are not finite. Its weights are damaged, as after training with too high a rate.",
-  );
+  let best = 0;
+  for (let id = 1; id < logits.length; id++) if (logits[id]! > logits[best]!) best = id;
+  return best;
 }
 
 /** The lowest logit that is still a choice: one of the `topK` highest, and of the fewest of those that hold `topP` of their chance. */

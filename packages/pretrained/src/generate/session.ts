@@ -11,12 +11,20 @@ import { indices, repeat, tokenAt } from '../parts/sequence.ts';
 /** What a step asks of its engine. */
 const ENGINE = { state: { iteration: 0, epoch: 0 } };
 
+function sumOf(values: Float32Array): number {
+  let sum = 0;
+  for (let place = 0; place < values.length; place++) sum += values[place]!;
+  return sum;
+}
+
 export class Session {
   readonly rows: number;
   /** How many tokens of each row the cache has room for. */
   readonly capacity: number;
-  /** The model's weights when the graphs were made. */
-  readonly variables: object;
+  /** Whether the cache may hold NaN, which no mask hides. */
+  isSpoilt = false;
+  /** Whether the graphs are this model's, as it is now. */
+  readonly serves: (model: Pretrained) => boolean;
   /** Each layer's keys and values, as `[rows · heads · capacity, width]`. */
   readonly #stores: [keys: tf.Variable, values: tf.Variable][];
   readonly #step: PredictStep;
@@ -27,7 +35,8 @@ export class Session {
     const { cacheShape, maxLength } = body as Decoder;
     this.rows = rows;
     this.capacity = capacity;
-    this.variables = model.variables;
+    const { variables } = model;
+    this.serves = (other) => other === given && model.variables === variables;
     const store = (): tf.Variable =>
       tf.tidy(() => tf.variable(tf.zeros([rows * cacheShape.heads * capacity, cacheShape.width]), false));
     this.#stores = repeat(cacheShape.layers, () => [store(), store()]);
@@ -52,8 +61,14 @@ export class Session {
       { data: ids, shape: [this.rows, ids.length / this.rows] },
       ...[starts, last].map((data) => ({ data, shape: [this.rows] })),
     ];
-    const logits: NdArray = await this.#step(ENGINE, { x });
-    return logits.data as Float32Array;
+    this.isSpoilt = true;
+    const logits = ((await this.#step(ENGINE, { x })) as NdArray).data as Float32Array;
+    if (!Number.isFinite(sumOf(logits)))
+      throw new Error(
+        "The model's logits are not finite. Its weights are damaged, as after training with too high a rate.",
+      );
+    this.isSpoilt = false;
+    return logits;
   }
 
   dispose(): void {

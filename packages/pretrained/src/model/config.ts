@@ -51,7 +51,7 @@ export function architectureOf(config: Json): Architecture {
 /** The settings that the architecture reads, with defaults for those that are left out. */
 export function settingsOf(config: Json, { defaults }: Architecture): never {
   const entries = Object.entries(defaults as Json).map(([name, fallback]) => {
-    const mayBeNull = /_token_id$|^sliding_window$|^num_key_value_heads$/.test(name);
+    const mayBeNull = /_token_id$|^(sliding_window|num_key_value_heads|local_rope_theta)$/.test(name);
     const value = config[name] === null && mayBeNull ? null : (config[name] ?? fallback);
     if (value !== null) checkSetting(name, value, fallback);
     return [name, value];

@@ -23,6 +23,8 @@ export interface Parts {
   /** The folder's other files, such as the tokenizer's, by their paths in it. */
   files: Map<string, Uint8Array>;
   newWeights: string[];
+  /** Frees what else is kept for the model. */
+  onDispose?: () => void;
 }
 
 const allParts = new WeakMap<object, Parts>();
@@ -91,6 +93,12 @@ export class PretrainedModel extends Module {
     const inputs = checkedInputs(x, architecture.takes, Number(config.num_channels ?? 3));
     const hidden = body.forward(inputs);
     return head ? head.forward(hidden, inputs) : hidden;
+  }
+
+  /** Frees the weights, and the caches of `generate`. */
+  override dispose(): void {
+    partsOf(this).onDispose?.();
+    super.dispose();
   }
 }
 

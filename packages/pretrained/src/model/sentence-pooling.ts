@@ -94,6 +94,9 @@ export class SentencePooling extends Module {
   }
 }
 
+/** Whether `modules.json` lists anything after the model itself. */
+export const listsPooling = (files: Files): boolean => (jsonIn<ListedModule[]>(files, 'modules.json')?.length ?? 0) > 1;
+
 /** The folders of the listed modules that have weights. */
 export const denseFolders = (files: Files): string[] =>
   (jsonIn<ListedModule[]>(files, 'modules.json') ?? [])

@@ -12,8 +12,7 @@ def open_model(folder):
     """The class that the config names. It fails if a weight is missing or left over."""
     name = json.loads((Path(folder) / "config.json").read_text())["architectures"][0]
     model, report = getattr(transformers, name).from_pretrained(folder, dtype=torch.float32, output_loading_info=True)
-    missing = [key for key in report["missing_keys"] if not key.endswith("num_batches_tracked")]
-    assert not missing and not report["unexpected_keys"], (folder, report)
+    assert not report["missing_keys"] and not report["unexpected_keys"], (folder, report)
     return model
 
 

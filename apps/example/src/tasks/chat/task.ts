@@ -44,6 +44,8 @@ export const chat: Task<ChatFile, { lora: number; loraMatch?: string; gguf?: tru
     // The adapter names its base, which must be found from any folder.
     const source = data.options.base;
     const base = await loadPretrained(existsSync(source) ? resolve(source) : source, { head: 'causal-lm' });
+    if (flags.gguf && !/^(llama|qwen[23])$/.test(String(base.config.model_type)))
+      throw new Error(`--gguf is for llama, qwen2 and qwen3 models, not ${base.config.model_type}.`);
     const match = loraMatch === undefined ? undefined : new RegExp(loraMatch);
     const model = rank === 0 ? base : addLora(base, { match, rank, alpha: 2 * rank, dropout });
     const steps = flags.epochs * Math.ceil(data.trainDataloader().length / flags.accumulate);
