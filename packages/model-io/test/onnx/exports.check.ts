@@ -6,6 +6,7 @@ import { useRuntime } from '@x/tfjs-backend';
 import { expect, test } from 'vitest';
 import { transformer } from '../../../../apps/example/src/tasks/text/transformer.ts';
 import { samplesIn } from '../../../../tooling/docs-samples/test/find-samples.ts';
+import { INPUTS } from '../../../../tooling/docs-samples/test/inputs.ts';
 import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
 import { exportOnnx } from '../../src/index.ts';
 import { asArrays, exportCases, predict } from './export-cases.ts';
@@ -36,16 +37,18 @@ test('exports pass onnx.checker, and predict the same in ONNX Runtime at other s
 });
 
 test("so do the models of the recipes' programs, once trained", async () => {
-  const jobs = samplesIn('', readFileSync(path('../../../../docs/recipes.md'), 'utf8')).flatMap(({ code, line }) => {
+  const jobs = [];
+  for (const { code, line } of samplesIn('', readFileSync(path('../../../../docs/recipes.md'), 'utf8'))) {
     const folder = scratchDir();
+    await INPUTS['docs/recipes.md'](folder);
     mkdirSync(join(folder, 'node_modules/@x'), { recursive: true });
     symlinkSync(path('../../../train'), join(folder, 'node_modules/@x/train'), 'junction');
     writeFileSync(join(folder, 'recipe.mts'), code);
     node(['--import', new URL('fixtures/export-on-exit.ts', import.meta.url).href, 'recipe.mts'], folder);
     const found = JSON.parse(readFileSync(join(folder, 'jobs.json'), 'utf8'));
     expect(found.length, `models in the recipe at line ${line}`).toBeGreaterThan(0);
-    return found;
-  });
+    jobs.push(...found);
+  }
   expect(jobs.length).toBeGreaterThan(3);
   await expectSameInPython(jobs);
 });

@@ -18,7 +18,7 @@ export interface AddedToken {
 /** A part of a text. It has an id if it is an added token. */
 export type Piece = Aligned & { id?: number };
 
-const [ENDS_IN_WORD, STARTS_WORD] = [new RegExp(`[${WORD}]$`, 'u'), new RegExp(`^[${WORD}]`, 'u')];
+const WORD_CHARACTER = new RegExp(`[${WORD}]`, 'u');
 
 /** As in the Rust library, the ids in the list count for nothing: tokens that the model lacks are numbered in order. */
 export function readAddedTokens(list: unknown[], vocabulary: Vocabulary): AddedToken[] {
@@ -68,8 +68,8 @@ export function splitterAt(tokens: AddedToken[]): (source: Aligned) => Piece[] {
       let start = place;
       place += token?.content.length ?? 1;
       if (!token) continue;
-      const [before, after] = [text.slice(Math.max(0, start - 2), start), text.slice(place, place + 2)];
-      if (token.singleWord && (ENDS_IN_WORD.test(before) || STARTS_WORD.test(after))) continue;
+      const neighbours = [[...text.slice(Math.max(0, start - 2), start)].at(-1), [...text.slice(place, place + 2)][0]];
+      if (token.singleWord && WORD_CHARACTER.test(neighbours.join(''))) continue;
       if (token.takesSpaceBefore) start = Math.max(done, skipSpaceBack(text, start, done));
       if (start > done) pieces.push(slice(source, done, start));
       done = token.takesSpaceAfter ? skipSpace(text, place) : place;
