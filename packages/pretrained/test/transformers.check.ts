@@ -26,8 +26,9 @@ async function caseOf(name) {
   const x = Object.fromEntries(inputs.map(([key, tensor]) => [key.slice(2), whole(tensor)]));
   const y = whole(expected.y);
   // What a model gives for padding means nothing.
-  const counts = (at) => y.data[Math.floor(at / expected.output.shape.at(-1))] !== -100;
-  return { folder, batchFile, expected, x, y, counts, whole };
+  const countsWith = (width) => (at) => y.data[Math.floor(at / width)] !== -100;
+  const counts = countsWith(expected.output.shape.at(-1));
+  return { folder, batchFile, expected, x, y, counts, countsWith, whole };
 }
 
 const predict = (model, x) => createPredictStep({ model })(new Engine(() => {}), { x }).data;
@@ -130,14 +131,14 @@ it.each([
   ['vit', { labels: 4 }],
   ['resnet-classes', { labels: 4 }],
 ])('saves %s under another head', async (name, options) => {
-  const { folder, batchFile, x, counts } = await caseOf(name);
+  const { folder, batchFile, x, countsWith } = await caseOf(name);
   const model = await loadPretrained(folder, options);
   const ours = predict(model, x);
   await savePretrained(model, join(saved, `${name}-headed`));
   handedBack.push({
     job: [join(saved, `${name}-headed`), null, batchFile],
     ours,
-    counts: options.head === 'none' ? counts : undefined,
+    counts: options.head === 'none' ? countsWith(model.config.hidden_size) : undefined,
   });
 });
 

@@ -2,10 +2,10 @@
 import * as tf from '@tensorflow/tfjs';
 import { Dropout, Embedding, LayerNorm, Linear, Module } from '@x/tfjs-backend';
 import { activation, type Activation } from '../parts/activations.ts';
-import { architecture, type Architecture, type TextInputs } from '../parts/architecture.ts';
+import { architecture, type Architecture, type HeadKind, type TextInputs } from '../parts/architecture.ts';
 import { Classifier, toVocabulary } from '../parts/heads.ts';
 import { SelfAttention } from '../parts/self-attention.ts';
-import { checkLength, firstToken, indices, repeat, through } from '../parts/sequence.ts';
+import { checkLength, firstToken, indices, onlyFirst, repeat, through } from '../parts/sequence.ts';
 
 export const BERT_DEFAULTS = {
   vocab_size: 30522,
@@ -83,9 +83,11 @@ class Layer extends Module {
   readonly intermediate: { dense: Linear };
   readonly output: Output;
   readonly #activate: Activation;
+  readonly #givesOnlyFirst: boolean;
 
-  constructor(config: BertConfig) {
+  constructor(config: BertConfig, givesOnlyFirst: boolean) {
     super();
+    this.#givesOnlyFirst = givesOnlyFirst;
     this.attention = { self: new SelfAttention(config), output: new Output(config, config.hidden_size) };
     this.intermediate = { dense: new Linear(config.hidden_size, config.intermediate_size) };
     this.output = new Output(config, config.intermediate_size);
@@ -93,7 +95,8 @@ class Layer extends Module {
   }
 
   forward(x: tf.Tensor, mask: tf.Tensor | undefined): tf.Tensor {
-    const attended = this.attention.output.forward(this.attention.self.forward(x, mask), x);
+    const asking = this.#givesOnlyFirst ? onlyFirst(x) : x;
+    const attended = this.attention.output.forward(this.attention.self.forward(asking, x, mask), asking);
     return this.output.forward(this.#activate(this.intermediate.dense.forward(attended)), attended);
   }
 }
@@ -103,10 +106,13 @@ export class Bert extends Module {
   readonly encoder: { layer: Layer[] };
   readonly pooler: { dense: Linear } | undefined;
 
-  constructor(config: BertConfig, embeddings: BertEmbeddings, hasPooler: boolean) {
+  constructor(config: BertConfig, embeddings: BertEmbeddings, head: HeadKind, hasPooler: boolean) {
     super();
     this.embeddings = embeddings;
-    this.encoder = { layer: repeat(config.num_hidden_layers, () => new Layer(config)) };
+    const count = config.num_hidden_layers;
+    this.encoder = {
+      layer: repeat(count, (index) => new Layer(config, head === 'sequence-classification' && index === count - 1)),
+    };
     if (hasPooler) this.pooler = { dense: new Linear(config.hidden_size, config.hidden_size) };
   }
 
@@ -162,7 +168,7 @@ export const bert = architecture({
   prefix: 'bert',
   defaults: BERT_DEFAULTS,
   body: (config, { hasPooler, head }) =>
-    new Bert(config, new BertEmbeddings(config), hasPooler || head === 'sequence-classification'),
+    new Bert(config, new BertEmbeddings(config), head, hasPooler || head === 'sequence-classification'),
   heads: {
     ...BERT_LIKE.heads,
     'masked-lm': (config, body) => new MaskedTokenHead(config, body),

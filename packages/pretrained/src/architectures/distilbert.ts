@@ -10,6 +10,7 @@ import {
   headWidth,
   indices,
   joinHeads,
+  onlyFirst,
   repeat,
   splitHeads,
   through,
@@ -40,9 +41,11 @@ class Layer extends Module {
   readonly output_layer_norm: LayerNorm;
   readonly dropout: Dropout;
   readonly #config: Config;
+  readonly #givesOnlyFirst: boolean;
 
-  constructor(config: Config) {
+  constructor(config: Config, givesOnlyFirst: boolean) {
     super();
+    this.#givesOnlyFirst = givesOnlyFirst;
     const { dim, hidden_dim, n_heads } = (this.#config = config);
     headWidth(dim, n_heads);
     const square = (): Linear => new Linear(dim, dim);
@@ -55,9 +58,11 @@ class Layer extends Module {
 
   forward(x: tf.Tensor, mask: tf.Tensor | undefined): tf.Tensor {
     const { q_lin, k_lin, v_lin, out_lin } = this.attention;
-    const [q, k, v] = [q_lin, k_lin, v_lin].map((linear) => splitHeads(linear.forward(x), this.#config.n_heads));
+    const asking = this.#givesOnlyFirst ? onlyFirst(x) : x;
+    const projected = [q_lin.forward(asking), k_lin.forward(x), v_lin.forward(x)];
+    const [q, k, v] = projected.map((part) => splitHeads(part, this.#config.n_heads));
     const heads = attention(q!, k!, v!, { mask, dropout: this.training ? this.#config.attention_dropout : 0 });
-    const attended = this.sa_layer_norm.forward(tf.add(out_lin.forward(joinHeads(heads)), x));
+    const attended = this.sa_layer_norm.forward(tf.add(out_lin.forward(joinHeads(heads)), asking));
     const inner = activation(this.#config.activation)(this.ffn.lin1.forward(attended));
     return this.output_layer_norm.forward(tf.add(this.dropout.forward(this.ffn.lin2.forward(inner)), attended));
   }
@@ -68,7 +73,7 @@ class DistilBert extends Module {
   readonly dropout: Dropout;
   readonly transformer: { layer: Layer[] };
 
-  constructor(config: Config) {
+  constructor(config: Config, givesOnlyFirst: boolean) {
     super();
     this.embeddings = {
       word_embeddings: new Embedding(config.vocab_size, config.dim, { paddingIndex: config.pad_token_id ?? undefined }),
@@ -76,7 +81,9 @@ class DistilBert extends Module {
       LayerNorm: layerNorm(config),
     };
     this.dropout = new Dropout(config.dropout);
-    this.transformer = { layer: repeat(config.n_layers, () => new Layer(config)) };
+    this.transformer = {
+      layer: repeat(config.n_layers, (index) => new Layer(config, givesOnlyFirst && index === config.n_layers - 1)),
+    };
   }
 
   forward(x: TextInputs): tf.Tensor {
@@ -124,7 +131,7 @@ export const distilbert = architecture({
   defaults: DEFAULTS,
   lora: /\b((q|k|v|out)_lin|lin[12])\b/,
   unused: /embeddings\.position_ids$/,
-  body: (config) => new DistilBert(config),
+  body: (config, { head }) => new DistilBert(config, head === 'sequence-classification'),
   heads: {
     'masked-lm': (config, body) => new MaskedTokenHead(config, body),
     'sequence-classification': (config, _, labels) => new SequenceHead(config, labels),

@@ -6,7 +6,7 @@ import { architecture, type TextInputs } from '../parts/architecture.ts';
 import { toVocabulary } from '../parts/heads.ts';
 import { layerTypesOf, ROPE_DEFAULTS, ropeOf, Rotary, type LayerType, type Rotate } from '../parts/rotary.ts';
 import { firstToken, headWidth, joinHeads, meanOfTokens, positionsOf, repeat, splitHeads } from '../parts/sequence.ts';
-import { through, visibility, type Visibility } from '../parts/sequence.ts';
+import { onlyFirst, through, visibility, type Visibility } from '../parts/sequence.ts';
 
 const DEFAULTS = {
   ...ROPE_DEFAULTS,
@@ -66,7 +66,7 @@ class Layer extends Module {
     };
   }
 
-  forward(x: tf.Tensor, [rotate, visible]: [Rotate, Visibility]): tf.Tensor {
+  forward(x: tf.Tensor, [rotate, visible]: [Rotate, Visibility], givesOnlyFirst: boolean): tf.Tensor {
     const { attn, mlp } = this;
     const parts = tf.split(attn.Wqkv.forward(this.attn_norm?.forward(x) ?? x), 3, 2);
     const [q, k, v] = parts.map((part) => splitHeads(part, this.#config.num_attention_heads));
@@ -74,7 +74,8 @@ class Layer extends Module {
       ...visible,
       dropout: this.training ? attn.out_drop.rate : 0,
     });
-    const attended = tf.add(x, attn.out_drop.forward(attn.Wo.forward(joinHeads(heads))));
+    const wanted = (tokens: tf.Tensor): tf.Tensor => (givesOnlyFirst ? onlyFirst(tokens) : tokens);
+    const attended = tf.add(wanted(x), attn.out_drop.forward(attn.Wo.forward(wanted(joinHeads(heads)))));
     const [input, gate] = tf.split(mlp.Wi.forward(this.mlp_norm.forward(attended)), 2, 2);
     const gated = tf.mul(activation(this.#config.hidden_activation)(input!), gate!);
     return tf.add(attended, mlp.Wo.forward(mlp.drop.forward(gated)));
@@ -89,9 +90,11 @@ class ModernBert extends Module {
   readonly #global: Rotary;
   readonly #local: Rotary;
   readonly #window: number;
+  readonly #givesOnlyFirst: boolean;
 
-  constructor(config: Config) {
+  constructor(config: Config, givesOnlyFirst: boolean) {
     super();
+    this.#givesOnlyFirst = givesOnlyFirst;
     const { vocab_size, hidden_size, pad_token_id } = config;
     this.embeddings = {
       tok_embeddings: new Embedding(vocab_size, hidden_size, { paddingIndex: pad_token_id ?? undefined }),
@@ -118,7 +121,9 @@ class ModernBert extends Module {
     };
     const embedded = drop.forward(norm.forward(tok_embeddings.forward(x.input_ids)));
     return this.final_norm.forward(
-      through(this.layers, embedded, (layer, hidden, index) => layer.forward(hidden, contexts[this.#types[index]!])),
+      through(this.layers, embedded, (layer, hidden, index) =>
+        layer.forward(hidden, contexts[this.#types[index]!], this.#givesOnlyFirst && index === this.layers.length - 1),
+      ),
     );
   }
 }
@@ -159,7 +164,8 @@ export const modernbert = architecture({
   takes: 'text',
   defaults: DEFAULTS,
   lora: /\bW(qkv|o|i)\b/,
-  body: (config) => new ModernBert(config),
+  body: (config, { head }) =>
+    new ModernBert(config, head === 'sequence-classification' && config.classifier_pooling !== 'mean'),
   heads: {
     'masked-lm': (config, { embeddings }) =>
       new PredictionHead(config, {

@@ -63,7 +63,7 @@ const named = (name: string, vocab_size: number): Architecture =>
     name,
     prefix: 'roberta',
     defaults: { ...BERT_DEFAULTS, vocab_size, pad_token_id: 1 },
-    body: (config, { hasPooler }) => new Bert(config, new Embeddings(config), hasPooler),
+    body: (config, { hasPooler, head }) => new Bert(config, new Embeddings(config), head, hasPooler),
     heads: {
       ...BERT_LIKE.heads,
       'masked-lm': (config, body) => new MaskedTokenHead(config, body),

@@ -5,7 +5,7 @@ import { activation, type Activation } from '../parts/activations.ts';
 import { architecture, type PictureInputs } from '../parts/architecture.ts';
 import { Classifier } from '../parts/heads.ts';
 import { SelfAttention } from '../parts/self-attention.ts';
-import { firstToken, repeat, through } from '../parts/sequence.ts';
+import { firstToken, onlyFirst, repeat, through } from '../parts/sequence.ts';
 
 type Size = number | [number, number];
 
@@ -80,8 +80,8 @@ export class Attention extends Module {
     };
   }
 
-  forward(x: tf.Tensor): tf.Tensor {
-    return this.output.dropout.forward(this.output.dense.forward(this.attention.forward(x)));
+  forward(x: tf.Tensor, asking = x): tf.Tensor {
+    return this.output.dropout.forward(this.output.dense.forward(this.attention.forward(asking, x)));
   }
 }
 
@@ -92,9 +92,11 @@ class Layer extends Module {
   readonly layernorm_before: LayerNorm;
   readonly layernorm_after: LayerNorm;
   readonly #activate: Activation;
+  readonly #givesOnlyFirst: boolean;
 
-  constructor(config: Config) {
+  constructor(config: Config, givesOnlyFirst: boolean) {
     super();
+    this.#givesOnlyFirst = givesOnlyFirst;
     const { hidden_size: width, intermediate_size: inner } = config;
     this.attention = new Attention(config);
     this.intermediate = { dense: new Linear(width, inner) };
@@ -105,7 +107,9 @@ class Layer extends Module {
   }
 
   forward(x: tf.Tensor): tf.Tensor {
-    const attended = tf.add(x, this.attention.forward(this.layernorm_before.forward(x)));
+    const wanted = (tokens: tf.Tensor): tf.Tensor => (this.#givesOnlyFirst ? onlyFirst(tokens) : tokens);
+    const normalized = this.layernorm_before.forward(x);
+    const attended = tf.add(wanted(x), this.attention.forward(normalized, wanted(normalized)));
     const inner = this.#activate(this.intermediate.dense.forward(this.layernorm_after.forward(attended)));
     return tf.add(attended, this.output.dropout.forward(this.output.dense.forward(inner)));
   }
@@ -120,7 +124,12 @@ export class VisionTransformer extends Module {
   /** Nothing here uses it. It is kept so that a saved model is whole. */
   readonly pooler: { dense: Linear } | undefined;
 
-  constructor(config: Config, embeddings: PatchEmbeddings, makeLayer: () => EncoderLayer, hasPooler = false) {
+  constructor(
+    config: Config,
+    embeddings: PatchEmbeddings,
+    makeLayer: (index: number) => EncoderLayer,
+    hasPooler = false,
+  ) {
     super();
     this.embeddings = embeddings;
     this.encoder = { layer: repeat(config.num_hidden_layers, makeLayer) };
@@ -153,7 +162,10 @@ export const vit = architecture({
     ['.intermediate.dense', '.mlp.fc1'],
     ['.output.dense', '.mlp.fc2'],
   ],
-  body: (config, { hasPooler }) =>
-    new VisionTransformer(config, new PatchEmbeddings(config), () => new Layer(config), hasPooler),
+  body(config, { hasPooler, head }) {
+    const makeLayer = (index: number): Layer =>
+      new Layer(config, head !== 'none' && index === config.num_hidden_layers - 1);
+    return new VisionTransformer(config, new PatchEmbeddings(config), makeLayer, hasPooler);
+  },
   heads: { 'image-classification': (config, _, labels) => new Classifier(config.hidden_size, labels, 0, firstToken) },
 });

@@ -24,8 +24,10 @@ export class SelfAttention extends Module {
     this.#dropout = config.attention_probs_dropout_prob;
   }
 
-  forward(x: tf.Tensor, mask?: tf.Tensor): tf.Tensor {
-    const [q, k, v] = [this.query, this.key, this.value].map((linear) => splitHeads(linear.forward(x), this.#heads));
+  /** `asking` is those of the tokens `x` whose results are wanted. */
+  forward(asking: tf.Tensor, x: tf.Tensor, mask?: tf.Tensor): tf.Tensor {
+    const projected = [this.query.forward(asking), this.key.forward(x), this.value.forward(x)];
+    const [q, k, v] = projected.map((part) => splitHeads(part, this.#heads));
     return joinHeads(attention(q!, k!, v!, { mask, dropout: this.training ? this.#dropout : 0 }));
   }
 }

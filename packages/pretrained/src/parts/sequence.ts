@@ -32,7 +32,10 @@ export function joinHeads(x: tf.Tensor): tf.Tensor {
   return tf.reshape(tf.transpose(x, [0, 2, 1, 3]), [batch, time, heads * width]);
 }
 
-export const firstToken = (hidden: tf.Tensor): tf.Tensor => tf.squeeze(tf.slice(hidden, [0, 0], [-1, 1]), [1]);
+/** `[batch, 1, width]`. Under a head that reads only this token, the last layer computes no other. */
+export const onlyFirst = (hidden: tf.Tensor): tf.Tensor => tf.slice(hidden, [0, 0], [-1, 1]);
+
+export const firstToken = (hidden: tf.Tensor): tf.Tensor => tf.squeeze(onlyFirst(hidden), [1]);
 
 /** Each row's token at a place of its own. */
 export const tokenAt = (hidden: tf.Tensor, places: tf.Tensor): tf.Tensor => tf.gather(hidden, places, 1, 1);

@@ -34,6 +34,7 @@ CASES = {
         "ModernBertForSequenceClassification",
         dict(MODERN, num_labels=3, classifier_pooling="mean", norm_bias=True, mlp_bias=True, attention_bias=True, classifier_bias=True),
     ),
+    "modernbert-first-token": ("ModernBertForSequenceClassification", dict(MODERN, num_labels=3, num_hidden_layers=2)),
     "modernbert-masked": ("ModernBertForMaskedLM", MODERN, as_in_version_4(global_rope_theta=50.0, local_rope_theta=7.0, global_attn_every_n_layers=3)),
     "llama": ("LlamaForCausalLM", dict(LLAMA, tie_word_embeddings=True)),
     "llama-biased": (

@@ -30,4 +30,5 @@ def randomize(model, spread=0.25):
     with torch.no_grad():
         for name, weight in [*model.named_parameters(), *model.named_buffers()]:
             if weight.is_floating_point() and "inv_freq" not in name and "embed_scale" not in name:
-                weight.add_(torch.randn_like(weight).clamp(-2, 2) * spread)
+                # A convolution sums so many inputs that its outputs would outgrow float32's four decimals.
+                weight.add_(torch.randn_like(weight).clamp(-2, 2) * (spread / 8 if weight.dim() == 4 else spread))

@@ -18,7 +18,9 @@ def batch_for(model):
     if model.main_input_name == "pixel_values":
         return {"pixel_values": torch.randn(3, 3, 20, 24)}
     mask = (torch.arange(max(LENGTHS)) < torch.tensor(LENGTHS)[:, None]).long()
-    mask[2] = mask[2].flip(0)
+    # An encoder's classifier reads the first token, so that must not be padding.
+    if model.can_generate() or not hasattr(model, "classifier"):
+        mask[2] = mask[2].flip(0)
     ids = torch.randint(4, 50, mask.shape).masked_fill(mask == 0, model.config.pad_token_id)
     # A padding id that counts must not train its row.
     ids[0, 2] = model.config.pad_token_id
