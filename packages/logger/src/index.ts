@@ -9,6 +9,8 @@ export {
   type RunEnding,
   type RunStatus,
   type LogStepOptions,
+  type Speed,
+  type TextRow,
 } from './core/logger.ts';
 export { rankZeroExperiment } from './core/rank-zero-experiment.ts';
 export type { LogFolderOptions } from './files/file-logger.ts';

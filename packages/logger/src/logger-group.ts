@@ -10,6 +10,8 @@ import {
   type RunEnding,
   type RunStatus,
   type LogStepOptions,
+  type Speed,
+  type TextRow,
 } from './core/logger.ts';
 
 /** Several loggers as one. Members of different kinds with the same dir and name share one version folder. */
@@ -74,11 +76,19 @@ export class LoggerGroup extends Logger {
   }
 
   override logArtifact(name: string, file: string): void | Promise<void> {
-    return this.#each((logger) => logger.logArtifact?.(name, file));
+    return this.#each((logger) => logger.logArtifact(name, file));
   }
 
   override logText(name: string, text: string, options?: LogStepOptions): void | Promise<void> {
     return this.#each((logger) => logger.logText(name, text, options));
+  }
+
+  override logTable(name: string, rows: readonly TextRow[], options?: LogStepOptions): void | Promise<void> {
+    return this.#each((logger) => logger.logTable(name, rows, options));
+  }
+
+  override logSpeed(speed: Speed, options?: LogStepOptions): void | Promise<void> {
+    return this.#each((logger) => logger.logSpeed(speed, options));
   }
 
   override logConfusionMatrix(
@@ -90,7 +100,7 @@ export class LoggerGroup extends Logger {
   }
 
   override logBest(best: BestResult): void | Promise<void> {
-    return this.#each((logger) => logger.logBest?.(best));
+    return this.#each((logger) => logger.logBest(best));
   }
 
   override save(): void | Promise<void> {

@@ -1,6 +1,14 @@
 import { checkName } from './checks.ts';
 
-const MAX_CLASSES = 2000;
+const MAX_CLASSES = 5000;
+const LISTED_PAIRS = 10;
+
+interface ConfusedPair {
+  truth: string;
+  predicted: string;
+  count: number;
+  share: number;
+}
 
 export interface ConfusionMatrixRecord {
   name: string;
@@ -41,4 +49,18 @@ export function rowShares(counts: readonly number[][]): number[][] {
     const total = row.reduce((sum, count) => sum + count, 0);
     return row.map((count) => (total > 0 ? count / total : 0));
   });
+}
+
+/** The largest counts off the diagonal, each with its share of the true class. */
+export function mostConfused({ labels, counts }: ConfusionMatrixRecord): ConfusedPair[] {
+  const pairs: ConfusedPair[] = [];
+  counts.forEach((row, truth) => {
+    const total = row.reduce((sum, count) => sum + count, 0);
+    row.forEach((count, predicted) => {
+      if (predicted === truth || count <= (pairs[LISTED_PAIRS - 1]?.count ?? 0)) return;
+      pairs.push({ truth: labels[truth]!, predicted: labels[predicted]!, count, share: count / total });
+      pairs.sort((a, b) => b.count - a.count).splice(LISTED_PAIRS);
+    });
+  });
+  return pairs;
 }

@@ -10,6 +10,17 @@ export interface RunEnding {
   reason?: string;
   /** Defaults to the highest step of the metrics. */
   step?: number;
+  /** A sentence that says which weights were tested and saved. */
+  weights?: string;
+}
+
+/** One row of a table, by the names of its columns, such as `{ prompt, answer }`. */
+export type TextRow = Readonly<Record<string, string | number>>;
+
+/** What the training steps get through in a second. */
+export interface Speed {
+  samples: number;
+  tokens?: number;
 }
 
 /** The best result of a run so far. */
@@ -98,6 +109,12 @@ export abstract class Logger {
 
   /** Records a piece of text. */
   logText(_name: string, _text: string, _options?: LogStepOptions): void | Promise<void> {}
+
+  /** Records a table of plain texts, such as a model's answers to a few prompts. */
+  logTable(_name: string, _rows: readonly TextRow[], _options?: LogStepOptions): void | Promise<void> {}
+
+  /** Records how fast the run trains. It is kept apart from the metrics, which are the same in every repeat of a run. */
+  logSpeed(_speed: Speed, _options?: LogStepOptions): void | Promise<void> {}
 
   /** Records counts with a row for each true class and a column for each predicted one. */
   logConfusionMatrix(

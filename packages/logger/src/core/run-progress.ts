@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import type { MetricRow } from './buffered-logger.ts';
 import { checkName, checkStep } from './checks.ts';
 import { Heartbeat } from './heartbeat.ts';
-import type { BestResult, RunEnding, RunStatus } from './logger.ts';
+import type { BestResult, RunEnding, RunStatus, Speed } from './logger.ts';
 import { Timeline, type TimelineState } from './timeline.ts';
 
 const MAX_REASON_LENGTH = 4000;
@@ -13,6 +13,7 @@ const MAX_REASON_LENGTH = 4000;
 export interface ProgressState {
   best: BestResult | null;
   timeline: TimelineState;
+  speed?: Speed | null;
 }
 
 /** How a run stood when its logger last wrote. */
@@ -25,12 +26,20 @@ export interface ProgressRecord extends ProgressState {
   nextWithinMs: number;
 }
 
-export function checkEnding({ reason, step }: RunEnding = {}): RunEnding {
+export function checkEnding({ reason, step, weights }: RunEnding = {}): RunEnding {
   if (reason !== undefined && typeof reason !== 'string') {
     throw new TypeError(`The reason why a run ended must be text, not ${typeof reason}. Pass an error's message.`);
   }
+  if (weights !== undefined && typeof weights !== 'string') {
+    throw new TypeError(`An ending's weights must be a sentence, not ${typeof weights}.`);
+  }
   const shown = reason && reason.length > MAX_REASON_LENGTH ? `${reason.slice(0, MAX_REASON_LENGTH)}…` : reason;
-  return { reason: shown, step: step === undefined ? step : checkStep(step) };
+  return { reason: shown, step: step === undefined ? step : checkStep(step), weights };
+}
+
+export function checkSpeed({ samples, tokens }: Speed): Speed {
+  if ([samples, tokens ?? 0].every((rate) => Number.isFinite(rate) && rate >= 0)) return { samples, tokens };
+  throw new TypeError(`A speed is samples, and perhaps tokens, a second. It is not ${inspect({ samples, tokens })}.`);
 }
 
 export function checkBest({ metric, value, step, epoch, checkpoint }: BestResult): BestResult {
@@ -59,6 +68,7 @@ export class RunProgress {
   readonly #heartbeat: Heartbeat;
   #timeline = new Timeline();
   #best: BestResult | null = null;
+  #speed: Speed | null = null;
   /** When the run would have begun if it had never paused. Undefined while it is not running. */
   #origin: number | undefined;
   #end: { status: RunStatus; ending: RunEnding } | undefined;
@@ -96,30 +106,40 @@ export class RunProgress {
     this.touch();
   }
 
+  setSpeed(speed: Speed): void {
+    this.#speed = speed;
+    this.touch();
+  }
+
   flush(): void {
     this.#heartbeat.flush();
   }
 
-  end(status: RunStatus, { reason, step }: RunEnding): void {
+  end(status: RunStatus, { reason, step, weights }: RunEnding): void {
     // A run that fails before it logs anything is recorded, but never in place of an earlier one.
     if (this.#isBlank && (reason === undefined || existsSync(this.#file))) return;
     this.#isBlank = false;
     // A test after training ends the run a second time, at the same step, and must not erase why it stopped.
     const earlier = this.#end?.status === status ? this.#end.ending : {};
-    const ending = { reason: reason ?? earlier.reason, step: step ?? earlier.step ?? this.#timeline.lastStep };
+    const ending = { reason: reason ?? earlier.reason, step: step ?? earlier.step ?? this.#timeline.lastStep, weights };
     this.#end = { status, ending };
     this.#origin = undefined;
     this.#heartbeat.finish();
   }
 
   stateDict(): ProgressState {
-    return { best: this.#best && { ...this.#best }, timeline: this.#timeline.stateDict() };
+    return {
+      best: this.#best && { ...this.#best },
+      timeline: this.#timeline.stateDict(),
+      speed: this.#speed && { ...this.#speed },
+    };
   }
 
   /** The first release's states have no progress. */
   loadStateDict(state: ProgressState | undefined): void {
     this.#timeline = new Timeline(state?.timeline);
     this.#best = state?.best ? { ...state.best } : null;
+    this.#speed = state?.speed ?? null;
     this.#origin = this.#end = undefined;
   }
 

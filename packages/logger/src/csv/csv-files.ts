@@ -4,8 +4,9 @@ import type { ConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import type { Hyperparams } from '../core/flatten-hyperparams.ts';
 import { RunDetails, type RunDetailsState } from '../core/run-details.ts';
 import { RunProgress, type ProgressState } from '../core/run-progress.ts';
+import type { TextTableRecord } from '../core/text-table.ts';
 import type { LogFiles } from '../files/file-logger.ts';
-import { readDetails, writeHyperparams, writeMatrices } from './details-files.ts';
+import { readDetails, writeHyperparams, writeMatrices, writeTables } from './details-files.ts';
 import { MetricsTable, type TablePosition } from './metrics-table.ts';
 import { PROGRESS_FILE, readProgress, writeProgress } from './progress-file.ts';
 
@@ -46,6 +47,12 @@ export class CsvFiles implements LogFiles<CsvPosition> {
     this.progress.touch();
   }
 
+  addTable(table: TextTableRecord): void {
+    this.#details.addTable(table);
+    writeTables(this.#dir, this.#details);
+    this.progress.touch();
+  }
+
   position(): CsvPosition {
     return { table: this.table.position(), details: this.#details.stateDict(), progress: this.progress.stateDict() };
   }
@@ -55,6 +62,7 @@ export class CsvFiles implements LogFiles<CsvPosition> {
     this.#cachedDetails = new RunDetails(position?.details);
     writeHyperparams(this.#dir, this.#details);
     writeMatrices(this.#dir, this.#details);
+    writeTables(this.#dir, this.#details);
     const progress = this.#openProgress(position?.progress);
     if (!position) return rmSync(join(this.#dir, PROGRESS_FILE), { force: true });
     progress.touch();

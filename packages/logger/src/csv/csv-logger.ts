@@ -1,12 +1,14 @@
 import type { MetricRow } from '../core/buffered-logger.ts';
 import { toConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import { flattenHyperparams } from '../core/flatten-hyperparams.ts';
-import type { BestResult, ConfusionMatrixLogOptions, RunEnding, RunStatus } from '../core/logger.ts';
-import { checkBest, checkEnding } from '../core/run-progress.ts';
+import type { BestResult, ConfusionMatrixLogOptions, LogStepOptions } from '../core/logger.ts';
+import type { RunEnding, RunStatus, Speed, TextRow } from '../core/logger.ts';
+import { checkBest, checkEnding, checkSpeed } from '../core/run-progress.ts';
+import { toTextTableRecord } from '../core/text-table.ts';
 import { FileLogger } from '../files/file-logger.ts';
 import { CsvFiles } from './csv-files.ts';
 
-/** Writes `dir/name/version_N/metrics.csv`, with hyperparameters, matrices and the status beside it as JSON. */
+/** Writes `dir/name/version_N/metrics.csv`, with hyperparameters, tables and the status beside it as JSON. */
 export class CsvLogger extends FileLogger<CsvFiles> {
   override get kind(): string {
     return 'csv';
@@ -24,6 +26,16 @@ export class CsvLogger extends FileLogger<CsvFiles> {
   ): void {
     const record = toConfusionMatrixRecord(name, matrix, this.stepOf(options), options?.labels);
     if (this.isRankZero) this.files.addMatrix(record);
+  }
+
+  override logTable(name: string, rows: readonly TextRow[], options?: LogStepOptions): void {
+    const record = toTextTableRecord(name, rows, this.stepOf(options));
+    if (this.isRankZero) this.files.addTable(record);
+  }
+
+  override logSpeed(speed: Speed): void {
+    const checked = checkSpeed(speed);
+    if (this.isRankZero) this.files.progress.setSpeed(checked);
   }
 
   override logBest(best: BestResult): void {

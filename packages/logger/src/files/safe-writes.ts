@@ -1,4 +1,5 @@
 import { appendFileSync, statSync, truncateSync } from 'node:fs';
+import { writeError } from '@x/platform';
 
 export function sizeOf(file: string): number {
   return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
@@ -11,6 +12,6 @@ export function appendWhole(file: string, content: string | Uint8Array): void {
     appendFileSync(file, content);
   } catch (error) {
     if (sizeOf(file) > size) truncateSync(file, size);
-    throw error;
+    throw writeError(file, error);
   }
 }

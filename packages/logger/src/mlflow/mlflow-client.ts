@@ -1,5 +1,7 @@
 import { unescape } from 'node:querystring';
+import { Readable } from 'node:stream';
 import { proxyDispatcher, rootCause } from '@x/platform/proxy';
+import type { Dispatcher } from 'undici';
 
 const LOGIN_HINT = 'set MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD';
 
@@ -61,6 +63,9 @@ export class MlflowClient {
     } else if (username || password) {
       throw new TypeError('MLflow needs both MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD, or neither.');
     }
+    const workspace = process.env.MLFLOW_WORKSPACE?.trim();
+    if (workspace && /[^ -~]/.test(workspace)) throw new TypeError('MLFLOW_WORKSPACE must be one line of ASCII.');
+    if (workspace) this.#headers['x-mlflow-workspace'] = workspace;
     this.#secrets = [basic, password, token].filter((secret): secret is string => Boolean(secret));
   }
 
@@ -85,15 +90,14 @@ export class MlflowClient {
     await this.#request(`mlflow-artifacts/artifacts/${path}`, signal, (timer) => ({
       method: 'PUT',
       headers: { ...this.#headers, 'content-type': 'application/octet-stream', 'content-length': String(size) },
-      body: watched(timer),
-      duplex: 'half',
+      body: Readable.from(watched(timer), { objectMode: false }),
     }));
   }
 
   async #request<Answer>(
     path: string,
     signal: AbortSignal,
-    describe: (timer: NodeJS.Timeout) => RequestInit,
+    describe: (timer: NodeJS.Timeout) => Pick<Dispatcher.RequestOptions, 'method' | 'headers' | 'body'>,
   ): Promise<Answer> {
     const request = new AbortController();
     const abort = (): void => request.abort(new Error('no answer in time'));
@@ -101,19 +105,25 @@ export class MlflowClient {
     signal.addEventListener('abort', abort);
     try {
       signal.throwIfAborted();
-      const response = await fetch(`${this.address}/api/2.0/${path}`, {
+      // `fetch` refuses the ports that browsers block, and follows a redirect to a login page as if it had delivered.
+      const { request: send } = await import('undici');
+      const {
+        statusCode: status,
+        statusText,
+        headers,
+        body,
+      } = await send(`${this.address}/api/2.0/${path}`, {
         ...describe(timer),
-        dispatcher: await (this.#dispatcher ??= proxyDispatcher()),
-        // A login page behind a redirect would pass for a delivery.
-        redirect: 'error',
+        dispatcher: (await (this.#dispatcher ??= proxyDispatcher())) as Dispatcher | undefined,
         signal: request.signal,
       });
-      const answer = parseAnswer(await response.text());
-      if (response.ok && answer) return answer as Answer;
-      const detail = answer?.message ?? (response.ok ? 'the answer is not JSON' : response.statusText);
-      const reason = this.#redact(`HTTP ${response.status}: ${detail}`);
-      const hint = response.status === 401 ? `; ${LOGIN_HINT}` : '';
-      throw new MlflowError(reason + hint, response.status, answer?.error_code, retryAfterMs(response));
+      const answer = parseAnswer(await body.text());
+      if (status >= 300 && status < 400) throw new Error('unexpected redirect');
+      if (status < 300 && answer) return answer as Answer;
+      const detail = answer?.message ?? (status < 300 ? 'the answer is not JSON' : statusText);
+      const reason = this.#redact(`HTTP ${status}: ${detail}`);
+      const hint = status === 401 ? `; ${LOGIN_HINT}` : '';
+      throw new MlflowError(reason + hint, status, answer?.error_code, retryAfterMs(String(headers['retry-after'])));
     } catch (error) {
       if (error instanceof MlflowError) throw error;
       throw new MlflowError(this.#redact(rootCause(error)), 0);
@@ -129,8 +139,7 @@ export class MlflowClient {
 }
 
 /** The header holds seconds or a date. */
-function retryAfterMs({ headers }: Response): number {
-  const value = headers.get('retry-after') ?? '';
+function retryAfterMs(value: string): number {
   return Math.max(/^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now(), 0) || 0;
 }
 

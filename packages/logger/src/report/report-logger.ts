@@ -4,9 +4,12 @@ import { BufferedLogger, type MetricRow } from '../core/buffered-logger.ts';
 import { toMilliseconds } from '../core/checks.ts';
 import { toConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import { flattenHyperparams } from '../core/flatten-hyperparams.ts';
-import type { BestResult, ConfusionMatrixLogOptions, LoggerState, RunEnding, RunStatus } from '../core/logger.ts';
+import type { BestResult, ConfusionMatrixLogOptions, LoggerState, LogStepOptions } from '../core/logger.ts';
+import type { RunEnding, RunStatus, Speed, TextRow } from '../core/logger.ts';
 import { RunDetails, type RunDetailsState } from '../core/run-details.ts';
-import { checkBest, checkEnding, RunProgress, type ProgressRecord, type ProgressState } from '../core/run-progress.ts';
+import { checkBest, checkEnding, checkSpeed, RunProgress } from '../core/run-progress.ts';
+import type { ProgressRecord, ProgressState } from '../core/run-progress.ts';
+import { toTextTableRecord } from '../core/text-table.ts';
 import { checkPageFile } from './check-page-file.ts';
 import { Curve, type CurveState } from './curve.ts';
 import { writePage } from './write-page.ts';
@@ -64,6 +67,16 @@ export class ReportLogger extends BufferedLogger {
   ): void {
     this.#details.matrices.set(name, toConfusionMatrixRecord(name, matrix, this.stepOf(options), options?.labels));
     this.#changed();
+  }
+
+  override logTable(name: string, rows: readonly TextRow[], options?: LogStepOptions): void {
+    this.#details.addTable(toTextTableRecord(name, rows, this.stepOf(options)));
+    this.#changed();
+  }
+
+  override logSpeed(speed: Speed): void {
+    const checked = checkSpeed(speed);
+    if (this.isRankZero) this.#progress.setSpeed(checked);
   }
 
   override logBest(best: BestResult): void {

@@ -1,6 +1,6 @@
 import { encode as encodePng } from 'fast-png';
 import type { PbfWriter } from 'pbf';
-import { rowShares, type ConfusionMatrixRecord } from '../core/confusion-matrix.ts';
+import { mostConfused, rowShares, type ConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import type { LoggedImage } from '../core/logger.ts';
 import { warn } from '../core/warn.ts';
 import { message, type Fields } from './event-encoder.ts';
@@ -90,16 +90,33 @@ export function textSummary(text: string): Fields {
   };
 }
 
-/** A Markdown table, or a picture once a table would be too wide to read. */
-export function confusionMatrixSummary({ name, labels, counts }: ConfusionMatrixRecord): Fields {
-  if (labels.length > MAX_TABLE_CLASSES) {
-    return imageSummary(name, { data: rowShares(counts).flat(), shape: [labels.length, labels.length] });
+/** A table that shows its cells as they are. TensorBoard reads all text as Markdown, so what could be markup is escaped. */
+export function tableSummary(columns: readonly string[], rows: readonly (readonly (string | number)[])[]): Fields {
+  const escape = (cell: string | number): string =>
+    String(cell).replace(/\r?\n|[^\p{L}\p{N} ]/gu, (char) =>
+      char.endsWith('\n') ? '<br>' : `&#${char.codePointAt(0)};`,
+    );
+  const lines = [columns.map(escape), columns.map(() => '---'), ...rows.map((cells) => cells.map(escape))];
+  return textSummary(lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n'));
+}
+
+/** By tag: a table, or once that would be too wide to read, a picture and a list of the most confused pairs. */
+export function confusionMatrixSummaries(matrix: ConfusionMatrixRecord): [string, Fields][] {
+  const { name, labels, counts } = matrix;
+  if (labels.length <= MAX_TABLE_CLASSES) {
+    return [
+      [
+        name,
+        tableSummary(
+          ['true / predicted', ...labels],
+          counts.map((row, i) => [labels[i]!, ...row]),
+        ),
+      ],
+    ];
   }
-  const names = labels.map((label) => label.replace(/[^\p{L}\p{N} ]/gu, (char) => `&#${char.codePointAt(0)};`));
-  const rows = [
-    ['true / predicted', ...names],
-    ['---', ...names.map(() => '---:')],
-    ...counts.map((row, i) => [names[i], ...row]),
+  const pairs = mostConfused(matrix).map(({ truth, predicted, count }) => [truth, predicted, count]);
+  return [
+    [name, imageSummary(name, { data: rowShares(counts).flat(), shape: [labels.length, labels.length] })],
+    [`${name}/pairs`, tableSummary(['true', 'predicted', 'count'], pairs)],
   ];
-  return textSummary(rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n'));
 }

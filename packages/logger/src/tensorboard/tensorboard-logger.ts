@@ -3,11 +3,14 @@ import { checkName } from '../core/checks.ts';
 import { toConfusionMatrixRecord } from '../core/confusion-matrix.ts';
 import { flattenHyperparams } from '../core/flatten-hyperparams.ts';
 import type { ConfusionMatrixLogOptions, LoggedImage, LoggedModel, RunStatus, LogStepOptions } from '../core/logger.ts';
+import type { Speed, TextRow } from '../core/logger.ts';
+import { checkSpeed } from '../core/run-progress.ts';
+import { toTextTableRecord } from '../core/text-table.ts';
 import { FileLogger } from '../files/file-logger.ts';
 import { EventEncoder, type Fields } from './event-encoder.ts';
 import { EventFiles } from './event-files.ts';
 import { kerasGraph } from './keras-graph.ts';
-import { confusionMatrixSummary, histogramSummary, imageSummary, textSummary } from './summaries.ts';
+import { confusionMatrixSummaries, histogramSummary, imageSummary, tableSummary, textSummary } from './summaries.ts';
 
 /** Writes TensorBoard's event files to `dir/name/version_N`. */
 export class TensorBoardLogger extends FileLogger<EventFiles> {
@@ -38,13 +41,25 @@ export class TensorBoardLogger extends FileLogger<EventFiles> {
     this.#logSummary(name, options, () => textSummary(String(text)));
   }
 
+  override logTable(name: string, rows: readonly TextRow[], options?: LogStepOptions): void {
+    const table = toTextTableRecord(name, rows, this.stepOf(options));
+    this.#logSummary(name, options, () => tableSummary(table.columns, table.rows));
+  }
+
+  override logSpeed(speed: Speed, options?: LogStepOptions): void {
+    const { samples, tokens } = checkSpeed(speed);
+    const rates = { 'speed/samples': samples, ...(tokens !== undefined && { 'speed/tokens': tokens }) };
+    this.logMetrics(rates, this.stepOf(options));
+  }
+
   override logConfusionMatrix(
     name: string,
     matrix: readonly (readonly number[])[],
     options?: ConfusionMatrixLogOptions,
   ): void {
     const record = toConfusionMatrixRecord(name, matrix, this.stepOf(options), options?.labels);
-    this.#logSummary(name, options, () => confusionMatrixSummary(record));
+    if (!this.isRankZero) return;
+    for (const [tag, summary] of confusionMatrixSummaries(record)) this.#logSummary(tag, options, () => summary);
   }
 
   override finalize(status: RunStatus): void {
