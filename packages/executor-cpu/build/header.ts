@@ -1,5 +1,5 @@
 import { ADDRESSES, ELEMENTWISE, ENUMS, INSTRUCTIONS, LIMITS } from '../src/instructions/description.ts';
-import { layouts, type FieldLayout } from '../src/instructions/layout.ts';
+import { LAYOUT_HASH, layouts, type FieldLayout } from '../src/instructions/layout.ts';
 
 const SCALARS: Record<string, string> = { size: 'Size', flag: 'bool', number: 'double' };
 
@@ -20,7 +20,7 @@ export function header(): string {
   return [
     '#pragma once',
     '#include "base.h"',
-    ...Object.entries(LIMITS).map(([name, value]) => `constexpr Size ${name} = ${value};`),
+    ...Object.entries({ ...LIMITS, LAYOUT_HASH }).map(([name, value]) => `constexpr Size ${name} = ${value};`),
     ...Object.entries({ ...ENUMS, Opcode: opcodes }).map(([name, all]) => `enum class ${name} { ${all.join(', ')} };`),
     ...[...layouts].flatMap(([name, { fields, words }]) => [
       `struct ${name} {\n${fields.map(declaration).join('')}};`,

@@ -58,7 +58,7 @@ struct Product {
   }
 
  private:
-  static constexpr Size MAX_DOT_ROWS = 4, STRIPE = 120, MAX_SLAB = 1152, MIN_BAND = 256;
+  static constexpr Size MAX_DOT_ROWS = 4, GROUP = 2 * rowsOfTile(TILE_VECTORS), STRIPE = 120, MAX_SLAB = 1152, MIN_BAND = 256;
   static_assert(BLOCK_SIZE + MAX_SLAB * (STRIPE + 4) + 8 * STRIPE <= PRODUCT_SCRATCH);
 
   float* result() const { return const_cast<float*>(c.start) + c.columns.offset(0); }
@@ -86,22 +86,43 @@ struct Product {
         if (k > 0) tile.addend = tile.c;
         else if (addend.start) tile.addend = addend.start + addend.columns.offset(column), tile.addendRows = addendRows;
         a.columns.list(aDepth, k, length);
-        if (packsA) Index{STRIPE}.list(stripeDepth, 0, length), tile.a = stripe, tile.aDepth = stripeDepth;
+        if (packsA) Index{GROUP}.list(stripeDepth, 0, length), tile.a = stripe, tile.aDepth = stripeDepth;
 
         for (Size row = 0; row < rows; row += STRIPE) {
           const Size height = least(STRIPE, rows - row);
-          if (packsA) {
-            a.rows.byRuns(row, height, [=, left = a.start](Size at, Size offset, Size count) {
-              for (Size i = 0; i < length; i++) copy(stripe + i * STRIPE + at, left + offset + aDepth[i], count);
-            });
-          }
-          (packsA ? Index{1} : a.rows).list(aRows, packsA ? 0 : row, height);
+          a.rows.list(aRows, row, height);
+          if (packsA) packStripe(stripe, aRows, height, aDepth, length);
           c.rows.list(cRows, row, height);
           if (tile.addendRows == addendRows) addend.rows.list(addendRows, row, height);
           multiplyTiles(tile, height, width, packsB ? panel * length : PANEL);
         }
       }
     }
+  }
+
+  /** Copies a stripe of a so that the elements of each tile lie together, and points `offsets` at its rows there. */
+  void packStripe(float* stripe, Size* offsets, Size height, const Size* depths, Size length) const {
+    for (Size first = 0; first < height; first += GROUP) {
+      const Size count = least(GROUP, height - first);
+      float* const to = stripe + first * length;
+      const float* const from = a.start + offsets[first];
+      if (count == GROUP && isRun(offsets + first)) {
+        for (Size k = 0; k < length; k++) {
+          __builtin_prefetch(from + depths[k] + 24);
+          memcpy(to + k * GROUP, from + depths[k], GROUP * sizeof(float));
+        }
+      } else {
+        for (Size k = 0; k < length; k++)
+          for (Size i = 0; i < count; i++) to[k * GROUP + i] = a.start[offsets[first + i] + depths[k]];
+      }
+      for (Size i = 0; i < count; i++) offsets[first + i] = first * length + i;
+    }
+  }
+
+  static bool isRun(const Size* offsets) {
+    for (Size i = 1; i < GROUP; i++)
+      if (offsets[i] != offsets[0] + i) return false;
+    return true;
   }
 
   /** Copies a block of b into panels, each of which has `length` rows of `panel` floats. */

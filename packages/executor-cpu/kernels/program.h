@@ -7,6 +7,7 @@
 #include "linear-cross-entropy.h"
 #include "loop.h"
 #include "mat-mul.h"
+#include "winograd.h"
 
 inline void run(const Scan& scan, Context& context);
 

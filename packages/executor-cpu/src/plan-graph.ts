@@ -8,8 +8,9 @@
 //
 // For `w - rate * (xᵀ · dy)`, the transpose is a view of x, the product is a `MatMul` into a new buffer, and the other
 // two ops open a loop. The loop closes when its result is claimed as the new w, and it writes that in the old one's place.
-import { Builder, expand, inferTypes, isComposite, NodeError, sizeOf } from '@x/graph';
+import { Builder, expand, inferTypes, isComposite, NodeError, sizeOf, valueTypes } from '@x/graph';
 import type { Attrs, Graph, Type, Value } from '@x/graph';
+import { ranges } from './lowering/checks.ts';
 import { complex, isComplex, lowerComplex } from './lowering/complex.ts';
 import { isEmpty, type Plan, type Planner } from './lowering/lowering.ts';
 import { lowerings } from './lowering/table.ts';
@@ -23,6 +24,7 @@ import {
   sizeInMemory,
 } from './memory/views.ts';
 import type { ElementType } from './memory/views.ts';
+import { earlyNodes } from './passes/early-checks.ts';
 import type { Constants } from './planning/constants.ts';
 import { FUNCTIONS } from './planning/loop-step.ts';
 import { CONSTANTS, lifetimes, placeBuffers } from './planning/place-buffers.ts';
@@ -52,6 +54,8 @@ class GraphPlanner extends Builder implements Planner {
   readonly #target: Target;
   /** The buffers that are to be an output or new state. */
   readonly #claimed = new Set<Buffer>();
+  /** The ranges that each value is known to lie in. */
+  readonly #checked = new Map<Value, string[]>();
 
   constructor(target: Target) {
     super();
@@ -66,7 +70,7 @@ class GraphPlanner extends Builder implements Planner {
     const state = graph.state.map((type, index) => new Buffer(stateTypes[index]!, sizeInMemory(type), base++));
     const buffers = [...inputs, ...state];
     const sources = [...graph.inputs, ...graph.state].map((type, index) => this.#valueIn(buffers[index]!, type));
-    const values = this.replay(graph, sources);
+    const values = this.#lowerAll(graph, sources);
 
     for (const output of graph.outputs) this.#claim(values[output]!).base = base++;
     const changes = state.flatMap((old, index): [Buffer, Buffer][] => {
@@ -85,20 +89,45 @@ class GraphPlanner extends Builder implements Planner {
     return planGraph(body, { ...this.#target, threads: 1 });
   }
 
-  check(checked: Planned, low: number, end: number, message: (value: number) => string): void {
-    const { origin } = this;
-    const failure = this.#target.failures.push((value) => new NodeError(message(value), origin));
-    const [values, count] = [this.schedule.dense(checked), sizeOf(checked.shape)];
-    this.schedule.add('CheckRange', { failure, count, values, low, end }, { canFail: true });
-  }
-
   apply(op: string, inputs: readonly Value[], attrs: Attrs = {}): Value[] {
     const types = inferTypes(op, inputs, attrs);
-    if (op !== 'check' && types.every(isEmpty)) return types.map((type) => this.#valueIn(newView(type).buffer, type));
+    this.#check(op, inputs[0]!, inputs.at(-1)!, attrs);
+    if (types.every(isEmpty)) return types.map((type) => this.#valueIn(newView(type).buffer, type));
     if (inputs.some(isComplex) || op === 'complex')
       return isComposite(op) ? expand(this, op, inputs, attrs) : [lowerComplex(this, op, inputs, attrs, types[0]!)];
     const lowered = this.#lower(op, inputs as Planned[], attrs, types);
     return lowered ? [lowered].flat() : expand(this, op, inputs, attrs);
+  }
+
+  /** Lowers the nodes in their order, but first what the checks of the batch need. Gives every value by its number. */
+  #lowerAll(graph: Graph, sources: Value[]): Value[] {
+    const { firstOutputs, computed, checked } = earlyNodes(graph);
+    const [values, types] = [[...sources], valueTypes(graph)];
+    for (const isEarly of [true, false]) {
+      graph.nodes.forEach(({ op, inputs, attrs, origin }, node) => {
+        this.origin = origin;
+        if (isEarly && checked.has(node)) this.#check(op, types[inputs[0]!]!, values[inputs.at(-1)!]!, attrs);
+        if (computed.has(node) !== isEarly) return;
+        const outputs = this.apply(
+          op,
+          inputs.map((input) => values[input]!),
+          attrs,
+        );
+        outputs.forEach((output, place) => (values[firstOutputs[node]! + place] = output));
+      });
+    }
+    return values;
+  }
+
+  #check(op: string, first: Type, last: Value, attrs: Attrs): void {
+    const range = ranges[op]?.(first, attrs);
+    if (!range || isEmpty(last)) return;
+    const [{ low, end, message }, { origin }, known] = [range, this, this.#checked.get(last) ?? []];
+    if (known.includes(`${low} ${end}`)) return;
+    this.#checked.set(last, [...known, `${low} ${end}`]);
+    const failure = this.#target.failures.push((value) => new NodeError(message(value), origin));
+    const values = this.schedule.dense(last as Planned);
+    this.schedule.add('CheckRange', { failure, count: sizeOf(last.shape), values, low, end }, { canFail: true });
   }
 
   #lower(op: string, inputs: Planned[], attrs: Attrs, types: Type[]): Planned | Planned[] | undefined {

@@ -1,12 +1,14 @@
 import type { Graph } from '@x/graph';
 import type { Plan } from './lowering/lowering.ts';
 import { megabytes, type ElementType } from './memory/views.ts';
-import { rematerialize } from './passes/rematerialize.ts';
+import { liveBytes, rematerialize } from './passes/rematerialize.ts';
 import { planGraph, type Target } from './plan-graph.ts';
 import { Constants } from './planning/constants.ts';
 
 /** The share of the memory that state and workspace may take. The rest is for Node, the data and the checkpoints. */
 const USABLE_SHARE = 0.8;
+/** In a step this large, computing cheap values again costs less than keeping them, whatever the memory. */
+const LARGE_BYTES = 2 ** 29;
 
 export interface FittedPlan extends Plan {
   constants: Int32Array;
@@ -33,7 +35,7 @@ export function planToFit(graph: Graph, { threads, stateTypes, stateBytes, memor
   const bytesOf = ({ workspaceBytes, scratch }: Plan): number => workspaceBytes + 4 * scratch * threads;
   const available = USABLE_SHARE * memoryLimit - stateBytes;
 
-  let plan = attempt(graph);
+  let plan = attempt(liveBytes(graph) > LARGE_BYTES ? rematerialize(graph, 0) : graph);
   // A share that is estimated from the excess may fall short, and then all that can be is computed again.
   for (const share of [Math.min(1, 1.1 - available / bytesOf(plan)), 1]) {
     if (bytesOf(plan) > available) plan = attempt(rematerialize(graph, share));

@@ -1,6 +1,8 @@
 import { CpuExecutor } from '@x/executor-cpu';
 import { GraphBuilder } from '@x/graph';
 import { describe, expect, test } from 'vitest';
+import { rematerialize } from '../src/passes/rematerialize.ts';
+import { tangle } from './random-graphs.ts';
 import { chooser, executors, expectClose, reference, runTwice } from './support.ts';
 
 const float = (...shape) => ({ dtype: 'float32', shape });
@@ -99,6 +101,20 @@ test('a step that would not fit computes values again, to the same bits, and one
     /needs 1 MiB for its weights.*and \d+ MiB to compute in, but only 4 MiB.*smaller batches/,
   );
 });
+
+test.each([0, 0.5, 1])(
+  'computing a share of %d again, and all that is cheap, changes no result of a random graph',
+  (share) => {
+    for (let seed = 0; seed < 15; seed++) {
+      const choose = chooser(seed);
+      const graph = tangle(choose);
+      const given = [graph.inputs.map(choose.elements), graph.state.map(choose.elements)];
+      const [expected, actual] = [graph, rematerialize(graph, share)].map((each) => reference(each, ...given));
+      expectClose(actual, expected, () => `seed ${seed}`);
+    }
+    expect(rematerialize(deepStep(), share).nodes.length).toBeGreaterThan(deepStep().nodes.length);
+  },
+);
 
 test('nothing grows with the number of shapes seen', () => {
   const [[, executor]] = executors;

@@ -110,6 +110,24 @@ export function window(choose) {
   );
 }
 
+/** Filters of 3 by 3 with enough channels and places for Winograd's method, in Keras's layout or in PyTorch's. */
+export function smallFilter(choose) {
+  const [channels, outputs] = [choose.of(16, 19, 32), choose.of(16, 21, 70)];
+  const attrs = { strides: choose.of([1, 1], [1, 1], [2, 2]), pad: choose.of('same', 'valid'), depthwise: false };
+  const b = new GraphBuilder();
+  const x = b.input(float([choose.of(2, 5), 8 + choose.below(6), 8 + choose.below(9), channels]));
+  const isTransposed = choose.chance(0.5);
+  const stored = b.input(float(isTransposed ? [outputs, channels, 3, 3] : [3, 3, channels, outputs]));
+  const filter = isTransposed ? b.transpose(stored, [2, 3, 1, 0]) : stored;
+  const y = b.op('convBias', [x, filter, b.input(float([outputs]))], attrs);
+  const dFilter = b.op('convFilterGrad', [x, y], { ...attrs, shape: filter.shape });
+  return b.finish([
+    y,
+    b.op('convInputGrad', [y, filter], { ...attrs, shape: x.shape }),
+    isTransposed ? b.transpose(dFilter, [3, 2, 0, 1]) : dFilter,
+  ]);
+}
+
 /** Batch norm and an activation, forward and backward, large enough for values to be computed again. */
 export function normalization(choose) {
   const shape = [choose.of(1, 2), choose.of(700, 1100), choose.of(24, 32)];

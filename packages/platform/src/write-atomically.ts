@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { mkdir, open, rm, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { rename } from './rename.ts';
@@ -69,12 +69,14 @@ export function writeAtomicallySync(
     dirname(file),
     `.${createHash('sha256').update(basename(file)).digest('hex').slice(0, 8)}.tmp`,
   );
-  mkdirSync(dirname(file), { recursive: true });
   try {
+    mkdirSync(dirname(file), { recursive: true });
     writeFileSync(temporary, content);
     extend?.((more) => appendFileSync(temporary, more));
     rename(temporary, file);
-  } finally {
-    rmSync(temporary, { force: true });
+  } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
+    // An error of `extend` is not the file system's.
+    throw 'syscall' in (error as Error) ? writeError(file, error) : error;
   }
 }

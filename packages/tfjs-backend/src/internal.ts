@@ -4,3 +4,4 @@ export { skippable } from './compile/skipping/shortcut.ts';
 export { attach } from './models/attachments.ts';
 export { trainableFlags } from './models/trainable-flags.ts';
 export { attend, type AttendOptions } from './layers/attend.ts';
+export { moveToExecutor } from './compile/step-compiler.ts';

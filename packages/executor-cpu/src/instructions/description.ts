@@ -77,6 +77,16 @@ export const RECORDS = {
     /** Where each line's first corner is in the frame. */
     corners: 'size[]',
   },
+  /** The outputs of a convolution, cut into tiles of 2 by 2. A thread takes `block` of them at a time. */
+  Tiling: {
+    threads: 'size',
+    tiles: 'size',
+    block: 'size',
+    height: 'size',
+    width: 'size',
+    channels: 'size',
+    outputs: 'size',
+  },
   /** What attention and its gradient share. A thread takes `block` queries of one head at a time. */
   Heads: {
     threads: 'size',
@@ -145,6 +155,10 @@ export const INSTRUCTIONS = {
     losses: 'floats',
     dx: 'floats?',
   },
+  /** The filter is transformed already, to `[16, channels, outputs]`. */
+  Winograd: { tiling: 'Tiling', x: 'floats', filter: 'floats', bias: 'floats?', y: 'floats' },
+  /** It gives a part of the transformed filter's gradient for each thread. */
+  WinogradFilterGrad: { tiling: 'Tiling', x: 'floats', dy: 'floats', parts: 'floats' },
   Depthwise: { windows: 'Windows', x: 'floats', filter: 'floats', y: 'floats' },
   /** It gives a part of the gradient for each thread. */
   DepthwiseFilterGrad: { windows: 'Windows', x: 'floats', dy: 'floats', parts: 'floats' },

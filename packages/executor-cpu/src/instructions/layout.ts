@@ -1,4 +1,4 @@
-import { ADDRESSES, INSTRUCTIONS, RECORDS } from './description.ts';
+import { ADDRESSES, ELEMENTWISE, ENUMS, INSTRUCTIONS, LIMITS, RECORDS } from './description.ts';
 
 /** How a field lies in a plan, which is a block of 8-byte words. */
 export interface FieldLayout {
@@ -27,4 +27,14 @@ for (const [struct, description] of Object.entries({ ...RECORDS, ...INSTRUCTIONS
     return { name, kind, form, words: form === 'plain' ? wordsOf(kind) : 2 };
   });
   layouts.set(struct, { fields, words: fields.reduce((sum, { words }) => sum + words, 0) });
+}
+
+export const LAYOUT_HASH = [...JSON.stringify([ELEMENTWISE, ENUMS, RECORDS, INSTRUCTIONS, LIMITS])].reduce(
+  (hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) & 0x7fffffff,
+  0,
+);
+
+/** Kernels that were built for other instructions would misread a plan. */
+export function checkLayout(hash: number): void {
+  if (hash !== LAYOUT_HASH) throw new Error('the kernels were built from other sources, and must be built again');
 }

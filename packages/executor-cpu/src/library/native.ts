@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type * as Koffi from 'koffi';
+import { checkLayout } from '../instructions/layout.ts';
 import type { InstructionSet, KernelLibrary } from './library.ts';
 import { libraryName, TARGETS } from './targets.ts';
 
@@ -15,6 +16,7 @@ export const libraryFile = (name: string): string =>
 const LEVELS: Record<string, number> = { avx512: 2, avx2: 1, neon: 1 };
 
 function bind(library: Koffi.LibraryHandle, instructionSet: InstructionSet): KernelLibrary {
+  checkLayout(library.func('int x_layout()')());
   const write = library.func('void x_copy(uintptr_t, const void *, size_t)');
   const read = library.func('void x_copy(void *, uintptr_t, size_t)');
   const open = library.func('uintptr_t x_open(int)');

@@ -1,4 +1,5 @@
 import { canShareMemory, startWorker, wasmBytes } from '#platform/library/host';
+import { checkLayout } from '../instructions/layout.ts';
 import type { KernelLibrary, Pool } from './library.ts';
 
 const PAGE_BYTES = 2 ** 16;
@@ -9,6 +10,7 @@ const MAX_PAGES = [2 ** 16 - 1, 2 ** 14, 2 ** 12];
 const STACK_BYTES = 2 ** 17;
 
 interface Exports {
+  x_layout(): number;
   x_allocate(bytes: number): number;
   x_release(address: number): void;
   x_open(threads: number): number;
@@ -52,6 +54,7 @@ export async function loadWasm(): Promise<KernelLibrary> {
   const module = await WebAssembly.compile(await wasmBytes());
   const { memory, maxBytes } = newMemory();
   const { exports } = await WebAssembly.instantiate(module, { env: { memory } });
+  checkLayout(exports.x_layout());
   let heap = new Uint8Array(memory.buffer);
 
   function allocate(bytes: number): number {

@@ -1,25 +1,37 @@
 // A convolution is a matrix product whose left factor is a view of the padded input, with a row for each place of the
 // window and a column for each of its cells and channels. No window is ever copied.
 import { sizeOf, type Convolution, type Shape, type Type } from '@x/graph';
-import { narrowed, newView, swapped, type View } from '../memory/views.ts';
+import { isNarrow, narrowed, newView, reversed, swapped, transposed, type View } from '../memory/views.ts';
 import { inMemory, type Planned } from '../planning/schedule.ts';
 import { depthwise, depthwiseFilterGrad, depthwiseInputGrad } from './channelwise.ts';
 import { isEmpty, type Lowering, type Planner, type Three, type Two } from './lowering.ts';
-import { matrices, multiply, multiplyInto } from './products.ts';
-import { reachOf, slideOf, type Slide } from './slide.ts';
+import { matrices, multiply, multiplyInParts, multiplyInto } from './products.ts';
+import { padded, reachOf, slideOf, type Slide } from './slide.ts';
+import { suitsWinograd, winograd, winogradFilterGrad } from './winograd.ts';
 
-/** A convolution and its filter's gradient read the same padded copy. */
-const paddedCopies = new WeakMap<Planned, Map<string, View>>();
+const filterCopies = new WeakMap<Planned, View>();
 
-function padded(p: Planner, x: Planned, margins: Shape[]): View {
-  const copies = paddedCopies.get(x) ?? paddedCopies.set(x, new Map()).get(x)!;
-  const key = margins.join();
-  if (!copies.has(key)) {
-    const paddings = [[0, 0], ...margins, [0, 0]];
-    const isPadded = margins.flat().some((cells) => cells > 0);
-    copies.set(key, p.schedule.dense(isPadded ? (p.op('pad', [x, 0], { paddings }) as Planned) : x));
-  }
-  return copies.get(key)!;
+/** A view of a filter in which its outputs are contiguous. PyTorch's layout takes one transposition, which all uses share. */
+function filterOf(p: Planner, filter: Planned): View {
+  const view = p.schedule.view(filter);
+  if (view.strides.at(-1) === 1 && !isNarrow(view)) return view;
+  const order = channelsFirst(filter.shape);
+  if (!filterCopies.has(filter)) filterCopies.set(filter, p.schedule.dense(p.transpose(filter, order) as Planned));
+  return transposed(filterCopies.get(filter)!, inverseOf(order));
+}
+
+/** The order of a filter's axes as `[channels, ...window, outputs]`. It is one transposition away from PyTorch's. */
+const channelsFirst = (filter: Shape): number[] => [filter.length - 2, ...[...filter.keys()].toSpliced(-2, 1)];
+const inverseOf = (order: Shape): number[] => order.map((_, axis) => order.indexOf(axis));
+
+/** A filter of 3 by 3 as `[channels, 9, outputs]`, with contiguous outputs. */
+function asCells(p: Planner, filter: View): View {
+  const cells = p.reshape(inMemory('float32', transposed(filter, channelsFirst(filter.shape))), [
+    filter.shape[2]!,
+    9,
+    filter.shape[3]!,
+  ]);
+  return filter.strides[3] === 1 ? p.schedule.view(cells as Planned) : p.schedule.dense(cells as Planned);
 }
 
 /** The view `[batch, ...places, ...window, channels]`. */
@@ -46,7 +58,8 @@ function convolve(p: Planner, [x, filter, bias]: Two | Three, attrs: Convolution
   if (isEmpty(x)) return p.fill(type.shape, 0) as Planned;
   const slide = slideOf(x.shape, type.shape, filter.shape.slice(0, -2), attrs);
   if (attrs.depthwise) return depthwise(p, x, filter, slide);
-  return multiply(p, windowMatrix(p, x, slide), asMatrix(p.schedule.dense(filter)), type, bias);
+  if (suitsWinograd(p, slide)) return winograd(p, x, asCells(p, filterOf(p, filter)), slide, bias);
+  return multiply(p, windowMatrix(p, x, slide), asMatrix(filterOf(p, filter)), type, bias);
 }
 
 /** Along one axis: every `stride`-th cell of the input, from `first` on. They are met by the same cells of the filter. */
@@ -74,13 +87,15 @@ function phasesOf({ input, window, strides, padding }: Slide, axis: number): Pha
 /** Each combination of phases is a convolution of dy, with a stride of 1, by some cells of the filter turned about. */
 function inputGradient(p: Planner, dy: Planned, filter: Planned, slide: Slide): Planned {
   const { input, output, strides } = slide;
+  const back = { ...slide, input: output, output: input, padding: slide.padding.map((cells) => 2 - cells) };
+  if (suitsWinograd(p, back)) return winograd(p, dy, asCells(p, reversed(swapped(filterOf(p, filter)), [0, 1])), back);
   const phases = strides.map((_, axis) => phasesOf(slide, axis));
   const margins = phases.map((all, axis) => {
     const met = all.filter(({ taps }) => taps > 0);
     const ends = met.map(({ firstPlace, cells, taps }) => firstPlace + cells + taps - 1 - output[axis + 1]!);
     return [Math.max(0, ...met.map(({ firstPlace }) => -firstPlace)), Math.max(0, ...ends)];
   });
-  const [gradient, weights] = [padded(p, dy, margins), swapped(p.schedule.dense(filter))];
+  const [gradient, weights] = [padded(p, dy, margins), swapped(filterOf(p, filter))];
   const dx = newView({ dtype: 'float32', shape: input });
   const combinations = phases.reduce<Phase[][]>(
     (outer, all) => outer.flatMap((rest) => all.map((one) => [...rest, one])),
@@ -109,6 +124,15 @@ function inputGradient(p: Planner, dy: Planned, filter: Planned, slide: Slide): 
   return inMemory('float32', dx);
 }
 
+/** It gives `[channels, cells, outputs]`. */
+function filterGradient(p: Planner, x: Planned, dy: Planned, slide: Slide): Planned {
+  const { rows, columns, ...rest } = windowMatrix(p, x, slide);
+  const shape = [x.shape.at(-1)!, sizeOf(slide.window), dy.shape.at(-1)!];
+  return multiplyInParts(p, { ...rest, rows: columns, columns: rows }, asMatrix(p.schedule.dense(dy)), shape, (c) =>
+    matrices(transposed(c, [1, 0, 2]), 0, 2),
+  );
+}
+
 export const convolutions = {
   conv: convolve,
   convBias: convolve,
@@ -121,7 +145,14 @@ export const convolutions = {
     if (isEmpty(x)) return p.fill(type.shape, 0) as Planned;
     const slide = slideOf(x.shape, dy.shape, type.shape.slice(0, -2), attrs);
     if (attrs.depthwise) return p.reshape(depthwiseFilterGrad(p, x, dy, slide), type.shape) as Planned;
-    const { rows, columns, ...rest } = windowMatrix(p, x, slide);
-    return multiply(p, { ...rest, rows: columns, columns: rows }, asMatrix(p.schedule.dense(dy)), type);
+    const order = channelsFirst(type.shape);
+    const gradient = (suitsWinograd(p, slide) ? winogradFilterGrad : filterGradient)(p, x, dy, slide);
+    return p.transpose(
+      p.reshape(
+        gradient,
+        order.map((axis) => type.shape[axis]!),
+      ),
+      inverseOf(order),
+    ) as Planned;
   },
 } satisfies Record<string, Lowering>;

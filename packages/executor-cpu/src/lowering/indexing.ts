@@ -1,19 +1,12 @@
 import { sizeOf, type Type } from '@x/graph';
 import { isDense, isWholeBuffer, newFloats, newView } from '../memory/views.ts';
 import { inMemory, type Planned } from '../planning/schedule.ts';
-import { along, isEmpty, isFloat, type Lowering, type Planner, type Three, type Two } from './lowering.ts';
+import { along, isEmpty, isFloat, type Lowering, type Three, type Two } from './lowering.ts';
 
-/** Checks that the indices are below `size`, and gives them as a dense value. */
-function checked(p: Planner, indices: Planned, size: number, low = 0): Planned {
-  const dense = inMemory('int32', p.schedule.dense(indices));
-  p.check(dense, low, size, (index) => `The index ${index} is not in [0, ${size}).`);
-  return dense;
-}
-
-/** The ops that move rows by their indices. */
+/** The ops that move rows by their indices, which the planner has checked. */
 export const indexing = {
   gather(p, [x, given]: Two, { axis, batchDims }: { axis: number; batchDims: number }, type: Type) {
-    const indices = p.schedule.view(checked(p, given, x.shape[axis]!));
+    const indices = p.schedule.dense(given);
     const [y, batch] = [newView(type), sizeOf(x.shape.slice(0, batchDims))];
     const rows = along(p, { ...x, shape: x.shape.slice(batchDims) }, axis - batchDims, y.buffer.size / 2);
     // A table of 16-bit elements is read as it is.
@@ -23,7 +16,7 @@ export const indexing = {
   },
   scatterAdd(p, [added, given]: Two, { size }: { size: number }, type: Type) {
     if (isEmpty(added)) return p.fill(type.shape, 0, type.dtype) as Planned;
-    const indices = p.schedule.view(checked(p, given, size, -(2 ** 31)));
+    const indices = p.schedule.dense(given);
     const count = added.shape[0]!;
     const shared = { along: along(p, type, 0, sizeOf(type.shape) / 2), count, rows: p.schedule.dense(added), indices };
     if (isFloat(added) && 4 * count <= size) {
@@ -37,7 +30,7 @@ export const indexing = {
   },
   scatterSet(p, [old, replacements, given]: Three, _, type: Type) {
     if (isEmpty(replacements)) return old;
-    const indices = p.schedule.view(checked(p, given, old.shape[0]!));
+    const indices = p.schedule.dense(given);
     const [x, rows, y] = [p.schedule.dense(old), p.schedule.dense(replacements), newView(type)];
     const isOnlyUse = isWholeBuffer(x) && rows.buffer !== x.buffer && indices.buffer !== x.buffer;
     p.schedule.add(

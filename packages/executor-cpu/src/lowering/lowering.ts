@@ -17,8 +17,6 @@ export interface Planner extends Builder {
   readonly schedule: Schedule;
   readonly constants: Constants;
   planBody(body: Graph): Plan;
-  /** Makes the run fail unless all of `values` are from `low` up to `end`. */
-  check(values: Planned, low: number, end: number, message: (value: number) => string): void;
 }
 
 /** Turns an op into steps, and gives its outputs. That of a composite may give nothing, to have its definition used. */

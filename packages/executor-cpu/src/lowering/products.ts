@@ -1,4 +1,4 @@
-import { sizeOf, type Type } from '@x/graph';
+import { sizeOf, type Shape, type Type } from '@x/graph';
 import { LIMITS } from '../instructions/description.ts';
 import type { Fields } from '../instructions/types.ts';
 import { axesOf, broadcasted, denseView, isNarrow, newFloats, newView, swapped, type View } from '../memory/views.ts';
@@ -63,15 +63,31 @@ export function multiplyInto(p: Planner, a: Matrices, b: Matrices, c: Matrices):
   p.schedule.add('MatMul', { ...sizes, ...parts, a, b, c, addend: undefined }, NEEDS);
 }
 
-/** a · b, with the bias added to each row. The result's elements are in the order of the batch, the rows and the columns. */
-export function multiply(p: Planner, a: Matrices, b: Matrices, { shape }: Type, bias?: Planned): Planned {
+/** a · b as a new value of a shape, which `asMatrices` reads as the result. Threads may each sum a part of the depth. */
+export function multiplyInParts(
+  p: Planner,
+  a: Matrices,
+  b: Matrices,
+  shape: Shape,
+  asMatrices: (c: View) => Matrices,
+  addend?: Matrices,
+): Planned {
   const sizes = sizesOf(a, b, countOf(a.batch));
   const parts = partsFor(sizes, threadsOf(p, sizes), true);
   const results = newFloats([parts.depthParts, ...shape]);
-  const c = matrices(denseView([sizes.count, sizes.rows, sizes.columns], results.buffer));
-  const addend = bias && matrices(broadcasted(p.schedule.dense(bias), [sizes.rows, sizes.columns]));
-  p.schedule.add('MatMul', { ...sizes, ...parts, a, b, c, addend }, NEEDS);
+  p.schedule.add(
+    'MatMul',
+    { ...sizes, ...parts, a, b, c: asMatrices(denseView(shape, results.buffer)), addend },
+    NEEDS,
+  );
   return sumOfSlices(p, inMemory('float32', results), 0);
+}
+
+/** a · b, with the bias added to each row. The result's elements are in the order of the batch, the rows and the columns. */
+export function multiply(p: Planner, a: Matrices, b: Matrices, { shape }: Type, bias?: Planned): Planned {
+  const { count, rows, columns } = sizesOf(a, b, countOf(a.batch));
+  const addend = bias && matrices(broadcasted(p.schedule.dense(bias), [rows, columns]));
+  return multiplyInParts(p, a, b, shape, ({ buffer }) => matrices(denseView([count, rows, columns], buffer)), addend);
 }
 
 /** A left factor is read where it lies, whatever its strides. Only a right one can have 16-bit elements. */

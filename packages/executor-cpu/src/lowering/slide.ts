@@ -1,4 +1,7 @@
 import type { Shape, Sliding } from '@x/graph';
+import type { View } from '../memory/views.ts';
+import type { Planned } from '../planning/schedule.ts';
+import type { Planner } from './lowering.ts';
 
 /** A window that slides over an input and gives an output. Both shapes are `[batch, ...space, channels]`. */
 export interface Slide {
@@ -19,3 +22,18 @@ export function slideOf(input: Shape, output: Shape, window: Shape, { strides, p
 /** How many cells of an axis the windows cover, from the first cell of padding on. */
 export const reachOf = ({ output, strides, window }: Slide, axis: number): number =>
   (output[axis + 1]! - 1) * strides[axis]! + window[axis]!;
+
+/** A convolution and its filter's gradient read the same padded copy. */
+const paddedCopies = new WeakMap<Planned, Map<string, View>>();
+
+/** A dense view of the pictures, with zeros before and after each spatial axis. */
+export function padded(p: Planner, x: Planned, margins: Shape[]): View {
+  const copies = paddedCopies.get(x) ?? paddedCopies.set(x, new Map()).get(x)!;
+  const key = margins.join();
+  if (!copies.has(key)) {
+    const paddings = [[0, 0], ...margins, [0, 0]];
+    const isPadded = margins.flat().some((cells) => cells > 0);
+    copies.set(key, p.schedule.dense(isPadded ? (p.op('pad', [x, 0], { paddings }) as Planned) : x));
+  }
+  return copies.get(key)!;
+}

@@ -24,10 +24,7 @@ export const lowerings: Partial<Record<OpName, Lowering>> = {
 
   crossEntropy: (p, [logits, labels]: Two, _, ...types) =>
     isEmpty(logits) ? undefined : p.schedule.crossEntropy(logits, labels, types),
-  check(p, [x, valid]: Two, { message }: { message: string }) {
-    if (!isEmpty(valid)) p.check(valid, 1, 2, () => message);
-    return x;
-  },
+  check: (_, [x]: Two) => x,
   randomBits({ schedule }, [key]: One, _, type: Type) {
     const [y, size] = [newView(type), sizeOf(type.shape)];
     schedule.add('RandomBits', { threads: schedule.threadsFor(size), size, key: schedule.dense(key), y });

@@ -1,4 +1,4 @@
-import { GraphBuilder, valueTypes, type Graph, type GraphNode, type Value } from '@x/graph';
+import { valueTypes, type Graph, type GraphNode } from '@x/graph';
 
 /** With fewer classes, the logits are too small to matter. */
 const MIN_CLASSES = 2048;
@@ -6,7 +6,7 @@ const MIN_CLASSES = 2048;
 /** A product that only a cross-entropy reads. If there is a gradient, it is scaled by rows and multiplied back. */
 interface Match {
   product: GraphNode;
-  backward?: { scale: number; product: GraphNode };
+  backward?: { scaling: GraphNode; scale: number; product: GraphNode };
 }
 
 function findMatches(graph: Graph): Map<GraphNode, Match> {
@@ -34,7 +34,7 @@ function findMatches(graph: Graph): Map<GraphNode, Match> {
     const back = scaling && onlyReader(firstOutputs.get(scaling)!, 'matMul');
     if (!back || back.inputs[1] !== product.inputs[1] || (types[scale!]!.shape.at(-1) ?? 1) !== 1) continue;
     if (!back.attrs.transposeA && back.attrs.transposeB !== product.attrs.transposeB)
-      matches.set(loss, { product, backward: { scale: scale!, product: back } });
+      matches.set(loss, { product, backward: { scaling, scale: scale!, product: back } });
   }
   return matches;
 }
@@ -43,21 +43,31 @@ function findMatches(graph: Graph): Map<GraphNode, Match> {
 export function fuseLastProduct(graph: Graph): Graph {
   const matches = graph.nodes.some(({ op }) => op === 'crossEntropy') ? findMatches(graph) : undefined;
   if (!matches?.size) return graph;
-  const b = new GraphBuilder();
-  const values = [...graph.inputs.map((type) => b.input(type)), ...graph.state.map((type) => b.state(type))];
-  const valuesOf = (numbers: readonly number[]): Value[] => numbers.map((number) => values[number]!);
-  const replacements = new Map<GraphNode, () => Value>();
+  const nodes: GraphNode[] = [];
+  const numbers = [...graph.inputs, ...graph.state].map((_, value) => value);
+  let count = numbers.length;
+  const renumbered = (values: readonly number[]): number[] => values.map((value) => numbers[value]!);
+  const add = (node: GraphNode): number => (nodes.push(node), (count += node.outputs.length) - node.outputs.length);
+  const dropped = new Set([...matches.values()].flatMap(({ product, backward }) => [product, backward?.scaling]));
+  const replacements = new Map<GraphNode, () => GraphNode>();
   for (const node of graph.nodes) {
-    b.origin = node.origin;
-    const outputs = b.apply(node.op, valuesOf(node.inputs), node.attrs);
     const { product, backward } = matches.get(node) ?? {};
+    let first = NaN;
     if (product) {
       const attrs = { transposeB: product.attrs.transposeB, gradient: backward !== undefined };
-      const [losses, dx] = b.apply('linearCrossEntropy', valuesOf([...product.inputs, node.inputs[1]!]), attrs);
-      outputs[0] = losses!;
-      if (backward) replacements.set(backward.product, () => b.mul(dx!, values[backward.scale]!));
-    }
-    values.push(...(replacements.has(node) ? [replacements.get(node)!()] : outputs));
+      const inputs = renumbered([...product.inputs, node.inputs[1]!]);
+      const outputs = [node.outputs[0]!, ...(backward?.product.outputs ?? [])];
+      const losses = (first = add({ ...node, op: 'linearCrossEntropy', inputs, attrs, outputs }));
+      const scaled = (): GraphNode => ({
+        ...backward!.product,
+        op: 'mul',
+        attrs: {},
+        inputs: [losses + 1, numbers[backward!.scale]!],
+      });
+      if (backward) replacements.set(backward.product, scaled);
+    } else if (!dropped.has(node))
+      first = add(replacements.get(node)?.() ?? { ...node, inputs: renumbered(node.inputs) });
+    numbers.push(...node.outputs.map((_, place) => first + place));
   }
-  return b.finish(valuesOf(graph.outputs), valuesOf(graph.updates));
+  return { ...graph, nodes, outputs: renumbered(graph.outputs), updates: renumbered(graph.updates) };
 }

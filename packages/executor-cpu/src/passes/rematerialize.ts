@@ -1,34 +1,19 @@
-// Gradient checkpointing, found from the graph alone. The forward pass is cut into segments at places where little
-// crosses, as between a transformer's blocks. The backward pass then runs each segment again when it first needs it.
-import { valueTypes, type Graph, type GraphNode } from '@x/graph';
-import { sizeInMemory } from '../memory/views.ts';
+// Saves memory by computing values of the forward pass again when the backward pass needs them, instead of keeping them.
+// The graph does not say which pass a node is of, so the turn between them is taken to be where the most is live.
+import type { Graph, GraphNode } from '@x/graph';
+import { FUNCTIONS } from '../planning/loop-step.ts';
+import { livesOf, type Life, type Lives } from './lives.ts';
 
 /** More segments than these keep more at their borders than they save. */
 const MAX_SEGMENTS = 24;
-
-/** For each value: its elements, the node that gives it (-1 for a source), and the nodes that read it. */
-interface Life {
-  size: number;
-  producer: number;
-  readers: number[];
-}
-
-function livesOf(graph: Graph): Life[] {
-  const producers = [...graph.inputs, ...graph.state].map(() => -1);
-  graph.nodes.forEach(({ outputs }, index) => producers.push(...outputs.map(() => index)));
-  const lives = valueTypes(graph).map((type, value): Life => ({
-    size: sizeInMemory(type),
-    producer: producers[value]!,
-    readers: [],
-  }));
-  graph.nodes.forEach(({ inputs }, index) => inputs.forEach((input) => lives[input]!.readers.push(index)));
-  return lives;
-}
+/** A longer chain of elementwise ops is no longer cheap. */
+const MAX_CHAIN = 12;
+const VIEWS = ['reshape', 'transpose', 'slice', 'split', 'broadcast'];
 
 /** For each node, the elements that are made before it and that it or a later node before `end` reads. */
-function liveSizes(lives: Life[], end: number): Float64Array {
+function liveSizes(values: Life[], end: number): Float64Array {
   const sizes = new Float64Array(end + 1);
-  for (const { size, producer, readers } of lives) {
+  for (const { size, producer, readers } of values) {
     const last = readers.findLast((reader) => reader < end);
     if (producer < 0 || last === undefined) continue;
     sizes[producer + 1]! += size;
@@ -38,55 +23,82 @@ function liveSizes(lives: Life[], end: number): Float64Array {
   return sizes.subarray(0, end);
 }
 
-/** The first node of each segment before the turn: in each stretch of nodes, the one across which the least is live. */
-function bordersOf(lives: Life[], turn: number): number[] {
-  const crossing = liveSizes(lives, turn);
+/** The values that a few elementwise ops give from what the backward pass keeps anyway. */
+function cheapValues({ nodes }: Graph, { values }: Lives, turn: number): boolean[] {
+  const isKept = values.map(({ readers }) => readers.at(-1)! >= turn);
+  // Keeping a view keeps what it is a view of.
+  for (let value = values.length; value-- > 0;) {
+    const node = nodes[values[value]!.producer];
+    if (isKept[value] && node && VIEWS.includes(node.op)) isKept[node.inputs[0]!] = true;
+  }
+  const chains: number[] = [];
+  return values.map(({ producer, size }, value) => {
+    const node = nodes[producer];
+    const isView = node !== undefined && VIEWS.includes(node.op);
+    const isCheap = node && producer < turn && (isView || node.op === 'concat' || FUNCTIONS.has(`${node.op}:float32`));
+    // A much smaller input, such as a row's spread, costs little to keep.
+    const lengths = isCheap
+      ? node.inputs.map((input) => (values[input]!.size * 8 <= size ? 0 : chains[input]!))
+      : [Infinity];
+    const length = lengths.reduce((a, b) => Math.max(a, b), 0) + Number(!isView);
+    chains[value] = length <= MAX_CHAIN ? length : !node || isKept[value] ? 0 : Infinity;
+    return length <= MAX_CHAIN;
+  });
+}
+
+/** Gradient checkpointing: segments end where little crosses, as between a transformer's blocks, and only that is kept. Values after the last segment get no answer. */
+function segmentValues({ values }: Lives, turn: number, share: number): (boolean | undefined)[] {
+  const crossing = liveSizes(values, turn);
   const stretch = Math.ceil(turn / MAX_SEGMENTS);
   const borders = [0];
   for (let first = stretch; first < turn; first += stretch) {
     const candidates = crossing.subarray(first, first + stretch);
     borders.push(first + candidates.indexOf(candidates.reduce((least, size) => Math.min(least, size))));
   }
-  return borders;
-}
-
-/** A graph that gives the same, and computes about this share of its forward pass twice. */
-export function rematerialize(graph: Graph, share: number): Graph {
-  const lives = livesOf(graph);
-  const live = liveSizes(lives, graph.nodes.length);
-  // The backward pass starts about where the most is live.
-  const turn = live.indexOf(live.reduce((most, size) => Math.max(most, size), 0));
-  const borders = bordersOf(lives, turn);
   const segmentOf = (node: number): number => borders.findLastIndex((border) => border <= node);
   const end = borders[Math.min(borders.length - 1, Math.ceil(share * borders.length))]!;
-  const isDropped = ({ producer, readers }: Life): boolean =>
-    producer >= 0 &&
-    producer < end &&
-    readers.every((reader) => reader >= turn || segmentOf(reader) === segmentOf(producer));
+  return values.map(({ producer, readers }) =>
+    producer >= end
+      ? undefined
+      : producer >= 0 && readers.every((reader) => reader >= turn || segmentOf(reader) === segmentOf(producer)),
+  );
+}
 
-  const sources = graph.inputs.length + graph.state.length;
-  const firstOutputs = new Map(lives.map(({ producer }, value) => [producer, value] as const).reverse());
+/** A graph that gives the same, and computes twice what is cheap and about this share of the rest of its forward pass. */
+export function rematerialize(graph: Graph, share: number): Graph {
+  const lives = livesOf(graph);
+  const { values, firstOutputs } = lives;
+  const live = liveSizes(values, graph.nodes.length);
+  const turn = live.indexOf(live.reduce((most, size) => Math.max(most, size), 0));
+  const inSegments = segmentValues(lives, turn, share);
+  const isDropped = cheapValues(graph, lives, turn).map((isCheap, value) => inSegments[value] ?? isCheap);
+
   const nodes: GraphNode[] = [];
-  /** The new number of each value, as first computed and as computed again. */
-  const [first, again] = [[...lives.keys()], new Map<number, number>()];
-  let count = sources;
-
-  function emit(index: number, isLate: boolean, record: (value: number, number: number) => void): void {
+  /** The new number of each value, as it is first computed and as it is computed again. */
+  const [first, again] = [[...values.keys()], [] as number[]];
+  let count = graph.inputs.length + graph.state.length;
+  function emit(index: number, isLate: boolean, numbers: number[]): void {
     const node = graph.nodes[index]!;
-    const inputs = node.inputs.map((input) => (isLate && isDropped(lives[input]!) ? again.get(input)! : first[input]!));
-    nodes.push({ ...node, inputs });
-    node.outputs.forEach((_, place) => record(firstOutputs.get(index)! + place, count++));
+    nodes.push({ ...node, inputs: node.inputs.map((input) => (isLate && isDropped[input] ? again : first)[input]!) });
+    node.outputs.forEach((_, place) => (numbers[firstOutputs[index]! + place] = count++));
   }
 
-  graph.nodes.forEach((node, index) => {
-    const isMissing = (value: number): boolean => isDropped(lives[value]!) && !again.has(value);
+  const missingFor = (index: number): number[] =>
+    graph.nodes[index]!.inputs.filter((input) => isDropped[input] && again[input] === undefined).map(
+      (input) => values[input]!.producer,
+    );
+  for (const index of graph.nodes.keys()) {
     // A Set's iterator also visits what is added on the way.
-    const needed = new Set(index < turn ? [] : node.inputs.filter(isMissing).map((value) => lives[value]!.producer));
-    for (const each of needed)
-      for (const input of graph.nodes[each]!.inputs) if (isMissing(input)) needed.add(lives[input]!.producer);
-    for (const each of [...needed].sort((a, b) => a - b)) emit(each, true, (value, number) => again.set(value, number));
-    emit(index, index >= turn, (value, number) => (first[value] = number));
-  });
-  const renumbered = (values: readonly number[]): number[] => values.map((value) => first[value]!);
+    const missing = new Set(index < turn ? [] : missingFor(index));
+    for (const node of missing) for (const earlier of missingFor(node)) missing.add(earlier);
+    for (const node of [...missing].sort((a, b) => a - b)) emit(node, true, again);
+    emit(index, index >= turn, first);
+  }
+  const renumbered = (numbers: readonly number[]): number[] => numbers.map((value) => first[value]!);
   return { ...graph, nodes, outputs: renumbered(graph.outputs), updates: renumbered(graph.updates) };
+}
+
+/** About how many bytes a graph's values take at most, before any of them are fused or share memory. */
+export function liveBytes(graph: Graph): number {
+  return 4 * liveSizes(livesOf(graph).values, graph.nodes.length).reduce((most, size) => Math.max(most, size), 0);
 }

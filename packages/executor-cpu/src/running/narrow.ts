@@ -5,11 +5,19 @@ export type NarrowType = 'bfloat16' | 'float16';
 const bitsOf = ({ buffer, byteOffset, length }: Float32Array): Uint32Array =>
   new Uint32Array(buffer, byteOffset, length);
 
+function bitsSetIn(bits: Uint32Array): number {
+  let seen = 0;
+  for (let index = 0; index < bits.length; index++) seen |= bits[index]!;
+  return seen;
+}
+
 /** The 16-bit type that holds all of these exactly, if one does. Zeros alone, as of an optimizer, are about to change. */
 export function narrowTypeOf(values: Float32Array): NarrowType | undefined {
   const bits = bitsOf(values);
   let seen = 0;
-  for (let index = 0; index < bits.length && (seen & 0x1fff) === 0; index++) seen |= bits[index]!;
+  // Weights that were trained in 32 bits show it in their first few.
+  for (let first = 0; first < bits.length && (seen & 0x1fff) === 0; first += 2 ** 14)
+    seen |= bitsSetIn(bits.subarray(first, first + 2 ** 14));
   if (seen === 0 || (seen & 0x1fff) !== 0) return undefined;
   if ((seen & 0xffff) === 0) return 'bfloat16';
   for (let index = 0; index < values.length; index++)

@@ -7,7 +7,7 @@ import { Recording, recording, type Supply } from './recording/recording.ts';
 import { Mark } from './recording/trail.ts';
 import { finishAfterFailure, finishEagerly, finishWithGraph } from './running/finish.ts';
 import { Plan } from './running/plan.ts';
-import type { AnyExecutor } from './running/residence.ts';
+import { storedVariable, type AnyExecutor } from './running/residence.ts';
 import { canWait, withoutWaiting } from './running/waiting.ts';
 import { joinTensors, splitTensors } from './tensor-tree.ts';
 
@@ -42,6 +42,12 @@ export const executors = new Map<string, StepExecutor>();
 
 /** Those that go before them, for a caller who can wait. */
 export const asyncExecutors = new Map<string, StepExecutor>();
+
+/** Hands a variable's value to the executor now, and not at its first step, so that tfjs's copy of a large one can be freed. */
+export function moveToExecutor(variable: tf.Variable): void {
+  const executor = executors.get(tf.getBackend());
+  if (executor && !asyncExecutors.has(tf.getBackend())) storedVariable(variable, executor);
+}
 
 const executorForSteps = (): StepExecutor | undefined =>
   (canWait() && asyncExecutors.get(tf.getBackend())) || executors.get(tf.getBackend());

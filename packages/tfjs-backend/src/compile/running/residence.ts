@@ -60,12 +60,20 @@ export function freeCopy(dataId: object): void {
   copies.delete(dataId);
 }
 
+let zeros = new ArrayBuffer(0);
+
+/** What replaces tfjs's outdated copy of a variable. Nothing reads it, so all share zeros that never take any memory. */
+function standInFor(variable: tf.Variable): Elements {
+  if (variable.dtype !== 'float32') return allocate(variable as Type);
+  if (zeros.byteLength < 4 * variable.size) zeros = new ArrayBuffer(4 * variable.size);
+  return new Float32Array(zeros, 0, variable.size);
+}
+
 export function noteNewer(variable: tf.Variable, side: 'tfjs' | 'executor'): void {
   const residence = residences.get(variable);
   if (!residence) return;
-  // tfjs's outdated copy gives way to zeros, which take no memory until they are written to.
   if (side === 'executor' && residence.newer !== side && variable.size >= MIN_SIZE_TO_RELEASE)
-    bringHome(variable, allocate(variable as Type));
+    bringHome(variable, standInFor(variable));
   residence.newer = side;
   if (!residence.executor.isAsync) return;
   residence.changes = (residence.changes ?? 0) + 1;
