@@ -21,6 +21,7 @@ export class ChatFile extends DataModule.withOptions({
   tokenizer!: Tokenizer;
   /** A few prompts whose answers show how the training goes. */
   prompts!: Int32Array[];
+  greatestId = 0;
   #splits?: Record<'train' | 'heldOut', ChatSample[]>;
   #digest!: string;
 
@@ -43,6 +44,7 @@ export class ChatFile extends DataModule.withOptions({
     ).map((places) => [...places]) as [number[], number[]?];
     this.#splits = { train: train.map((place) => samples[place]!), heldOut: heldOut.map((place) => samples[place]!) };
     this.prompts = [...heldOut, ...train].slice(0, SHOWN_PROMPTS).map((place) => prompts[place]!);
+    for (const { x } of samples) for (const id of x.input_ids) this.greatestId = Math.max(this.greatestId, id);
     this.#digest = samples
       .reduce((hash, { x, y }) => hash.update(x.input_ids).update(y), createHash('sha256'))
       .digest('hex');

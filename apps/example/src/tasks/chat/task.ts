@@ -46,6 +46,8 @@ export const chat: Task<ChatFile, { lora: number; loraMatch?: string; gguf?: tru
     const base = await loadPretrained(existsSync(source) ? resolve(source) : source, { head: 'causal-lm' });
     if (flags.gguf && !/^(llama|qwen[23])$/.test(String(base.config.model_type)))
       throw new Error(`--gguf is for llama, qwen2 and qwen3 models, not ${base.config.model_type}.`);
+    if (data.greatestId >= Number(base.config.vocab_size))
+      throw new Error(`The chats have the token ${data.greatestId}, but the model has only ${base.config.vocab_size}. Its tokenizer is another model's.`);
     const match = loraMatch === undefined ? undefined : new RegExp(loraMatch);
     const model = rank === 0 ? base : addLora(base, { match, rank, alpha: 2 * rank, dropout });
     const steps = flags.epochs * Math.ceil(data.trainDataloader().length / flags.accumulate);
