@@ -49,6 +49,8 @@ test('chat teaches answers, reports what is cut, and resumes exactly', async () 
   expect(await succeed(...args, '--out', whole)).toMatch(/left out.*1 of 101.*line 101[^]*training: 95. Held out: 5/);
   expect(await succeed('chat', 'predict', '--run', whole, 'a dog?', 'cat?')).toBe('woof\nmeow\n');
 
+  expect(readFileSync(join(whole, 'tables.json'), 'utf8')).toMatch(/"(meow|woof)"/);
+
   const { child, ended } = startExample([...args, '--out', broken, '--checkpoint-every', 5]);
   await vi.waitFor(() => expect(readdirSync(join(broken, 'checkpoints')).join()).toMatch(/safetensors(,|$)/), {
     timeout: 100_000,

@@ -12,6 +12,7 @@ import {
 import { pattern, wholeNumber } from '../../flags.ts';
 import type { Task } from '../../task.ts';
 import { ChatFile } from './data.ts';
+import { logAnswers } from './log-answers.ts';
 import { predictAnswers } from './predict.ts';
 
 /** The share of all optimizer steps over which the rate rises. */
@@ -47,13 +48,16 @@ export const chat: Task<ChatFile, { lora: number; loraMatch?: string; gguf?: tru
     if (flags.gguf && !/^(llama|qwen[23])$/.test(String(base.config.model_type)))
       throw new Error(`--gguf is for llama, qwen2 and qwen3 models, not ${base.config.model_type}.`);
     if (data.greatestId >= Number(base.config.vocab_size))
-      throw new Error(`The chats have the token ${data.greatestId}, but the model has only ${base.config.vocab_size}. Its tokenizer is another model's.`);
+      throw new Error(
+        `The chats have the token ${data.greatestId}, but the model has only ${base.config.vocab_size}. Its tokenizer is another model's.`,
+      );
     const match = loraMatch === undefined ? undefined : new RegExp(loraMatch);
     const model = rank === 0 ? base : addLora(base, { match, rank, alpha: 2 * rank, dropout });
     const steps = flags.epochs * Math.ceil(data.trainDataloader().length / flags.accumulate);
     return {
       model,
       pretrained: () => model,
+      prepare: (trainer) => logAnswers(trainer, model, data, flags.epochs),
       omitFrozen: true,
       optimizer: new AdamW({ lr: rank === 0 ? flags.lr / 20 : flags.lr, weightDecay: 0 }),
       loss: crossEntropy({ ignoreIndex: -100 }),
