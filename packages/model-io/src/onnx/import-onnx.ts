@@ -15,6 +15,8 @@ import { readNetwork } from './read/read-network.ts';
 export interface ImportOnnxOptions {
   /** Has the last word on whether a tensor of floats is trained. `guess` is undefined where the file leaves that open. */
   isWeight?: (name: string, guess: boolean | undefined) => boolean | undefined;
+  /** Whether layers with copies of one matrix share it. Default: true. A copy of the embeddings is always tied to them. */
+  tieLayers?: boolean;
   /** For a model that is given as bytes: the files of its external data, by the names that it has for them. */
   externalData?: Readonly<Record<string, Uint8Array>>;
 }
@@ -22,11 +24,11 @@ export interface ImportOnnxOptions {
 /** A larger constant is kept where the weights are. */
 const MAX_FED_CONSTANT = 1024;
 
-function load(read: Network, isWeight: IsWeight): Loaded {
+function load(read: Network, isWeight: IsWeight, tieLayers: boolean): Loaded {
   const values = read.body.nodes.flatMap(({ op, scope, outputs }) =>
     outputs.filter(Boolean).map((name) => ({ name, operator: op, module: scope })),
   );
-  const plain = tieCopies(freeBatch(partIdentities(read)));
+  const plain = tieCopies(freeBatch(partIdentities(read)), tieLayers);
   const layered = fuseLayers(plain);
   partFreshWeights(layered);
   followPyTorch(layered);
@@ -74,8 +76,8 @@ export async function importOnnx<Y extends OnnxTensors = tf.Tensor>(
   file: string | Uint8Array | ArrayBuffer,
   options: ImportOnnxOptions = {},
 ): Promise<OnnxModel<Y>> {
-  checkOptionsObject('importOnnx', options, ['isWeight', 'externalData']);
-  const { isWeight = (_, guess) => guess, externalData } = options;
+  checkOptionsObject('importOnnx', options, ['isWeight', 'tieLayers', 'externalData']);
+  const { isWeight = (_, guess) => guess, tieLayers = true, externalData } = options;
   const isPath = typeof file === 'string';
   if (!isPath && !(file instanceof Uint8Array || file instanceof ArrayBuffer))
     throw new TypeError('importOnnx takes the path of a file, or its bytes.');
@@ -91,5 +93,5 @@ export async function importOnnx<Y extends OnnxTensors = tf.Tensor>(
     const reason = cause.message.replace(/^This is/, 'it is').replace(/\.$/, '');
     throw new Error(`Cannot import ${isPath ? `"${file}"` : 'the model'}: ${reason}.`, { cause });
   });
-  return new ImportedModel(load(network, isWeight));
+  return new ImportedModel(load(network, isWeight, tieLayers));
 }

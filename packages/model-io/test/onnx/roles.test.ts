@@ -53,14 +53,15 @@ test('an open role refuses training with the line to paste, and lets the model p
 
 test.each([
   ['one module, called twice', ['block', 'block_1'], ['block.weight']],
+  ['the same, kept apart', ['block', 'block_1'], ['block.weight', 'block_1.weight'], { tieLayers: false }],
   ['clones in a list', ['layers.0', 'layers.1'], ['layers.0.weight', 'layers.1.weight']],
-])('equal matrices of %s', async (_, [first, second], names) => {
+])('equal matrices of %s', async (_, [first, second], names, options?) => {
   const nodes = [
     'onnx::MatMul_2 = Identity onnx::MatMul_1',
     node('h = MatMul x onnx::MatMul_1', {}, { name: `/${first}/MatMul` }),
     node('y = MatMul h onnx::MatMul_2', {}, { name: `/${second}/MatMul` }),
   ];
-  const model = await fromPyTorch(nodes, [floats('onnx::MatMul_1', [4, 4], wave(16))]);
+  const model = await fromPyTorch(nodes, [floats('onnx::MatMul_1', [4, 4], wave(16))], options);
   expect(Object.keys(model.variables)).toEqual(names);
   train(model);
   const [a, b = a] = Object.values(model.variables);

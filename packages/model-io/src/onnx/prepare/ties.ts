@@ -55,7 +55,7 @@ const MAX_CANDIDATES = 64;
  * Exporters store a transposed or folded copy of a weight for each of its uses. This makes them one weight again, as in
  * ALBERT's repeated layer or a language model's last matrix.
  */
-export function tieCopies(network: Network): Network {
+export function tieCopies(network: Network, tieLayers: boolean): Network {
   const { body, literals, initializers } = network;
   const roles = new Roles(network);
   const guesser = new Guesser(network, roles);
@@ -68,6 +68,7 @@ export function tieCopies(network: Network): Network {
   /** Equal tensors are one weight, unless their layers look freshly made or cloned. */
   function areOneWeight(first: string, second: string): boolean {
     const [a, b] = [layerOf(first), layerOf(second)];
+    if (!tieLayers && (a?.op === 'Gather') === (b?.op === 'Gather')) return false;
     if (!a || !b) return !a && !b && !isUniform(literals.get(first)!);
     const [biasA, biasB] = [biasOf(a), biasOf(b)];
     if (biasA && biasA === biasB) return true;
