@@ -8,6 +8,7 @@ import { fuseLastProduct } from './passes/fuse-last-product.ts';
 import { hasKernel } from './plan-graph.ts';
 import type { Shared } from './running/loaded-plan.ts';
 import { CpuProgram } from './running/program.ts';
+import { SpareArrays } from './running/spare-arrays.ts';
 import { StoredMemory } from './running/stored.ts';
 import { Workspace } from './running/workspace.ts';
 
@@ -53,7 +54,7 @@ export class CpuExecutor implements Executor {
   private constructor(library: KernelLibrary, options: CpuOptions & { threads: number }, whyNotNative?: string) {
     const pool = library.openPool(options.threads);
     const memoryLimit = Math.min(options.memoryLimit ?? Infinity, library.memoryLimit);
-    this.#shared = { library, pool, workspace: new Workspace(library), memoryLimit };
+    this.#shared = { library, pool, workspace: new Workspace(library), spares: new SpareArrays(), memoryLimit };
     this.instructionSet = library.instructionSet;
     this.threads = pool.threads;
     this.whyNotNative = whyNotNative;
@@ -70,6 +71,11 @@ export class CpuExecutor implements Executor {
 
   prepare(graph: Graph): Program {
     return new CpuProgram(this.optimize(graph), this.#shared);
+  }
+
+  /** Takes back an output of a run that nothing will read again, so that a later run can write into it. */
+  recycle(output: Elements): void {
+    this.#shared.spares.add(output);
   }
 
   /** Ends its threads and frees its workspace. Its programs cannot run after that, but its state can still be read. */

@@ -91,6 +91,19 @@ test('eager ops run on the kernels, give what JavaScript gives, and leave no ten
   expect(tf.matMul(tf.tensor(row, [1, 4096]), tf.ones([4096, 2])).dataSync()[0]).not.toBe(4094);
 });
 
+test("an eager op's array is used again only if nobody has seen it", async () => {
+  const { tf } = await useRuntime({ device: 'cpu' });
+  const x = tf.fill([100, 100], 2);
+  const kept = tf.tidy(() => {
+    const [read, sliced, awaited] = [x.add(1), x.add(2), x.add(3)];
+    const variable = tf.variable(x.add(4));
+    return { read: read.dataSync(), slice: tf.keep(sliced.slice([0, 0], [1, 100])), awaited: awaited.data(), variable };
+  });
+  for (let turn = 0; turn < 5; turn++) tf.tidy(() => void [0, 1, 2, 3, 4].map(() => x.mul(50)));
+  const values = [kept.read, kept.slice.dataSync(), await kept.awaited, kept.variable.dataSync()];
+  expect(values.map((each) => [...new Set(each)])).toEqual([[3], [4], [5], [6]]);
+});
+
 test('sums over many rows or long ones stay accurate, and huge numbers have an asinh', async () => {
   const { tf } = await useRuntime({ device: 'cpu' });
   const x = tf.fill([5e6, 2], 0.1);

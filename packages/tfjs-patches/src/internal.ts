@@ -8,7 +8,7 @@ export { eagerBuilder } from './graph-ops/eager-builder.ts';
 export { GRAPH_OP, graphOp, graphOps, withGradient, type GraphOpAttrs } from './graph-ops/graph-op.ts';
 export { gelu, normalizeChannels, normalizeRows } from './graph-ops/layer-ops.ts';
 export { watchingKernels, type KernelListener } from './hooks/kernels.ts';
-export { hasStockGradient, repairKernelsOf } from './kernels/registry.ts';
+export { hasStockGradient, isSpeltOut, repairKernelsOf } from './kernels/registry.ts';
 export { onlyInput, inputShapes, lastSize } from './layers/layer-inputs.ts';
 export { subLayers } from './layers/layer-tree.ts';
 export { described, parsed, SHARED_OPTIONS } from './layers/options.ts';

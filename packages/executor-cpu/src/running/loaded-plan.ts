@@ -1,10 +1,11 @@
-import { allocate, valueTypes, type Elements, type Graph, type Type } from '@x/graph';
+import { valueTypes, type Elements, type Graph, type Type } from '@x/graph';
 import { encode } from '../instructions/encode.ts';
 import type { KernelLibrary, Pool } from '../library/library.ts';
 import { sizeInMemory } from '../memory/views.ts';
 import type { FittedPlan } from '../plan-to-fit.ts';
 import { alignedBytes, CONSTANTS, WORKSPACE } from '../planning/place-buffers.ts';
-import { Memory, readElements, writeElements } from './memory.ts';
+import { asElements, Memory, writeElements } from './memory.ts';
+import type { SpareArrays } from './spare-arrays.ts';
 import type { StoredMemory } from './stored.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -13,6 +14,7 @@ export interface Shared {
   library: KernelLibrary;
   pool: Pool;
   workspace: Workspace;
+  spares: SpareArrays;
   memoryLimit: number;
 }
 
@@ -79,19 +81,20 @@ export class LoadedPlan {
     });
     const firstState = CONSTANTS + 1 + inputs.length;
     for (let index = 0; index < state.length; index++) this.#place(firstState + index, state[index]!.address);
-    const inPlace = this.#outputs.map(({ type, base, offset }) => {
-      const elements = offset === undefined ? allocate(type) : undefined;
-      this.#place(base, elements ? library.addressOf!(elements) : workspace + offset!);
-      return elements;
+    const outputs = this.#outputs.map(({ type, base, offset }) => {
+      const words = this.#shared.spares.take(type);
+      this.#place(base, offset === undefined ? library.addressOf!(words) : workspace + offset);
+      return words;
     });
     if (this.#haveBasesMoved) library.write(start, this.#bases);
     this.#haveBasesMoved = false;
 
     const failure = pool.run(start + this.#instructionsAt, start, workspace + this.#scratchAt, this.#scratch);
     if (failure) throw this.#failures[failure - 1]!(pool.fault());
-    return this.#outputs.map(
-      ({ type, offset }, index) => inPlace[index] ?? readElements(library, workspace + offset!, type),
-    );
+    return this.#outputs.map(({ type, offset }, index) => {
+      if (offset !== undefined) library.read(outputs[index]!, workspace + offset);
+      return asElements(outputs[index]!, type);
+    });
   }
 
   dispose(): void {

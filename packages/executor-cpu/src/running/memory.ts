@@ -38,8 +38,11 @@ export function writeElements(library: KernelLibrary, address: number, elements:
   library.write(address, elements.BYTES_PER_ELEMENT === 1 ? new Int32Array(elements) : elements);
 }
 
+export const asElements = (words: Elements, { dtype }: Type): Elements =>
+  dtype === 'bool' ? new Uint8Array(words) : words;
+
 export function readElements(library: KernelLibrary, address: number, type: Type): Elements {
   const elements = allocate(type.dtype === 'bool' ? { dtype: 'int32', shape: type.shape } : type);
   library.read(elements, address);
-  return type.dtype === 'bool' ? new Uint8Array(elements) : elements;
+  return asElements(elements, type);
 }

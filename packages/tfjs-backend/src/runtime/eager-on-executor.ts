@@ -1,8 +1,11 @@
 import * as tf from '@tensorflow/tfjs';
-import { sizeOf } from '@x/graph';
-import { GRAPH_OP } from '@x/tfjs-patches/internal';
+import type { CpuExecutor } from '@x/executor-cpu';
+import { sizeOf, type Elements } from '@x/graph';
+import { GRAPH_OP, isSpeltOut } from '@x/tfjs-patches/internal';
 import { hasTranslation } from '../compile/kernels/register.ts';
-import { StepCompiler, type StepExecutor } from '../compile/step-compiler.ts';
+import { isNewerInExecutor } from '../compile/running/residence.ts';
+import { StepCompiler } from '../compile/step-compiler.ts';
+import { lending, recycleWhenFreed } from './private-data.ts';
 
 /** JavaScript is done with fewer elements than this before a graph has started. */
 const MIN_ELEMENTS = 1024;
@@ -14,7 +17,7 @@ const CHEAP = /^(Reshape|Identity|ExpandDims|Complex|Real|Imag|OnesLike|ZerosLik
 
 type Call = Parameters<tf.KernelFunc>[0];
 
-let executor: StepExecutor | undefined;
+let executor: CpuExecutor | undefined;
 let isInstalled = false;
 let isRunning = false;
 
@@ -32,8 +35,18 @@ function elementsIn({ inputs, attrs }: Call): number {
   return count * sizeOf((attrs?.reps as number[] | undefined) ?? []) * Number(attrs?.depth ?? 1);
 }
 
+/** A variable whose value tfjs has is read where it lies, like any tensor. As state it would be copied after each change. */
+function withPlainTensors(inputs: Call['inputs']): Call['inputs'] {
+  const plain = (input: unknown): unknown =>
+    input instanceof tf.Variable && !isNewerInExecutor(input) ? tf.clone(input) : input;
+  if (Array.isArray(inputs)) return inputs.map(plain) as never;
+  return Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, plain(input)])) as never;
+}
+
+const recycle = (array: Elements): void => executor?.recycle(array);
+
 /** Makes the JavaScript backend hand all but small ops to an executor, each as a graph of its own, or to none. */
-export function runEagerOpsOn(chosen: StepExecutor | undefined): void {
+export function runEagerOpsOn(chosen: CpuExecutor | undefined): void {
   executor = chosen;
   if (isInstalled || !chosen) return;
   isInstalled = true;
@@ -43,13 +56,18 @@ export function runEagerOpsOn(chosen: StepExecutor | undefined): void {
 
   for (const stock of tf.getKernelsForBackend('cpu')) {
     const { kernelName } = stock;
-    if (!hasTranslation(kernelName) || CHEAP.test(kernelName)) continue;
+    if (!(hasTranslation(kernelName) || isSpeltOut(kernelName)) || CHEAP.test(kernelName)) continue;
     const least = HEAVY.test(kernelName) ? MIN_ELEMENTS_IF_HEAVY : MIN_ELEMENTS;
     const kernelFunc: tf.KernelFunc = (call) => {
-      if (isRunning || !executor || elementsIn(call) < least) return stock.kernelFunc(call);
+      if (isRunning) return lending(false, () => stock.kernelFunc(call));
+      if (!executor || elementsIn(call) < least) return stock.kernelFunc(call);
       isRunning = true;
       try {
-        return compiler.call([kernelName, call.inputs, call.attrs]) as tf.Tensor;
+        const runOp = (): tf.Tensor =>
+          compiler.call([kernelName, withPlainTensors(call.inputs), call.attrs]) as tf.Tensor;
+        const outputs = lending(true, () => tf.tidy(runOp));
+        for (const output of [outputs].flat()) recycleWhenFreed(output, recycle);
+        return outputs;
       } finally {
         isRunning = false;
         // An op that no graph can stand for says nothing of the next.

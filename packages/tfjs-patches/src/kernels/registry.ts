@@ -17,6 +17,10 @@ export function repairKernelsOf(backendName: string): void {
   installKernels(repairs, backendName);
 }
 
+/** Whether a repair spells this kernel out in other ops, for a backend with an executor. */
+export const isSpeltOut = (kernelName: string): boolean =>
+  repairs.some(({ name, backend = 'executor' }) => name === kernelName && backend === 'executor');
+
 /** Call it after all patches. */
 export function trustGradients(): void {
   const names = Object.values(tf).filter((name) => typeof name === 'string');

@@ -81,6 +81,8 @@ export function noteNewer(variable: tf.Variable, side: 'tfjs' | 'executor'): voi
   else away.delete(variable);
 }
 
+export const isNewerInExecutor = (variable: tf.Variable): boolean => residences.get(variable)?.newer === 'executor';
+
 /** A copy of a variable's elements, if the executor has newer ones than tfjs. */
 export function newerElements(variable: tf.Variable): Elements | undefined {
   const residence = residences.get(variable);
