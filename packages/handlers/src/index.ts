@@ -11,6 +11,7 @@ export { Profiler, type Profile, type ProfileEntry } from './monitoring/profiler
 export { ProgressBar } from './monitoring/progress-bar.ts';
 export type { ProgressBarOptions } from './monitoring/progress-display.ts';
 export { loadSafetensors, type Safetensors } from './safetensors/load-safetensors.ts';
+export { openSafetensors, type OpenSafetensors, type StoredTensor } from './safetensors/open-safetensors.ts';
 export { saveSafetensors } from './safetensors/save-safetensors.ts';
 export type { Stateful } from './stateful.ts';
 export { EarlyStopping, type EarlyStoppingOptions, type EarlyStoppingStateDict } from './stopping/early-stopping.ts';

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { findTool } from '../../test-tools/src/find-tool.ts';
+import { CHAT_PEERS, chatWorkload } from './chats.ts';
 import { modelFolder, pythonCommand } from './peer.ts';
 import { published, qwen, scaledModel, type Published } from './published.ts';
 import { runners } from './runners.ts';
@@ -26,7 +27,12 @@ const GROUPS: Record<string, string[] | undefined> = {
 };
 const FROM_FOLDERS: Record<string, Published | undefined> = { ...published, qwen };
 const PEERS = ['ignite', 'ignite-compiled'];
-const RUNNERS = [...new Set(Object.values(runners).flatMap(Object.keys)), ...PEERS];
+const RUNNERS = [
+  ...new Set([
+    ...[...Object.values(runners), ...Object.values(CHAT_PEERS)].flatMap((ways) => Object.keys(ways ?? {})),
+    ...PEERS,
+  ]),
+];
 const measure = fileURLToPath(new URL('measure.ts', import.meta.url));
 
 function factor(text: string): number {
@@ -67,6 +73,13 @@ function commandsOf(workload: string): [runner: string, command: string[]][] {
     if (ranks && !mpiexec) console.error(`Leaving out ${runner}: MPICH's mpiexec is not on PATH.`);
     else commands.push([runner, mpiexec ? [mpiexec, '-n', String(ranks), ...command] : command]);
   }
+  for (const [runner, options] of Object.entries(CHAT_PEERS[workload] ?? {})) {
+    if (flags.peer || flags.runner?.includes(runner))
+      commands.push([
+        runner,
+        pythonCommand('chat_time.py', workload, JSON.stringify({ ...chatWorkload(flags), ...options })),
+      ]);
+  }
   const [small, real] = [(workloads as Record<string, Workload>)[workload], FROM_FOLDERS[workload]];
   for (const runner of (small ?? real) ? PEERS : workload === 'loop' ? ['ignite'] : []) {
     const isCompiled = runner === 'ignite-compiled';
@@ -98,7 +111,7 @@ function medians(timings: Timing[]): Timing {
 
 // Only transformers can write the published models' folders, and Qwen takes minutes.
 const usual = Object.keys(runners).filter(
-  (name) => name !== 'qwen' && (flags.peer || !(name in published || name === 'peak')),
+  (name) => name !== 'qwen' && (flags.peer || !(name in published || name in CHAT_PEERS || name === 'peak')),
 );
 const chosen = (flags.workload ?? usual).flatMap((name) => GROUPS[name] ?? name);
 const plan = chosen.map((workload) => [workload, commandsOf(workload)] as const).filter(([, { length }]) => length > 0);

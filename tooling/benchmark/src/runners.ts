@@ -1,5 +1,6 @@
 import { plainTransformer } from './plain-transformer.ts';
 import { published, qwen, scaledModel } from './published.ts';
+import { timeChat, timeGenerate } from './runners/chat.ts';
 import { timeFit } from './runners/fit.ts';
 import { timeLoading, timeTransform } from './runners/loading.ts';
 import { timeLogging } from './runners/logging.ts';
@@ -46,6 +47,8 @@ export const runners: Record<string, Record<string, Runner>> = {
       { trainer: { time: (scale: Scale) => timePublished(scaledModel(model, scale)) } },
     ]),
   ),
+  chat: { trainer: { time: timeChat } },
+  generate: { compiled: { time: timeGenerate } },
   peak: { 'multiply-add': { time: timePeak } },
   loop: { eager: { time: timeLoop } },
   loading: { loader: { time: () => timeLoading(false) }, reuseBuffers: { time: () => timeLoading(true) } },

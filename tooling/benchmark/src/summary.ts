@@ -82,6 +82,20 @@ export function printSummary(results: Result[]): void {
     'x fit': get(name, 'fit') / get(name, 'compiled'),
   }));
 
+  say(get('chat', 'trainer'), 'chat: # ms a conversation');
+  for (const [runner, peer] of [
+    ['ignite', 'PEFT'],
+    ['ignite-grouped', 'PEFT with batches of similar length'],
+  ] as const) {
+    say(get('chat', 'trainer') / get('chat', runner), `chat: # times the time of ${peer}`);
+    say(get('chat', 'trainer', 'peakMb') / get('chat', runner, 'peakMb'), `chat: # times the peak memory of ${peer}`);
+  }
+  say(1000 / get('generate', 'compiled'), 'generate: # tokens a second');
+  say(get('generate', 'ignite') / get('generate', 'compiled'), "generate: # times transformers' speed");
+  say(
+    get('generate', 'ignite-bfloat16') / get('generate', 'compiled'),
+    "generate: # times transformers' speed in bfloat16",
+  );
   say(1000 * get('loop', 'eager'), 'loop: # µs an iteration');
   say(get('loop', 'ignite') / get('loop', 'eager'), "loop: # times Ignite's speed");
   for (const { workload, runner, msPerStep } of results) {

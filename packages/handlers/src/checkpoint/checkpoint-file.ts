@@ -1,7 +1,8 @@
 import { sha256, sha256Aside } from '@x/platform';
 import { byteChunks, dtypeOf } from '../safetensors/dtypes.ts';
 import { DamagedFileError } from '../safetensors/header.ts';
-import { loadSafetensors, UnsupportedTensorError, type Safetensors } from '../safetensors/load-safetensors.ts';
+import { loadSafetensors, type Safetensors } from '../safetensors/load-safetensors.ts';
+import { UnsupportedTensorError } from '../safetensors/open-safetensors.ts';
 import { saveSafetensors } from '../safetensors/save-safetensors.ts';
 import { isPlainObject, messageOf } from '../values.ts';
 import { parseFileName } from './file-name.ts';

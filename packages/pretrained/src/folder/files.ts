@@ -1,6 +1,5 @@
 // The files of a model's folder.
-import type { NdArray } from '@x/collections';
-import { loadSafetensors } from '@x/handlers';
+import { openSafetensors, type OpenSafetensors } from '@x/handlers';
 import { fileBeside, joinPath, listFolder, openFile, readBytes } from '@x/platform';
 import { jsonIn } from '../model/json.ts';
 import type { ListedModule } from '../model/sentence-pooling.ts';
@@ -63,13 +62,13 @@ export async function readSideFiles(folder: string): Promise<Map<string, Uint8Ar
 }
 
 /** The tensors of one file or of all shards, in the folder or in one below it. */
-export async function readWeights(folder: string, below = ''): Promise<Map<string, NdArray>> {
+export async function openWeights(folder: string, below = ''): Promise<OpenSafetensors> {
   for (const name of [WEIGHTS_FILE, INDEX_FILE]) {
     const path = joinPath(folder, below, name);
     // A shard that is missing is an error of its own.
     if (name === INDEX_FILE && !(await unlessMissing(readSmallFile(path)))) break;
-    const found = await (name === WEIGHTS_FILE ? unlessMissing(loadSafetensors(path)) : loadSafetensors(path));
-    if (found) return new Map(Object.entries(found.tensors));
+    const found = await (name === WEIGHTS_FILE ? unlessMissing(openSafetensors(path)) : openSafetensors(path));
+    if (found) return found;
   }
   throw noWeightsError(joinPath(folder, below), await listFolder(joinPath(folder, below)));
 }

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import type { OpenSafetensors, StoredTensor } from '@x/handlers';
 import { checkOptionsObject } from '@x/options';
 import { joinPath, listFolder } from '@x/platform';
 import { skipInit } from '@x/tfjs-backend';
@@ -24,7 +25,7 @@ import {
 } from '../model/sentence-pooling.ts';
 import type { Architecture, HeadKind } from '../parts/architecture.ts';
 import { assignWeights, type Changes } from '../model/assign-weights.ts';
-import { ADAPTER_CONFIG, readSideFiles, readSmallFile, readWeights, unlessMissing } from './files.ts';
+import { ADAPTER_CONFIG, readSideFiles, readSmallFile, openWeights, unlessMissing } from './files.ts';
 import { findPretrained } from './find-pretrained.ts';
 
 /** The options of `loadPretrained`. */
@@ -57,23 +58,38 @@ async function open(source: string, folder: string, options: LoadPretrainedOptio
   if (options.pooling || headKind !== 'none' || !listsPooling(files))
     setPooling(files, options.pooling ?? 'none', Number(config.hidden_size ?? config.dim ?? config.n_embd));
 
-  const weights = await readWeights(folder);
-  for (const path of denseFolders(files))
-    for (const [name, tensor] of await readWeights(folder, path)) weights.set(`pooling.${path}.${name}`, tensor);
-  const hasPooler = headKind === 'none' && [...weights.keys()].some((name) => /\bpooler\.dense\./.test(name));
-
-  function build(): PretrainedModel {
+  function build(weights: Map<string, StoredTensor>): PretrainedModel {
+    const hasPooler = headKind === 'none' && [...weights.keys()].some((name) => /\bpooler\.dense\./.test(name));
     const body = architecture.body(settings, { hasPooler, head: headKind });
     const head = files.has('modules.json')
       ? new SentencePooling(files)
       : architecture.heads[headKind]?.(settings, body, labelsOf(config).length);
     return new PretrainedModel({ source, folder, config, architecture, body, headKind, head, files, newWeights: [] });
   }
-  return withoutLeaks(() => {
-    const model = skipInit(build);
-    assignWeights(model, weights, changes);
+  return withWeights(folder, denseFolders(files), async (weights) => {
+    const model = withoutLeaks(() => skipInit(() => build(weights)));
+    await assignWeights(model, weights, changes).catch((error) => (model.dispose(), Promise.reject(error)));
     return model;
   });
+}
+
+/** Keeps the files of the model and of its pooling open while `use` reads from them. */
+async function withWeights<Result>(
+  folder: string,
+  others: string[],
+  use: (weights: Map<string, StoredTensor>) => Promise<Result>,
+): Promise<Result> {
+  const opened: OpenSafetensors[] = [];
+  const weights = new Map<string, StoredTensor>();
+  try {
+    for (const path of ['', ...others]) {
+      opened.push(await openWeights(folder, path));
+      for (const [name, tensor] of opened.at(-1)!.tensors) weights.set(path ? `pooling.${path}.${name}` : name, tensor);
+    }
+    return await use(weights);
+  } finally {
+    for (const { close } of opened) await close();
+  }
 }
 
 /** Frees the tensors that `make` makes and, if it fails, the variables too. */

@@ -3,7 +3,7 @@ import type { NdArray } from '@x/collections';
 import { getRank } from '@x/distributed';
 import { saveSafetensors } from '@x/handlers';
 import { joinPath, listFolder, removeFile, writeAtomically } from '@x/platform';
-import { readBack } from '@x/tfjs-backend';
+import { readBack, toArrays } from '@x/tfjs-backend';
 import { toJson } from '../model/json.ts';
 import { partsOf, unwrap, type Pretrained, type PretrainedModel } from '../model/pretrained-model.ts';
 import { denseFolders } from '../model/sentence-pooling.ts';
@@ -41,7 +41,8 @@ export async function savePretrained(given: Pretrained, folder: string): Promise
   ]);
 }
 
-const arrayOf = (variable: tf.Variable): NdArray => ({ data: variable.dataSync(), shape: variable.shape });
+/** Unlike `dataSync`, this leaves no second copy of a weight behind. */
+const arrayOf = (variable: tf.Variable): NdArray => toArrays(variable) as NdArray;
 
 async function saveWeights(model: PretrainedModel, folder: string, withBody: boolean): Promise<void> {
   const entries = Object.entries(model.variables);

@@ -1,5 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
+import type { StoredTensor } from '@x/handlers';
+import { moveToExecutor } from '@x/tfjs-backend/internal';
 import { partsOf, type PretrainedModel } from './pretrained-model.ts';
 
 const MAX_LISTED = 12;
@@ -28,9 +30,11 @@ export function assign(variable: tf.Variable, values: Float32Array): void {
 }
 
 /** What is wrong with a stored tensor as this variable's value, if anything. */
-export function misfit(name: string, { data, shape }: NdArray, expected: readonly number[]): string | undefined {
-  if (!(data instanceof Float32Array || data instanceof Float64Array))
-    return `${name} holds whole numbers, as in a quantized model`;
+export function misfit(
+  name: string,
+  { shape }: Pick<NdArray, 'shape'>,
+  expected: readonly number[],
+): string | undefined {
   if (shape.join() !== expected.join())
     return `${name} is [${shape.join(', ')}], but the model needs [${expected.join(', ')}]`;
   return undefined;
@@ -44,14 +48,43 @@ export function refuseAny(problems: string[], what: string): void {
 export const asFloats = ({ data }: NdArray): Float32Array =>
   data instanceof Float32Array ? data : Float32Array.from(data);
 
-/** Gives each variable its stored value, or to that of a new head a first one. Anything else that is missing or left over is an error. */
-export function assignWeights(model: PretrainedModel, stored: Map<string, NdArray>, changes: Changes): void {
-  const { architecture, body, headKind, config, newWeights } = partsOf(model);
+/** Gives each variable its stored value, or to that of a new head a first one. Only one tensor is in JavaScript's memory at a time. */
+export async function assignWeights(
+  model: PretrainedModel,
+  stored: Map<string, StoredTensor>,
+  changes: Changes,
+): Promise<void> {
+  for (const [variable, [name, ...twins]] of matchWeights(model, stored, changes)) {
+    const values = asFloats(await stored.get(name!)!.read());
+    for (const twin of twins) {
+      if (!areEqual(values, asFloats(await stored.get(twin)!.read())))
+        throw new Error(`${name} and ${twin} are tied but differ. Set tie_word_embeddings to false in config.json.`);
+    }
+    assign(variable, values);
+    moveToExecutor(variable);
+  }
+  const random = tf.initializers.randomNormal({ stddev: Number(model.config.initializer_range ?? 0.02) });
+  for (const variable of model.newWeights.map((name) => model.variables[name]!))
+    if (variable.rank > 1) tf.tidy(() => variable.assign(random.apply(variable.shape)));
+}
+
+function areEqual(a: Float32Array, b: Float32Array): boolean {
+  for (let place = 0; place < a.length; place++) if (a[place] !== b[place]) return false;
+  return true;
+}
+
+/** The stored names of each variable. It notes the new weights, and anything else that is missing or left over is an error. */
+function matchWeights(
+  model: PretrainedModel,
+  stored: Map<string, StoredTensor>,
+  changes: Changes,
+): Map<tf.Variable, string[]> {
+  const { architecture, body, headKind, newWeights } = partsOf(model);
   const variables = withTiedNames(model);
   const prefix = `${architecture.prefix}.`;
   const bodyParts = new Set(Object.keys(body.variables).map((name) => name.split('.')[0]));
   const problems: string[] = [];
-  const found = new Map<tf.Variable, [name: string, tensor: NdArray]>();
+  const found = new Map<tf.Variable, string[]>();
 
   for (const [storedName, tensor] of stored) {
     // A file may or may not have the prefix, whatever its head. The first BERT files have other names for the norms.
@@ -68,12 +101,11 @@ export function assignWeights(model: PretrainedModel, stored: Map<string, NdArra
       if (!isDropped) problems.push(`${storedName} is left over`);
       continue;
     }
-    const problem = misfit(storedName, tensor, variable.shape);
-    const [twinName, twin] = found.get(variable) ?? [];
+    const problem = /^B?F(16|32|64)$/.test(tensor.dtype)
+      ? misfit(storedName, tensor, variable.shape)
+      : `${storedName} is ${tensor.dtype}, as in a quantized model`;
     if (problem) problems.push(problem);
-    else if (twin?.data.some((value, place) => value !== tensor.data[place]))
-      problems.push(`${twinName} and ${storedName} are tied but differ, so set tie_word_embeddings to false`);
-    found.set(variable, [storedName, tensor]);
+    found.set(variable, [...(found.get(variable) ?? []), storedName]);
   }
 
   for (const [name, variable] of Object.entries(model.variables)) {
@@ -83,9 +115,5 @@ export function assignWeights(model: PretrainedModel, stored: Map<string, NdArra
     else problems.push(`${name} is missing`);
   }
   refuseAny(problems, 'The weights do not fit config.json');
-
-  for (const [variable, [, tensor]] of found) assign(variable, asFloats(tensor));
-  const random = tf.initializers.randomNormal({ stddev: Number(config.initializer_range ?? 0.02) });
-  for (const variable of newWeights.map((name) => model.variables[name]!))
-    if (variable.rank > 1) tf.tidy(() => variable.assign(random.apply(variable.shape)));
+  return found;
 }

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 
 const buffers = new WeakSet<tf.Variable>();
 let isInitializing = true;
+let zeros = new Float32Array();
 
 /** A variable that is saved with its module and never trained, such as a running mean. */
 export function buffer(value: tf.Tensor): tf.Variable {
@@ -20,6 +21,7 @@ export function skipInit<Result>(build: () => Result): Result {
     return build();
   } finally {
     isInitializing = outer;
+    zeros = new Float32Array();
   }
 }
 
@@ -34,7 +36,11 @@ export function filled(shape: number[], value: number): tf.Variable {
 
 function drawn(shape: number[], draw: () => tf.Tensor): tf.Variable {
   checked(shape);
-  return isInitializing ? tf.tidy(() => tf.variable(draw())) : filled(shape, 0);
+  if (isInitializing) return tf.tidy(() => tf.variable(draw()));
+  // Tensors never change, so all of these can share zeros, which take no memory as long as nothing reads them.
+  const size = tf.util.sizeFromShape(shape);
+  if (zeros.length < size) zeros = new Float32Array(size);
+  return tf.tidy(() => tf.variable(tf.tensor(zeros.subarray(0, size), shape, 'float32')));
 }
 
 /** A table of standard normal values, with zeros in the row `emptyRow`. */

@@ -19,7 +19,7 @@ export class ChatFile extends DataModule.withOptions({
   seed: { type: 'int', default: 0 },
 }) {
   tokenizer!: Tokenizer;
-  /** A few prompts whose answers show how the training goes. */
+  /** A few short prompts whose answers show how the training goes. */
   prompts!: Int32Array[];
   greatestId = 0;
   #splits?: Record<'train' | 'heldOut', ChatSample[]>;
@@ -43,7 +43,11 @@ export class ChatFile extends DataModule.withOptions({
         : splitIndices(samples.length, [samples.length - share, share], { seed })
     ).map((places) => [...places]) as [number[], number[]?];
     this.#splits = { train: train.map((place) => samples[place]!), heldOut: heldOut.map((place) => samples[place]!) };
-    this.prompts = [...heldOut, ...train].slice(0, SHOWN_PROMPTS).map((place) => prompts[place]!);
+    const candidates = heldOut.length > 0 ? heldOut : train;
+    this.prompts = candidates
+      .map((place) => prompts[place]!)
+      .sort((a, b) => a.length - b.length)
+      .slice(0, SHOWN_PROMPTS);
     for (const { x } of samples) for (const id of x.input_ids) this.greatestId = Math.max(this.greatestId, id);
     this.#digest = samples
       .reduce((hash, { x, y }) => hash.update(x.input_ids).update(y), createHash('sha256'))

@@ -2,7 +2,7 @@ import { Events, getRank, type Pretrained, type Trainer } from '@x/train';
 import { answer, baseOf } from './answer.ts';
 import type { ChatFile } from './data.ts';
 
-const NEW_TOKENS = 48;
+const NEW_TOKENS = 32;
 const MOST_TIMES = 10;
 
 /** Logs the model's answers to a few prompts: before the training, and after up to ten of its epochs. */
