@@ -241,6 +241,25 @@ importers:
         specifier: workspace:^
         version: link:../platform
 
+  packages/executor-xla:
+    dependencies:
+      '@x/graph':
+        specifier: workspace:^
+        version: link:../graph
+      koffi:
+        specifier: ^3.3.6
+        version: 3.3.6
+      pbf:
+        specifier: ^5.2.1
+        version: 5.2.1
+    devDependencies:
+      '@x/options':
+        specifier: workspace:^
+        version: link:../options
+      '@x/platform':
+        specifier: workspace:^
+        version: link:../platform
+
   packages/graph: {}
 
   packages/handlers:
@@ -516,6 +535,9 @@ importers:
       '@x/executor-tensorflow':
         specifier: workspace:^
         version: link:../executor-tensorflow
+      '@x/executor-xla':
+        specifier: workspace:^
+        version: link:../executor-xla
       '@x/graph':
         specifier: workspace:^
         version: link:../graph

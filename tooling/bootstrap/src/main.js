@@ -28,6 +28,10 @@ const commands = {
     returnToUsersFolder();
     return handOver(pinnedNode, [join(root, 'tooling/benchmark/src/gpu/pack.ts'), ...args], toolEnv);
   },
+  'xla:cpu'(args) {
+    returnToUsersFolder();
+    return handOver(pinnedNode, [join(root, 'tooling/pjrt-stand-in/src/main.ts'), ...args], process.env);
+  },
   setup(args) {
     returnToUsersFolder();
     return handOver(usersNode, [join(root, 'packages/tfjs-backend/bin/x-train-setup.js'), ...args], process.env);
@@ -47,7 +51,7 @@ try {
   const [name = '', ...args] = process.argv.slice(2);
   const command = commands[name];
   if (!command) throw new Error(`The commands are ${Object.keys(commands).join(', ')}.`);
-  await setUpWorkspace({ needsTypes: !['start', 'playground', 'bench', 'bench:gpu'].includes(name) });
+  await setUpWorkspace({ needsTypes: !['start', 'playground', 'bench', 'bench:gpu', 'xla:cpu'].includes(name) });
   await command(args);
 } catch (error) {
   say(/** @type {Error} */ (error).message);

@@ -5,6 +5,10 @@ const MAX_DEFAULT_THREADS = 4;
 
 export const startTensorFlow = needsNode('Native TensorFlow', 'Choose another executor.');
 
+export const hasXla = async (): Promise<boolean> => false;
+
+export const openXla = needsNode('XLA', 'Choose another executor.');
+
 export const onnxFolders = async (): Promise<string[]> => [];
 
 export const environmentVariable = (): undefined => undefined;

@@ -1,14 +1,20 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { getLocalWorldSize } from '@x/distributed';
+import type { XlaExecutor } from '@x/executor-xla';
 import { cpuQuota } from './cpu-quota.ts';
-import type { Choice, Wish } from './placement.ts';
+import type { Choice, Precision, Wish } from './placement.ts';
 
 /** More threads than these spend their time waiting for each other. */
 const MAX_DEFAULT_THREADS = 64;
 
 export const startTensorFlow = async (wish: Wish): Promise<Choice> =>
   (await import('./start-tensorflow.ts')).start(wish, ownCores());
+
+export const hasXla = async (): Promise<boolean> => (await import('./open-xla.ts')).findXla() !== undefined;
+
+export const openXla = async (precision: Precision): Promise<XlaExecutor> =>
+  (await import('./open-xla.ts')).openXla(precision);
 
 /** The folder of the set-up home that holds onnxruntime-node. */
 export async function onnxFolders(): Promise<string[]> {

@@ -1,12 +1,15 @@
 export const DEVICES = ['auto', 'gpu', 'cpu', 'js'] as const;
-export const EXECUTORS = ['auto', 'cpu', 'tensorflow', 'onnx'] as const;
+export const EXECUTORS = ['auto', 'cpu', 'xla', 'tensorflow', 'onnx'] as const;
+export const PRECISIONS = ['float32', 'bfloat16'] as const;
 
 export type ExecutorName = Exclude<(typeof EXECUTORS)[number], 'auto'>;
+export type Precision = (typeof PRECISIONS)[number];
 
 /** What a caller of `useRuntime` asked of an executor. */
 export interface Wish {
   device: 'auto' | 'gpu' | 'cpu';
   threads: number | undefined;
+  precision: Precision;
 }
 
 /** Where things run. */
@@ -19,7 +22,9 @@ export interface Placement {
   backend: 'tensorflow' | 'cpu';
   device: 'gpu' | 'cpu' | 'js';
   threads: number;
-  /** The version of what computes: our kernels, libtensorflow, ONNX Runtime, or tfjs on the device `js`. */
+  /** The type of the factors of matrix products and convolutions, in compiled steps. */
+  precision: Precision;
+  /** The version of what computes: our kernels, XLA's plug-in and GPU, libtensorflow, ONNX Runtime, or tfjs on the device `js`. */
   version: string;
   /** With the executor `cpu`, the instruction set of the kernels. */
   kernels?: string;
@@ -27,7 +32,7 @@ export interface Placement {
 
 /** An executor that has been started. */
 export interface Choice {
-  placement: Placement;
+  placement: Omit<Placement, 'precision'>;
   /** One line that says what was chosen. */
   line: string;
   /** Whether that must be said even to a caller who named the device. */

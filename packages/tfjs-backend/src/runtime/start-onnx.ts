@@ -1,6 +1,7 @@
 import { findGpu, ONNX_VERSION, startOnnx as startProvider, type OnnxExecutor } from '@x/executor-onnx';
 import { IS_NODE } from '@x/platform';
 import { environmentVariable, onnxFolders, ownCores } from '#platform/runtime/host';
+import { checkGpu } from './check-gpu.ts';
 import { withThreads, type Choice, type Wish } from './placement.ts';
 import { useKernels } from './start-cpu.ts';
 
@@ -10,14 +11,15 @@ const MAX_DEFAULT_THREADS = 8;
 /** A provider is started once for each number of threads. */
 const started = new Map<string, OnnxExecutor<boolean>>();
 let lastAsked: number | undefined;
+let gpuCheck: Promise<void> | undefined;
 
-async function useProvider(provider: 'cpu' | 'webgpu', threads: number, asked: number | undefined): Promise<void> {
+async function openProvider(provider: 'cpu' | 'webgpu', threads: number): Promise<OnnxExecutor<boolean>> {
   const key = `${provider} ${threads}`;
   const staysOnGpu = environmentVariable('X_TRAIN_ONNX') === 'gpu-only';
   const executor =
     started.get(key) ?? (await startProvider({ provider, threads, folders: await onnxFolders(), staysOnGpu }));
   started.set(key, executor);
-  await useKernels(asked, executor);
+  return executor;
 }
 
 /** In a page, ONNX Runtime serves only for WebGPU. */
@@ -26,7 +28,7 @@ export async function startOnnx({ device, threads: asked = lastAsked }: Wish): P
   lastAsked = asked;
   if (device === 'cpu' || (device === 'auto' && IS_NODE)) {
     const threads = asked ?? Math.min(ownCores(), MAX_DEFAULT_THREADS);
-    await useProvider('cpu', threads, asked);
+    await useKernels(asked, await openProvider('cpu', threads));
     return {
       placement: { ...shared, provider: 'cpu', device: 'cpu', threads },
       line: `Using ONNX Runtime ${ONNX_VERSION} on the CPU, ${withThreads(threads)}.`,
@@ -35,9 +37,11 @@ export async function startOnnx({ device, threads: asked = lastAsked }: Wish): P
 
   const gpu = await findGpu().catch(() => undefined);
   // A Windows without Vulkan still has its software adapter, so this is tried even if none was found.
-  await useProvider('webgpu', 1, asked).catch((cause: Error) => {
+  const executor = await openProvider('webgpu', 1).catch((cause: Error) => {
     throw new Error(`No GPU can be used. ${gpu ? cause.message : 'WebGPU finds no adapter.'}`, { cause });
   });
+  await (gpuCheck ??= checkGpu(executor, gpu?.name ?? 'WebGPU'));
+  await useKernels(asked, executor);
   const isSoftware = gpu?.isSoftware !== false;
   return {
     placement: { ...shared, provider: 'webgpu', device: 'gpu', threads: 1 },

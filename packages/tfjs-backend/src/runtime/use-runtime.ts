@@ -5,14 +5,16 @@ import { environmentVariable } from '#platform/runtime/host';
 import { setSeed } from '../random/stream.ts';
 import { chooseExecutor } from './choose-executor.ts';
 import { patchTfjs } from './patch-tfjs.ts';
-import { DEVICES, EXECUTORS, type Placement } from './placement.ts';
+import { DEVICES, EXECUTORS, PRECISIONS, type Placement } from './placement.ts';
 
 /** The options of `useRuntime`. */
 export interface RuntimeOptions {
   /** `cpu` and `gpu` run compiled, and `js` is plain JavaScript. The default, `auto`, is the CPU, and says so in one line. */
   device?: (typeof DEVICES)[number];
-  /** What runs compiled steps. Default: the variable `X_TRAIN_EXECUTOR`, else `auto`, which on the CPU is `cpu`, our own kernels. */
+  /** What runs compiled steps. Default: the variable `X_TRAIN_EXECUTOR`, else `auto`, which is `cpu`, or on a GPU `xla` if it is installed and else `onnx`. */
   executor?: (typeof EXECUTORS)[number];
+  /** `bfloat16` rounds the factors of matrix products and convolutions in compiled steps, for speed. Default `float32`. */
+  precision?: (typeof PRECISIONS)[number];
   /** Fixes initial weights, dropout and all other random ops. Default 0. */
   seed?: number;
   /** How many threads compute one op. The default follows from this rank's share of the cores. */
@@ -32,8 +34,14 @@ let current: Runtime | undefined;
 
 /** Starts TensorFlow.js. Call it before you build a model. Calling it again switches executor or starts a new seed. */
 export async function useRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
-  checkOptionNames('useRuntime', options, ['device', 'executor', 'seed', 'threads', 'log']);
-  const { device = 'auto', seed = 0, threads, log = (message) => console.error(message) } = options;
+  checkOptionNames('useRuntime', options, ['device', 'executor', 'precision', 'seed', 'threads', 'log']);
+  const {
+    device = 'auto',
+    precision = 'float32',
+    seed = 0,
+    threads,
+    log = (message) => console.error(message),
+  } = options;
   const executor = options.executor ?? ((environmentVariable('X_TRAIN_EXECUTOR') ?? 'auto') as 'auto');
   if (!DEVICES.includes(device)) throw new RangeError(`device must be one of ${DEVICES.join(', ')}, not ${device}.`);
   if (!EXECUTORS.includes(executor)) {
@@ -42,16 +50,18 @@ export async function useRuntime(options: RuntimeOptions = {}): Promise<Runtime>
   }
   if (device === 'js' && (options.executor ?? 'auto') !== 'auto')
     throw new RangeError(`The device 'js' has no executor, so executor cannot be '${executor}'.`);
+  if (!PRECISIONS.includes(precision))
+    throw new RangeError(`precision must be one of ${PRECISIONS.join(', ')}, not ${precision}.`);
   if (!Number.isSafeInteger(seed)) throw new RangeError(`seed must be an integer, not ${seed}.`);
   if (threads !== undefined && !(Number.isInteger(threads) && threads > 0)) {
     throw new RangeError(`threads must be a positive integer, not ${threads}.`);
   }
   const { rank } = connect();
   const tf = patchTfjs();
-  const { placement, line, isSurprising } = await chooseExecutor(executor, device, threads);
+  const { placement, line, isSurprising } = await chooseExecutor(executor, device, { threads, precision });
   setSeed(seed);
   if ((device === 'auto' || isSurprising) && rank === 0) log(line);
-  return (current = { tf, seed, ...placement });
+  return (current = { tf, seed, precision, ...placement });
 }
 
 /** The runtime that `useRuntime` last started. */

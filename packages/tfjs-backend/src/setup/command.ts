@@ -12,10 +12,12 @@ import {
   type InstallOptions,
 } from '@x/executor-tensorflow/internal';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { installCuda, reportXla } from './cuda.ts';
 import { installOnnx, onnxProblem, reportOnnx } from './onnx.ts';
 
 interface Flags extends InstallOptions {
   check?: boolean;
+  cuda?: boolean;
   ifMissing?: boolean;
 }
 
@@ -30,6 +32,14 @@ async function main(args: readonly string[]): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.once(signal, () => process.exit(128 + constants.signals[signal]));
   }
+  if (flags.cuda) {
+    // The machine that installs may have no GPU, so only --check asks for one.
+    if (!flags.check && !(await attempt(installCuda))) process.exit(1);
+    const { isReady, rows } = await reportXla();
+    printRows(rows);
+    process.exitCode = isReady || !flags.check ? 0 : 1;
+    return;
+  }
   let isInstalled = true;
   if (!flags.check) {
     await attempt(installOnnx);
@@ -38,11 +48,14 @@ async function main(args: readonly string[]): Promise<void> {
   }
 
   const [tensorflow, onnx] = [await report(), await reportOnnx()];
-  const rows = Object.entries({ ...onnx.rows, ...tensorflow.rows });
-  const width = Math.max(...rows.map(([name]) => name.length));
-  for (const [name, value] of rows) console.log(`${name.padEnd(width)}  ${value}`);
+  printRows({ ...onnx.rows, ...tensorflow.rows });
   const needsTensorFlow = flags.check || flags.libtensorflow !== undefined;
   process.exitCode = (isInstalled && tensorflow.isReady) || (onnx.isReady && !needsTensorFlow) ? 0 : 1;
+}
+
+function printRows(rows: Record<string, string>): void {
+  const width = Math.max(...Object.keys(rows).map((name) => name.length));
+  for (const [name, value] of Object.entries(rows)) console.log(`${name.padEnd(width)}  ${value}`);
 }
 
 async function attempt(action: () => Promise<void>): Promise<boolean> {
@@ -64,9 +77,20 @@ function parseFlags(args: readonly string[]): Flags {
         "you name, else conda-forge's if micromamba is on PATH, else by the stock installer. " +
         'Then it reports what is installed and what is missing.',
     )
+    .addOption(
+      new Option('--cuda', "set up the executor 'xla' instead, for NVIDIA GPUs: pip fetches its plug-in").conflicts([
+        ...changes,
+        'ifMissing',
+      ]),
+    )
     .option('--libtensorflow <dir>', "the folder that holds libtensorflow's lib and include", toFolder)
     .option('--force', 'choose and compile again, even if the present installation works')
-    .addOption(new Option('--check', 'only report; the exit code is 1 unless TensorFlow is ready').conflicts(changes))
+    .addOption(
+      new Option(
+        '--check',
+        'only report; the exit code is 1 unless TensorFlow, or with --cuda XLA, is ready',
+      ).conflicts(changes),
+    )
     .addOption(new Option('--if-missing', 'return at once, silently, if set-up has run').conflicts(changes))
     .showSuggestionAfterError(false)
     .parse(args, { from: 'user' })

@@ -37,19 +37,21 @@ export function withExtras(
 export function createCheckpoint(state: Parts, options: AnyTrainerOptions): Checkpoint | undefined {
   if (!options.checkpoint) return undefined;
   const { resume: _resume, omitFrozen: _omitFrozen, environment, ...settings } = options.checkpoint;
-  const { device, threads, version, seed, executor, provider, kernels } = getRuntime();
+  const { device, threads, version, seed, executor, provider, kernels, precision } = getRuntime();
   const library =
     executor === 'cpu'
       ? { kernels: `${version} (${kernels})` }
       : executor === 'onnx'
         ? { onnxruntime: `${version} (${provider})` }
         : { [executor ?? 'tensorflow']: version };
+  // Checkpoints that name no precision are in float32.
+  const rounding = precision !== 'float32' && { precision };
   const compile = options.compile !== false;
   return new Checkpoint({
     background: true,
     ...settings,
     state,
     scoreEvent: scoreEventOf(settings.monitor),
-    environment: { device, threads, ...library, seed, compile, worldSize: getWorldSize(), ...environment },
+    environment: { device, threads, ...library, ...rounding, seed, compile, worldSize: getWorldSize(), ...environment },
   });
 }
