@@ -1,6 +1,6 @@
 export { compile, type Compiled } from './compile/compile.ts';
 export type { CompileOptions, CompilerState } from './compile/step-compiler.ts';
-export { readBack } from './compile/running/residence.ts';
+export { readBack } from './compile/running/buffers.ts';
 export { toArrays, toTensors, type ArraysOf, type TensorsOf } from './data/convert.ts';
 export { fromDataset } from './data/from-dataset.ts';
 export { tensorScope } from './data/tensor-scope.ts';

@@ -1,6 +1,6 @@
 // For the other packages of @x/train. Nothing here is kept from one release to the next.
 export { recordGraph, type RecordedGraph } from './compile/record-graph.ts';
-export { skippable } from './compile/skipping/shortcut.ts';
+export { skippable } from './compile/skipping/region.ts';
 export { attach } from './models/attachments.ts';
 export { trainableFlags } from './models/trainable-flags.ts';
 export { attend, type AttendOptions } from './layers/attend.ts';

@@ -2,7 +2,7 @@ import type { Hooks } from '@x/tfjs-patches/internal';
 import { currentScope } from '../random/stream.ts';
 import { registerGraphKernel } from './kernels/register.ts';
 import { recording, unrecorded } from './recording/recording.ts';
-import { evict, freeCopy, noteNewer, pull } from './running/residence.ts';
+import { evict, freeCopy, noteNewer, pull } from './running/buffers.ts';
 import { backward } from './skipping/skip-backward.ts';
 import { applyLayer } from './skipping/skip-layer.ts';
 
@@ -27,7 +27,7 @@ export const compilerHooks: Omit<Hooks, 'drawKey' | 'onLooseTensor'> = {
 
   readVariable(variable) {
     const call = variable.dtype === 'string' ? undefined : recording();
-    if (call) return call.held(variable).data;
+    if (call) return call.binding(variable).data;
     pull(variable);
     return undefined;
   },

@@ -13,14 +13,14 @@ export interface Origin<Logits = tf.Tensor> {
 }
 
 /** The logits are laid out like their probabilities only when they are asked for. */
-interface Trace extends Origin<() => tf.Tensor> {
+interface Lineage extends Origin<() => tf.Tensor> {
   held: Held[];
 }
 
 /** Logits that are kept from being freed, and the tensors that stem from them. */
 interface Held {
   tensor: tf.Tensor;
-  heirs: tf.Tensor[];
+  derived: tf.Tensor[];
 }
 
 const ACTIVATIONS: Record<string, Activation | undefined> = {
@@ -36,12 +36,12 @@ const REARRANGING = new Set<string>([
   ...[tf.Concat, tf.Pack, tf.SplitV, tf.Unpack, tf.ClipByValue],
 ]);
 
-let current: { traces: WeakMap<tf.Tensor, Trace>; held: Set<Held> } | undefined;
+let current: { lineages: WeakMap<tf.Tensor, Lineage>; held: Set<Held> } | undefined;
 
 /** Runs a model and its loss so that `originOf` knows the logits behind probabilities. */
 export function keepingLogits<Result>(run: () => Result): Result {
   if (current) return run();
-  const { held } = (current = { traces: new WeakMap(), held: new Set<Held>() });
+  const { held } = (current = { lineages: new WeakMap(), held: new Set<Held>() });
   try {
     return watchingKernels(follow, run);
   } finally {
@@ -51,23 +51,23 @@ export function keepingLogits<Result>(run: () => Result): Result {
 }
 
 export function originOf(probabilities: tf.Tensor): Origin | undefined {
-  const trace = current?.traces.get(probabilities);
-  return trace && { activation: trace.activation, logits: trace.logits?.() };
+  const lineage = current?.lineages.get(probabilities);
+  return lineage && { activation: lineage.activation, logits: lineage.logits?.() };
 }
 
 export function noteOrigin(probabilities: tf.Tensor, { activation, logits }: Origin): void {
   if (!current) return;
   const held = logits && hold(logits, probabilities);
-  current.traces.set(probabilities, { activation, logits: held && (() => held.tensor), held: held ? [held] : [] });
+  current.lineages.set(probabilities, { activation, logits: held && (() => held.tensor), held: held ? [held] : [] });
 }
 
-function hold(tensor: tf.Tensor, heir: tf.Tensor): Held {
+function hold(tensor: tf.Tensor, probabilities: tf.Tensor): Held {
   // Only here does holding take memory: a recording has no values, and a tape keeps them anyway.
   if (!recording() && !engine().isTapeOn()) {
     for (const held of current!.held)
-      if (held.heirs.every(({ isDisposed }) => isDisposed) && current!.held.delete(held)) held.tensor.dispose();
+      if (held.derived.every(({ isDisposed }) => isDisposed) && current!.held.delete(held)) held.tensor.dispose();
   }
-  const held = { tensor: retain(tensor), heirs: [heir] };
+  const held = { tensor: retain(tensor), derived: [probabilities] };
   current!.held.add(held);
   return held;
 }
@@ -81,27 +81,27 @@ const follow: KernelListener = (kernel, inputs, attrs, outputs) => {
 };
 
 const followRearranging: KernelListener = (kernel, inputs, attrs, outputs) => {
-  const sources: [name: string, trace: Trace][] = [];
+  const sources: [name: string, lineage: Lineage][] = [];
   for (const name in inputs) {
-    const trace = current!.traces.get(inputs[name]!);
-    if (trace) sources.push([name, trace]);
+    const lineage = current!.lineages.get(inputs[name]!);
+    if (lineage) sources.push([name, lineage]);
     else if (name !== 'indices') return;
   }
   const [name, { activation }] = sources[0]!;
-  const isRecoverable = sources.every(([, trace]) => trace.logits && trace.activation === activation);
+  const isRecoverable = sources.every(([, lineage]) => lineage.logits && lineage.activation === activation);
   outputs.forEach((output, index) => {
     const isWhole = activation === 'sigmoid' || keepsLastAxis(kernel, attrs, inputs[name]!, output);
     if (!isRecoverable || !isWhole || kernel === tf.ClipByValue)
       return noteOrigin(output, { activation, logits: undefined });
     const indices = inputs.indices && hold(inputs.indices, output);
-    const held = [...new Set(sources.flatMap(([, trace]) => trace.held)), ...(indices ? [indices] : [])];
-    for (const { heirs } of held) heirs.push(output);
+    const held = [...new Set(sources.flatMap(([, lineage]) => lineage.held)), ...(indices ? [indices] : [])];
+    for (const { derived } of held) derived.push(output);
     const logits = (): tf.Tensor => {
       const given = Object.assign(Array.isArray(inputs) ? [] : {}, indices && { indices: indices.tensor });
-      Object.assign(given, Object.fromEntries(sources.map(([input, trace]) => [input, trace.logits!()])));
+      Object.assign(given, Object.fromEntries(sources.map(([input, lineage]) => [input, lineage.logits!()])));
       return [tf.engine().runKernel(kernel, given as tf.NamedTensorMap, attrs)].flat()[index]!;
     };
-    current!.traces.set(output, { activation, logits, held });
+    current!.lineages.set(output, { activation, logits, held });
   });
 };
 

@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { allocate, type Graph, type Type } from '@x/graph';
 import { Recording } from './recording/recording.ts';
-import { Mark, Source, type Traced } from './recording/trail.ts';
-import { WayWriter, withSources } from './running/way-writer.ts';
+import { TraceNode, PseudoOp, type Traced } from './recording/trace.ts';
+import { Lowering, withDependencies } from './running/lowering.ts';
 
 /** A function as a graph that can leave the process. The numbers that it took from JavaScript are constants. */
 export interface RecordedGraph {
@@ -14,14 +14,14 @@ export interface RecordedGraph {
 /** The arguments have no values, so nothing that depends on them can be computed. */
 class DryRecording extends Recording {
   override compute(values: readonly Traced[]): tf.Tensor[] {
-    if (this.obstacle) throw new Error(`It cannot be a graph: ${this.obstacle}.`);
+    if (this.fallbackReason) throw new Error(`It cannot be a graph: ${this.fallbackReason}.`);
     return super.compute(values);
   }
 }
 
 /** Records what `run` does with tensors of these types, and computes none of it. It must not assign to a variable. */
 export function recordGraph(types: readonly Type[], run: (inputs: tf.Tensor[]) => tf.Tensor[]): RecordedGraph {
-  const call = new DryRecording(new Mark());
+  const call = new DryRecording(new TraceNode());
   try {
     const inputs = types.map((type) => call.feed(type, allocate({ ...type, shape: [0] }), true));
     let outputs: Traced[] = [];
@@ -30,7 +30,7 @@ export function recordGraph(types: readonly Type[], run: (inputs: tf.Tensor[]) =
         outputs = run(inputs.map((input) => call.tensor(input))).map((output) => call.traced(output));
       }),
     );
-    if (call.obstacle) throw new Error(`It cannot be a graph: ${call.obstacle}.`);
+    if (call.fallbackReason) throw new Error(`It cannot be a graph: ${call.fallbackReason}.`);
     return graphOf(call, outputs);
   } finally {
     for (const undo of call.undo) undo();
@@ -39,24 +39,24 @@ export function recordGraph(types: readonly Type[], run: (inputs: tf.Tensor[]) =
 }
 
 function graphOf(call: Recording, results: Traced[]): RecordedGraph {
-  const marks = call.mark.way();
-  if (marks.some(({ op }) => op === Source.assign))
+  const nodes = call.node.trace();
+  if (nodes.some(({ op }) => op === PseudoOp.assign))
     throw new Error('It changes a variable, as a stateful layer does, and a graph of its own keeps no state.');
-  const needed = withSources(results.map(({ mark }) => mark));
-  const b = new WayWriter();
+  const needed = withDependencies(results.map(({ node }) => node));
+  const b = new Lowering();
   const state: tf.Tensor[] = [];
   let [feeds, captures] = [0, 0];
-  for (const mark of marks) {
-    const elements = mark.op === Source.feed && call.feeds[feeds++];
-    const captured = mark.op === Source.captured && call.captured[captures++];
-    const type = mark.outputs[0]!;
-    if (elements && mark.varies) b.define(mark, [b.input(type)]);
-    else if (!needed.has(mark)) continue;
-    else if (elements) b.define(mark, [b.constant(Array.from(elements), type.shape, type.dtype)]);
-    else if (captured || mark.op === Source.variable) {
-      state.push(captured ? tf.clone(captured) : (mark.attrs.variable as tf.Variable));
-      b.define(mark, [b.state(type)]);
-    } else b.write(mark);
+  for (const node of nodes) {
+    const elements = node.op === PseudoOp.feed && call.feeds[feeds++];
+    const captured = node.op === PseudoOp.captured && call.captured[captures++];
+    const type = node.outputs[0]!;
+    if (elements && node.isDynamic) b.define(node, [b.input(type)]);
+    else if (!needed.has(node)) continue;
+    else if (elements) b.define(node, [b.constant(Array.from(elements), type.shape, type.dtype)]);
+    else if (captured || node.op === PseudoOp.variable) {
+      state.push(captured ? tf.clone(captured) : (node.attrs.variable as tf.Variable));
+      b.define(node, [b.state(type)]);
+    } else b.write(node);
   }
   return { graph: b.finish(b.valuesOf(results)), state };
 }

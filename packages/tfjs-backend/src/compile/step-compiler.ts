@@ -3,11 +3,11 @@ import { printGraph, type Elements, type Graph } from '@x/graph';
 import { maskOf } from '@x/tfjs-patches';
 import { setMask } from '@x/tfjs-patches/internal';
 import { asInputs } from './recording/arguments.ts';
-import { Recording, recording, type Supply } from './recording/recording.ts';
-import { Mark } from './recording/trail.ts';
+import { Recording, recording, type FeedSource } from './recording/recording.ts';
+import { TraceNode } from './recording/trace.ts';
 import { finishAfterFailure, finishEagerly, finishWithGraph } from './running/finish.ts';
-import { Plan } from './running/plan.ts';
-import { storedVariable, type AnyExecutor } from './running/residence.ts';
+import { Executable } from './running/executable.ts';
+import { storedVariable, type AnyExecutor } from './running/buffers.ts';
 import { canWait, withoutWaiting } from './running/waiting.ts';
 import { joinTensors, splitTensors } from './tensor-tree.ts';
 
@@ -58,12 +58,12 @@ export class StepCompiler {
   readonly #step: Step;
   readonly #findExecutor: () => StepExecutor | undefined;
   readonly #options: Required<CompileOptions>;
-  readonly #root = new Mark();
+  readonly #root = new TraceNode();
   /** By the end of their way. The one that ran last comes last. */
-  readonly #plans = new Map<Mark, Plan>();
+  readonly #executables = new Map<TraceNode, Executable>();
   #executor: StepExecutor | undefined;
-  #last: Plan | undefined;
-  #obstacle: string | undefined;
+  #last: Executable | undefined;
+  #lastingFallback: string | undefined;
   #ranGraph = false;
   #evictionsInARow = 0;
 
@@ -86,7 +86,7 @@ export class StepCompiler {
 
   call(args: unknown[]): unknown {
     // Inside another compiled step or a gradient, the ops belong to the outer one.
-    if (this.#obstacle || recording() || tf.engine().isTapeOn()) return runEagerly(this.#step, args);
+    if (this.#lastingFallback || recording() || tf.engine().isTapeOn()) return runEagerly(this.#step, args);
     const executor = this.#findExecutor();
     if (!executor) {
       this.fallbackReason = "the device 'js' runs no graphs";
@@ -101,9 +101,9 @@ export class StepCompiler {
     let result: unknown;
     try {
       result = call.record(() => asInputs(call, args, () => runEagerly(this.#step, args)));
-      if (!call.obstacle) finishWithGraph(call, (end) => this.#planOf(end));
+      if (!call.fallbackReason) finishWithGraph(call, (end) => this.#executableOf(end));
       else {
-        this.#giveUp(call.obstacle);
+        this.#fallBackForGood(call.fallbackReason);
         finishEagerly(call);
       }
       return result;
@@ -113,68 +113,68 @@ export class StepCompiler {
       throw error;
     } finally {
       call.close();
-      if (!this.#plans.has(call.mark)) call.mark.cut();
+      if (!this.#executables.has(call.node)) call.node.prune();
     }
   }
 
   stateDict(): CompilerState {
-    return { obstacle: this.#obstacle ?? null };
+    return { obstacle: this.#lastingFallback ?? null };
   }
 
   loadStateDict({ obstacle }: CompilerState): void {
-    this.#obstacle = undefined;
-    if (obstacle) this.#giveUp(obstacle);
+    this.#lastingFallback = undefined;
+    if (obstacle) this.#fallBackForGood(obstacle);
   }
 
   dispose(): void {
-    for (const end of this.#plans.keys()) this.#drop(end);
+    for (const end of this.#executables.keys()) this.#drop(end);
     this.#last = undefined;
   }
 
-  readonly #rerun = (end: Mark, supplies: readonly Supply[]): Elements[] | undefined => {
-    if (recording() || tf.engine().isTapeOn() || !this.#plans.has(end)) return undefined;
+  readonly #rerun = (end: TraceNode, feedSources: readonly FeedSource[]): Elements[] | undefined => {
+    if (recording() || tf.engine().isTapeOn() || !this.#executables.has(end)) return undefined;
     if (asyncExecutors.has(tf.getBackend()) || executors.get(tf.getBackend()) !== this.#executor) return undefined;
     const call = new Recording(this.#root);
     try {
-      call.record(() => call.supply(supplies));
-      return this.#planOf(end).run(call.feeds, []) as Elements[];
+      call.record(() => call.feedFrom(feedSources));
+      return this.#executableOf(end).run(call.feeds, []) as Elements[];
     } catch (error) {
       finishAfterFailure(call);
       throw error;
     }
   };
 
-  #planOf(end: Mark): Plan {
-    const known = this.#plans.get(end);
-    const plan = (this.#last = known ?? new Plan(end, this.#executor!));
-    this.#plans.delete(end);
-    this.#plans.set(end, plan);
+  #executableOf(end: TraceNode): Executable {
+    const known = this.#executables.get(end);
+    const executable = (this.#last = known ?? new Executable(end, this.#executor!));
+    this.#executables.delete(end);
+    this.#executables.set(end, executable);
     this.#ranGraph = true;
     if (known && this.#evictionsInARow < NEW_GRAPHS_BEFORE_WARNING) this.#evictionsInARow = 0;
-    if (this.#plans.size <= this.#options.maxGraphs) return plan;
-    this.#drop(this.#plans.keys().next().value!);
+    if (this.#executables.size <= this.#options.maxGraphs) return executable;
+    this.#drop(this.#executables.keys().next().value!);
     if (++this.#evictionsInARow === NEW_GRAPHS_BEFORE_WARNING) {
       this.#options.warn(
         `${this.#name} needs a new graph on every call, which is slow: its shapes, or the places of its slices, keep changing. ` +
           'Pad batches to a few sizes, pick changing places with tf.gather, or raise maxGraphs.',
       );
     }
-    return plan;
+    return executable;
   }
 
-  #drop(end: Mark): void {
-    this.#plans.get(end)!.dispose();
-    this.#plans.delete(end);
-    end.cut();
+  #drop(end: TraceNode): void {
+    this.#executables.get(end)!.dispose();
+    this.#executables.delete(end);
+    end.prune();
   }
 
   get #name(): string {
     return this.#step.name ? `The step ${this.#step.name}` : 'The step';
   }
 
-  #giveUp(obstacle: string): void {
-    this.#fallBack(obstacle);
-    this.#obstacle = obstacle;
+  #fallBackForGood(reason: string): void {
+    this.#fallBack(reason);
+    this.#lastingFallback = reason;
     this.dispose();
   }
 

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { applyToCollection, isNdArray, type BigIntArray, type NdArray, type TypedArray } from '@x/collections';
 import { recording } from '../compile/recording/recording.ts';
-import { newerElements } from '../compile/running/residence.ts';
+import { newerElements } from '../compile/running/buffers.ts';
 import { tensorMatcher } from '../compile/tensor-tree.ts';
 import type { NativeBackend } from './native-backend.ts';
 

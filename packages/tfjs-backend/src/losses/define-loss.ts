@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { checkOptionNames } from '@x/options';
 import { originOf, type Activation } from '../compile/logits.ts';
-import { skippable } from '../compile/skipping/shortcut.ts';
+import { skippable } from '../compile/skipping/region.ts';
 import { noteLossCall } from './loss-calls.ts';
 import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss.ts';
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';

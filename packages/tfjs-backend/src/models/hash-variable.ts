@@ -1,6 +1,6 @@
 import type * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
-import { newerElements } from '../compile/running/residence.ts';
+import { newerElements } from '../compile/running/buffers.ts';
 
 const PRIMES = Int32Array.of(0x9e3779b1, 0x85ebca77, 0xc2b2ae3d, 0x27d4eb2f);
 

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { isStockCode, recurrentStates } from '@x/tfjs-patches/internal';
-import { Watch, type Fields } from '../compile/skipping/watch.ts';
+import { Guard, type Fields } from '../compile/skipping/guard.ts';
 import { isFunctionModel, type Weights } from './model.ts';
 import { layersOf, namedVariables } from './named-variables.ts';
 
@@ -14,7 +14,7 @@ export class ModelParts {
   readonly penalties: (() => tf.Scalar | tf.Scalar[])[];
   readonly constrained: { variable: tf.Variable; constraint: Constraint }[];
   readonly #layers: tf.layers.Layer[];
-  readonly #watch: Watch;
+  readonly #guard: Guard;
   readonly #members: Set<tf.Variable>;
 
   constructor(weights: Weights) {
@@ -27,12 +27,12 @@ export class ModelParts {
     this.constrained = [...new Set(layers.flatMap((layer) => layer.weights as unknown as Weight[]))].flatMap(
       ({ val, constraint }) => (constraint ? { variable: val, constraint } : []),
     );
-    this.#watch = new Watch(weights, structureOf);
+    this.#guard = new Guard(weights, structureOf);
   }
 
   /** Whether the model still has these layers and weights. */
   get areCurrent(): boolean {
-    return this.#watch.holds;
+    return this.#guard.holds;
   }
 
   has(variable: tf.Variable): boolean {

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { isNdArray, type NdArray } from '@x/collections';
 import { checkOptionsObject } from '@x/options';
-import { readBack } from '../compile/running/residence.ts';
+import { readBack } from '../compile/running/buffers.ts';
 import { toNdArray, toTensor } from '../data/convert.ts';
 import { attachedTo } from './attachments.ts';
 import { hashVariable } from './hash-variable.ts';

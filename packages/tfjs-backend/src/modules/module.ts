@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { inTrainingMode, isTraining } from '@x/tfjs-patches/internal';
-import { Watch } from '../compile/skipping/watch.ts';
+import { Guard } from '../compile/skipping/guard.ts';
 import { isFunctionModel, isLayer, type Weights } from '../models/model.ts';
 import { layersOf, namedVariables } from '../models/named-variables.ts';
 import { isBuffer } from './weights.ts';
@@ -22,7 +22,7 @@ let isInside = false;
  * arrays, records and Maps, and names each by its path: `blocks.0.attention.weight`. A key that is `''` adds nothing to the path.
  */
 export abstract class Module {
-  #found: { variables: Record<string, Weights>; watch: Watch } | undefined;
+  #found: { variables: Record<string, Weights>; guard: Guard } | undefined;
 
   constructor() {
     const forward = (...inputs: unknown[]): unknown =>
@@ -41,7 +41,7 @@ export abstract class Module {
   /** The weights and buffers by their paths. A tied weight, which several fields hold, has its first path. */
   get variables(): Readonly<Record<string, Weights>> {
     return nested(() => {
-      if (this.#found?.watch.holds) return this.#found.variables;
+      if (this.#found?.guard.holds) return this.#found.variables;
       const paths = new Map<Weights, string>();
       for (const [path, part] of partsOf(this)) {
         const inner = part instanceof Module ? Object.entries(part.variables) : [['', part] as const];
@@ -54,7 +54,7 @@ export abstract class Module {
         Object.keys(known).length === paths.size &&
         [...paths].every(([weights, path]) => known[path] === weights);
       const variables = isKnown ? known : Object.fromEntries([...paths].map(([weights, path]) => [path, weights]));
-      this.#found = { variables, watch: watchParts(this) };
+      this.#found = { variables, guard: watchParts(this) };
       return variables;
     });
   }
@@ -133,11 +133,11 @@ function partsOf(module: Module): [path: string, part: Weights][] {
   return within('', Object.entries(module));
 }
 
-function watchParts(module: Module): Watch {
+function watchParts(module: Module): Guard {
   const mayHoldWeights = (value: unknown): boolean => isWeights(value) || fieldsOf(value).length > 0;
   // An inner module watches its own fields, and gives other `variables` once they have changed.
   const watchedByOthers = new Set<object>();
-  return new Watch(module, (object) => {
+  return new Guard(module, (object) => {
     if (object instanceof Module && object !== module) {
       watchedByOthers.add(object.variables);
       return () => [object.variables];

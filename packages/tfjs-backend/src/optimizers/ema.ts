@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { checkOptionNames } from '@x/options';
-import { skippable } from '../compile/skipping/shortcut.ts';
+import { skippable } from '../compile/skipping/region.ts';
 import { toNdArray } from '../data/convert.ts';
 import { hashVariable } from '../models/hash-variable.ts';
 import type { Weights } from '../models/model.ts';

@@ -3,7 +3,7 @@ import { getCommunicator } from '@x/distributed';
 import { checkOptionNames } from '@x/options';
 import { graphOps } from '@x/tfjs-patches/internal';
 import { countCall, liveNumbers } from '../compile/recording/live.ts';
-import { skippable } from '../compile/skipping/shortcut.ts';
+import { skippable } from '../compile/skipping/region.ts';
 import { partsOf } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
 import { applyConstraints, gradientsOf } from '../models/objective.ts';

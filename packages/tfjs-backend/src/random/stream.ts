@@ -56,6 +56,17 @@ export function withRandomStep<Result>(step: number | readonly number[], body: (
   return drawingFrom(undefined, () => ofScope.run(newStream(...[step].flat()), body));
 }
 
+/** Runs `body` and then takes back its draws, so that the next draws get the same keys again. */
+export function peekingAtDraws<Result>(body: () => Result): Result {
+  const { draws } = currentScope() ?? seeded.outside;
+  const { count } = draws;
+  try {
+    return body();
+  } finally {
+    draws.count = count;
+  }
+}
+
 /** The key of the next draw. `salt` is a layer's or an op's own seed. */
 export function nextKey(salt = 0): DrawKey {
   const { key, draws } = currentScope() ?? seeded.outside;

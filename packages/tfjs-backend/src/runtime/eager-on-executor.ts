@@ -3,7 +3,7 @@ import type { CpuExecutor } from '@x/executor-cpu';
 import { sizeOf, type Elements } from '@x/graph';
 import { GRAPH_OP, isSpeltOut } from '@x/tfjs-patches/internal';
 import { hasTranslation } from '../compile/kernels/register.ts';
-import { isNewerInExecutor } from '../compile/running/residence.ts';
+import { isNewerInExecutor } from '../compile/running/buffers.ts';
 import { StepCompiler } from '../compile/step-compiler.ts';
 import { lending, recycleWhenFreed } from './private-data.ts';
 

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { CpuExecutor, KERNELS_VERSION, type InstructionSet } from '@x/executor-cpu';
 import { environmentVariable, ownCores, ownMemory } from '#platform/runtime/host';
-import { readBack } from '../compile/running/residence.ts';
+import { readBack } from '../compile/running/buffers.ts';
 import { asyncExecutors, executors, type StepExecutor } from '../compile/step-compiler.ts';
 import { runEagerOpsOn } from './eager-on-executor.ts';
 import { withThreads, type Choice, type Wish } from './placement.ts';

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { graphOp } from '@x/tfjs-patches/internal';
-import { skippable } from '../compile/skipping/shortcut.ts';
+import { skippable } from '../compile/skipping/region.ts';
 import type { Gradients } from '../models/objective.ts';
 
 /** Scales all gradients by one factor so that their global L2 norm is at most `limit`, as PyTorch does. */

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
-import { skippable } from '../compile/skipping/shortcut.ts';
+import { skippable } from '../compile/skipping/region.ts';
 import { toNdArray } from '../data/convert.ts';
 import { trainableOf } from '../models/objective.ts';
 import { assignArray } from '../models/variable-state.ts';

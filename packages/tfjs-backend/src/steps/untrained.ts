@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { differentiatedByHand, engine } from '@x/tfjs-patches/internal';
-import { unfold, variablesOn } from '../compile/skipping/shortcut.ts';
+import { unfold, variablesOn } from '../compile/skipping/region-tape.ts';
 
 const MAX_LISTED = 5;
 

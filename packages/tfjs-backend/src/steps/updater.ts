@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from '@x/collections';
 import { getCommunicator } from '@x/distributed';
-import { same } from '../compile/recording/trail.ts';
-import { skippable } from '../compile/skipping/shortcut.ts';
+import { same } from '../compile/recording/trace.ts';
+import { skippable } from '../compile/skipping/region.ts';
 import { toNdArray, batchToTensors, type ArraysOf } from '../data/convert.ts';
 import { asPartOfUpdate } from '../losses/loss-calls.ts';
 import { partsOf, type ModelParts } from '../models/model-parts.ts';

@@ -2,9 +2,10 @@ import * as tf from '@tensorflow/tfjs';
 import { isNdArray, type TypedArray } from '@x/collections';
 import type { Elements } from '@x/graph';
 import { engine, hasStockGradient } from '@x/tfjs-patches/internal';
-import { recording, type Recording, type Supply } from '../compile/recording/recording.ts';
-import { same, type Mark, type Traced } from '../compile/recording/trail.ts';
-import { skippable } from '../compile/skipping/shortcut.ts';
+import { recording, type Recording, type FeedSource } from '../compile/recording/recording.ts';
+import { same, type TraceNode, type Traced } from '../compile/recording/trace.ts';
+import { checking, expectSkip } from '../compile/skipping/check.ts';
+import { skippable } from '../compile/skipping/region.ts';
 import { joinTensors, splitTensors } from '../compile/tensor-tree.ts';
 import { asTensorData, type ArraysOf } from '../data/convert.ts';
 import type { StockForm } from './task.ts';
@@ -13,9 +14,9 @@ import type { StockForm } from './task.ts';
 interface Repeat {
   key: unknown[];
   rerun: NonNullable<Recording['rerun']>;
-  end: Mark;
+  end: TraceNode;
   /** The feeds after the batch's. */
-  supplies: Supply[];
+  feedSources: FeedSource[];
   outputs: Traced[];
   frame: unknown;
 }
@@ -28,7 +29,7 @@ export class WholeStep {
   /** Those that have been on the step's tape. The user may register another gradient for one at any time. */
   readonly #kernels: string[] = [];
   /** The result without its tensors, by the recorded value of the first. */
-  readonly #frames = new WeakMap<object, unknown>();
+  readonly #frames = new WeakMap<TraceNode, unknown>();
   /** By the types and shapes of the batch's arrays. */
   readonly #repeats = new Map<string, Repeat>();
 
@@ -37,24 +38,37 @@ export class WholeStep {
     const call = recording();
     const { tensors, frame } = splitTensors(batch);
     if (!call || !this.#hasStockGradients || tensors.some(({ dtype }) => dtype === 'string')) return body(batch);
-    let hasRun = false;
+    const hit = checking.isOn ? this.#repeatOf(form) : undefined;
+    const compare = hit?.known.end.isCached && expectSkip(call, hit.known.end.parent!, hit.known.feedSources);
+    let recorded: { frame: unknown } | undefined;
     const outputs = skippable(this.#keyOf(form), tensors, (own) => {
       const result = splitTensors(body(joinTensors(frame, own)));
-      this.#frames.set(call.traced(result.tensors[0]!), result.frame);
-      hasRun = true;
+      recorded = result;
       return result.tensors;
     });
     const values = outputs.map((output) => call.traced(output));
-    if (hasRun) call.afterwards.push(() => this.#remember(form, call, values));
-    return joinTensors(this.#frames.get(values[0]!), outputs) as Result;
+    if (recorded) this.#frames.set(call.node, recorded.frame);
+    const resultFrame = this.#frames.get(call.node);
+    if (compare) {
+      const { known, arrays } = hit;
+      compare(
+        { batch: arrays.map((array) => [...array]), result: joinTensors(known.frame, known.outputs as never) },
+        {
+          batch: call.feeds.slice(0, arrays.length).map((array) => [...array]),
+          result: joinTensors(resultFrame, values as never),
+        },
+      );
+    }
+    if (recorded) call.afterwards.push(() => this.#remember(form, call, values, resultFrame));
+    return joinTensors(resultFrame, outputs) as Result;
   }
 
   /** What `run` would give, as numbers and arrays, if it has run on such a batch and nothing has changed since. */
   repeat<Result>(form: StockForm): ArraysOf<Result> | undefined {
-    const arrays = this.#repeats.size > 0 ? arraysOf(form) : undefined;
-    const known = arrays && this.#repeats.get(arrays.types);
-    if (!known || !same(known.key, this.#keyOf(form))) return undefined;
-    const results = known.rerun(known.end, [...arrays.values, ...known.supplies]);
+    const hit = checking.isOn ? undefined : this.#repeatOf(form);
+    if (!hit) return undefined;
+    const { known, arrays } = hit;
+    const results = known.rerun(known.end, [...arrays, ...known.feedSources]);
     if (!results) return undefined;
     const values = known.outputs.map((output) => {
       const data = results[known.end.inputs.indexOf(output)]!;
@@ -65,7 +79,7 @@ export class WholeStep {
 
   /** Call it at the end of the forward pass. */
   noteTape(): void {
-    for (const { kernelName } of recording()?.isInShortcut ? engine().state.activeTape! : []) {
+    for (const { kernelName } of recording()?.isInRegion ? engine().state.activeTape! : []) {
       if (!this.#kernels.includes(kernelName)) this.#kernels.push(kernelName);
     }
   }
@@ -78,12 +92,18 @@ export class WholeStep {
     return [this, key, this.#kernels.map(tf.getGradient)];
   }
 
-  #remember(form: StockForm, call: Recording, outputs: Traced[]): void {
-    const [arrays, { rerun, mark: end }] = [arraysOf(form), call];
-    if (!arrays || !rerun || call.obstacle || call.captures.size > 0 || !this.#hasStockGradients) return;
-    for (const [types, known] of this.#repeats) if (!known.end.isKept) this.#repeats.delete(types);
-    const [supplies, frame] = [call.supplies.slice(arrays.values.length), this.#frames.get(outputs[0]!)];
-    this.#repeats.set(arrays.types, { key: this.#keyOf(form), rerun, end, supplies, outputs, frame });
+  #repeatOf(form: StockForm): { known: Repeat; arrays: Elements[] } | undefined {
+    const arrays = this.#repeats.size > 0 ? arraysOf(form) : undefined;
+    const known = arrays && this.#repeats.get(arrays.types);
+    return known && same(known.key, this.#keyOf(form)) ? { known, arrays: arrays.values } : undefined;
+  }
+
+  #remember(form: StockForm, call: Recording, outputs: Traced[], frame: unknown): void {
+    const [arrays, { rerun, node: end }] = [arraysOf(form), call];
+    if (!arrays || !rerun || call.fallbackReason || call.captures.size > 0 || !this.#hasStockGradients) return;
+    for (const [types, known] of this.#repeats) if (!known.end.isCached) this.#repeats.delete(types);
+    const feedSources = call.feedSources.slice(arrays.values.length);
+    this.#repeats.set(arrays.types, { key: this.#keyOf(form), rerun, end, feedSources, outputs, frame });
   }
 }
 

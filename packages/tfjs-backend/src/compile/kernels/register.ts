@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import type { Elements, Value } from '@x/graph';
 import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches/internal';
 import { GRAPH_BACKEND, graphBackend, isPlaceholder } from '../recording/graph-backend.ts';
-import { Obstacles } from '../recording/obstacles.ts';
+import { FallbackReasons } from '../recording/fallback-reasons.ts';
 import { recording, type Recording } from '../recording/recording.ts';
 import { arithmetic } from './arithmetic.ts';
 import { layout } from './layout.ts';
@@ -77,19 +77,19 @@ function runEagerly(
 ): tf.TensorInfo | tf.TensorInfo[] {
   const real = mapInputs(inputs, (input) => {
     if (input.dtype === 'string') {
-      call.obstacle ??= Obstacles.strings;
+      call.fallbackReason ??= FallbackReasons.strings;
       const { dataId, shape } = input;
       return isPlaceholder(dataId)
         ? call.suspend(() => tf.engine().makeTensor(dataId.elements as never, shape, 'string'))
         : input;
     }
     const value = call.traced(input);
-    if (value.mark.varies) call.obstacle ??= Obstacles.kernel(name);
+    if (value.node.isDynamic) call.fallbackReason ??= FallbackReasons.kernel(name);
     return call.compute([value])[0]!;
   });
   const outputs = call.suspend(() => tf.engine().runKernel(name, real as tf.NamedTensorMap, attrs));
   const feed = ({ dataId, shape, dtype }: tf.Tensor): tf.TensorInfo => {
-    if (dtype === 'string') call.obstacle ??= Obstacles.strings;
+    if (dtype === 'string') call.fallbackReason ??= FallbackReasons.strings;
     return { dataId: graphBackend.write(tf.engine().readSync(dataId) as Elements, shape, dtype), shape, dtype };
   };
   return Array.isArray(outputs) ? outputs.map(feed) : feed(outputs);

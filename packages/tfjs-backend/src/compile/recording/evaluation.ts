@@ -1,11 +1,11 @@
 import * as tf from '@tensorflow/tfjs';
 import { NodeError, type Elements, type OpName, type Type } from '@x/graph';
 import { graphOps } from '@x/tfjs-patches/internal';
-import { Source, type Mark, type Traced } from './trail.ts';
+import { PseudoOp, type TraceNode, type Traced } from './trace.ts';
 
 /** What a call has done so far. */
 export interface Progress {
-  readonly mark: Mark;
+  readonly node: TraceNode;
   readonly feeds: readonly Elements[];
   readonly captured: readonly tf.Tensor[];
 }
@@ -14,9 +14,9 @@ export interface Progress {
 export class Evaluation {
   readonly #progress: Progress;
   readonly #tensors = new Map<Traced, tf.Tensor>();
-  readonly #sources = new Map<Mark, Elements | tf.Tensor>();
+  readonly #sources = new Map<TraceNode, Elements | tf.Tensor>();
   /** The place of each mark on the call's way. */
-  readonly #places = new Map<Mark, number>();
+  readonly #places = new Map<TraceNode, number>();
   readonly #counts = { feeds: 0, captured: 0 };
 
   constructor(progress: Progress) {
@@ -25,13 +25,13 @@ export class Evaluation {
 
   compute(values: readonly Traced[]): tf.Tensor[] {
     this.#catchUp();
-    const missing = (some: readonly Traced[]): Mark[] =>
-      some.filter((value) => !this.#tensors.has(value)).map(({ mark }) => mark);
+    const missing = (some: readonly Traced[]): TraceNode[] =>
+      some.filter((value) => !this.#tensors.has(value)).map(({ node }) => node);
     // A Set's iterator also visits what is added on the way.
-    const marks = new Set(missing(values));
-    for (const { inputs } of marks) for (const mark of missing(inputs)) marks.add(mark);
-    for (const mark of [...marks].sort((a, b) => this.#places.get(a)! - this.#places.get(b)!)) {
-      this.#run(mark).forEach((tensor, index) => this.#tensors.set(mark.outputs[index]!, tf.keep(tensor)));
+    const nodes = new Set(missing(values));
+    for (const { inputs } of nodes) for (const node of missing(inputs)) nodes.add(node);
+    for (const node of [...nodes].sort((a, b) => this.#places.get(a)! - this.#places.get(b)!)) {
+      this.#run(node).forEach((tensor, index) => this.#tensors.set(node.outputs[index]!, tf.keep(tensor)));
     }
     return values.map((value) => this.#tensors.get(value)!);
   }
@@ -41,18 +41,18 @@ export class Evaluation {
   }
 
   #catchUp(): void {
-    const fresh: Mark[] = [];
-    for (let { mark } = this.#progress; mark.parent && !this.#places.has(mark); mark = mark.parent) fresh.push(mark);
-    for (const mark of fresh.reverse()) {
-      this.#places.set(mark, this.#places.size);
-      if (mark.op === Source.feed) this.#sources.set(mark, this.#progress.feeds[this.#counts.feeds++]!);
-      if (mark.op === Source.captured) this.#sources.set(mark, this.#progress.captured[this.#counts.captured++]!);
+    const fresh: TraceNode[] = [];
+    for (let { node } = this.#progress; node.parent && !this.#places.has(node); node = node.parent) fresh.push(node);
+    for (const node of fresh.reverse()) {
+      this.#places.set(node, this.#places.size);
+      if (node.op === PseudoOp.feed) this.#sources.set(node, this.#progress.feeds[this.#counts.feeds++]!);
+      if (node.op === PseudoOp.captured) this.#sources.set(node, this.#progress.captured[this.#counts.captured++]!);
     }
   }
 
-  #run(mark: Mark): tf.Tensor[] {
-    const { op, inputs, attrs, outputs, origin } = mark;
-    const source = op === Source.variable ? (attrs.variable as tf.Variable) : this.#sources.get(mark);
+  #run(node: TraceNode): tf.Tensor[] {
+    const { op, inputs, attrs, outputs, origin } = node;
+    const source = op === PseudoOp.variable ? (attrs.variable as tf.Variable) : this.#sources.get(node);
     if (source instanceof tf.Tensor) return [tf.clone(source)];
     if (source) return [tensorOf(outputs[0]!, source)];
     try {

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Elements, Type } from '@x/graph';
-import type { Traced } from './trail.ts';
+import type { Traced } from './trace.ts';
 
 export const GRAPH_BACKEND = 'graph';
 
@@ -46,7 +46,7 @@ class GraphBackend extends tf.KernelBackend {
 
   override readSync(data: Placeholder): tf.backend_util.BackendValues {
     if (!data.elements) return this.listener.read(data.value!);
-    if (data.value?.mark.varies) this.listener.read(data.value);
+    if (data.value?.node.isDynamic) this.listener.read(data.value);
     return data.elements.slice();
   }
 
@@ -94,7 +94,11 @@ export function onBackend<Result>(backend: Backend, body: () => Result): Result 
 }
 
 /** Hands a placeholder to the real backend, with these elements, so that its tensors become ordinary ones. */
-export function settle(data: Placeholder, backend: tf.KernelBackend, elements: tf.backend_util.BackendValues): void {
+export function materialize(
+  data: Placeholder,
+  backend: tf.KernelBackend,
+  elements: tf.backend_util.BackendValues,
+): void {
   const info = tf.engine().state.tensorInfo.get(data)!;
   backend.move(data, elements, info.shape, info.dtype, data.references);
   if (info.dtype === 'complex64' && 'makeTensorInfo' in backend)

@@ -11,17 +11,17 @@ import {
   type Listener,
   Placeholder,
 } from './graph-backend.ts';
-import { Obstacles } from './obstacles.ts';
-import { Source, type Mark, type Traced } from './trail.ts';
+import { FallbackReasons } from './fallback-reasons.ts';
+import { PseudoOp, type TraceNode, type Traced } from './trace.ts';
 
 /** A captured tensor of up to this size is fed on each call. A larger one is kept in the executor. */
 const MAX_FED_CAPTURE = 4096;
 
 /** The elements of one feed, or a function that gives those of several afresh. */
-export type Supply = Elements | (() => Elements[]);
+export type FeedSource = Elements | (() => Elements[]);
 
 /** A variable's value when the call began, and now. */
-export interface Held {
+export interface Binding {
   first: Traced;
   now: Traced;
   data: Placeholder;
@@ -35,31 +35,31 @@ export const recording = (): Recording | undefined => current;
 /** One call of a step, run on tensors without values. It changes no variable. */
 export class Recording extends Builder implements Listener {
   /** Where the call has got to. */
-  mark: Mark;
+  node: TraceNode;
   /** The elements of the feeds so far, and where they came from. */
   readonly feeds: Elements[] = [];
-  readonly supplies: Supply[] = [];
+  readonly feedSources: FeedSource[] = [];
   /** Each tensor from outside that the call has used, by its data. */
   readonly captures = new Map<object, Traced>();
   /** The large ones among them. */
   readonly captured: tf.Tensor[] = [];
-  readonly variables = new Map<tf.Variable, Held>();
+  readonly variables = new Map<tf.Variable, Binding>();
   readonly alive = new Set<Placeholder>();
   /** What to do if the call fails, and what to do after it in any case. */
   readonly undo: (() => void)[] = [];
   readonly afterwards: (() => void)[] = [];
   /** Why no graph can stand for this call. */
-  obstacle: string | undefined;
+  fallbackReason: string | undefined;
   /** Whether code that may be skipped is running, which skips nothing itself. */
-  isInShortcut = false;
+  isInRegion = false;
   /** Runs the graph that ends at a mark again, with these feeds. Gives nothing if that cannot be done at once. */
-  rerun: ((end: Mark, supplies: readonly Supply[]) => Elements[] | undefined) | undefined;
+  rerun: ((end: TraceNode, feedSources: readonly FeedSource[]) => Elements[] | undefined) | undefined;
   readonly real: Backend = { backendName: tf.engine().backendName, backendInstance: tf.backend() };
   #evaluation: Evaluation | undefined;
 
-  constructor(root: Mark) {
+  constructor(root: TraceNode) {
     super();
-    this.mark = root;
+    this.node = root;
   }
 
   record<Result>(body: () => Result): Result {
@@ -72,8 +72,8 @@ export class Recording extends Builder implements Listener {
   }
 
   apply(op: string, inputs: readonly Value[], attrs: Attrs = {}): Traced[] {
-    this.mark = this.mark.next(op, inputs as Traced[], attrs, this.origin);
-    return this.mark.outputs as Traced[];
+    this.node = this.node.next(op, inputs as Traced[], attrs, this.origin);
+    return this.node.outputs as Traced[];
   }
 
   /** A number of an op's settings that may change from call to call, and so is fed. */
@@ -82,26 +82,26 @@ export class Recording extends Builder implements Listener {
     return this.feed(type, allocate(type).fill(dtype === 'bool' ? Number(Boolean(value)) : value));
   }
 
-  feed({ dtype, shape }: Type, elements: Elements, varies = false): Traced {
+  feed({ dtype, shape }: Type, elements: Elements, isDynamic = false): Traced {
     this.feeds.push(elements);
-    this.supplies.push(elements);
-    return this.apply(Source.feed, [], { dtype, shape, varies })[0]!;
+    this.feedSources.push(elements);
+    return this.apply(PseudoOp.feed, [], { dtype, shape, isDynamic })[0]!;
   }
 
   /** Feeds whose elements are asked for on every call, also where the code around them is skipped. */
-  live({ dtype, shape }: Type, supply: () => Elements[]): tf.Tensor[] {
-    this.supplies.push(supply);
-    return supply().map((elements) => {
+  live({ dtype, shape }: Type, source: () => Elements[]): tf.Tensor[] {
+    this.feedSources.push(source);
+    return source().map((elements) => {
       this.feeds.push(elements);
-      return this.tensor(this.apply(Source.feed, [], { dtype, shape, varies: false })[0]!, elements);
+      return this.tensor(this.apply(PseudoOp.feed, [], { dtype, shape, isDynamic: false })[0]!, elements);
     });
   }
 
   /** Adds the feeds of code that is skipped. */
-  supply(supplies: readonly Supply[]): void {
-    for (const supply of supplies) {
-      if (typeof supply === 'function') this.feeds.push(...supply());
-      else this.feeds.push(supply);
+  feedFrom(feedSources: readonly FeedSource[]): void {
+    for (const source of feedSources) {
+      if (typeof source === 'function') this.feeds.push(...source());
+      else this.feeds.push(source);
     }
   }
 
@@ -127,7 +127,7 @@ export class Recording extends Builder implements Listener {
     if (sizeOf(shape) <= MAX_FED_CAPTURE)
       value = this.feed({ dtype, shape }, (data.backend.readSync(dataId) as Elements).slice());
     else {
-      value = this.apply(Source.captured, [], { dtype, shape })[0]!;
+      value = this.apply(PseudoOp.captured, [], { dtype, shape })[0]!;
       // The step may dispose of it before the graph has run.
       data.backend.incRef(dataId);
       const kept = tf.keep(tf.engine().makeTensorFromTensorInfo({ dataId, dtype, shape }, data.backend));
@@ -137,31 +137,31 @@ export class Recording extends Builder implements Listener {
     return value;
   }
 
-  held(variable: tf.Variable): Held {
-    let held = this.variables.get(variable);
-    if (!held) {
+  binding(variable: tf.Variable): Binding {
+    let binding = this.variables.get(variable);
+    if (!binding) {
       variable.throwIfDisposed();
-      const [first] = this.apply(Source.variable, [], {
+      const [first] = this.apply(PseudoOp.variable, [], {
         dtype: variable.dtype,
         shape: variable.shape,
         variable,
-        varies: true,
+        isDynamic: true,
       });
-      this.variables.set(variable, (held = { first: first!, now: first!, data: new Placeholder(first) }));
+      this.variables.set(variable, (binding = { first: first!, now: first!, data: new Placeholder(first) }));
     }
-    return held;
+    return binding;
   }
 
   assign(variable: tf.Variable, tensor: tf.Tensor): void {
     const now = this.traced(tensor);
-    const { first } = this.held(variable);
-    this.apply(Source.assign, [first, now]);
+    const { first } = this.binding(variable);
+    this.apply(PseudoOp.assign, [first, now]);
     this.variables.set(variable, { first, now, data: new Placeholder(now) });
   }
 
   /** The step wants a value's numbers in JavaScript. */
   read(value: Traced): Elements {
-    if (value.mark.varies) this.obstacle ??= Obstacles.read();
+    if (value.node.isDynamic) this.fallbackReason ??= FallbackReasons.read();
     return this.compute([value])[0]!.dataSync().slice() as Elements;
   }
 

@@ -1,18 +1,18 @@
 import * as tf from '@tensorflow/tfjs';
 import { allocate, type Elements } from '@x/graph';
-import { settle, type Placeholder } from '../recording/graph-backend.ts';
+import { materialize, type Placeholder } from '../recording/graph-backend.ts';
 import type { Recording } from '../recording/recording.ts';
-import { Source, type Mark } from '../recording/trail.ts';
+import { PseudoOp, type TraceNode } from '../recording/trace.ts';
 import { fillLater } from './waiting.ts';
-import type { Plan } from './plan.ts';
+import type { Executable } from './executable.ts';
 
 // A recorded call ends in one of three ways. Each gives real data to the tensors that outlive it.
 
 /** Those whose numbers JavaScript has are settled here. Gives the others. */
-function settleKnown({ alive, real }: Recording): Placeholder[] {
+function materializeKnown({ alive, real }: Recording): Placeholder[] {
   const computed: Placeholder[] = [];
   for (const data of alive) {
-    if (data.elements) settle(data, real.backendInstance, data.elements.slice());
+    if (data.elements) materialize(data, real.backendInstance, data.elements.slice());
     else computed.push(data);
   }
   alive.clear();
@@ -20,13 +20,13 @@ function settleKnown({ alive, real }: Recording): Placeholder[] {
   return computed;
 }
 
-export function finishWithGraph(call: Recording, planOf: (end: Mark) => Plan): void {
-  const survivors = settleKnown(call);
+export function finishWithGraph(call: Recording, executableOf: (end: TraceNode) => Executable): void {
+  const survivors = materializeKnown(call);
   call.apply(
-    Source.end,
+    PseudoOp.end,
     survivors.map(({ value }) => value!),
   );
-  const results = planOf(call.mark).run(call.feeds, call.captured);
+  const results = executableOf(call.node).run(call.feeds, call.captured);
   const outputs =
     results instanceof Promise
       ? fillLater(
@@ -34,24 +34,26 @@ export function finishWithGraph(call: Recording, planOf: (end: Mark) => Plan): v
           results,
         )
       : results;
-  survivors.forEach((data, index) => settle(data, call.real.backendInstance, outputs[index]!));
+  survivors.forEach((data, index) => materialize(data, call.real.backendInstance, outputs[index]!));
 }
 
 export function finishEagerly(call: Recording): void {
-  const survivors = settleKnown(call);
+  const survivors = materializeKnown(call);
   const written = [...call.variables].filter(([, { first, now }]) => first !== now);
-  call.compute(call.mark.way().flatMap(({ op, outputs }) => (op === 'check' ? outputs : [])));
+  call.compute(call.node.trace().flatMap(({ op, outputs }) => (op === 'check' ? outputs : [])));
   const tensors = call.compute([...written.map(([, { now }]) => now), ...survivors.map(({ value }) => value!)]);
   written.forEach(([variable], index) => variable.isDisposed || variable.assign(tensors[index]!));
-  survivors.forEach((data, index) => settle(data, call.real.backendInstance, copyOf(tensors[written.length + index]!)));
+  survivors.forEach((data, index) =>
+    materialize(data, call.real.backendInstance, copyOf(tensors[written.length + index]!)),
+  );
 }
 
 /** The step may have kept a tensor before it failed, as an eager one would have. */
 export function finishAfterFailure(call: Recording): void {
   for (const undo of call.undo) undo();
-  for (const data of settleKnown(call)) {
+  for (const data of materializeKnown(call)) {
     try {
-      settle(data, call.real.backendInstance, copyOf(call.compute([data.value!])[0]!));
+      materialize(data, call.real.backendInstance, copyOf(call.compute([data.value!])[0]!));
     } catch {
       // It depends on what failed. Using it says that it is disposed of.
       tf.engine().state.tensorInfo.delete(data);

@@ -1,14 +1,15 @@
 import type * as tf from '@tensorflow/tfjs';
 import { engine, hasStockGradient, type Hooks } from '@x/tfjs-patches/internal';
 import { recording } from '../recording/recording.ts';
-import { skippable, unfold } from './shortcut.ts';
+import { unfold } from './region-tape.ts';
+import { skippable } from './region.ts';
 
 /** Skips a backward pass whose tape is as it was, unless a gradient on it is the user's own code. */
 export const backward: Hooks['backward'] = (tape, ends, run) => {
   const call = recording();
   if (!call) return run(tape);
   const runInFull = (): (tf.Tensor | undefined)[] => run(unfold(tape));
-  if (engine().isTapeOn() || call.obstacle || !tape.every(({ kernelName }) => hasStockGradient(kernelName)))
+  if (engine().isTapeOn() || call.fallbackReason || !tape.every(({ kernelName }) => hasStockGradient(kernelName)))
     return runInFull();
 
   // Tensors have new ids on each call, so the key numbers them as they come.
@@ -19,10 +20,10 @@ export const backward: Hooks['backward'] = (tape, ends, run) => {
     key.push(tensor && numbers.get(tensor.id));
     if (tensor && 'assign' in tensor) key.push(tensor);
   }
-  for (const node of tape) {
-    key.push(node.kernelName, node.attrs);
-    for (const input in node.inputs) name(node.inputs[input]);
-    for (const output of node.outputs) {
+  for (const entry of tape) {
+    key.push(entry.kernelName, entry.attrs);
+    for (const input in entry.inputs) name(entry.inputs[input]);
+    for (const output of entry.outputs) {
       name(output);
       key.push(output && call.traced(output));
     }

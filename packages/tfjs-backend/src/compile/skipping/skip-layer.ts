@@ -2,15 +2,15 @@ import * as tf from '@tensorflow/tfjs';
 import { NodeError } from '@x/graph';
 import { isStockCode, type Hooks } from '@x/tfjs-patches/internal';
 import { recording } from '../recording/recording.ts';
-import { skippable } from './shortcut.ts';
-import { Watch, type Fields } from './watch.ts';
+import { skippable } from './region.ts';
+import { Guard, type Fields } from './guard.ts';
 
 type Layer = tf.layers.Layer;
 type Tensors = tf.Tensor | tf.Tensor[];
 
 /** The settings of a layer and of all inside it. */
 interface Settings {
-  watch: Watch;
+  guard: Guard;
   /** Whether a call runs none of the user's code. */
   isStock: boolean;
 }
@@ -56,11 +56,11 @@ function settingsOf(onUserCode: () => void): Fields {
 const known = new WeakMap<Layer, Settings>();
 
 function currentSettings(layer: Layer): Settings {
-  if (!known.get(layer)?.watch.holds) {
+  if (!known.get(layer)?.guard.holds) {
     let isStock = true;
     const fields = settingsOf(() => (isStock = false));
-    const watch = new Watch(layer, fields);
-    known.set(layer, { watch, isStock });
+    const guard = new Guard(layer, fields);
+    known.set(layer, { guard, isStock });
   }
   return known.get(layer)!;
 }
@@ -68,7 +68,7 @@ function currentSettings(layer: Layer): Settings {
 /** If a layer or a model has only stock code in it: an object that stays the same while its settings do. */
 export function stockSettingsOf(layer: Layer): object | undefined {
   const settings = isStockCode(layer) && currentSettings(layer);
-  return settings && settings.isStock ? settings.watch : undefined;
+  return settings && settings.isStock ? settings.guard : undefined;
 }
 
 /** Skips a layer or a model that has only stock code in it, while its settings are as they were. */
@@ -102,7 +102,7 @@ export const applyLayer: Hooks['applyLayer'] = (layer, inputs, kwargs, apply) =>
   try {
     if (!call) return apply(inputs, kwargs);
     call.origin = `layer ${layer.name}`;
-    return call.isInShortcut ? apply(inputs, kwargs) : skipIfStock(layer, inputs, kwargs, apply);
+    return call.isInRegion ? apply(inputs, kwargs) : skipIfStock(layer, inputs, kwargs, apply);
   } catch (error) {
     throw error instanceof NodeError && !error.origin ? new NodeError(error.message, `layer ${layer.name}`) : error;
   } finally {

@@ -4,17 +4,17 @@ import { inferTypes, type Attrs, type Type } from '@x/graph';
 export class Traced implements Type {
   readonly dtype: Type['dtype'];
   readonly shape: Type['shape'];
-  readonly mark: Mark;
+  readonly node: TraceNode;
 
-  constructor({ dtype, shape }: Type, mark: Mark) {
+  constructor({ dtype, shape }: Type, node: TraceNode) {
     this.dtype = dtype;
     this.shape = [...shape];
-    this.mark = mark;
+    this.node = node;
   }
 }
 
 /** The marks that are not ops of the graph. Their names begin with `#`. */
-export const Source = {
+export const PseudoOp = {
   /** Numbers from JavaScript: an argument, a constant, or a small captured tensor. */
   feed: '#feed',
   /** A large captured tensor. */
@@ -45,20 +45,20 @@ function copy<Value>(value: Value): Value {
  * One thing that a call did. The marks of all calls of a step form a tree: a call walks down it, and where it does
  * something new it starts a branch. The way from the root to an end is the key of a graph.
  */
-export class Mark {
-  readonly parent: Mark | undefined;
+export class TraceNode {
+  readonly parent: TraceNode | undefined;
   readonly op: string;
   readonly inputs: readonly Traced[];
   readonly attrs: Attrs;
   readonly outputs: readonly Traced[];
   readonly origin: string | undefined;
   /** Whether it depends on an argument or a variable. */
-  readonly varies: boolean;
+  readonly isDynamic: boolean;
   /** False once its branch has been cut. */
-  isKept = true;
-  #children: Mark[] = [];
+  isCached = true;
+  #children: TraceNode[] = [];
 
-  constructor(parent?: Mark, op = '#root', inputs: readonly Traced[] = [], attrs: Attrs = {}, origin?: string) {
+  constructor(parent?: TraceNode, op = '#root', inputs: readonly Traced[] = [], attrs: Attrs = {}, origin?: string) {
     const types = op[0] !== '#' ? inferTypes(op, inputs, attrs) : attrs.dtype ? [attrs as unknown as Type] : [];
     this.parent = parent;
     this.op = op;
@@ -66,33 +66,33 @@ export class Mark {
     this.attrs = copy(attrs);
     this.origin = origin;
     this.outputs = types.map((type) => new Traced(type, this));
-    this.varies = attrs.varies === true || inputs.some(({ mark }) => mark.varies);
+    this.isDynamic = attrs.isDynamic === true || inputs.some(({ node }) => node.isDynamic);
   }
 
   /** The mark that follows this one when the call does this. */
-  next(op: string, inputs: readonly Traced[], attrs: Attrs, origin: string | undefined): Mark {
+  next(op: string, inputs: readonly Traced[], attrs: Attrs, origin: string | undefined): TraceNode {
     for (const child of this.#children) {
       if (child.op === op && same(child.inputs, inputs) && same(child.attrs, attrs)) return child;
     }
-    const child = new Mark(this, op, inputs, attrs, origin);
+    const child = new TraceNode(this, op, inputs, attrs, origin);
     this.#children.push(child);
     return child;
   }
 
   /** The marks from the root, which is left out, to this one. */
-  way(): Mark[] {
-    const marks: Mark[] = [];
-    for (let mark = this as Mark; mark.parent; mark = mark.parent) marks.push(mark);
-    return marks.reverse();
+  trace(): TraceNode[] {
+    const nodes: TraceNode[] = [];
+    for (let node = this as TraceNode; node.parent; node = node.parent) nodes.push(node);
+    return nodes.reverse();
   }
 
   /** Removes this mark, if nothing follows it, and those before it that lead nowhere else. Gives the last one left. */
-  cut(): Mark {
-    let mark = this as Mark;
-    for (; mark.parent && mark.#children.length === 0; mark = mark.parent) {
-      mark.parent.#children = mark.parent.#children.filter((child) => child !== mark);
-      mark.isKept = false;
+  prune(): TraceNode {
+    let node = this as TraceNode;
+    for (; node.parent && node.#children.length === 0; node = node.parent) {
+      node.parent.#children = node.parent.#children.filter((child) => child !== node);
+      node.isCached = false;
     }
-    return mark;
+    return node;
   }
 }

@@ -1,8 +1,8 @@
 import type * as tf from '@tensorflow/tfjs';
 import { allocate, sizeOf, type Elements, type Graph, type Program, type Type } from '@x/graph';
-import { Source, type Mark, type Traced } from '../recording/trail.ts';
-import { noteNewer, storedTensor, storedVariable, type AnyExecutor } from './residence.ts';
-import { WayWriter, withSources } from './way-writer.ts';
+import { PseudoOp, type TraceNode, type Traced } from '../recording/trace.ts';
+import { noteNewer, storedTensor, storedVariable, type AnyExecutor } from './buffers.ts';
+import { Lowering, withDependencies } from './lowering.ts';
 
 /** Feeds of up to this size, such as rates and random keys, travel together with the others of their type. */
 const MAX_PACKED_SIZE = 2;
@@ -14,13 +14,13 @@ interface Input {
 }
 
 /** The marks that run though no other reads them. */
-const EFFECTS: string[] = [Source.end, Source.assign, 'check'];
+const EFFECTS: string[] = [PseudoOp.end, PseudoOp.assign, 'check'];
 
 /** Frees the graphs of a step that was dropped without `dispose`. */
 const abandoned = new FinalizationRegistry((program: Program<boolean>) => program.dispose());
 
 /** The graph of one way through a step, ready to run. */
-export class Plan {
+export class Executable {
   readonly graph: Graph;
   readonly #executor: AnyExecutor;
   readonly #program: Program<boolean>;
@@ -29,11 +29,11 @@ export class Plan {
   readonly #state: (tf.Variable | number)[] = [];
   readonly #written = new Set<tf.Variable>();
 
-  constructor(end: Mark, executor: AnyExecutor) {
-    const marks = end.way();
-    const needed = withSources(marks.filter(({ op }) => EFFECTS.includes(op)));
-    const b = new WayWriter();
-    const feeds = marks.filter(({ op }) => op === Source.feed);
+  constructor(end: TraceNode, executor: AnyExecutor) {
+    const nodes = end.trace();
+    const needed = withDependencies(nodes.filter(({ op }) => EFFECTS.includes(op)));
+    const b = new Lowering();
+    const feeds = nodes.filter(({ op }) => op === PseudoOp.feed);
     this.#inputs = groupFeeds(feeds, needed);
     for (const { type, places } of this.#inputs) {
       const rows = places.length > 1 ? b.apply('unstack', [b.input(type)], { axis: 0 }) : [b.input(type)];
@@ -43,18 +43,18 @@ export class Plan {
     /** For the first value of each entry of the state, its last. */
     const updates = new Map<Traced, Traced>();
     let captured = 0;
-    for (const mark of marks) {
-      const { op, attrs, outputs, inputs } = mark;
-      const source = op === Source.captured ? captured++ : (attrs.variable as tf.Variable | undefined);
-      if (!needed.has(mark)) continue;
+    for (const node of nodes) {
+      const { op, attrs, outputs, inputs } = node;
+      const source = op === PseudoOp.captured ? captured++ : (attrs.variable as tf.Variable | undefined);
+      if (!needed.has(node)) continue;
       if (source !== undefined) {
         this.#state.push(source);
-        b.define(mark, [b.state(outputs[0]!)]);
+        b.define(node, [b.state(outputs[0]!)]);
         updates.set(outputs[0]!, outputs[0]!);
-      } else if (op === Source.assign) {
+      } else if (op === PseudoOp.assign) {
         updates.set(inputs[0]!, inputs[1]!);
-        this.#written.add(inputs[0]!.mark.attrs.variable as tf.Variable);
-      } else if (op !== Source.feed && op !== Source.end) b.write(mark);
+        this.#written.add(inputs[0]!.node.attrs.variable as tf.Variable);
+      } else if (op !== PseudoOp.feed && op !== PseudoOp.end) b.write(node);
     }
     this.graph = b.finish(b.valuesOf(end.inputs), b.valuesOf([...updates.values()]));
     this.#executor = executor;
@@ -86,12 +86,12 @@ export class Plan {
   }
 }
 
-function groupFeeds(feeds: Mark[], needed: Set<Mark>): Input[] {
+function groupFeeds(feeds: TraceNode[], needed: Set<TraceNode>): Input[] {
   const groups = new Map<string | number, Input>();
-  feeds.forEach((mark, place) => {
-    const { dtype, shape } = mark.outputs[0]!;
+  feeds.forEach((node, place) => {
+    const { dtype, shape } = node.outputs[0]!;
     const key = sizeOf(shape) <= MAX_PACKED_SIZE ? `${dtype} ${shape}` : place;
-    if (!needed.has(mark)) return;
+    if (!needed.has(node)) return;
     if (!groups.has(key)) groups.set(key, { type: { dtype, shape }, places: [] });
     groups.get(key)!.places.push(place);
   });

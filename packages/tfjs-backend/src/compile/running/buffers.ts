@@ -5,7 +5,7 @@ import { allocate, type Elements, type Executor, type Stored, type Type } from '
 export type AnyExecutor = Executor<boolean> & { readonly isAsync?: boolean };
 
 /** Where a variable's current value is: with tfjs, in an executor, or in both. */
-interface Residence {
+interface ExecutorBuffer {
   executor: AnyExecutor;
   stored: Stored<boolean>;
   newer: 'tfjs' | 'executor' | undefined;
@@ -15,31 +15,31 @@ interface Residence {
 
 const MIN_SIZE_TO_RELEASE = 2 ** 16;
 
-const residences = new WeakMap<tf.Variable, Residence>();
+const buffers = new WeakMap<tf.Variable, ExecutorBuffer>();
 /** The copies of large captured tensors, by their data. */
-const copies = new WeakMap<object, Residence>();
+const copies = new WeakMap<object, ExecutorBuffer>();
 
 /** The variables whose current values only an asynchronous executor has. */
-const away = new Set<tf.Variable>();
+const awaitingReadBack = new Set<tf.Variable>();
 
 const elementsOf = (tensor: tf.Tensor): Elements => tf.engine().readSync(tensor.dataId) as Elements;
 
 /** A variable as state of an executor, up to date. */
 export function storedVariable(variable: tf.Variable, executor: AnyExecutor): Stored<boolean> {
-  let residence = residences.get(variable);
-  if (residence?.executor !== executor) {
+  let buffer = buffers.get(variable);
+  if (buffer?.executor !== executor) {
     if (!tf.engine().state.tensorInfo.has(variable.dataId))
       throw new Error(`The variable ${variable.name} is disposed.`);
     const stored = executor.store(variable as Type, elementsOf(variable));
-    residence?.stored.dispose();
-    residences.set(variable, (residence = { executor, stored, newer: undefined }));
-  } else if (residence.newer === 'tfjs') {
-    residence.stored.write(elementsOf(variable));
-    residence.newer = undefined;
-  } else return residence.stored;
+    buffer?.stored.dispose();
+    buffers.set(variable, (buffer = { executor, stored, newer: undefined }));
+  } else if (buffer.newer === 'tfjs') {
+    buffer.stored.write(elementsOf(variable));
+    buffer.newer = undefined;
+  } else return buffer.stored;
   // A large weight would otherwise be held twice for as long as it is frozen.
   if (variable.size >= MIN_SIZE_TO_RELEASE && !executor.isAsync) noteNewer(variable, 'executor');
-  return residence.stored;
+  return buffer.stored;
 }
 
 /** A tensor as state of an executor. Tensors never change, so one copy serves all graphs until the tensor is freed. */
@@ -70,24 +70,24 @@ function standInFor(variable: tf.Variable): Elements {
 }
 
 export function noteNewer(variable: tf.Variable, side: 'tfjs' | 'executor'): void {
-  const residence = residences.get(variable);
-  if (!residence) return;
-  if (side === 'executor' && residence.newer !== side && variable.size >= MIN_SIZE_TO_RELEASE)
-    bringHome(variable, standInFor(variable));
-  residence.newer = side;
-  if (!residence.executor.isAsync) return;
-  residence.changes = (residence.changes ?? 0) + 1;
-  if (side === 'executor') away.add(variable);
-  else away.delete(variable);
+  const buffer = buffers.get(variable);
+  if (!buffer) return;
+  if (side === 'executor' && buffer.newer !== side && variable.size >= MIN_SIZE_TO_RELEASE)
+    setTfjsValue(variable, standInFor(variable));
+  buffer.newer = side;
+  if (!buffer.executor.isAsync) return;
+  buffer.changes = (buffer.changes ?? 0) + 1;
+  if (side === 'executor') awaitingReadBack.add(variable);
+  else awaitingReadBack.delete(variable);
 }
 
-export const isNewerInExecutor = (variable: tf.Variable): boolean => residences.get(variable)?.newer === 'executor';
+export const isNewerInExecutor = (variable: tf.Variable): boolean => buffers.get(variable)?.newer === 'executor';
 
 /** A copy of a variable's elements, if the executor has newer ones than tfjs. */
 export function newerElements(variable: tf.Variable): Elements | undefined {
-  const residence = residences.get(variable);
-  if (residence?.newer !== 'executor') return undefined;
-  if (!residence.executor.isAsync) return residence.stored.read() as Elements;
+  const buffer = buffers.get(variable);
+  if (buffer?.newer !== 'executor') return undefined;
+  if (!buffer.executor.isAsync) return buffer.stored.read() as Elements;
   throw new Error(
     `The variable ${variable.name} is on the GPU, which a browser cannot wait for. First \`await readBack()\`.`,
   );
@@ -96,7 +96,7 @@ export function newerElements(variable: tf.Variable): Elements | undefined {
 /** Brings tfjs's value of a variable up to date. */
 export function pull(variable: tf.Variable): void {
   const elements = newerElements(variable);
-  if (elements) bringHome(variable, elements);
+  if (elements) setTfjsValue(variable, elements);
 }
 
 /**
@@ -104,25 +104,25 @@ export function pull(variable: tf.Variable): void {
  * Everywhere else they can be at any time, and this gives no promise. A Trainer calls it after each epoch.
  */
 export function readBack(): Promise<void> | undefined {
-  if (away.size === 0) return undefined;
-  const reads = [...away].map(async (variable) => {
-    const residence = residences.get(variable)!;
-    const { changes } = residence;
-    const elements = await residence.stored.read();
-    if (away.has(variable) && residence.changes === changes) bringHome(variable, elements);
+  if (awaitingReadBack.size === 0) return undefined;
+  const reads = [...awaitingReadBack].map(async (variable) => {
+    const buffer = buffers.get(variable)!;
+    const { changes } = buffer;
+    const elements = await buffer.stored.read();
+    if (awaitingReadBack.has(variable) && buffer.changes === changes) setTfjsValue(variable, elements);
   });
   return Promise.all(reads).then(() => {});
 }
 
-function bringHome(variable: tf.Variable, elements: Elements): void {
+function setTfjsValue(variable: tf.Variable, elements: Elements): void {
   const value = tf.engine().makeTensor(elements, variable.shape, variable.dtype);
   variable.assign(value);
   value.dispose();
-  residences.get(variable)!.newer = undefined;
+  buffers.get(variable)!.newer = undefined;
 }
 
 export function evict(variable: tf.Variable): void {
-  residences.get(variable)?.stored.dispose();
-  residences.delete(variable);
-  away.delete(variable);
+  buffers.get(variable)?.stored.dispose();
+  buffers.delete(variable);
+  awaitingReadBack.delete(variable);
 }

@@ -13,7 +13,7 @@ function callSite(): string {
 const SHAPE_FROM_VALUES = /^(Unique|NonMaxSuppression|Bincount|Sparse|BroadcastArgs)/;
 
 /** Why a step cannot be a graph, and how to mend it. */
-export const Obstacles = {
+export const FallbackReasons = {
   read: (): string =>
     `it reads a tensor's values into JavaScript${callSite()}. Decide with tf.where, or return the tensor and read it afterwards`,
   kernel: (name: string): string =>

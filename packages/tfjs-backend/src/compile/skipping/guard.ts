@@ -2,7 +2,7 @@
 export type Fields = (object: object) => (() => readonly unknown[]) | undefined;
 
 /** Remembers what a web of objects held, and tells quickly whether any of it has changed. */
-export class Watch {
+export class Guard {
   readonly #reads: (() => readonly unknown[])[] = [];
   readonly #values: (readonly unknown[])[] = [];
 
