@@ -3,6 +3,7 @@ import { loadTokenizer } from '@x/model-io/text';
 import { useRuntime } from '@x/tfjs-backend';
 import { expect, it } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { paddedLengths } from '../src/chats/padded-lengths.ts';
 import { readChats, textLoader } from '../src/index.ts';
 import { toyFolder, writeFiles } from './toy.ts';
 
@@ -76,6 +77,12 @@ it.each([
   [{ text: '' }, /line 2.*empty/],
 ])('names the line of %j', async (line, message) => {
   await expect(readChats(fileOf({ text: 'fine' }, line), tokenizer)).rejects.toThrow(message);
+});
+
+it('pads a small set to fewer lengths than a large one', () => {
+  const lengths = [30, 45, 60, 400];
+  expect(paddedLengths(lengths)).toEqual([64, 400]);
+  expect(paddedLengths(Array(100).fill(lengths).flat())).toEqual([32, 48, 64, 400]);
 });
 
 it('batches with little padding and few lengths', () => {

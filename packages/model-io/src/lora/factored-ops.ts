@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { dropoutMask } from '@x/tfjs-patches/internal';
+import { dropoutMask, reshaped } from '@x/tfjs-patches/internal';
 
 /** A matrix that is `base + scale · a · b`. `base` has the weight's own shape. */
 export interface Factors {
@@ -24,12 +24,12 @@ function isMatrix({ shape, size }: tf.Tensor, { a, b, isTransposed }: View): boo
 }
 
 function times(x: tf.Tensor, { base, a, b, scale, dropout }: Factors, transpose: boolean): tf.Tensor {
-  const rows = tf.reshape(x, [-1, x.shape.at(-1)!]);
+  const rows = reshaped(x, [x.size / x.shape.at(-1)!, x.shape.at(-1)!]);
   const [first, second] = transpose ? [b, a] : [a, b];
   const kept = dropout > 0 ? tf.mul(rows, dropoutMask(rows.shape, dropout)) : rows;
   const change = tf.matMul(tf.mul(tf.matMul(kept, first, false, transpose), scale), second, false, transpose);
-  const y = tf.add(tf.matMul(rows, tf.reshape(base, [a.shape[0]!, -1]), false, transpose), change);
-  return tf.reshape(y, [...x.shape.slice(0, -1), y.shape[1]!]);
+  const y = tf.add(tf.matMul(rows, reshaped(base, [a.shape[0]!, b.shape[1]!]), false, transpose), change);
+  return reshaped(y, [...x.shape.slice(0, -1), y.shape[1]!]);
 }
 
 function lookUp(indices: tf.Tensor, { base, a, b, scale }: Factors): tf.Tensor {

@@ -1,7 +1,6 @@
 import { bucketSampler, DataLoader, padCollate } from '@x/datamodule';
 import { checkOptionsObject } from '@x/options';
-
-const LEAST_STEP = 8;
+import { paddedLengths } from './padded-lengths.ts';
 
 /** The options of `textLoader`. */
 export interface TextLoaderOptions {
@@ -15,8 +14,8 @@ export interface TextLoaderOptions {
 }
 
 /**
- * Batches tokenized samples of similar length. Each batch is padded by at most a quarter, to one of few lengths, since
- * each length is compiled on its own. No batch gets longer than the longest sample.
+ * Batches tokenized samples of similar length, and pads each batch to one of few lengths, since each is compiled on its
+ * own. No batch gets longer than the longest sample.
  */
 export function textLoader<Sample extends { x: { input_ids: Int32Array } }>(
   samples: readonly Sample[],
@@ -27,13 +26,11 @@ export function textLoader<Sample extends { x: { input_ids: Int32Array } }>(
     throw new TypeError('textLoader takes a list of samples, each with x.input_ids, such as the samples of readChats.');
   const { batchSize, padId = 0, shuffle = true, seed } = options;
   const lengthOf = ({ x }: Sample): number => x.input_ids.length;
-  const longestOf = (some: readonly Sample[]): number =>
-    some.reduce((most, sample) => Math.max(most, lengthOf(sample)), 1);
-  const limit = longestOf(samples);
+  const lengths = paddedLengths(samples.map(lengthOf));
   const collate: ReturnType<typeof padCollate> = (batch, ...rest) => {
-    const longest = longestOf(batch as unknown as Sample[]);
-    const step = Math.max(LEAST_STEP, 2 ** Math.floor(Math.log2(longest) - 2));
-    const multipleOf = Math.min(Math.ceil(longest / step) * step, limit);
+    const multipleOf = lengths.find((length) =>
+      batch.every((sample) => lengthOf(sample as unknown as Sample) <= length),
+    );
     return padCollate({ multipleOf, values: { input_ids: padId } })(batch, ...rest);
   };
   if (!shuffle)
