@@ -1,15 +1,15 @@
-// `npm run bench:gpu`: packs the GPU's tests and benchmark for a Linux machine that has PyTorch, and no Node or network.
+// `npm run bench:gpu`: packs the GPU's tests and benchmark for a Linux machine that has JAX and PyTorch, and no Node or network.
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 
-const MAX_MIB = 60;
+const MAX_MIB = 64;
 const RUN = `#!/bin/sh
 here=$(cd "$(dirname "$0")" && pwd)
-export ORT_DISABLE_TELEMETRY=1 LD_LIBRARY_PATH="\${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$here/lib" XDG_RUNTIME_DIR="\${XDG_RUNTIME_DIR:-/tmp}"
+export HF_HUB_OFFLINE=1 ORT_DISABLE_TELEMETRY=1
 exec "$here/node" "$here/main.mjs" "$@"
 `;
 
@@ -25,24 +25,21 @@ const bundledTfjs: Plugin = {
 if (process.platform !== 'linux') throw new Error("The pack holds this machine's Node, so make it on Linux.");
 const root = fileURLToPath(new URL('../../../..', import.meta.url));
 const archive = resolve(process.argv[2] ?? join(root, '.cache', 'gpu-bench.tar.xz'));
-const vulkan = /libvulkan\.so\.1 .*=> (.*)/.exec(execFileSync('/sbin/ldconfig', ['-p'], { encoding: 'utf8' }))?.[1];
-if (!vulkan) throw new Error("The pack holds Vulkan's loader. Install libvulkan1.");
 const scratch = mkdtempSync(join(tmpdir(), 'x-train-gpu-'));
 const folder = join(scratch, 'gpu-bench');
 
-/** pnpm keeps a package's dependencies beside it. */
-function copyPackage(name: string, dependent: string): void {
-  const modules = join(realpathSync(join(root, 'packages/executor-onnx/node_modules', dependent)), '..');
-  const isForAnother = (path: string): boolean =>
-    /napi-v6\/./.test(path) && !new RegExp(`napi-v6/linux(/${process.arch}|$)`).test(path);
-  cpSync(realpathSync(join(modules, name)), join(folder, 'node_modules', name), {
-    recursive: true,
-    filter: (path) => !isForAnother(path),
-  });
+/** Copies a package with all that it needs here. pnpm keeps a package's dependencies beside it. */
+function copyPackage(name: string, modules: string): void {
+  const copy = join(folder, 'node_modules', name);
+  if (existsSync(copy) || !existsSync(join(modules, name))) return;
+  const source = realpathSync(join(modules, name));
+  cpSync(source, copy, { recursive: true, filter: (path) => !/prebuilds\/(?!linux)/.test(path) });
+  const manifest = JSON.parse(readFileSync(join(source, 'package.json'), 'utf8')) as Record<string, object>;
+  for (const needed of Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }))
+    copyPackage(needed, source.slice(0, -name.length));
 }
 
 try {
-  mkdirSync(join(folder, 'lib'), { recursive: true });
   await build({
     ...{ bundle: true, platform: 'node', format: 'esm', conditions: ['@x/source'], plugins: [bundledTfjs] },
     entryPoints: [fileURLToPath(new URL('main.ts', import.meta.url))],
@@ -50,11 +47,11 @@ try {
     external: ['koffi', 'sharp'],
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   });
-  for (const name of ['onnxruntime-node', 'onnxruntime-common']) copyPackage(name, 'onnxruntime-node');
-  for (const name of ['koffi', `@koromix/koffi-linux-${process.arch}`]) copyPackage(name, 'koffi');
-  for (const script of ['step_time.py', 'gpu_step_time.py'])
+  for (const name of ['koffi', 'fs-native-extensions']) copyPackage(name, join(root, 'packages/distributed/node_modules'));
+  for (const part of ['package.json', 'lib'])
+    cpSync(join(root, 'packages/executor-cpu', part), join(folder, 'node_modules/@x/executor-cpu', part), { recursive: true });
+  for (const script of ['step_time.py', 'published_time.py', 'gpu_step_time.py'])
     cpSync(join(root, 'tooling/benchmark', script), join(folder, script));
-  cpSync(realpathSync(vulkan), join(folder, 'lib', 'libvulkan.so.1'));
   execFileSync('strip', ['-o', join(folder, 'node'), process.execPath]);
   writeFileSync(join(folder, 'run'), RUN, { mode: 0o755 });
   execFileSync('tar', ['-cJf', archive, '-C', scratch, 'gpu-bench'], { env: { ...process.env, XZ_OPT: '-2 -T0' } });
