@@ -54,7 +54,7 @@ describe.skipIf(!plugin || !(process.env.CI || existsSync(cuda)))('the real plug
       }`;
     const lines = runModule(code, variables).split('\n');
     names.forEach((name, at) => {
-      const [, size] = new RegExp(`PJRT_${name}(?:_Args)? size: expected (\\d+)`).exec(lines[at]) ?? [];
+      const [, size] = new RegExp(`PJRT_${name}(?:_Args)? size: expected (\\d+)`, 'i').exec(lines[at]) ?? [];
       expect(Number(size), lines[at]).toBeLessThanOrEqual(8 * (2 + FUNCTIONS[name][1].length + SPARE_WORDS));
     });
   });

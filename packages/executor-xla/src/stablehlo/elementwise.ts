@@ -51,7 +51,6 @@ export const elementwise = {
   sub: each('subtract'),
   mul: each('multiply'),
   div: each('divide'),
-  pow: each('power'),
   max: each('maximum'),
   min: each('minimum'),
   atan2: each('atan2'),
@@ -68,6 +67,12 @@ export const elementwise = {
     // XLA takes a product with a converted boolean for a choice, which makes NaN times false 0.
     if (x.dtype === 'bool' && dtype === 'float32') return w.select(x, w.scalar(1), 0);
     return w.convert(x, dtype);
+  },
+  pow(w, [base, exponent]: Two, _, type: Type) {
+    if (type.dtype === 'float32') return each('power')(w, [base, exponent], {}, type);
+    // XLA gives 0 for a negative power of -1.
+    const isMinusOne = w.op('equal', [base, -1]);
+    return each('power')(w, [base, w.select(isMinusOne, w.op('and', [exponent, 1]), exponent)], {}, type);
   },
   floorDiv(w, inputs: Two, _, type: Type) {
     const quotient = each('divide')(w, inputs, {}, type);

@@ -1,14 +1,15 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import * as tf from '@tensorflow/tfjs';
-import { getLocalRank, getLocalWorldSize } from '@x/distributed';
 import { TensorFlowExecutor } from '@x/executor-tensorflow';
 import { loadAddon, mendBinding, missingForGpu, runOnAddon } from '@x/executor-tensorflow/internal';
 import type { Type } from '@x/graph';
 import { GRAPH_OP, repairKernelsOf, type GraphOpAttrs } from '@x/tfjs-patches/internal';
 import { executors } from '../compile/step-compiler.ts';
 import type { NativeBackend } from '../data/native-backend.ts';
+import { checkGpu } from './check-gpu.ts';
 import { checkingIndices } from './check-indices.ts';
+import { chooseOwnGpu } from './own-gpu.ts';
 import { withThreads, type Choice, type Wish } from './placement.ts';
 
 interface NativeSettings {
@@ -19,6 +20,7 @@ interface NativeSettings {
 
 /** TensorFlow reads its settings once in a process. */
 let started: NativeSettings | undefined;
+let gpuCheck: Promise<void> | undefined;
 
 /** Makes native TensorFlow the backend, or throws an error that says what is missing. */
 export async function start({ device, threads }: Wish, cores: number): Promise<Choice> {
@@ -29,6 +31,10 @@ export async function start({ device, threads }: Wish, cores: number): Promise<C
       `TensorFlow already runs on the ${started.device} with ${started.threads} threads, and that cannot change in a process. ` +
         'Give device and threads to the first call of useRuntime.',
     );
+  }
+  if (started.device === 'gpu') {
+    const roundsFactors = process.env.NVIDIA_TF32_OVERRIDE !== '0';
+    await (gpuCheck ??= checkGpu(executors.get('tensorflow')!, 'under libtensorflow', { roundsFactors }));
   }
   await tf.setBackend('tensorflow');
   const where = started.device === 'gpu' ? 'the GPU' : `the CPU, ${withThreads(started.threads)}`;
@@ -49,7 +55,7 @@ async function load(device: 'gpu' | 'cpu', asked: number | undefined, cores: num
   // TensorFlow leaves it off on some processors, where its convolutions then take twice as long.
   if (process.arch === 'x64') env.TF_ENABLE_ONEDNN_OPTS ??= '1';
   if (device === 'cpu') env.CUDA_VISIBLE_DEVICES = '-1';
-  else if (getLocalWorldSize() > 1) chooseOwnGpu();
+  else chooseOwnGpu();
   if (device !== 'cpu' && ['/dev/nvidiactl', '/dev/dxg'].some((file) => existsSync(file))) {
     // Products in full float32, and the same bits on every run, which an exact resume needs.
     env.NVIDIA_TF32_OVERRIDE ??= '0';
@@ -78,10 +84,4 @@ function registerGraphOp(backend: NativeBackend): void {
     return runOnAddon(backend.binding, op, handles, attrs).map((output) => backend.createOutputTensor(output));
   };
   tf.registerKernel({ kernelName: GRAPH_OP, backendName: 'tensorflow', kernelFunc });
-}
-
-function chooseOwnGpu(): void {
-  const installed = process.platform === 'linux' ? readdirSync('/dev').filter((name) => /^nvidia\d+$/.test(name)) : [];
-  const gpus = process.env.CUDA_VISIBLE_DEVICES?.split(',') ?? installed.map((_, index) => String(index));
-  if (gpus.length > 0) process.env.CUDA_VISIBLE_DEVICES = gpus[getLocalRank() % gpus.length];
 }

@@ -2,7 +2,7 @@ import { CpuExecutor } from '@x/executor-cpu';
 import { XlaExecutor } from '@x/executor-xla';
 import { allocate, GraphBuilder } from '@x/graph';
 import { executorTests } from '@x/graph/suite';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { oracle } from '../compile/oracle.ts';
 import { expectClose } from '../support.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AdamW, addLora, crossEntropy, loadPretrained, Trainer, useRuntime, type SupervisedBatch } from '@x/train';
+import { AdamW, addLora, crossEntropy, loadPretrained, Trainer, useRuntime, type RuntimeOptions, type SupervisedBatch } from '@x/train';
 import { modelFolder } from '../peer.ts';
 import type { Published } from '../published.ts';
 import type { Timing } from '../timing.ts';
@@ -8,8 +8,7 @@ import { random } from '../workloads.ts';
 import { timeFitting } from './trainer.ts';
 
 /** Fine-tunes the folder that PyTorch is timed on. The first step's time counts from opening it. */
-export async function timePublished(workload: Published): Promise<Timing> {
-  const folder = modelFolder(workload);
+export async function timePublished(workload: Published, folder = modelFolder(workload), runtime: RuntimeOptions = { device: 'cpu' }): Promise<Timing> {
   const { vocab_size: tokens } = JSON.parse(readFileSync(join(folder, 'config.json'), 'utf8')) as {
     vocab_size?: number;
   };
@@ -21,7 +20,7 @@ export async function timePublished(workload: Published): Promise<Timing> {
     y: loraRank ? random([batchSize, length], tokens) : random([batchSize], config.num_labels as number),
   })) as SupervisedBatch[];
 
-  await useRuntime({ device: 'cpu' });
+  await useRuntime(runtime);
   const start = performance.now();
   const base = await loadPretrained(folder);
   const model = loraRank ? addLora(base, { match: /\b[qv]_proj\b/, rank: loraRank, alpha: 2 * loraRank }) : base;

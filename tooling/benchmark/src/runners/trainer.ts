@@ -1,5 +1,5 @@
 import { Adam, crossEntropy, DataLoader, Events, inMemory, namedVariables, Trainer, useRuntime } from '@x/train';
-import type { AnyModel, FitData, Model, RuntimeOptions, SupervisedBatch } from '@x/train';
+import type { AnyModel, FitData, Model, SupervisedBatch } from '@x/train';
 import { PASSES, timingOf, type Timing } from '../timing.ts';
 import { randomRows, type Workload } from '../workloads.ts';
 
@@ -7,9 +7,8 @@ import { randomRows, type Workload } from '../workloads.ts';
 export async function timeTrainer(
   workload: Workload,
   makeModel: (sizes: Workload) => Model = workload.makeModel,
-  runtime: RuntimeOptions = { device: 'cpu' },
 ): Promise<Timing> {
-  await useRuntime(runtime);
+  await useRuntime({ device: 'cpu' });
   const { batchSize, steps } = workload;
   const model = makeModel(workload);
   const loader = new DataLoader(inMemory({ ...randomRows(workload, batchSize * steps) }), { batchSize, shuffle: true });
