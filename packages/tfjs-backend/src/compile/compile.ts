@@ -6,13 +6,15 @@ export const COMPILE_OPTIONS = ['strict', 'maxGraphs', 'warn'] as const;
 /** A step that runs as one graph where it can. */
 export interface Compiled<Args extends unknown[], Result> {
   (...args: Args): Result;
-  /** Whether there has been a call, and every call ran as a graph. */
+  /** Whether the step has been called, and every call ran as a graph. */
   readonly isCompiled: boolean;
   /** Why calls run eagerly, if some do. */
   readonly fallbackReason: string | undefined;
   /** The graph that ran last, as text, after the passes. */
   readonly graphText: string | undefined;
-  /** Whether calls run eagerly. A graph rounds differently, so exact resume needs this. */
+  /**
+   * Saves whether the step has fallen back to eager execution. Graphs round differently, so an exact resume needs that.
+   */
   stateDict(): CompilerState;
   loadStateDict(state: CompilerState): void;
   /** Frees the graphs. The step can still be called. */

@@ -6,13 +6,13 @@ import { evict, freeCopy, noteNewer, pull } from './running/buffers.ts';
 import { backward } from './skipping/skip-backward.ts';
 import { applyLayer } from './skipping/skip-layer.ts';
 
-/** Lets a recording see layers, gradients and variables, and makes variables follow their values into the executor. */
+/** The hooks through which patched tfjs tells the recorder of each layer call, backward pass and use of a variable. */
 export const compilerHooks: Omit<Hooks, 'drawKey' | 'onLooseTensor'> = {
   applyLayer,
   backward,
   onDataFreed: freeCopy,
 
-  // A program may register a kernel of its own at any time.
+  // A program may register a kernel of its own at any time, so the recording backend adds missing ones on first use.
   beforeKernel(name) {
     if (recording()) registerGraphKernel(name);
   },
@@ -52,7 +52,7 @@ export const compilerHooks: Omit<Hooks, 'drawKey' | 'onLooseTensor'> = {
       evict(variable);
       dispose();
     };
-    // The graph has yet to read it.
+    // A variable that this call has used is freed only after the call, because the graph has yet to read it.
     if (call?.variables.has(variable)) call.afterwards.push(free);
     else unrecorded(free);
   },

@@ -6,18 +6,22 @@ import { recording } from './recording/recording.ts';
 
 export type Activation = 'softmax' | 'sigmoid';
 
-/** Where probabilities came from. They have no `logits` if the classes are no longer whole on the last axis. */
+/**
+ * The activation that made some probabilities, and its input. `logits` is undefined if later ops made it unrecoverable.
+ */
 export interface Origin<Logits = tf.Tensor> {
   activation: Activation;
   logits: Logits | undefined;
 }
 
-/** The logits are laid out like their probabilities only when they are asked for. */
+/**
+ * An origin with lazy logits: the reshapes and slices after the activation are repeated on them only if a loss asks.
+ */
 interface Lineage extends Origin<() => tf.Tensor> {
   held: Held[];
 }
 
-/** Logits that are kept from being freed, and the tensors that stem from them. */
+/** A tensor that is kept from being freed for as long as any of the probabilities derived from it is alive. */
 interface Held {
   tensor: tf.Tensor;
   derived: tf.Tensor[];
@@ -30,7 +34,7 @@ const ACTIVATIONS: Record<string, Activation | undefined> = {
   sigmoid: 'sigmoid',
 };
 
-/** Ops after which probabilities are still probabilities. */
+/** These kernels only move or pick elements, so repeating them on the logits gives the logits of their output. */
 const REARRANGING = new Set<string>([
   ...[tf.Identity, tf.Cast, tf.Reshape, tf.ExpandDims, tf.Transpose, tf.Slice, tf.StridedSlice, tf.GatherV2],
   ...[tf.Concat, tf.Pack, tf.SplitV, tf.Unpack, tf.ClipByValue],
@@ -62,7 +66,7 @@ export function noteOrigin(probabilities: tf.Tensor, { activation, logits }: Ori
 }
 
 function hold(tensor: tf.Tensor, probabilities: tf.Tensor): Held {
-  // Only here does holding take memory: a recording has no values, and a tape keeps them anyway.
+  // Held logits cost memory only in eager inference, since a recording has no values and a tape keeps them anyway.
   if (!recording() && !engine().isTapeOn()) {
     for (const held of current!.held)
       if (held.derived.every(({ isDisposed }) => isDisposed) && current!.held.delete(held)) held.tensor.dispose();

@@ -4,14 +4,21 @@ import { Recording } from './recording/recording.ts';
 import { TraceNode, PseudoOp, type Traced } from './recording/trace.ts';
 import { Lowering, withDependencies } from './running/lowering.ts';
 
-/** A function as a graph that can leave the process. The numbers that it took from JavaScript are constants. */
+/**
+ * A self-contained graph of a function, for export. Numbers that the function took from JavaScript are constants in it.
+ */
 export interface RecordedGraph {
   graph: Graph;
-  /** For each entry of the state, the variable or the tensor that it is. The caller disposes of the tensors. */
+  /**
+   * The variable or captured tensor behind each entry of the graph's state. The caller disposes of the captured
+   * tensors.
+   */
   state: tf.Tensor[];
 }
 
-/** The arguments have no values, so nothing that depends on them can be computed. */
+/**
+ * A recording whose arguments have no values, so it throws where an ordinary one would fall back to eager execution.
+ */
 class DryRecording extends Recording {
   override compute(values: readonly Traced[]): tf.Tensor[] {
     if (this.fallbackReason) throw new Error(`It cannot be a graph: ${this.fallbackReason}.`);

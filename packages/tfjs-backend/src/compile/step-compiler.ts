@@ -1,3 +1,26 @@
+// The recorder turns each call of a step into a graph, and has an executor run it. It traces on every call, and not only
+// on the first, so a step may branch, count or use a changing number like any other JavaScript.
+//
+// Take the step `(x) => w.assign(w.add(x.mul(rate)))`, with a variable `w` and a JavaScript number `rate`.
+//
+// 1. Recording (recording/). The step runs on a backend of tfjs whose tensors have a shape but no values, and kernels/
+//    translates each op into nodes. Numbers from JavaScript are "feeds": the node holds only their type, and the values
+//    are collected beside it. The call leaves this trace, with the feeds [x, rate]:
+//
+//      a = #feed float32[2]    b = #feed float32[]    c = mul(a, b)    d = #variable w    e = add(d, c)
+//      #assign(d, e)           #end()
+//
+// 2. Cache lookup (recording/trace.ts). The traces of all calls share a prefix tree. A second call with another rate
+//    passes through the same nodes and so reaches the same `#end`, which is the cache key. An `x` of another shape
+//    starts a new branch, with an `#end` of its own.
+// 3. Lowering (running/executable.ts). On a cache miss, the trace becomes a graph with the feeds as its inputs and `w` as
+//    its state, and the executor prepares it.
+// 4. Running (running/finish.ts). The graph runs on this call's feeds. `w` is updated in the executor's buffer, and is
+//    copied back only when something reads it. Tensors that the step returned get their values now.
+//
+// Skipping (skipping/) shortens the first stage: where our own code has run from the same node before and its guards
+// hold, the recording jumps to the node at which that code ended. A step that needs values while it is being recorded,
+// as `dataSync` does, falls back to eager execution (recording/evaluation.ts).
 import * as tf from '@tensorflow/tfjs';
 import { printGraph, type Elements, type Graph } from '@x/graph';
 import { maskOf } from '@x/tfjs-patches';
@@ -13,37 +36,37 @@ import { joinTensors, splitTensors } from './tensor-tree.ts';
 
 /** The options of `compile`, which steps take as their option `compile`. */
 export interface CompileOptions {
-  /** Throw where the step would otherwise warn and run eagerly. Default false. */
+  /** Whether to throw where the step would otherwise warn and run eagerly. Default false. */
   strict?: boolean;
-  /** How many graphs are kept. The one that ran longest ago makes room, and is made again if it is needed. Default 512. */
+  /** How many graphs are cached. The least recently used one is evicted, and is made again if needed. Default 512. */
   maxGraphs?: number;
-  /** Takes the warning when the step falls back. Default `console.warn`. */
+  /** The function that is given the warning when the step falls back to eager execution. Default `console.warn`. */
   warn?: (message: string) => void;
 }
 
 /** What a checkpoint keeps of a compiled function. */
 export interface CompilerState {
-  /** Why no call runs as a graph. */
+  /** Why the step has fallen back to eager execution for good, or null if it has not. */
   obstacle: string | null;
-  /** What sets the random draws of a `createStep` apart from those of other steps. */
+  /** The id of a `createStep`'s random stream, which keeps its draws apart from those of other steps. */
   stream?: number;
 }
 
-/** So many new graphs in a row, beyond those that are kept, mean that hardly any will serve twice. */
+/** After this many evictions in a row the cache is evidently useless, and the user is warned. */
 const NEW_GRAPHS_BEFORE_WARNING = 100;
 
 type Step = (...args: unknown[]) => unknown;
 
-/** An executor, with the graph as it would run it, for `graphText`. */
+/** An executor that can also show a graph after its optimization passes, which `graphText` prints. */
 export type StepExecutor = AnyExecutor & { optimize(graph: Graph): Graph };
 
 /** The executor that goes with each of tfjs's backends. Steps on another backend run eagerly. */
 export const executors = new Map<string, StepExecutor>();
 
-/** Those that go before them, for a caller who can wait. */
+/** Executors that return promises, by backend. They are preferred wherever the step's caller can await a result. */
 export const asyncExecutors = new Map<string, StepExecutor>();
 
-/** Hands a variable's value to the executor now, and not at its first step, so that tfjs's copy of a large one can be freed. */
+/** Moves a variable into the executor before its first step, so that tfjs's copy of a large weight is freed early. */
 export function moveToExecutor(variable: tf.Variable): void {
   const executor = executors.get(tf.getBackend());
   if (executor && !asyncExecutors.has(tf.getBackend())) storedVariable(variable, executor);
@@ -59,7 +82,7 @@ export class StepCompiler {
   readonly #findExecutor: () => StepExecutor | undefined;
   readonly #options: Required<CompileOptions>;
   readonly #root = new TraceNode();
-  /** By the end of their way. The one that ran last comes last. */
+  /** The cached graphs by the last node of their trace, with the least recently used one first. */
   readonly #executables = new Map<TraceNode, Executable>();
   #executor: StepExecutor | undefined;
   #last: Executable | undefined;
@@ -85,7 +108,7 @@ export class StepCompiler {
   }
 
   call(args: unknown[]): unknown {
-    // Inside another compiled step or a gradient, the ops belong to the outer one.
+    // Inside another compiled step or a gradient, this step's ops must become part of the outer trace or tape.
     if (this.#lastingFallback || recording() || tf.engine().isTapeOn()) return runEagerly(this.#step, args);
     const executor = this.#findExecutor();
     if (!executor) {
@@ -192,7 +215,7 @@ export function runEagerly(step: Step, args: unknown[]): unknown {
   const tensors = tf.tidy(() => {
     const result = splitTensors(refusePromise(withoutWaiting(() => step(...args))));
     frame = result.frame;
-    // The clones are the caller's to free, whereas the step may return a variable or a tensor that it captured.
+    // Results are cloned so that the caller can free them, even if the step returned a variable or a captured tensor.
     return result.tensors.map((tensor) => setMask(tf.clone(tensor), maskOf(tensor)));
   });
   return joinTensors(frame, tensors);

@@ -36,7 +36,7 @@ export function toTensors<Batch>(batch: Batch): TensorsOf<Batch> {
   return mapArrays(batch, toTensor);
 }
 
-/** The same for a step's own batch, whose arrays stay as they are until the step is over. A recording does not copy them. */
+/** Like `toTensors`, but a recording does not copy the arrays, so they must not change until the step is over. */
 export function batchToTensors<Batch>(batch: Batch): TensorsOf<Batch> {
   const call = recording();
   if (!call) return toTensors(batch);
@@ -55,7 +55,7 @@ export function toArrays<Result>(result: Result): ArraysOf<Result> {
 
 type TensorType = { shape: readonly number[]; dtype: 'float32' | 'int32' };
 
-/** An array as a tensor would hold it. The values are the array's own, if they are of the right type. */
+/** Converts an array to float32 or int32 values, as a tensor holds them. An array of the right type is not copied. */
 export function asTensorData({ data, shape }: NdArray): { type: TensorType; values: Float32Array | Int32Array } {
   if (
     !shape.every((size) => Number.isInteger(size) && size >= 0) ||
@@ -63,7 +63,7 @@ export function asTensorData({ data, shape }: NdArray): { type: TensorType; valu
   ) {
     throw new RangeError(`An array of shape [${shape.join(', ')}] cannot hold ${data.length} values.`);
   }
-  // By name, since an array may come from another realm, as in Jest.
+  // The array's type is told by its name, since `instanceof` fails on an array from another realm, as in Jest.
   const kind: string = data[Symbol.toStringTag];
   const isFloat = kind.startsWith('Float');
   const Values = isFloat ? Float32Array : Int32Array;
@@ -72,13 +72,13 @@ export function asTensorData({ data, shape }: NdArray): { type: TensorType; valu
   return { type, values: WIDE_INTEGERS.includes(kind) ? narrowed(data) : new Values(data) };
 }
 
-/** The tensor has its own copy of the data. */
+/** Makes a tensor with its own copy of an array's data. */
 export function toTensor(array: NdArray): tf.Tensor {
   const { type, values } = asTensorData(array);
   const copy = (): typeof values => (values === array.data ? values.slice() : values);
   const call = recording();
   if (call) return call.argument(type, copy());
-  // The addon copies as it uploads.
+  // libtensorflow's addon copies the values as it uploads them, so uploading at once saves a copy here.
   const upload = (tf.backend() as Partial<NativeBackend>).getInputTensorIds?.bind(tf.backend());
   const tensor = tf.engine().makeTensor(upload ? values : copy(), [...type.shape], type.dtype);
   upload?.([tensor]);
@@ -100,11 +100,11 @@ function narrowed(data: ArrayLike<number | bigint>): Int32Array {
   return values;
 }
 
-/** The array has its own copy of the data. */
+/** Reads a tensor into an array with its own copy of the data. */
 export function toNdArray(tensor: tf.Tensor): NdArray {
   const newer = tensor instanceof tf.Variable && !recording() ? newerElements(tensor) : undefined;
   const data = newer ?? tensor.dataSync();
-  // The addon gives a copy of what it has uploaded.
+  // Data that comes from an executor, or back from libtensorflow's addon, is a copy already.
   const isCopy = newer || (tf.backend() as Partial<NativeBackend>).tensorMap?.get(tensor.dataId).values === null;
   return { data: isCopy ? data : data.slice(), shape: [...tensor.shape] };
 }

@@ -3,7 +3,10 @@ import type { EngineScope } from '@x/events';
 import { AsyncContext } from '@x/platform';
 import { splitTensors } from '../compile/tensor-tree.ts';
 
-/** Follows a step or a loader across awaits, which `tf.tidy` cannot. A page's own tensors must never be taken. */
+/**
+ * The set that collects the tensors of the running step or loader. It follows their code across awaits, which `tf.tidy`
+ * cannot do, and must never collect tensors that other code of a page makes meanwhile.
+ */
 const owner = new AsyncContext<Set<tf.Tensor>>('until-return');
 
 export function onLooseTensor(tensor: tf.Tensor): void {
@@ -16,7 +19,10 @@ export function onLooseTensor(tensor: tf.Tensor): void {
  */
 export function tensorScope(): EngineScope {
   const ofStep = new Set<tf.Tensor>();
-  /** A loader may hold on to tensors for the whole pass, or make batches ahead. */
+  /**
+   * The loader's tensors are collected apart from the step's, since it may keep some for the whole pass or make batches
+   * ahead.
+   */
   const ofData = new Set<tf.Tensor>();
   let ofNextBatch: tf.Tensor[] = [];
   let pruneAt = 0;

@@ -1,23 +1,26 @@
 import * as tf from '@tensorflow/tfjs';
 import { asFloat, dropoutMask, graphOps, untaped, withGradient } from '@x/tfjs-patches/internal';
 
-/** It is added to the score of a hidden key. */
+/** This is added to the score of a masked key, so that the softmax gives that key no weight. */
 const PADDING = -1e9;
 
 /** The options of `attend`. */
 export interface AttendOptions {
   /** Whether the query at each place sees only the keys up to the same place. */
   causal?: boolean | undefined;
-  /** Each is `[batch, keys]` or `[batch, queries, keys]`, and zero where a key is hidden. */
+  /** Masks of shape `[batch, keys]` or `[batch, queries, keys]`, which are zero where a key is hidden. */
   masks?: tf.Tensor[];
-  /** It is added to the scores, to which it broadcasts, and has no gradient. */
+  /** A bias that is broadcast and added to the scores. No gradient flows into it. */
   penalty?: tf.Tensor | undefined;
   /** The factor on the scores. Default 1 / √width. */
   scale?: number;
   dropoutRate?: number | undefined;
 }
 
-/** Scaled dot-product attention over `[batch, heads, time, width]`. Runs of neighbouring heads may share a key and a value. */
+/**
+ * Computes scaled dot-product attention over `[batch, heads, time, width]`. Keys and values may have fewer heads than
+ * queries, as in grouped-query attention.
+ */
 export function attend(query: tf.Tensor, key: tf.Tensor, value: tf.Tensor, options: AttendOptions = {}): tf.Tensor {
   const { causal = false, scale = query.shape.at(-1)! ** -0.5, dropoutRate } = options;
   const scores = query.shape.with(-1, key.shape.at(-2)!);
@@ -43,7 +46,7 @@ function inGroups(x: tf.Tensor, groups: number): tf.Tensor {
     : tf.reshape(x, x.shape.toSpliced(-3, 1, ...(heads === 1 ? [1, 1] : [groups, heads / groups])));
 }
 
-/** All masks as one small tensor, so that the scores are passed over once. */
+/** Combines all masks and the penalty into one small tensor, so that the much larger scores need only one addition. */
 function penaltyOf(scores: number[], { masks = [], penalty }: AttendOptions): tf.Tensor | undefined {
   if (masks.length === 0) return penalty;
   const [queries, keys] = scores.slice(-2) as [number, number];

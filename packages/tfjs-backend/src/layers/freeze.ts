@@ -1,4 +1,4 @@
-/** A layer, a model of layers or a Module. */
+/** Anything that can be frozen: a layer, a model of layers or a Module. */
 type Freezable = { trainable: boolean };
 
 /** Stops models or layers, and all inside them, from learning. Frozen batch norm uses its moving statistics and keeps them. */

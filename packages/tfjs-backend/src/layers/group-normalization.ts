@@ -6,7 +6,7 @@ import { requireCount, requireEpsilon, takeLayerOptions, type LayerOptions } fro
 export interface GroupNormalizationOptions extends LayerOptions {
   /** The number of groups. It must divide the number of channels; one for each channel gives instance norm. */
   groups: number;
-  /** Added to the variance. 1e-5 by default. */
+  /** The number that is added to the variance to avoid a division by zero. 1e-5 by default. */
   epsilon?: number;
 }
 

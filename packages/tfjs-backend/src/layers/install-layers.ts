@@ -20,7 +20,10 @@ export const OUR_LAYERS = [
   StopGradient,
 ];
 
-/** Registers our layers, so that saved models load, and lets a compiled step skip them: their settings never change. */
+/**
+ * Registers our layers, so that saved models load, and marks them as our own code, so that a compiled step may skip
+ * them.
+ */
 export function installLayers(): void {
   for (const layer of OUR_LAYERS) {
     tf.serialization.registerClass<tf.layers.Layer>(layer);

@@ -6,9 +6,12 @@ import { parsed, SHARED_OPTIONS } from '@x/tfjs-patches/internal';
 export type LayerOptions = NonNullable<ConstructorParameters<typeof tf.layers.Layer>[0]> &
   Pick<Parameters<typeof tf.layers.dense>[0], 'activityRegularizer'>;
 
-/** Honours the options that tfjs's base class does not, and refuses unknown ones, unless they may be a subclass's. */
+/**
+ * Applies the options that tfjs's base class ignores. It refuses unknown ones if `isExact`, since a subclass may have
+ * more.
+ */
 export function takeLayerOptions(layer: tf.layers.Layer, isExact: boolean, options: LayerOptions, own: string[]): void {
-  // tfjs adds `customObjects` when it loads a model.
+  // tfjs adds the option `customObjects` when it loads a model, so that one must not be refused.
   const { customObjects: _, ...given } = options as Record<string, unknown>;
   if (isExact) checkOptionNames(layer.getClassName(), given, [...own, ...SHARED_OPTIONS, 'activityRegularizer']);
   const { activityRegularizer } = options;

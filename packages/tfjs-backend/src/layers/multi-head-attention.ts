@@ -38,7 +38,7 @@ export class MultiHeadAttention extends tf.layers.Layer {
   static readonly className = 'MultiHeadAttention';
   readonly #settings: Settings;
   readonly #weightSettings: WeightSettings;
-  /** Together they give the queries, the keys and the values, in this order. */
+  /** The input projections. Their outputs, in order, are the queries, the keys and the values. */
   #toHeads!: Projection[];
   #toOutput!: Projection;
 
@@ -149,7 +149,7 @@ export class MultiHeadAttention extends tf.layers.Layer {
 
   #addProjection(prefix: string, from: number[], to: number[]): Projection {
     const [type, initializer, ...rest] = this.#weightSettings.of('kernel');
-    // The fans of a kernel are those of the matrix that it stands for.
+    // The initializer must scale a kernel with a head axis by the fan-in and fan-out of the equivalent matrix.
     const asMatrix = Object.assign(Object.create(initializer) as object, {
       apply: (shape: number[]) =>
         tf.tidy(() =>
@@ -167,7 +167,10 @@ export class MultiHeadAttention extends tf.layers.Layer {
     };
   }
 
-  /** One product and one transpose give all of a projection's parts, each `[batch, heads, time, size]`. */
+  /**
+   * Projects an input to queries, keys or values, each `[batch, heads, time, size]`, with one product and one transpose
+   * for all.
+   */
   #heads(input: tf.Tensor, projection: Projection): tf.Tensor[] {
     const [from, to, headSize] = projection.kernel.shape as [number, number, number?];
     if (input.shape[2] !== from)

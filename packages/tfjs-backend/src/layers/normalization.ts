@@ -23,7 +23,7 @@ export class Normalization extends tf.layers.Layer {
   readonly #axes: number[];
   readonly #fixed: [mean: Numbers, variance: Numbers] | undefined;
   readonly #invert: boolean;
-  /** The mean, the variance, and the count of values that they come from. */
+  /** The layer's weights: the mean, the variance, and the number of values that they were computed from. */
   #statistics: tf.LayerVariable[] = [];
   /** The input's shape, with 1 on the axes that share their statistics. */
   #shape!: number[];
@@ -107,5 +107,5 @@ export class Normalization extends tf.layers.Layer {
 
 const flat = (values: Numbers): number[] => (typeof values === 'object' ? Array.from(values).flatMap(flat) : [values]);
 
-/** A copy in plain arrays, which a saved model can hold. */
+/** Copies nested numbers into plain arrays, because a saved model's JSON cannot hold typed ones. */
 const plain = (values: Numbers): Numbers => (typeof values === 'object' ? Array.from(values, plain) : values);

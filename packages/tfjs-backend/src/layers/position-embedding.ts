@@ -25,7 +25,7 @@ export class PositionEmbedding extends tf.layers.Layer {
     const shape = inputShapes(shapes)[0]!;
     this.#checkShape(shape);
     const width = lastSize(this, shape);
-    // The range that stock embeddings start in, so that neither drowns the other.
+    // Positions start in the same range as tfjs's token embeddings, so that neither dominates their sum.
     const initializer = tf.initializers.randomUniform({ minval: -0.05, maxval: 0.05 });
     this.#embeddings = this.addWeight('embeddings', [this.#maxLength, width], 'float32', initializer);
     this.inputSpec = [{ axes: { [-1]: width } }];

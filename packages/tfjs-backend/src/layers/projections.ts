@@ -4,7 +4,10 @@ import { described, parsed } from '@x/tfjs-patches/internal';
 type Dense = Parameters<typeof tf.layers.dense>[0];
 const KINDS = ['Initializer', 'Regularizer', 'Constraint'] as const;
 
-/** As in a dense layer, for all projections. Kernels start as `glorotUniform` by default. */
+/**
+ * The options that a dense layer has for its weights, applied to all projections. Kernels start as `glorotUniform` by
+ * default.
+ */
 export type ProjectionOptions = Pick<Dense, `${'kernel' | 'bias'}${'Initializer' | 'Regularizer' | 'Constraint'}`>;
 
 export const PROJECTION_OPTIONS = ['kernel', 'bias'].flatMap((weight) => KINDS.map((kind) => weight + kind));
@@ -26,7 +29,7 @@ export class WeightSettings {
     }
   }
 
-  /** The arguments of `addWeight` after the shape. */
+  /** Gives the arguments that `addWeight` takes after the name and the shape, for a kernel or a bias. */
   of(weight: 'kernel' | 'bias'): ['float32', never, never, true, never] {
     const [initializer, regularizer, constraint] = KINDS.map((kind) => this.#parts.get(weight + kind));
     const usual = weight === 'kernel' ? tf.initializers.glorotUniform({}) : tf.initializers.zeros();

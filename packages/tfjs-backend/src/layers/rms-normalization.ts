@@ -4,7 +4,7 @@ import { requireEpsilon, takeLayerOptions, type LayerOptions } from './layer-opt
 
 /** The options of `RmsNormalization`. */
 export interface RmsNormalizationOptions extends LayerOptions {
-  /** Added to the mean square. 1e-6 by default. */
+  /** The number that is added to the mean square to avoid a division by zero. 1e-6 by default. */
   epsilon?: number;
 }
 

@@ -8,7 +8,7 @@ export interface SpatialDropoutOptions extends LayerOptions {
   rate: number;
   /** Where the channels are. `channelsLast` by default. */
   dataFormat?: 'channelsLast' | 'channelsFirst';
-  /** Picks another stream of masks. */
+  /** A number that is mixed into the run's seed, so that the layer drops other channels. */
   seed?: number;
 }
 

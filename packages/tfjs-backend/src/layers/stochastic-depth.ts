@@ -6,9 +6,11 @@ import { requireRate, takeLayerOptions, type LayerOptions } from './layer-option
 export interface StochasticDepthOptions extends LayerOptions {
   /** The probability that the branch is dropped in training. */
   rate: number;
-  /** Whether each sample is drawn for by itself (`row`, the default), or the whole `batch` at once. */
+  /**
+   * Whether the branch is dropped for each sample independently (`row`, the default), or for the whole `batch` at once.
+   */
   mode?: 'row' | 'batch';
-  /** Picks another stream of masks. */
+  /** A number that is mixed into the run's seed, so that the layer drops other samples. */
   seed?: number;
 }
 

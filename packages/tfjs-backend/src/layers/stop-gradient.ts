@@ -2,12 +2,12 @@ import * as tf from '@tensorflow/tfjs';
 import { onlyInput, untaped } from '@x/tfjs-patches/internal';
 import { takeLayerOptions, type LayerOptions } from './layer-options.ts';
 
-/** The same values, as a constant: no gradient flows back through the result. */
+/** Gives the values of `x` as a constant, so that no gradient flows back through the result. */
 export function stopGradient<T extends tf.Tensor>(x: T): T {
   return untaped(() => tf.clone(x));
 }
 
-/** `stopGradient` as a layer. */
+/** A layer that passes its input on, and lets no gradient flow back. */
 export class StopGradient extends tf.layers.Layer {
   static readonly className = 'StopGradient';
 

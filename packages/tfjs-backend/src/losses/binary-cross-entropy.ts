@@ -27,7 +27,8 @@ export function binaryCrossEntropy<Kind extends Reduction = 'mean'>(
       );
     }
     const positive = probabilities('binaryCrossEntropy', targets);
-    // Two softplus terms, since softplus(x) - x * t cancels to noise once the model is sure and right.
+    // The loss is written as two softplus terms, since softplus(x) - x * t cancels to noise once the model is sure and
+    // right.
     const missed = tf.mul(weights ? tf.mul(positive, weights) : positive, tf.softplus(tf.neg(logits)));
     return tf.add(missed, tf.mul(tf.sub(1, positive), tf.softplus(logits)));
   });

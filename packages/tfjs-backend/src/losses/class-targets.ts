@@ -22,7 +22,7 @@ export function areSoftTargets(loss: string, logits: tf.Tensor, targets: tf.Tens
   );
 }
 
-/** Checked rows of probabilities. Their gradient is kept, for targets that a model made. */
+/** Checks that the targets are rows of probabilities. Their gradient is kept, since a model may have made them. */
 export function distributions(loss: string, targets: tf.Tensor): tf.Tensor {
   const message =
     `${loss} got targets of the logits' shape that are neither one-hot nor probabilities. ` +
@@ -34,7 +34,7 @@ export function distributions(loss: string, targets: tf.Tensor): tf.Tensor {
   return tf.add(within(asFloat(targets), 1, message), zero);
 }
 
-/** Labels or probabilities, as probabilities of the logits' shape. */
+/** Turns targets into probabilities of the logits' shape. Labels become one-hot rows. */
 export function asDistributions(loss: string, logits: tf.Tensor, targets: tf.Tensor, weights?: tf.Tensor): tf.Tensor {
   if (areSoftTargets(loss, logits, targets)) return distributions(loss, withoutUnweighted(asFloat(targets), weights));
   const classes = logits.shape.at(-1)!;
@@ -45,13 +45,12 @@ export function asDistributions(loss: string, logits: tf.Tensor, targets: tf.Ten
   });
 }
 
-/** Log-softmax over the last axis. */
 export function logSoftmax(logits: tf.Tensor): tf.Tensor {
   const classes = logits.shape.at(-1)!;
   return reshaped(logProbabilities(reshaped(logits, [logits.size / classes, classes])), logits.shape);
 }
 
-/** The sum of `shares` times `values` over the last axis. A class masked with -Infinity may have a share of 0. */
+/** Sums `shares` times `values` over the last axis. A share of 0 adds nothing, even if its value is -Infinity. */
 export function expectation(shares: tf.Tensor, values: tf.Tensor): tf.Tensor {
   return tf.sum(tf.mul(shares, tf.where(tf.greater(shares, 0), values, tf.zerosLike(shares))), -1);
 }

@@ -26,13 +26,16 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
   const { ignoreIndex, labelSmoothing = 0 } = options;
   const classWeights = options.classWeights && [...options.classWeights];
 
-  /** How much each label counts before its class's weight, in the labels' shape. Undefined if all count alike. */
+  /** Gives each label's weight from `ignoreIndex` and the sample weights, or undefined if all labels count alike. */
   function counted(labels: tf.Tensor, sampleWeight: tf.Tensor | undefined): tf.Tensor | undefined {
     const kept = ignoreIndex === undefined ? undefined : tf.cast(tf.notEqual(asFloat(labels), ignoreIndex), 'float32');
     return sampleWeight ? tf.mul(alignedWeights(sampleWeight, labels.shape), kept ?? tf.ones(labels.shape)) : kept;
   }
 
-  /** Flat labels, with ignored ones turned into class 0; how much each row counts; and that times its class's weight. */
+  /**
+   * Flattens the labels and turns ignored ones into class 0. It also gives each row's weight, without and with its
+   * class's weight.
+   */
   function read(targets: tf.Tensor, classes: number, sampleWeight: tf.Tensor | undefined): Labels {
     const flat = reshaped(targets, [targets.size]);
     const shaped = counted(targets, sampleWeight);
@@ -45,7 +48,7 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
     return { labels, kept, weights: kept ? tf.mul(weights, kept) : weights };
   }
 
-  /** The mean for labels, which needs no one-hot rows. */
+  /** Computes the mean loss straight from integer labels, which avoids making one-hot rows. */
   function meanOfLabels(predictions: tf.Tensor, targets: tf.Tensor, sampleWeight: tf.Tensor | undefined): tf.Tensor {
     const classes = predictions.shape.at(-1)!;
     const logits = reshaped(predictions, [targets.size, classes]);

@@ -7,22 +7,27 @@ import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
 import { alignedTargets } from './targets.ts';
 
-/** Stands for the total weight of a batch in which nothing counts, so that its loss is 0. */
+/** This replaces a total weight of 0, so that a batch in which nothing counts has the loss 0 and not NaN. */
 export const LEAST_WEIGHT = 1e-30;
 
 const means = new WeakMap<object, Loss>();
 
 const ours = new WeakSet<object>();
 
-/** Whether it runs none of the user's code. */
+/** Whether a loss is one of ours, and so runs none of the user's code and may be skipped. */
 export const isOurs = (loss: unknown): boolean => loss === undefined || ours.has(loss as object);
 
-/** One of our losses with `reduction: 'none'` as the same loss with a mean, and any other as it is. */
+/**
+ * Turns one of our losses with `reduction: 'none'` into the same loss with a mean. Any other loss is returned as it is.
+ */
 export const asMean = (loss: Loss | UnreducedLoss): Loss | UnreducedLoss => means.get(loss) ?? loss;
 
 interface Definition {
   name: string;
-  /** What it turns logits into probabilities with. None if it takes no logits. */
+  /**
+   * The activation with which the loss turns logits into probabilities. It is undefined for a loss that takes no
+   * logits.
+   */
   activation?: Activation | ((logits: tf.Tensor) => Activation) | undefined;
   ignoreIndex?: number | undefined;
   targetsAreLogits?: boolean | undefined;
@@ -30,7 +35,9 @@ interface Definition {
   weight?: Loss['weight'];
 }
 
-/** Refuses a wrong option, and a factory that was taken for the loss that it makes. */
+/**
+ * Refuses a wrong option, and a call such as `crossEntropy(p, y)` that mistakes the factory for the loss that it makes.
+ */
 export function checkLossOptions(name: string, options: LossOptions, known: readonly string[] = []): void {
   if (options instanceof tf.Tensor) {
     throw new TypeError(`${name} takes options, not tensors. Call it first, as in ${name}(), and use what it gives.`);
@@ -53,7 +60,7 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
       const wanted =
         typeof definition.activation === 'function' ? definition.activation(predictions) : definition.activation;
       const scores = wanted ? logitsOf(name, predictions, wanted) : predictions;
-      // A callback of Array's methods is given an index there.
+      // A third argument that is a number is ignored, because `map` and its kin pass an index there.
       const weights = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
       if (!weights && typeof sampleWeight === 'object') throw new TypeError(`${name}: sampleWeight must be a tensor.`);
       const given = [scores, definition.targetsAreLogits ? logitsOf(name, targets, wanted!) : targets];
@@ -80,7 +87,7 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
   return loss as LossOf<Kind>;
 }
 
-/** The predictions or, where the model has turned them into probabilities, the logits before that. */
+/** Gives the logits that a loss should use: the predictions, or the input of the softmax or sigmoid that made them. */
 function logitsOf(name: string, predictions: tf.Tensor, wanted: Activation): tf.Tensor {
   const origin = originOf(predictions);
   if (!origin) return predictions;
@@ -95,7 +102,7 @@ function logitsOf(name: string, predictions: tf.Tensor, wanted: Activation): tf.
   );
 }
 
-/** A loss that compares each prediction with its own target. */
+/** Defines a loss that compares each prediction with its own target, by the function `cost`. */
 export function elementwiseLoss<Kind extends Reduction>(
   options: LossOptions<Kind>,
   { name, activation }: Pick<Definition, 'name' | 'activation'>,
@@ -109,7 +116,7 @@ export function elementwiseLoss<Kind extends Reduction>(
   return defineLoss(options, { name, activation, compute });
 }
 
-/** `weights` come from `alignedWeights`. */
+/** Weights the losses and reduces them to their mean or sum. The weights must have gone through `alignedWeights`. */
 export function reduce(losses: tf.Tensor, weights: tf.Tensor | undefined, reduction: Reduction): tf.Tensor {
   const weighted = weights ? tf.mul(withoutUnweighted(losses, weights), weights) : losses;
   if (reduction === 'none') return weighted;
@@ -118,7 +125,7 @@ export function reduce(losses: tf.Tensor, weights: tf.Tensor | undefined, reduct
   return divideByWeight(tf.sum(weighted), tf.mul(tf.sum(weights), losses.size / weights.size));
 }
 
-/** Gives 0, with a gradient of 0, where nothing counts. */
+/** Divides a weighted sum by its total weight. If that is 0, the result and its gradient are 0 and not NaN. */
 export function divideByWeight(sum: tf.Tensor, total: tf.Tensor): tf.Tensor {
   return tf.div(sum, tf.where(tf.greater(total, 0), total, tf.scalar(1)));
 }

@@ -16,9 +16,9 @@ export interface DiceOptions<Kind extends Reduction = 'mean'> extends LossOption
   ignoreIndex?: number;
   /** Whether the denominator sums squares. False by default. */
   squaredPred?: boolean;
-  /** Added to the numerator. 1e-5 by default. */
+  /** The smoothing term that is added to the numerator. 1e-5 by default. */
   smoothNr?: number;
-  /** Added to the denominator. 1e-5 by default. */
+  /** The smoothing term that is added to the denominator. 1e-5 by default. */
   smoothDr?: number;
 }
 
@@ -51,7 +51,7 @@ export function dice<Kind extends Reduction = 'mean'>(options: DiceOptions<Kind>
     shape.at(-1) === 1 ? 'sigmoid' : (activation ?? 'softmax');
   const countedOf = (targets: tf.Tensor): tf.Tensor =>
     untaped(() => asFloat(tf.notEqual(asFloat(targets), ignoreIndex!)));
-  /** A sample in which every pixel is ignored has no score. */
+  /** Gives each sample's weight in the mean, which is 0 for a sample whose pixels are all ignored. */
   const weightsOf = (targets: tf.Tensor, sampleWeight: tf.Tensor | undefined): tf.Tensor =>
     untaped(() => {
       const counts = tf.max(tf.reshape(countedOf(targets), [targets.shape[0]!, -1]), 1);
@@ -96,7 +96,7 @@ export function dice<Kind extends Reduction = 'mean'>(options: DiceOptions<Kind>
   });
 }
 
-/** One mask for each channel. */
+/** Turns the targets into one mask for each channel of the logits. */
 function masks(logits: tf.Tensor, targets: tf.Tensor, exclusive: boolean): tf.Tensor {
   const channels = logits.shape.at(-1)!;
   if (channels > 1 && sameLayout(logits.shape.slice(0, -1), targets.shape)) {

@@ -17,7 +17,7 @@ export interface BinaryFocalLossOptions<Kind extends Reduction = 'mean'> extends
   alpha?: number;
 }
 
-/** With a gamma below 1, the power's slope at 0 is infinite. */
+/** 1 - p is kept above this, because with a gamma below 1 its power has an infinite slope at 0. */
 const LEAST_DOUBT = 1e-12;
 
 /** Cross-entropy times (1 - p) to the power of gamma, where p is the probability of the target. Shapes are crossEntropy's. */
@@ -37,7 +37,7 @@ export function focalLoss<Kind extends Reduction = 'mean'>(options: FocalLossOpt
   });
 }
 
-/** The same for logits that are each a choice of their own, as with binaryCrossEntropy. */
+/** The focal loss for logits that are each a yes-or-no choice of their own, as with `binaryCrossEntropy`. */
 export function binaryFocalLoss<Kind extends Reduction = 'mean'>(
   options: BinaryFocalLossOptions<Kind> = {},
 ): LossOf<Kind> {

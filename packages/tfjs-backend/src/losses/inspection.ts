@@ -1,7 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import { watchingKernels } from '@x/tfjs-patches/internal';
 
-/** Ops that tell that the user has thought about the targets' shape. */
+/**
+ * If the targets go through one of these kernels, the user has chosen their shape, and a broadcast is taken as meant.
+ */
 const RESHAPING = new Set<string>([tf.Reshape, tf.ExpandDims, tf.Transpose]);
 const BROADCASTING = new Set<string>([tf.Add, tf.Sub, tf.Multiply, tf.RealDiv, tf.SquaredDifference]);
 
@@ -9,7 +11,7 @@ const isColumnOf = (long: number[], short: number[]): boolean => tf.util.arraysE
 
 /** Runs a model and its loss, and throws if that compares a column of predictions with a row of targets. */
 export function refusingBroadcasts<Result>(given: tf.Tensor[], run: () => Result): Result {
-  /** The targets, and what was computed from them alone. */
+  /** This set holds the targets, and the tensors that were computed from them alone. */
   const known = new Set(given);
   return watchingKernels((kernel, inputs, _attrs, [output]) => {
     const arrays = Object.values(inputs).filter((input) => input?.shape.length > 0);

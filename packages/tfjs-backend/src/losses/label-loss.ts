@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { untaped, withGradient } from '@x/tfjs-patches/internal';
 
-/** Log-softmax of rows, in ops that can be differentiated to any order. */
+/** Computes the log-softmax of each row, with ops that can be differentiated to any order. */
 export function logProbabilities(logits: tf.Tensor): tf.Tensor {
   const shifted = tf.sub(
     logits,
@@ -12,7 +12,7 @@ export function logProbabilities(logits: tf.Tensor): tf.Tensor {
 
 /** The negative log-probability of each row's label: their mean, or with `shares` their weighted sum. */
 export function labelLoss(logits: tf.Tensor, labels: tf.Tensor, shares?: tf.Tensor): tf.Tensor {
-  // A row that does not count is skipped, which spares a language model most of its last product.
+  // A row with no weight gets the label -1, which the op skips. That spares a language model most of its last product.
   const counted = shares ? untaped(() => tf.where(tf.greater(shares, 0), labels, tf.scalar(-1, 'int32'))) : labels;
   const [losses] = withGradient('crossEntropy', [logits, counted], {}, ([dy], { outputs }) => [
     tf.mul(outputs[1]!, tf.expandDims(dy!, 1)),

@@ -7,13 +7,13 @@ export interface LossCall {
   predictions: tf.Tensor;
   targets: tf.Tensor;
   result: tf.Tensor;
-  /** What it turns logits into probabilities with, if it takes any. */
+  /** The activation with which the loss turns logits into probabilities, if it takes logits. */
   activation: Activation | undefined;
-  /** False if the model has applied that already. */
+  /** Whether the predictions are logits. It is false if the model has applied the activation itself. */
   areLogits: boolean;
   ignoreIndex: number | undefined;
   isSum: boolean;
-  /** The denominator of its mean, if that is not the number of rows. */
+  /** The denominator of the loss's mean, if that is not the number of rows. */
   weight?: tf.Scalar | undefined;
 }
 
@@ -23,23 +23,26 @@ let current: { calls: LossCall[]; wantsWeight: boolean } | undefined;
 let isPartOfUpdate = false;
 
 export function noteLossCall(call: LossCall, weigh: (() => tf.Scalar) | undefined): void {
-  // Kept, since a `tidy` in the user's function would free it.
+  // The weight is kept, since a `tidy` in the user's loss function would otherwise free it.
   current?.calls.push(current.wantsWeight && weigh ? { ...call, weight: tf.keep(weigh()) } : call);
 }
 
-/** Runs a loss function. Gives its result, our losses' calls, and the one whose result it gave unchanged, if any. */
+/**
+ * Runs a loss function, and gives its result and the calls that it made of our losses. `final` is the call whose result
+ * it returned unchanged, if there is one.
+ */
 export function withLossCalls(
   run: () => tf.Tensor,
   wantsWeight: boolean,
 ): { result: tf.Tensor; calls: LossCall[]; final: LossCall | undefined } {
   const [outer, { calls }] = [current, (current = { calls: [] as LossCall[], wantsWeight })];
-  /** What each reshaped tensor was made from. */
+  /** This maps each reshaped tensor to the tensor that it was made from. */
   const sources = new Map<tf.Tensor, tf.Tensor>();
   const sourceOf = (tensor: tf.Tensor): tf.Tensor => sources.get(tensor) ?? tensor;
   const callOf = (result: tf.Tensor): LossCall | undefined => calls.find((call) => call.result === sourceOf(result));
   const follow: KernelListener = (kernel, inputs, _attrs, [output]) => {
     if (RESHAPING.has(kernel)) sources.set(output!, sourceOf(Object.values(inputs)[0]!));
-    // Two sums add up to a sum.
+    // Adding two losses with `reduction: 'sum'` gives a sum again, which must not be averaged over batches or ranks.
     const [a, b] = kernel === tf.Add && output!.rank === 0 ? [callOf(inputs.a!), callOf(inputs.b!)] : [];
     if (a?.isSum && b?.isSum) calls.push({ ...a, result: output!, weight: undefined });
   };
@@ -60,7 +63,7 @@ export function withLossCalls(
   }
 }
 
-/** Runs the loss of a batch that is all, or only a part, of what goes into an update. */
+/** Runs a loss, and lets it know through `isAccumulating` whether other batches or ranks go into the same update. */
 export function asPartOfUpdate<Result>(isPart: boolean, run: () => Result): Result {
   const outer = isPartOfUpdate;
   isPartOfUpdate = isPart;

@@ -1,10 +1,15 @@
 import type * as tf from '@tensorflow/tfjs';
 import type { OneOrMany } from '../models/model.ts';
 
-/** The mean loss of a batch. One that declares `sampleWeight` is given it, and gives sum(w × loss) / sum(w). */
+/**
+ * A function that gives the mean loss of a batch. If it declares `sampleWeight`, it must give sum(w × loss) / sum(w).
+ */
 export interface Loss {
   (predictions: tf.Tensor, targets: tf.Tensor, sampleWeight?: tf.Tensor): tf.Scalar;
-  /** The denominator of that mean, where it is not in proportion to the number of rows. It weights parts of a batch. */
+  /**
+   * Gives the denominator of the loss's mean, where that is not in proportion to the number of rows. Accumulated
+   * batches and ranks are weighted by it.
+   */
   weight?: (targets: tf.Tensor, sampleWeight?: tf.Tensor, predictions?: tf.Tensor) => tf.Scalar;
 }
 
@@ -20,7 +25,7 @@ export interface LossOptions<Kind extends Reduction = Reduction> {
   reduction?: Kind;
 }
 
-/** What a factory gives for a `reduction`. */
+/** The type of loss that a factory such as `crossEntropy` gives for a `reduction`. */
 export type LossOf<Kind extends Reduction> = Kind extends 'none' ? UnreducedLoss : Loss;
 
 /** One loss for all that a model gives, or one for each of its outputs, by position or by name. */

@@ -3,7 +3,7 @@ import { maskOf } from '@x/tfjs-patches';
 import { alignedMask, asFloat, reshaped } from '@x/tfjs-patches/internal';
 import { alignedWeights } from './sample-weights.ts';
 
-/** The sample weights, with 0 wherever the mask of the predictions says that there is padding. */
+/** Gives the sample weights with 0 wherever the predictions' mask says that there is padding. */
 export function weightsWithoutPadding(
   predictions: unknown,
   sampleWeight: tf.Tensor | undefined,

@@ -4,7 +4,10 @@ import { within } from './targets.ts';
 
 const LARGEST_FLOAT = 3e38;
 
-/** Weights that have the first axes of `shape`, checked, and with ones for its other axes. */
+/**
+ * Checks that the sample weights have the leading axes of `shape`, and adds axes of size 1 so that they broadcast to
+ * it.
+ */
 export function alignedWeights(weights: tf.Tensor, shape: readonly number[]): tf.Tensor {
   const axes = weights.shape.slice(0, weights.shape.findLastIndex((size) => size !== 1) + 1 || 1);
   if (axes.length === 0 || !axes.every((size, axis) => size === shape[axis])) {
@@ -20,7 +23,7 @@ export function alignedWeights(weights: tf.Tensor, shape: readonly number[]): tf
   );
 }
 
-/** Zeros where the weight is 0, so that a target there may be padding or NaN. */
+/** Sets values to 0 where their weight is 0, so that a target there may be padding or NaN without spoiling the loss. */
 export function withoutUnweighted(values: tf.Tensor, weights: tf.Tensor | undefined): tf.Tensor {
   if (!weights) return values;
   const aligned = reshaped(

@@ -7,7 +7,10 @@ export function sameLayout(a: number[], b: number[]): boolean {
   return tf.util.arraysEqual(a, b) || tf.util.arraysEqual([...a, 1], b) || tf.util.arraysEqual(a, [...b, 1]);
 }
 
-/** One float target for each prediction. Broadcasting [n] against [n, 1] would compare every pair of rows. */
+/**
+ * Gives the targets as floats in the predictions' shape, since broadcasting [n] against [n, 1] would compare every pair
+ * of rows.
+ */
 export function alignedTargets(loss: string, predictions: tf.Tensor, targets: tf.Tensor): tf.Tensor {
   if (!sameLayout(predictions.shape, targets.shape)) {
     throw new Error(
@@ -18,19 +21,19 @@ export function alignedTargets(loss: string, predictions: tf.Tensor, targets: tf
   return reshaped(asFloat(targets), predictions.shape);
 }
 
-/** The targets, which must lie between 0 and 1. Their gradient is kept, for targets that a model made. */
+/** Checks that the targets lie between 0 and 1. Their gradient is kept, since a model may have made them. */
 export function probabilities(loss: string, targets: tf.Tensor): tf.Tensor {
   const message = `${loss} got a target outside 0 to 1. Use 0 and 1 as labels; divide a mask of 0 and 255 by 255`;
   return within(targets, 1, message);
 }
 
-/** The values, with their gradient. Throws `message` unless all lie from 0 to `most`. */
+/** Passes the values on with their gradient, and throws `message` unless all lie from 0 to `most`. */
 export function within(values: tf.Tensor, most: number, message: string): tf.Tensor {
   const zero = untaped(() => tf.mul(tf.sum(checked(values, tf.clipByValue(values, 0, most), message)), 0));
   return tf.add(values, zero);
 }
 
-/** The labels as int32. They must be whole numbers below `classes`. */
+/** Checks that the labels are whole numbers below `classes`, and gives them as int32. */
 export function classIndices(loss: string, labels: tf.Tensor, classes: number): tf.Tensor {
   const message =
     `${loss} got a label that is not a whole number from 0 to ${classes - 1}. ` +

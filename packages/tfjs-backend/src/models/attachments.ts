@@ -1,16 +1,18 @@
 import type * as tf from '@tensorflow/tfjs';
 
-/** A setting that gives the variable's values their meaning, or another variable that they are no use without. */
+/**
+ * Something that must be saved with a variable: a setting such as LoRA's alpha, or another variable that it depends on.
+ */
 type Attachment = number | tf.Variable;
 
 const attachments = new WeakMap<tf.Variable, Record<string, Attachment>>();
 
-/** Has these saved wherever the variable is, as `VARIABLE#NAME`. A state that lacks them still loads. */
+/** Has the attachments saved wherever the variable is, under `VARIABLE#NAME`. A state that lacks them still loads. */
 export function attach(variable: tf.Variable, byName: Record<string, Attachment>): void {
   attachments.set(variable, { ...attachments.get(variable), ...byName });
 }
 
-/** What is attached to the variables and is not one of them itself. */
+/** Collects the attachments of these variables, except those that are among the variables themselves. */
 export function attachedTo(variables: ReadonlyMap<string, tf.Variable>): {
   settings: Map<string, number>;
   companions: Map<string, tf.Variable>;

@@ -5,11 +5,11 @@ import { newerElements } from '../compile/running/buffers.ts';
 const PRIMES = Int32Array.of(0x9e3779b1, 0x85ebca77, 0xc2b2ae3d, 0x27d4eb2f);
 
 /**
- * 128 bits that stand for a variable's shape and values. They tell another base from the right one, and are no defence
- * against forgery. Checkpoints hold them, so they must never change.
+ * Hashes a variable's shape and values to 128 bits, so that a checkpoint can notice another frozen base model. It is
+ * not a cryptographic hash. Checkpoints store it, so the algorithm must never change.
  */
 export function hashVariable(variable: tf.Variable): NdArray<Int32Array> {
-  // `dataSync` would leave tfjs a second copy of a weight that the executor holds.
+  // The executor's buffer is read directly, since `dataSync` would leave tfjs with a second copy of the weight.
   const values = newerElements(variable) ?? variable.dataSync();
   const words =
     values.BYTES_PER_ELEMENT === 4
@@ -19,7 +19,7 @@ export function hashVariable(variable: tf.Variable): NdArray<Int32Array> {
   return { data, shape: [data.length] };
 }
 
-/** Four hashes in one pass, since the processor works on them side by side. */
+/** Computes four 32-bit hashes in one pass, since the processor can work on them side by side. */
 function fold(words: Int32Array, start: Int32Array): Int32Array<ArrayBuffer> {
   const [p, q, r, s] = [PRIMES[0]!, PRIMES[1]!, PRIMES[2]!, PRIMES[3]!];
   let [a, b, c, d] = [start[0]!, start[1]!, start[2]!, start[3]!];

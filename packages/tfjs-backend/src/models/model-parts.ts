@@ -7,10 +7,10 @@ import { layersOf, namedVariables } from './named-variables.ts';
 type Constraint = { apply(weight: tf.Tensor): tf.Tensor };
 type Weight = { val: tf.Variable; constraint?: Constraint | null };
 
-/** What training needs of a model. Finding it takes a walk over all layers, so it is kept while none is replaced. */
+/** A model's variables, regularizers and constraints. Finding them takes a walk over all layers, so they are cached. */
 export class ModelParts {
   readonly variables: ReadonlyMap<string, tf.Variable>;
-  /** Each gives the penalties of some regularizers. */
+  /** Each of these functions computes the penalties of some of the model's regularizers. */
   readonly penalties: (() => tf.Scalar | tf.Scalar[])[];
   readonly constrained: { variable: tf.Variable; constraint: Constraint }[];
   readonly #layers: tf.layers.Layer[];
@@ -39,7 +39,7 @@ export class ModelParts {
     return this.#members.has(variable);
   }
 
-  /** The states of its stateful recurrent layers. */
+  /** The variables that hold the states of the model's stateful recurrent layers. */
   get states(): tf.Variable[] {
     return [...new Set(this.#layers.flatMap(recurrentStates))];
   }
@@ -54,7 +54,10 @@ const isPart = (value: unknown): boolean =>
   typeof value === 'function' || (typeof value === 'object' && value !== null && !isPlainTensor(value));
 const isPlainTensor = (value: object): boolean => 'shape' in value && 'rankType' in value && !('assign' in value);
 
-/** Where a layer or a variable can be held. Numbers, such as counters, are left out. */
+/**
+ * Picks the fields to guard for a model's structure: those that can hold a layer or a variable, but not numbers such as
+ * counters.
+ */
 const structureOf: Fields = (object) => {
   if (object instanceof tf.Tensor) return undefined;
   if (object instanceof tf.LayerVariable) return () => [(object as unknown as Weight).constraint];
@@ -84,7 +87,7 @@ const structureOf: Fields = (object) => {
 
 const known = new WeakMap<object, ModelParts>();
 
-/** The parts that the model has now. It is the same object as long as they are the same. */
+/** Gives a model's current parts. The result is the same object until a layer or a variable is added or replaced. */
 export function partsOf(weights: Weights): ModelParts {
   if (!known.get(weights)?.areCurrent) known.set(weights, new ModelParts(weights));
   return known.get(weights)!;

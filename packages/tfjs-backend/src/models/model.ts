@@ -7,7 +7,10 @@ export interface FunctionModel {
   forward(x: tf.Tensor, options: { training: boolean }): tf.Tensor;
 }
 
-/** The same with several inputs or outputs: `forward` takes the batch's `x`, and gives a tensor, a list or a record. */
+/**
+ * A function model with several inputs or outputs: `forward` takes the batch's `x`, and gives a tensor, a list or a
+ * record.
+ */
 export interface MultiFunctionModel {
   variables: Weights;
   forward: CallableFunction;
@@ -16,13 +19,16 @@ export interface MultiFunctionModel {
 /** A model of layers, or a plain function of one tensor. */
 export type Model = tf.LayersModel | FunctionModel;
 
-/** What the steps run. */
+/** Any model that a train, evaluation or prediction step can run. */
 export type AnyModel = Model | MultiFunctionModel;
 
 /** One value, or several by position or by name. */
 export type OneOrMany<Value> = Value | readonly Value[] | { readonly [name: string]: Value };
 
-/** Whatever holds variables. The keys of a record become part of their names. */
+/**
+ * Anything that holds variables, such as a model or a record of models. A record's keys become part of the variables'
+ * names.
+ */
 export type Weights =
   | tf.layers.Layer
   | FunctionModel

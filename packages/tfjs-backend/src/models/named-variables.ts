@@ -1,7 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
 import { isFunctionModel, isLayer, type Weights } from './model.ts';
 
-/** tfjs numbers unnamed layers across the whole process: `dense_Dense7`. */
+/**
+ * This matches a name such as `dense_Dense7`, which tfjs makes up for an unnamed layer from a counter of the whole
+ * process.
+ */
 const AUTOMATIC_NAME = /(?<=^|\/|forward_|backward_)([a-z0-9_]+?)_[A-Z][A-Za-z0-9]*?(\d+)(?=\/|$)/g;
 
 /**
@@ -21,7 +24,7 @@ export function namedVariables(weights: Weights): Map<string, tf.Variable> {
   return named;
 }
 
-/** The layers among the weights, for their constraints and regularizers. */
+/** Lists the layers inside `weights`, whose constraints and regularizers a step must apply. */
 export function layersOf(weights: Weights): tf.layers.Layer[] {
   return walk(weights, '').layers;
 }
@@ -37,7 +40,8 @@ function walk(weights: Weights, path: string, found: Found = { entries: [], laye
   } else if (isFunctionModel(weights)) walk(weights.variables, path, found);
   else if (Array.isArray(weights)) {
     weights.forEach((part: Weights, index) => {
-      // An unnamed variable is numbered across the process too, so its place in the list names it better.
+      // tfjs numbers unnamed variables across the whole process, so only such a variable's index in the list is a
+      // stable name.
       const hasName = part instanceof tf.Variable && !/^\d+$/.test(part.name);
       walk(part, within(hasName ? part.name : String(index)), found);
     });

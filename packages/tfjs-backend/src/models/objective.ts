@@ -3,7 +3,7 @@ import { differentiatedByHand, gradientsOfEach } from '@x/tfjs-patches/internal'
 import { keepingLogits } from '../compile/logits.ts';
 import type { ModelParts } from './model-parts.ts';
 
-/** The variables that are not frozen. */
+/** Lists the variables that are not frozen, with their names. */
 export function trainableOf(variables: ReadonlyMap<string, tf.Variable>): [string, tf.Variable][] {
   const trainable = [...variables].filter(([, { trainable, dtype }]) => trainable && dtype === 'float32');
   if (trainable.length === 0)
@@ -13,7 +13,7 @@ export function trainableOf(variables: ReadonlyMap<string, tf.Variable>): [strin
 
 export type Gradients = Map<string, tf.Tensor>;
 
-/** A loss plus the layers' regularizers, and its gradient for each trainable variable that it depends on. */
+/** Computes a loss plus the layers' regularizers, and its gradient for each trainable variable that it depends on. */
 export function gradientsOf(loss: () => tf.Scalar, parts: ModelParts): { value: tf.Scalar; gradients: Gradients } {
   for (const variable of parts.variables.values()) differentiatedByHand.add(variable);
   const { result, gradients } = differentiate(

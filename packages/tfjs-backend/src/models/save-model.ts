@@ -5,7 +5,7 @@ import { stockDifferences } from '@x/tfjs-patches/internal';
 
 const WEIGHTS_FILE = 'weights.bin';
 
-/** How many layers a warning names. */
+/** The warning about stock TensorFlow.js names at most this many layers. */
 const MAX_NAMED = 10;
 
 const warnings = new WeakMap<tf.LayersModel, string>();

@@ -4,8 +4,8 @@ import type { Weights } from './model.ts';
 import { layersOf, namedVariables } from './named-variables.ts';
 
 /**
- * All that says what is frozen, by names that are the same in every process. Setting a flag changes no other.
- * Layers have one too, since a frozen batch norm runs for inference.
+ * Lists the `trainable` flags of a model's variables and layers, by names that are the same in every process. Setting
+ * one changes no other. Layers are listed too, since a frozen batch norm runs in inference mode.
  */
 export function trainableFlags(weights: Weights): Map<string, { trainable: boolean }> {
   const variables = namedVariables(weights);

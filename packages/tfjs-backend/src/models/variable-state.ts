@@ -9,17 +9,17 @@ import type { Weights } from './model.ts';
 import { partsOf } from './model-parts.ts';
 
 const MAX_LISTED = 20;
-/** Ends the name under which a weight's hash stands in for it. */
+/** A frozen weight that is left out of a state is stored as its hash, under its name plus this suffix. */
 const HASH = '#hash';
 
 const isSameHash = (a: NdArray, b: NdArray): boolean => a.data.join() === b.data.join();
 
-/** Weights as something to put in a checkpoint: copies, by name. */
+/** A model's weights as a part of a checkpoint. Its state holds copies of them, by name. */
 export interface WeightState {
-  /** Lets a checkpoint write the state while training goes on. */
+  /** Whether `stateDict` gives copies, which a checkpoint can write while training goes on. */
   readonly givesCopies?: boolean;
   stateDict(): Record<string, NdArray>;
-  /** `readBack`, for a checkpoint to call. */
+  /** A checkpoint calls this before `stateDict`, to fetch weights that are on a browser's GPU. */
   beforeStateDict?(): Promise<void> | undefined;
   /** Throws, with the names and shapes that differ, if the weights are another model's. */
   checkStateDict(state: Record<string, NdArray>): void;
@@ -42,7 +42,7 @@ export function weightState(weights: Weights, options: WeightStateOptions = {}):
   if (typeof omitFrozen !== 'boolean') throw new TypeError(`omitFrozen must be true or false, not ${omitFrozen}.`);
   const frozen = [...partsOf(weights).variables.values()].filter(({ trainable }) => omitFrozen && !trainable);
   const base = new Map(frozen.map((variable) => [variable, hashVariable(variable)]));
-  // A layer may be replaced after this call.
+  // The variables are looked up on each use, because a layer may be replaced after this call.
   const now = (): WeightState => variableState(partsOf(weights).variables, base);
   return {
     givesCopies: true,
@@ -53,7 +53,9 @@ export function weightState(weights: Weights, options: WeightStateOptions = {}):
   };
 }
 
-/** `base` has the hashes of the variables that need not be saved while they keep their values. */
+/**
+ * Makes a `WeightState` of these variables. Those that have a hash in `base` are not saved while they still match it.
+ */
 export function variableState(
   own: ReadonlyMap<string, tf.Variable>,
   base?: ReadonlyMap<tf.Variable, NdArray>,
@@ -62,7 +64,8 @@ export function variableState(
   const variables = new Map([...own, ...companions]);
 
   function entryOf([name, variable]: [string, tf.Variable]): [string, NdArray] {
-    // Running statistics are not trainable either, but change.
+    // The hash is computed anew on each save, because weights such as running statistics change without being
+    // trainable.
     const hash = base?.has(variable) && hashVariable(variable);
     return hash && isSameHash(hash, base!.get(variable)!) ? [name + HASH, hash] : [name, toNdArray(variable)];
   }

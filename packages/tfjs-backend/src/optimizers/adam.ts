@@ -15,7 +15,7 @@ import {
 export interface AdamOptions extends OptimizerOptions {
   /** The decay of the gradient's average and of its square's. Default `[0.9, 0.999]`. */
   betas?: readonly [number, number];
-  /** Added to the denominator. Default 1e-8. */
+  /** The number that is added to the update's denominator. Default 1e-8. */
   epsilon?: number;
 }
 
@@ -72,9 +72,9 @@ export function adamSettings(betas: AdamSettings['betas'] = [0.9, 0.999], epsilo
 }
 
 export function adamRule({ weight, gradient, slot, scalars }: WeightUpdate, { betas, epsilon }: AdamSettings): void {
-  // As the kernels see them. The bias corrections must use the very same numbers.
+  // The betas are rounded to float32, because the bias corrections must use the same numbers as the kernels.
   const [beta1, beta2] = [Math.fround(betas[0]), Math.fround(betas[1])];
-  // Both corrections are folded into the rate and epsilon, in double precision.
+  // Both bias corrections are folded into the rate and epsilon here, where they have double precision.
   const [rate, scaledEpsilon] = scalars((lr, step) => {
     const correction = Math.sqrt(1 - beta2 ** step);
     return [(lr * correction) / (1 - beta1 ** step), epsilon * correction];

@@ -16,7 +16,10 @@ function descend({ weight, scalars }: WeightUpdate, direction: tf.Tensor, factor
   weight.assign(tf.sub(weight, tf.mul(direction, scalars((lr, step) => [lr * factor(step)])[0])));
 }
 
-/** tfjs's own update rules. Its code cannot serve: it keeps state by position. */
+/**
+ * The update rules of the `tf.train` optimizers. They are rewritten here because tfjs keeps moments by position, not by
+ * name.
+ */
 const RULES = new Map<unknown, Rule>([
   [tf.SGDOptimizer, (update) => sgdRule(update, { momentum: 0, dampening: 0, nesterov: false })],
   [
@@ -101,7 +104,7 @@ class StockOptimizer extends Optimizer {
 
 const adapted = new WeakMap<tf.Optimizer, Optimizer>();
 
-/** One of our optimizers as it is, or the one that stands for a `tf.train` optimizer. */
+/** Gives one of our optimizers unchanged, and for a `tf.train` optimizer an adapter that applies its rule. */
 export function toOptimizer(optimizer: Optimizer | tf.Optimizer): Optimizer {
   if (optimizer instanceof Optimizer) return optimizer;
   const rule = RULES.get(optimizer?.constructor);

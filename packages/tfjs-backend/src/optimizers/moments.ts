@@ -14,13 +14,16 @@ export interface WeightMoments {
   weight?: tf.Variable;
 }
 
-/** A variable of zeros, which a recorded step makes only once. */
+/** Makes a variable of zeros outside any recording, so that making it does not become part of a step's graph. */
 export function zerosVariable(shape: readonly number[]): tf.Variable {
   return unrecorded(() => tf.tidy(() => tf.variable(tf.zeros([...shape]), false)));
 }
 
 export class Moments {
-  /** Counts the times that moments were freed, after which an update cannot be skipped. */
+  /**
+   * This counts the times that moments were freed or renamed. It is in the update's cache key, to invalidate old
+   * entries.
+   */
   version = 0;
   readonly #byName = new Map<string, WeightMoments>();
 
@@ -55,7 +58,7 @@ export class Moments {
     }
   }
 
-  /** Variables are reused, as graphs refer to them. */
+  /** Loads saved moments into the existing variables, because cached graphs refer to those. */
   loadStateDict(state: MomentsState): void {
     for (const [name, moments] of this.#byName) {
       moments.step = 0;
@@ -69,7 +72,10 @@ export class Moments {
     }
   }
 
-  /** After layers were replaced: the weights that stay keep their moments under their new names, and the others' go. */
+  /**
+   * Follows a change of the model's layers: remaining weights keep their moments under their new names, and the rest
+   * are freed.
+   */
   follow(before: ReadonlyMap<string, tf.Variable>, after: ReadonlyMap<string, tf.Variable>): void {
     const names = new Map([...after].map(([name, variable]) => [variable, name]));
     const moved = [...this.#byName].filter(

@@ -14,9 +14,9 @@ import { Moments, slotOf, type MomentsState } from './moments.ts';
 export interface ParamGroupOptions {
   /** Which weights belong, by their names. Each setting of a weight comes from the first group that matches and names it. */
   match: RegExp | ((name: string, variable: tf.Variable) => boolean);
-  /** Default: the optimizer's. */
+  /** The group's learning rate. The default is the optimizer's. */
   lr?: number;
-  /** Default: the optimizer's. */
+  /** The group's weight decay. The default is the optimizer's. */
   weightDecay?: number;
 }
 
@@ -38,14 +38,14 @@ export interface ParamGroup {
 
 /** What an update rule is given for one weight. */
 export interface WeightUpdate {
-  /** As in `namedVariables`. */
+  /** The weight's name, as `namedVariables` gives it. */
   name: string;
   weight: tf.Variable;
   gradient: tf.Tensor;
   weightDecay: number;
   /** A variable of the weight's shape that starts at zero, and is saved with the optimizer. */
   slot(name: string): tf.Variable;
-  /** Scalars that depend on the rate or on the weight's step count, which is 1 at its first update. */
+  /** Makes scalars that are computed anew on each step from the rate and the weight's step count, which starts at 1. */
   scalars<const Numbers extends readonly number[]>(
     compute: (lr: number, step: number) => Numbers,
   ): { [Index in keyof Numbers]: tf.Scalar };
@@ -60,10 +60,12 @@ export interface OptimizerState {
 
 export const OPTIMIZER_OPTIONS = ['lr', 'weightDecay', 'groups'];
 
-/** The `update` methods that are ours, each with what gives the settings that it reads and that can change. */
+/** This maps each of our own `update` methods to a function that lists the settings it reads, for the cache key. */
 const ownRules = new Map<unknown, (optimizer: never) => unknown[]>();
 
-/** Lets a compiled step skip the rule of this class. That of a user's subclass runs on every call. */
+/**
+ * Lets a compiled step skip the update rule of this class. A rule that a user's subclass overrides runs on every call.
+ */
 export function trustRule<Own extends Optimizer>(
   { prototype }: { prototype: Own },
   settingsOf: (optimizer: Own) => unknown[] = () => [],
@@ -71,10 +73,12 @@ export function trustRule<Own extends Optimizer>(
   ownRules.set((prototype as unknown as { update: unknown }).update, settingsOf);
 }
 
-/** The moments of an optimizer, for a step whose model has changed. */
+/** Gives a step access to an optimizer's private moments, which it must rename or free when the model changes. */
 export let momentsOf: (optimizer: Optimizer) => Moments;
 
-/** All that an optimizer's update depends on besides live numbers, or undefined if its rule is the user's. */
+/**
+ * Gives the cache key of an optimizer's update, or undefined if its rule is the user's code and must not be skipped.
+ */
 export let keyOfUpdate: (optimizer: Optimizer, variables: ReadonlyMap<string, tf.Variable>) => unknown[] | undefined;
 
 /** The indices in `paramGroups` of the groups that a weight's rate and its decay come from. */
@@ -82,9 +86,9 @@ export let sourcesOf: (optimizer: Optimizer, name: string, variable: tf.Variable
 
 /** An optimizer whose state goes by the weights' names. A subclass gives the rule for one weight. */
 export abstract class Optimizer {
-  /** The weights that no group matches, then each group. */
+  /** The settings of the weights that no group matches, followed by the settings of each group. */
   readonly paramGroups: ParamGroup[];
-  /** Lets a checkpoint write the state while training goes on. */
+  /** Whether `stateDict` gives copies, which a checkpoint can write while training goes on. */
   readonly givesCopies: boolean = this.stateDict === Optimizer.prototype.stateDict;
   readonly #kind: string;
   readonly #groups: readonly ParamGroupOptions[];
@@ -108,14 +112,15 @@ export abstract class Optimizer {
       if (!settings) return undefined;
       const decays = optimizer.paramGroups.map(({ weightDecay }) => weightDecay);
       const matches = optimizer.#groups.map(({ match }) => match);
-      // A function may give another answer on every step.
+      // A `match` function may answer differently on each step, so its answers are part of the cache key.
       const canChange = matches.some((match) => typeof match === 'function');
       const sources = canChange
         ? [...variables].flatMap(([name, variable]) => sourcesOf(optimizer, name, variable))
         : [];
       return [optimizer, optimizer.#moments.version, settings, decays, matches, sources];
     };
-    // Those of `tf.train` have this field, and assigning it here would otherwise do nothing.
+    // Assigning `learningRate`, as one does on a `tf.train` optimizer, throws here because it would silently do
+    // nothing.
     Object.defineProperty(this.prototype, 'learningRate', {
       set(rate: unknown) {
         checkOptionNames('This optimizer', { learningRate: rate }, ['lr']);
@@ -123,7 +128,10 @@ export abstract class Optimizer {
     });
   }
 
-  /** `kind` names the rule in saved state. */
+  /**
+   * `kind` is the optimizer's name in saved state, which keeps a checkpoint from loading into another kind of
+   * optimizer.
+   */
   constructor(kind: string, { lr = 1e-3, weightDecay = 0, groups = [], ...rest }: OptimizerOptions) {
     checkOptionNames(kind, rest, OPTIMIZER_OPTIONS);
     for (const { match, lr: _lr, weightDecay: _decay, ...unknown } of groups) {
@@ -159,7 +167,9 @@ export abstract class Optimizer {
     return sourcesOf(this, name, variable)[0];
   }
 
-  /** One update of the weights that are not frozen, with their layers' regularizers and constraints. Gives the loss. */
+  /**
+   * Updates the weights that are not frozen once, with their layers' regularizers and constraints, and gives the loss.
+   */
   minimize(loss: () => tf.Scalar, weights: Weights): tf.Scalar {
     if (getCommunicator().worldSize > 1) {
       throw new Error('minimize does not combine the gradients of several ranks. Use createTrainStep({ objective }).');
@@ -238,7 +248,7 @@ export abstract class Optimizer {
   }
 }
 
-/** Runs an update that graphs have as one op, which takes the variables and then the other inputs. */
+/** Runs an update rule that is a single op of the graph, and assigns its outputs to the variables. */
 export function updateInPlace(
   op: 'sgd' | 'momentum' | 'adam',
   variables: tf.Variable[],
@@ -248,7 +258,7 @@ export function updateInPlace(
   graphOps(op, [...variables, ...inputs], attrs).forEach((value, index) => variables[index]!.assign(value));
 }
 
-/** The gradient with the L2 penalty's added. */
+/** Adds the gradient of the L2 penalty to a weight's gradient. */
 export function withL2({ gradient, weight, weightDecay }: WeightUpdate): tf.Tensor {
   return weightDecay === 0 ? gradient : tf.add(gradient, tf.mul(weight, weightDecay));
 }

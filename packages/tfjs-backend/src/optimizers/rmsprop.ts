@@ -15,11 +15,11 @@ import {
 export interface RMSpropOptions extends OptimizerOptions {
   /** The decay of the squared gradient's average. Default 0.99. */
   alpha?: number;
-  /** Added to the denominator. Default 1e-8. */
+  /** The number that is added to the update's denominator. Default 1e-8. */
   epsilon?: number;
-  /** Default 0. */
+  /** The momentum factor. Default 0. */
   momentum?: number;
-  /** Divide by the gradient's deviation rather than its root mean square. Default false. */
+  /** Whether to divide by the gradient's standard deviation rather than its root mean square. Default false. */
   centered?: boolean;
 }
 
@@ -60,6 +60,6 @@ export function runningVariance({ gradient, slot }: WeightUpdate, decay: number,
   moveAverage(slot('square'), tf.square(gradient), decay);
   if (!centered) return slot('square');
   moveAverage(slot('mean'), gradient, decay);
-  // Rounding can take the difference below zero.
+  // The variance is clamped, because rounding can take the difference below zero.
   return tf.relu(tf.sub(slot('square'), tf.square(slot('mean'))));
 }

@@ -13,11 +13,11 @@ import {
 
 /** The options of `SGD`. */
 export interface SGDOptions extends OptimizerOptions {
-  /** Default 0. */
+  /** The momentum factor. Default 0. */
   momentum?: number;
   /** The share of each gradient, after the first, that is kept out of the momentum. Default 0. */
   dampening?: number;
-  /** Nesterov momentum. Default false. */
+  /** Whether to use Nesterov momentum. Default false. */
   nesterov?: boolean;
 }
 

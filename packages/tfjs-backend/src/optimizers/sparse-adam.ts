@@ -50,7 +50,7 @@ export class SparseAdam extends Optimizer {
     const [gradient, mean, square] = [withL2(update), slot('mean'), slot('square')];
     mean.assign(tf.add(mean, tf.mul(tf.sub(gradient, mean), tf.mul(isUsed, 1 - beta1))));
     square.assign(tf.add(square, tf.mul(tf.sub(tf.square(gradient), square), tf.mul(isUsed, 1 - beta2))));
-    // An unused row may have no moments yet, and epsilon may be 0.
+    // Unused rows get 1 added to their denominator, which could otherwise be 0 when epsilon is.
     const scale = tf.add(tf.sqrt(square), tf.add(tf.sub(1, isUsed), epsilon));
     weight.assign(tf.sub(weight, tf.mul(tf.div(mean, scale), tf.mul(isUsed, rate))));
   }

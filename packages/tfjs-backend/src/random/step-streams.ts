@@ -3,10 +3,10 @@ import { getCommunicator } from '@x/distributed';
 import { Engine, Events } from '@x/events';
 import { currentScope, hash, newStream, seeded, type Stream, type Tally } from './stream.ts';
 
-// What tells the kinds of stream apart. No iteration is negative.
+// These tags in a stream's key keep the three kinds of step apart. They are negative so that no iteration equals one.
 const [TRAINING, EVALUATION, PREDICTION] = [-1, -2, -3];
 
-/** How many of a weight's first elements go into the name of its model's stream. */
+/** This many elements of each weight are hashed into the id of its model's random stream. */
 const SAMPLED = 64;
 
 type Caller = { readonly state: { iteration: number } };
@@ -14,14 +14,17 @@ type Keeper = { tally?: Tally | undefined };
 
 const ofEngines = new WeakMap<object, Keeper>();
 
-/** Who counts the calls of an iteration: the enclosing scope, else the engine. A loop of one's own has no such object. */
+/**
+ * Finds the object that counts the steps called in an iteration: the enclosing `withRandomStep` scope, or else the
+ * Engine. A plain loop has neither.
+ */
 function keeperOf(caller: Caller): Keeper | undefined {
   const scope = currentScope();
   if (scope || !(caller instanceof Engine)) return scope;
   if (!ofEngines.has(caller)) {
     const keeper: Keeper = {};
     ofEngines.set(caller, keeper);
-    // A second run may begin at the iteration at which the first ended.
+    // The count is reset when a run starts, because a second run may begin at the iteration at which the first ended.
     caller.on(Events.STARTED, () => void (keeper.tally = undefined), { name: 'randomDraws' });
   }
   return ofEngines.get(caller);
@@ -32,23 +35,31 @@ function countCall(keeper: Keeper, { state: { iteration } }: Caller): number[] {
   return [iteration, keeper.tally.calls++];
 }
 
-/** The draws of a step that trains. Each call in an iteration gets others, and a resume repeats them. */
+/**
+ * Makes the random stream of one call of a train step. Each call in an iteration gets another, and a resume repeats
+ * them.
+ */
 export function trainingStream(caller: Caller, name: number): Stream {
   return newStream(TRAINING, name, ...countCall(keeperOf(caller) ?? seeded, caller));
 }
 
-/** The same on every pass over the data, so that two validations can be compared. */
+/**
+ * Makes the random stream of an evaluation step. It is the same on every pass, so that two validations can be compared.
+ */
 export function evaluationStream(caller: Caller): Stream {
   return newStream(EVALUATION, ...countCall(keeperOf(caller) ?? {}, caller));
 }
 
-/** Goes on with the draws around it, so that no two predictions draw alike. */
+/**
+ * Makes the random stream of a prediction. It shares the enclosing stream's counter, so that no two predictions draw
+ * alike.
+ */
 export function predictionStream(): Stream {
   const { key, draws } = currentScope() ?? seeded.outside;
   return { key: [getCommunicator().rank, PREDICTION, ...key], draws };
 }
 
-/** A name for the stream of a model, from the signs of its first weights, which rounding does not touch. */
+/** Derives an id for a model's random stream from the signs of its initial weights, which rounding does not change. */
 export function nameOfWeights(variables: Iterable<tf.Variable>): number {
   const sample = (variable: tf.Variable): number[] =>
     variable.dtype !== 'float32'
@@ -63,13 +74,15 @@ export function nameOfWeights(variables: Iterable<tf.Variable>): number {
   )[0];
 }
 
-/** A name for the stream of a step that has no model: how many such steps came before it. */
+/** Gives an id for the random stream of a step that has no model, by counting such steps. */
 export const nextStepName = (): number => seeded.steps++;
 
-/** How many draws have been made outside of any step, as by handlers and predictions. */
+/** Saves and restores the number of draws that were made outside any step, as by handlers and predictions. */
 export const outsideDraws = {
   save: (): number => seeded.outside.draws.count,
-  /** The calls of the iteration are forgotten too, as a loop of one's own may now repeat it. */
+  /**
+   * Also forgets the steps called in this iteration, because after a restore a plain loop may repeat that iteration.
+   */
   restore(count: number | undefined): void {
     seeded.outside.draws.count = count ?? seeded.outside.draws.count;
     seeded.tally = undefined;

@@ -4,11 +4,11 @@ import { AsyncContext } from '@x/platform';
 /** The key of one draw: two 31-bit integers. */
 export type DrawKey = [number, number];
 
-/** A run of draws: what sets it apart from all others, and how many it has made. */
+/** A sequence of random draws. `key` sets it apart from all other streams, and `draws` counts the draws made so far. */
 export interface Stream {
   key: readonly number[];
   draws: { count: number };
-  /** The calls of steps that it has seen. */
+  /** The count of steps that have been called inside this stream's `withRandomStep` scope. */
   tally?: Tally;
 }
 
@@ -18,7 +18,7 @@ export interface Tally {
   calls: number;
 }
 
-/** All that starts afresh with a seed. */
+/** The random state of the process, all of which `setSeed` resets. */
 export const seeded = {
   seed: 0,
   outside: { key: [], draws: { count: 0 } } as Stream,
@@ -26,7 +26,10 @@ export const seeded = {
   tally: undefined as Tally | undefined,
 };
 
-/** The stream of a step, which is synchronous, comes before that of a scope, which may span awaits. */
+/**
+ * The running step's stream is a plain variable, since steps are synchronous. It overrides a scope's, which spans
+ * awaits.
+ */
 let ofStep: Stream | undefined;
 const ofScope = new AsyncContext<Stream>('until-settled');
 
@@ -67,7 +70,7 @@ export function peekingAtDraws<Result>(body: () => Result): Result {
   }
 }
 
-/** The key of the next draw. `salt` is a layer's or an op's own seed. */
+/** Gives the key of the next random draw. `salt` is a layer's or an op's own seed. */
 export function nextKey(salt = 0): DrawKey {
   const { key, draws } = currentScope() ?? seeded.outside;
   return hash([seeded.seed, salt, draws.count++, ...key]);

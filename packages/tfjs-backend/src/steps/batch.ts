@@ -12,7 +12,7 @@ export type SupervisedBatch =
   | { xs: BatchPart; ys: BatchPart; sampleWeight?: BatchPart }
   | readonly [x: BatchPart, y: BatchPart, sampleWeight?: BatchPart];
 
-/** Inputs, with or without targets. */
+/** A batch to predict on. It may have targets, which are ignored. */
 export type InputBatch = SupervisedBatch | { x: BatchPart } | { xs: BatchPart } | Column;
 
 export interface Fields<Part = BatchPart> {
@@ -26,12 +26,15 @@ const FIELDS = ['x', 'y', 'sampleWeight', 'xs', 'ys'];
 export const isColumn = (value: unknown): value is Column =>
   isNdArray(value) || value instanceof tf.Tensor || ArrayBuffer.isView(value);
 
-/** Other fields, such as ids, may ride along for handlers. These were surely meant to change the loss. */
+/**
+ * A batch may carry other fields, such as ids, for handlers. One with a name like these was meant to change the loss,
+ * and is refused.
+ */
 const MEANT_FOR_THE_STEP = /weight|mask|token_?type|position_?ids/i;
 
 const MAX_NESTING = 32;
 
-/** The path of the first thing in a part that is no array, if any. */
+/** Finds the path of the first value in a part of a batch that is not an array, for an error to name. */
 function flawIn(value: unknown, path: string, depth = 0): string | undefined {
   if (isColumn(value)) return undefined;
   const entries = typeof value === 'object' && value !== null && depth < MAX_NESTING ? Object.entries(value) : [];

@@ -54,7 +54,10 @@ export function createStep<Batch, Result>(
   });
 }
 
-/** `run` makes tensors of the batch itself, so that in a compiled step its arrays go straight to the executor. */
+/**
+ * Runs a step's function on a batch of arrays, with a random stream. The function makes the tensors itself, so that in
+ * a compiled step the arrays reach the executor without a copy.
+ */
 export function runOnArrays<Batch, Result>(
   run: (batch: Batch) => Result,
   batch: Batch,

@@ -31,9 +31,9 @@ export interface TrainOutput extends StepDetails {
   weight: number;
   /** Whether the weights were updated, which with accumulation is not on every call. */
   updated: boolean;
-  /** The gradients' norm before clipping, on an update with `clipNorm`. */
+  /** The gradients' norm before clipping. It is present on calls that update the weights, if `clipNorm` is set. */
   gradNorm?: number;
-  /** This rank's, with `withPredictions`. */
+  /** The predictions for this rank's part of the batch, if `withPredictions` is set. */
   predictions?: NdArray;
   targets?: NdArray;
 }
@@ -41,7 +41,9 @@ export interface TrainOutput extends StepDetails {
 export interface TrainStepState {
   optimizer: OptimizerState;
   ema: Record<string, NdArray> | null;
-  /** Batches since the last update, and their gradients: those of each further term too, if the loss has several. */
+  /**
+   * The batches accumulated since the last update, and their gradients. `others` has those of a loss's further terms.
+   */
   pending: {
     batches: number;
     gradients: GradientSumsState;
@@ -49,22 +51,22 @@ export interface TrainStepState {
     others?: GradientSumsState[];
     unused?: string[];
   };
-  /** Each rank's. */
+  /** For each rank, whether its compiled functions have fallen back to eager execution. */
   graphs: StepGraphsState[];
-  /** Each rank's: where its random draws stand, and the states of its stateful recurrent layers. */
+  /** For each rank, the position of its random draws and the states of its stateful recurrent layers. */
   ranks?: { stream: number; outsideDraws: number; states: NdArray[] }[];
 }
 
 export interface TrainStep<Batch = SupervisedBatch> extends StepControls {
   (engine: StepEngine, batch: Batch): TrainOutput;
   readonly optimizer: Optimizer;
-  /** How many updates this object has made. */
+  /** How many updates this step has made since it was created. */
   readonly updates: number;
   /** Applies accumulated gradients now, as at the end of an epoch of unknown length. Says whether there were any. */
   flush(): boolean;
   /** Says that the step is out of use until its next call, so that other steps do not count on it to train its model. */
   release(): void;
-  /** All but the model's weights. Every rank must call it. */
+  /** Gives the step's state, which has everything but the model's weights. Every rank must call it. */
   stateDict(): TrainStepState;
   checkStateDict(state: TrainStepState): void;
   loadStateDict(state: TrainStepState): void;
@@ -90,9 +92,9 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
   let streamName = nameOfWeights(variables.values());
   const communicator = getCommunicator();
   let [pending, updates] = [0, 0];
-  /** How many sums the pending gradients are in. */
+  /** The number of loss terms for which gradients have been accumulated since the last update. */
   let pendingTerms = 0;
-  /** The weights that none of those batches had a gradient for. */
+  /** The names of the weights that got no gradient in any batch since the last update. */
   let pendingUnused: string[] | undefined;
   let ranksAgree = communicator.worldSize === 1;
 
@@ -187,7 +189,8 @@ export function createTrainStep(options: SupervisedStepOptions | ObjectiveStepOp
       const own = state.ranks?.[communicator.rank % state.ranks.length];
       streamName = own?.stream ?? streamName;
       outsideDraws.restore(own?.outsideDraws);
-      // With another number of ranks, the rows of a state belong to other sequences.
+      // Recurrent states are restored only for the same number of ranks, since their rows would otherwise belong to
+      // other sequences.
       if (state.ranks?.length === communicator.worldSize)
         partsOf(weights).states.forEach((variable, i) => own!.states[i] && assignArray(variable, own!.states[i]));
     },

@@ -7,23 +7,29 @@ import { trainableOf } from '../models/objective.ts';
 import { assignArray } from '../models/variable-state.ts';
 import { zerosVariable } from '../optimizers/moments.ts';
 
-/** The most floats in one all-reduce: 64 MiB. */
+/** One all-reduce takes at most this many floats, which is 64 MiB. */
 const BUCKET_SIZE = 2 ** 24;
 
-/** Each rank's sums. */
+/** The accumulated gradients in a checkpoint, with one entry for each rank. */
 export type GradientSumsState = { weight: NdArray; sums: Record<string, NdArray> }[];
 
-/** A batch's gradients of a mean and its denominator, or its gradients of a sum. */
+/**
+ * The gradients of one batch's loss, with the denominator of that loss's mean. With `isSum` the loss is a sum and has
+ * none.
+ */
 export interface WeightedGradients {
   gradients: ReadonlyMap<string, tf.Tensor>;
   weight: tf.Tensor | number;
   isSum?: boolean | undefined;
 }
 
-/** Weighted sums of the gradients of several batches, from which an update takes the mean. Those of a sum add no weight. */
+/**
+ * Accumulates the weighted gradients of several batches, so that an update can take their mean. The gradients of a loss
+ * that is a sum add nothing to the total weight, and so are never divided.
+ */
 export class GradientSums {
   readonly #variables: () => ReadonlyMap<string, tf.Variable>;
-  /** By their weights. */
+  /** This maps each variable of the model to the variable that accumulates its gradient. */
   readonly #sums = new Map<tf.Variable, tf.Variable>();
   readonly #weight = zerosVariable([]);
 
@@ -48,7 +54,7 @@ export class GradientSums {
     });
   }
 
-  /** What `take` would give after `add` of one batch, without the passes over the sums. */
+  /** Gives what `take` would give after `add` of this one batch, without reading or writing the accumulators. */
   ofOneBatch({ gradients, weight, isSum }: WeightedGradients): tf.Tensor[] {
     const inOrder = this.#trainable().map(([name]) => gradients.get(name)!);
     if (isSum) return [tf.scalar(0), ...inOrder];
@@ -59,7 +65,7 @@ export class GradientSums {
     ]);
   }
 
-  /** The mean gradients from what `take` gave. */
+  /** Divides the sums that `take` gave by their total weight, which gives the mean gradient of each variable. */
   mean(taken: tf.Tensor[]): Map<string, tf.Tensor> {
     const means = this.#skippable('mean', taken, ([weight, ...sums]) => {
       const factor = tf.where(tf.greater(weight!, 0), tf.reciprocal(weight!), tf.scalar(1));
@@ -68,7 +74,7 @@ export class GradientSums {
     return new Map(this.#trainable().map(([name], index) => [name, means[index]!]));
   }
 
-  /** Joins what `take` gave into a few long vectors. */
+  /** Joins the tensors that `take` gave into a few long vectors, so that few all-reduces are needed. */
   pack(taken: tf.Tensor[]): tf.Tensor[] {
     return this.#skippable('pack', taken, (tensors) => {
       const buckets: tf.Tensor[][] = [];
@@ -99,7 +105,7 @@ export class GradientSums {
     for (const [variable, sum] of this.#sums) if (!present.has(variable) && this.#sums.delete(variable)) sum.dispose();
   }
 
-  /** Every rank must call this. */
+  /** Gathers the accumulators of all ranks, so every rank must call it. */
   stateDict(): GradientSumsState {
     const sums = Object.fromEntries(
       [...this.#variables()].flatMap(([name, variable]) =>

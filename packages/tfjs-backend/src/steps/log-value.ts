@@ -23,7 +23,7 @@ export function logValue(name: string, value: tf.Tensor | number): void {
     throw new TypeError(`logValue('${name}') takes a scalar, but got ${found}.`);
   }
   if (!current) return;
-  // Kept, since the layer's or the gradient's scope would free it.
+  // The scalar is kept, since the scope of the enclosing layer or gradient would otherwise free it.
   const scalar = tf.keep(untaped(() => tf.cast(tf.reshape(value, []), 'float32')));
   current.set(name, [...(current.get(name) ?? []), scalar]);
 }
@@ -44,7 +44,9 @@ export function withLoggedValues<Result extends object>(
   }
 }
 
-/** Leaves a step's values with its engine, for a Trainer whose own step has called it. */
+/**
+ * Stores a step's logged values with its engine, where a Trainer finds them even if a user's step has wrapped this one.
+ */
 export function noteLoggedValues(engine: object, values: LoggedValues | undefined): void {
   if (values) ofEngines.set(engine, { ...ofEngines.get(engine), ...values });
 }

@@ -7,11 +7,11 @@ import type { Loss, UnreducedLoss } from '../losses/loss.ts';
 import { alignedWeights } from '../losses/sample-weights.ts';
 import { checkedLoss } from '../models/objective.ts';
 
-/** A mean loss, and its denominator. */
+/** One term of a step's loss: a mean, and the denominator of that mean. */
 export interface Term {
   loss: tf.Scalar;
   weight: tf.Scalar | number;
-  /** Whether the loss is a sum instead, which the parts of a batch add up to. */
+  /** Whether the loss is a sum and not a mean, so that accumulated batches and ranks are added up and not averaged. */
   isSum?: boolean | undefined;
 }
 
@@ -21,7 +21,7 @@ export interface Compared {
   sampleWeight?: tf.Tensor | undefined;
 }
 
-/** Any loss, as a step uses it: one number for a batch, by the batch's sample weights. */
+/** Wraps any loss function so that it gives one number for a batch, weighted by the batch's sample weights. */
 export class MeanLoss {
   readonly #loss: Loss;
   readonly #takesWeights: boolean;
@@ -36,16 +36,20 @@ export class MeanLoss {
       );
     }
     this.#loss = asMean(loss) as Loss;
-    // A wrapper that passes on all its arguments declares none.
+    // A function with no declared parameters is taken for a wrapper such as `(...args) => loss(...args)`, which passes
+    // weights on.
     this.#takesWeights = loss.length >= 3 || loss.length === 0;
   }
 
-  /** Undefined if it runs the user's code. */
+  /** The loss's cache key, or undefined if the loss is the user's code and must not be skipped. */
   get key(): unknown[] | undefined {
     return isOurs(this.#loss) && isOurs(this.#loss.weight) ? [this.#loss.weight] : undefined;
   }
 
-  /** `hasOwnWeight` says that the mean is over something else than the rows or their weights. */
+  /**
+   * Computes a batch's loss. `hasOwnWeight` says that its mean is over something other than the rows or their sample
+   * weights.
+   */
   of(compared: Compared, rows: number): { term: Term; hasOwnWeight: boolean; calls: LossCall[] } {
     const { predictions, targets, sampleWeight } = compared;
     const passed = this.#takesWeights ? sampleWeight : undefined;

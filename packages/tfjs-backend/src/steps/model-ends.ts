@@ -3,7 +3,10 @@ import { nearestName } from '@x/options';
 import type { AnyModel, OneOrMany } from '../models/model.ts';
 import { isByName, isColumn, shapeOf, type BatchPart } from './batch.ts';
 
-/** tfjs numbers unnamed layers across the whole process: `dense_Dense7`. */
+/**
+ * This matches a name such as `dense_Dense7`, which tfjs makes up for an unnamed layer from a counter of the whole
+ * process.
+ */
 const AUTOMATIC_NAME = /^[a-z0-9_]+_[A-Z][A-Za-z0-9]*\d+$/;
 
 export const listOf = <Value>(part: OneOrMany<Value>): Value[] =>
@@ -48,7 +51,7 @@ export function inputsFor(model: AnyModel, x: BatchPart): BatchPart {
   return isByName(x) ? (columns.length === 1 ? columns[0]! : columns) : x;
 }
 
-/** The names of a model's outputs. Those that have none that lasts are `output0`, `output1` and so on. */
+/** Gives the names of a model's outputs. Outputs without a stable name are called `output0`, `output1` and so on. */
 export function outputNamesOf(model: AnyModel, predictions: OneOrMany<unknown>, asked: unknown[] = []): string[] {
   if (isByName(predictions)) return Object.keys(predictions);
   const given = model instanceof tf.LayersModel ? model.outputs.map(({ sourceLayer }) => sourceLayer.name) : [];

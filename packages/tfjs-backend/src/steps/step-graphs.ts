@@ -9,13 +9,13 @@ export interface StepEngine {
 }
 
 export interface StepOptions {
-  /** Run the step as a graph: true, false, or the options of `compile`. Default true. */
+  /** Whether to run the step as a graph: true, false, or the options of `compile`. Default true. */
   compile?: boolean | CompileOptions;
 }
 
 /** What every step can say and do besides running. */
 export interface StepControls {
-  /** Whether there has been a call, and every call ran as a graph. */
+  /** Whether the step has been called, and every call ran as a graph. */
   readonly isCompiled: boolean;
   /** Why calls run eagerly though `compile` is on, if some do. */
   readonly fallbackReason: string | undefined;
@@ -37,7 +37,7 @@ export class StepGraphs implements StepControls {
     getRuntime();
     if (!options) return;
     const given = options === true ? {} : options;
-    // Here, so that it is not said again for each graph.
+    // The options are checked here, so that a wrong one is reported once and before any graph is made.
     checkOptionNames('compile', given, COMPILE_OPTIONS);
     this.#options = Object.fromEntries(COMPILE_OPTIONS.map((name) => [name, given[name]]));
   }
@@ -50,7 +50,7 @@ export class StepGraphs implements StepControls {
     return (...args) => (this.#last = compiled)(...args);
   }
 
-  /** For a graph that has run without its function. */
+  /** Notes that a function's cached graph was run directly, so that `graphText` shows it. */
   noteRun(name: string): void {
     this.#last = this.#compiled.get(name);
   }

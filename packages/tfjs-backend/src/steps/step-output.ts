@@ -4,12 +4,12 @@ import type { LoggedValues } from './log-value.ts';
 
 /** What a step reports of one of a model's outputs. */
 export interface OutputReport {
-  /** Its mean loss, before `lossWeight`, if it has a loss of its own. */
+  /** The output's mean loss before `lossWeight` is applied, if the output has a loss of its own. */
   loss?: number;
-  /** The denominator of that mean. */
+  /** The denominator of the output's mean loss. */
   weight?: number;
   lossWeight?: number;
-  /** Present if its loss is a sum and no mean. */
+  /** Whether the output's loss is a sum and not a mean. */
   isSum?: boolean;
   predictions?: NdArray;
   targets?: NdArray;
@@ -18,13 +18,13 @@ export interface OutputReport {
 
 /** What a step reports besides its loss, where the batch and the model have it. */
 export interface StepDetails {
-  /** The batch's, together with `targets`. */
+  /** The batch's sample weights. They are present only where `targets` is. */
   sampleWeight?: NdArray;
-  /** Present if the loss is a sum and no mean. */
+  /** Whether the loss is a sum and not a mean. */
   isSum?: boolean;
-  /** What `logValue` was given. */
+  /** The numbers that `logValue` was given during the step, by name. */
   values?: LoggedValues;
-  /** By the name of each output. */
+  /** A report for each of the model's outputs, by the output's name. */
   outputs?: Record<string, OutputReport>;
 }
 
@@ -36,8 +36,8 @@ export interface Reading {
 }
 
 /**
- * Moves each reading onto the arrays that it is about, where metrics look for it. It is not enumerable, so the arrays
- * still compare and print as `{ data, shape }`.
+ * Attaches each `Reading` to the predictions and targets that it describes, where metrics look for it. Its fields are
+ * not enumerable, so the arrays still compare and print as `{ data, shape }`.
  */
 export function markArrays(report: Omit<OutputReport, 'loss'> & StepDetails & { reading?: Reading }): void {
   const { reading, predictions, targets, outputs } = report;
@@ -52,10 +52,10 @@ export function markArrays(report: Omit<OutputReport, 'loss'> & StepDetails & { 
   if (isNdArray(targets)) Object.defineProperty(targets, 'ignoreIndex', { value: reading.ignoreIndex });
 }
 
-/** What a rank has from a batch that is only part of an update. */
+/** One rank's results for a batch that is only a part of an update. */
 export interface Share {
   report: StepDetails & { loss: number; weight: number };
-  /** How many sums of gradients it has added to, which is 0 if it had no rows. */
+  /** The number of loss terms whose gradients this rank has accumulated, which is 0 if it had no rows. */
   terms: number;
   /** The names of the trainable weights that got no gradient. Undefined without rows. */
   unused?: string[] | undefined;
@@ -63,13 +63,13 @@ export interface Share {
   penalty?: number | undefined;
 }
 
-/** The names that are in all of the lists that are given, if any is. */
+/** Intersects lists of names. Missing lists are left out, and if all are missing the result is undefined. */
 export function inAll(lists: (string[] | null | undefined)[]): string[] | undefined {
   const [first, ...others] = lists.filter((list) => list != null);
   return others.map((list) => new Set(list)).reduce((names, set) => names?.filter((name) => set.has(name)), first);
 }
 
-/** A rank's share with the means of all ranks, and with what the ranks that had rows have found. */
+/** Combines the shares of all ranks: losses and logged values become means over the ranks that had rows. */
 export function acrossRanks(share: Share): Share {
   const communicator = getCommunicator();
   if (communicator.worldSize === 1) return share;
@@ -115,7 +115,9 @@ export function acrossRanks(share: Share): Share {
 const weightedSum = (losses: { value: number; lossWeight: number }[]): number =>
   losses.reduce((sum, { value, lossWeight }) => sum + value * lossWeight, 0);
 
-/** One entry for each name, with the weighted mean or the sum of its values, and their total weight. */
+/**
+ * Merges the entries that have the same name into one, with their weighted mean or their sum, and their total weight.
+ */
 function means<Entry extends { name: string; value: number; weight: number; isSum?: boolean }>(
   entries: Entry[],
 ): Entry[] {

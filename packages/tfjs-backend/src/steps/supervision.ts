@@ -22,7 +22,7 @@ export interface SupervisionOptions {
 /** Runs a model on a batch, and compares each of its outputs with its targets. */
 export class Supervision implements Task<Fields> {
   readonly #options: SupervisionOptions;
-  /** A `MeanLoss` in the place of each loss. */
+  /** The losses in the structure that the user gave, each wrapped in a `MeanLoss`. */
   readonly #losses: OneOrMany<MeanLoss> | undefined;
   readonly #mode: { training: boolean; withPredictions: boolean };
   readonly #inspect = inspector();
@@ -70,7 +70,7 @@ export class Supervision implements Task<Fields> {
     return settings && { key: [settings, loss], columns: [...listOf(x), y, ...(sampleWeight ? [sampleWeight] : [])] };
   }
 
-  /** One loss gets all outputs: by name if the targets have the outputs' names. */
+  /** Applies a single loss to all outputs. They are passed by name if the targets have the outputs' names. */
   #together(loss: MeanLoss | undefined, given: Tensors, { y, sampleWeight }: Fields<Tensors>, rows: number): Measured {
     const isSingle = sampleWeight === undefined || sampleWeight instanceof tf.Tensor;
     const weights = isSingle ? weightsWithoutPadding(given, sampleWeight) : sampleWeight;
@@ -142,10 +142,11 @@ export class Supervision implements Task<Fields> {
   }
 }
 
-/** Adds how the loss has read the predictions and the targets, for metrics to read them alike. */
+/** Notes how the loss has read the predictions and the targets, so that metrics can read them in the same way. */
 function asRead(compared: Compared, calls: LossCall[], areItsOwn: boolean): Compared & { reading?: Reading } {
   const scoring = calls.find((call) => call.predictions === compared.predictions && call.activation);
-  // A function of the user's may have flattened or shifted the targets.
+  // A user's loss may have flattened or shifted the targets, so with `areItsOwn` a call counts whatever tensor it was
+  // given.
   const isAbout = ({ targets }: LossCall): boolean => areItsOwn || targets === compared.targets;
   const ignoreIndex = calls.find((call) => call.ignoreIndex !== undefined && isAbout(call))?.ignoreIndex;
   if (!scoring && ignoreIndex === undefined) return compared;
@@ -161,7 +162,7 @@ function meanLosses(loss: Losses): OneOrMany<MeanLoss> {
   return Array.isArray(loss) ? entries.map(([, each]) => each) : Object.fromEntries(entries);
 }
 
-/** Each output with its targets and weights. One tensor of weights is for all outputs. */
+/** Pairs each output with its targets and sample weights. A single tensor of weights applies to all outputs. */
 function pair(names: string[], predictions: Tensors, y: Tensors, sampleWeight: Tensors = {}): Compared[] {
   const targets = inOrder('y', y, names, 'output');
   const weights =

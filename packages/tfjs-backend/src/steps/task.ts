@@ -12,11 +12,15 @@ import type { Term } from './mean-loss.ts';
 
 /** A batch's loss, and whatever else the step reports. */
 export interface Measured extends Term {
-  /** What the loss is the sum of, if those have different denominators. */
+  /** The terms that add up to the loss, if their means have different denominators. */
   terms?: Term[] | undefined;
   extras?: object;
 }
 
+/**
+ * Describes a step that runs none of the user's code: its cache key, and the batch's arrays in the order in which they
+ * are fed.
+ */
 export interface StockForm {
   key: unknown[];
   columns: unknown[];
@@ -24,16 +28,16 @@ export interface StockForm {
 
 /** What a step computes of a batch. */
 export interface Task<Selected = unknown> {
-  /** The arrays that are needed. */
+  /** Picks the arrays that the task needs out of a batch. */
   select(batch: never): Selected;
   rowsOf(batch: Selected): number;
-  /** Takes those arrays as tensors. */
+  /** Computes the loss from the arrays that `select` picked, which it is given as tensors. */
   measure(batch: unknown): Measured;
-  /** If `measure` runs none of the user's code on this batch: its columns in order, and all else that decides what it does. */
+  /** Gives what is needed to skip `measure` on this batch, or undefined if it would run any of the user's code. */
   stockFormOf?(batch: Selected): StockForm | undefined;
 }
 
-/** A loss that is any function of the batch. It may call other models than the step's, which then run for inference. */
+/** Makes the task for a loss that is any function of the batch. Other models that it calls run in inference mode. */
 export function objectiveTask(objective: (batch: never) => tf.Scalar, model: Weights, training: boolean): Task {
   if (typeof objective !== 'function') throw new TypeError('objective must be a function of a batch.');
   const inspect = inspector();
@@ -53,7 +57,10 @@ export function objectiveTask(objective: (batch: never) => tf.Scalar, model: Wei
   };
 }
 
-/** Runs a model and its loss. It inspects a step's first batches, up to the first with two rows, in which a broadcast shows. */
+/**
+ * Makes a function that runs a model and its loss, and refuses accidental broadcasts of the targets. It checks only a
+ * step's first batches, up to the first with two rows, since one row cannot show a broadcast.
+ */
 export function inspector(): <Result>(targets: unknown, rows: number, run: () => Result) => Result {
   let batchesLeft = 4;
   return (targets, rows, run) => {

@@ -20,29 +20,32 @@ export interface UpdateOptions extends StepOptions {
   ema?: Ema;
 }
 
-/** For a step that compares a model's outputs with the targets of a batch. */
+/** The options of a train step that compares a model's outputs with the targets of a batch. */
 export interface SupervisedStepOptions extends UpdateOptions {
   model: AnyModel;
   /** One loss, or one for each output, by position or by name. */
   loss: Losses;
   /** What each output's loss is multiplied by in the sum that is trained on. Default 1. */
   lossWeights?: readonly number[] | Readonly<Record<string, number>>;
-  /** Also give the batch's predictions and targets, for metrics on the training data. Default false. */
+  /** Whether to give the batch's predictions and targets too, for metrics on the training data. Default false. */
   withPredictions?: boolean;
 }
 
-/** For a step whose loss is any function of the batch. */
+/** The options of a train step whose loss is any function of the batch. */
 export interface ObjectiveStepOptions<Batch> extends UpdateOptions {
-  /** What to train. The objective may use other models too. */
+  /** The model or the variables to train. The objective may use other models too. */
   model: Weights;
-  /** The mean loss of a batch. */
+  /** The function that computes the mean loss of a batch. */
   objective: (batch: TensorsOf<Batch>) => tf.Scalar;
 }
 
 const UPDATE_OPTIONS = ['model', 'optimizer', 'clipNorm', 'clipValue', 'accumulate', 'ema', 'compile'];
 const SUPERVISED_OPTIONS = [...UPDATE_OPTIONS, 'loss', 'lossWeights', 'withPredictions'];
 
-/** One object of options may serve a train step and the steps that only run its model, so those pass over the train step's. */
+/**
+ * Checks the options of an evaluation or prediction step. A train step's options are allowed, so that one object can
+ * serve all three.
+ */
 export function checkStepOptions(owner: string, options: object, known: string[]): void {
   const others = Object.entries(options).filter(([name]) => !SUPERVISED_OPTIONS.includes(name));
   checkOptionNames(owner, Object.fromEntries(others), known);
@@ -61,7 +64,7 @@ export function checkUpdateOptions(options: UpdateOptions): void {
   }
 }
 
-/** A group that matches nothing is most likely misspelt. */
+/** Throws if a parameter group matches no variable, since its pattern is then most likely misspelt. */
 export function checkGroups(optimizer: Optimizer, variables: ReadonlyMap<string, tf.Variable>): void {
   const used = new Set([0, ...[...variables].flatMap(([name, variable]) => sourcesOf(optimizer, name, variable))]);
   const unused = optimizer.paramGroups.findIndex((_, index) => !used.has(index));

@@ -4,7 +4,9 @@ import { unfold, variablesOn } from '../compile/skipping/region-tape.ts';
 
 const MAX_LISTED = 5;
 
-/** Stands for a train step. Several steps may use each other's variables, as a GAN's do. */
+/**
+ * A train step's promise to train some variables. Other steps may then use them without training them, as a GAN's do.
+ */
 export interface Claim {
   holds: boolean;
 }
@@ -46,6 +48,6 @@ export function refuseUntrained(loss: tf.Tensor): void {
   );
 }
 
-/** tfjs numbers the variables that have no name. */
+/** Names a variable for an error. A name of only digits is one that tfjs made up, and would tell the user nothing. */
 const describe = ({ name, shape }: tf.Variable): string =>
   `${/^\d+$/.test(name) ? 'an unnamed one' : name} of shape [${shape.join(', ')}]`;

@@ -42,7 +42,7 @@ type Differentiated = Found & { terms: WeightedGradients[] };
  * is a term with a backward pass and sums of its own.
  */
 export class Updater {
-  /** From a batch to new weights in one go. */
+  /** Computes a batch's gradients and updates the weights, in one graph. */
   readonly train: OnBatch<Term & Updated>;
   /** Adds a batch's gradients to the sums. */
   readonly accumulate: OnBatch<Found & { terms: number }>;
@@ -50,7 +50,7 @@ export class Updater {
   readonly share: OnBatch<Found & { terms: number; buckets: tf.Tensor[][] }>;
   readonly #parts: UpdaterParts;
   readonly #sums: GradientSums[] = [];
-  /** That of the function that is being recorded. */
+  /** The `WholeStep` of the function that is being recorded now. */
   #whole: WholeStep | undefined;
   #model: ModelParts;
   #claim: Claim;
@@ -111,13 +111,13 @@ export class Updater {
     });
   }
 
-  /** Those of so many terms, or all that there are. */
+  /** Gives the gradient accumulators of the first `terms` terms of the loss, and makes any that are missing. */
   sums(terms = this.#sums.length): GradientSums[] {
     while (this.#sums.length < terms) this.#sums.push(new GradientSums(() => this.#model.variables));
     return this.#sums.slice(0, terms);
   }
 
-  /** Takes up layers that were added or replaced since the last call. Says whether there were any. */
+  /** Picks up layers that were added or replaced since the last call, and says whether there were any. */
   followModel(): boolean {
     const [before, after] = [this.#model.variables, (this.#model = partsOf(this.#parts.weights)).variables];
     const isSame = before === after || same([...before], [...after]);
@@ -129,12 +129,15 @@ export class Updater {
     return true;
   }
 
-  /** Until the next `followModel`, other steps cannot count on this one to train its variables. */
+  /** Gives up this step's claim to train its variables, until the next `followModel`. */
   release(): void {
     this.#claim.holds = false;
   }
 
-  /** Updates the weights with the mean gradient of all batches that all ranks have accumulated, or `shared`. */
+  /**
+   * Updates the weights with the mean gradient of all ranks. It comes from the accumulators, or from `shared` if that
+   * is given.
+   */
   applySums(terms: number, unused: string[], shared?: NdArray[][]): Updated {
     const communicator = getCommunicator();
     if (communicator.worldSize === 1) return this.#applyOwnSums(terms, unused);
@@ -143,14 +146,19 @@ export class Updater {
     return this.#applyPackedSums(buckets, unused);
   }
 
-  /** All that decides what is done with a batch, if none of it is the user's code. A regularizer may be. */
+  /**
+   * Gives what is needed to skip a whole step, or undefined if the task, a regularizer or the update is the user's
+   * code.
+   */
   #stockFormOf(batch: unknown): StockForm | undefined {
     const form = this.#model.penalties.length === 0 ? this.#parts.task.stockFormOf?.(batch) : undefined;
     const ofUpdate = form && this.#keyOfUpdate();
     return ofUpdate && { key: [form.key, ofUpdate], columns: form.columns };
   }
 
-  /** The same for an update, in which a constraint may be. */
+  /**
+   * Gives the cache key of the update, or undefined if the optimizer, the EMA or a constraint may be the user's code.
+   */
   #keyOfUpdate(): unknown[] | undefined {
     const [{ optimizer, ema }, model] = [this.#parts, this.#model];
     if (model.constrained.length > 0 || optimizer.applyGradients !== Optimizer.prototype.applyGradients)
@@ -160,7 +168,7 @@ export class Updater {
     return key && [key, ema?.decay, model, [...model.variables.values()].map(({ trainable }) => trainable)];
   }
 
-  /** `isPart` says that the batch is not all that goes into its update. */
+  /** Computes a batch's loss and gradients. `isPart` says that other batches or ranks go into the same update. */
   #differentiate(batch: unknown, isPart: boolean): Differentiated {
     const model = this.#model;
     const forward = (): Omit<Found, 'unused'> & { terms: Term[] } => {
@@ -177,7 +185,8 @@ export class Updater {
     const { result, gradients, values } = withLoggedValues(() =>
       differentiate(forward, ({ terms }) => terms.map(({ loss }) => loss), model),
     );
-    // Ranks and accumulated batches add up the same list, so a part fills it with zeros, and says which those are.
+    // All ranks and accumulated batches must add up the same list of gradients, so missing ones become zeros and are
+    // named in `unused`.
     const trainable = isPart ? trainableOf(model.variables) : [];
     const unused = trainable.flatMap(([name]) => (gradients.some((ofTerm) => ofTerm.has(name)) ? [] : name));
     for (const [name, variable] of trainable) {
@@ -191,7 +200,10 @@ export class Updater {
     };
   }
 
-  /** A weight that got no gradient is left alone: it is not decayed, and its moments do not move it. */
+  /**
+   * Clips the gradients and updates the weights. The `unused` weights are left alone, so neither decay nor momentum
+   * moves them.
+   */
   #apply(terms: WeightedGradients['gradients'][], unused: string[]): Updated {
     const { optimizer, clipNorm, clipValue, ema } = this.#parts;
     const raw: Gradients = new Map(

@@ -10,12 +10,12 @@ import { joinTensors, splitTensors } from '../compile/tensor-tree.ts';
 import { asTensorData, type ArraysOf } from '../data/convert.ts';
 import type { StockForm } from './task.ts';
 
-/** All that it takes to repeat a call with other numbers in its batch. */
+/** A cache entry with all that is needed to run an earlier call's graph on another batch of the same shapes. */
 interface Repeat {
   key: unknown[];
   rerun: NonNullable<Recording['rerun']>;
   end: TraceNode;
-  /** The feeds after the batch's. */
+  /** The sources of the feeds that follow the batch's own, such as rates and random keys. */
   feedSources: FeedSource[];
   outputs: Traced[];
   frame: unknown;
@@ -26,14 +26,20 @@ interface Repeat {
  * tape, takes longer than a small model's graph does. For a batch of arrays, not even a tensor is made.
  */
 export class WholeStep {
-  /** Those that have been on the step's tape. The user may register another gradient for one at any time. */
+  /**
+   * The kernels that have been on the step's tape. They are guarded because the user may register another gradient at
+   * any time.
+   */
   readonly #kernels: string[] = [];
-  /** The result without its tensors, by the recorded value of the first. */
+  /** The step's result without its tensors, by the node at which the step ended. */
   readonly #frames = new WeakMap<TraceNode, unknown>();
-  /** By the types and shapes of the batch's arrays. */
+  /** The cache entries, by the types and shapes of the batch's arrays. */
   readonly #repeats = new Map<string, Repeat>();
 
-  /** `batch` is the form's columns as tensors. The form of `body`'s result must follow from what it does. */
+  /**
+   * Runs `body` as one skippable region. `batch` holds the form's columns as tensors. The parts of the result that are
+   * not tensors must be the same whenever the trace is.
+   */
   run<Result>(form: StockForm, batch: unknown, body: (batch: unknown) => Result): Result {
     const call = recording();
     const { tensors, frame } = splitTensors(batch);
@@ -63,7 +69,10 @@ export class WholeStep {
     return joinTensors(resultFrame, outputs) as Result;
   }
 
-  /** What `run` would give, as numbers and arrays, if it has run on such a batch and nothing has changed since. */
+  /**
+   * Runs a cached graph with no recording at all, and gives the step's result as numbers and arrays. It gives undefined
+   * if no batch of these shapes has run, or if the cache key has changed.
+   */
   repeat<Result>(form: StockForm): ArraysOf<Result> | undefined {
     const hit = checking.isOn ? undefined : this.#repeatOf(form);
     if (!hit) return undefined;
@@ -77,7 +86,7 @@ export class WholeStep {
     return joinTensors(known.frame, values as never) as ArraysOf<Result>;
   }
 
-  /** Call it at the end of the forward pass. */
+  /** Notes which kernels are on the gradient tape. It must be called at the end of the forward pass. */
   noteTape(): void {
     for (const { kernelName } of recording()?.isInRegion ? engine().state.activeTape! : []) {
       if (!this.#kernels.includes(kernelName)) this.#kernels.push(kernelName);
@@ -107,7 +116,9 @@ export class WholeStep {
   }
 }
 
-/** Undefined if a column is a tensor. */
+/**
+ * Gives the batch's columns as feeds, with their types and shapes as a key. It gives undefined if a column is a tensor.
+ */
 function arraysOf({ columns }: StockForm): { types: string; values: Elements[] } | undefined {
   let types = '';
   const values: Elements[] = [];

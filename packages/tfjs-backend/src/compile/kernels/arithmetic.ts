@@ -12,7 +12,7 @@ import {
 
 type AB = Named<'a' | 'b'>;
 
-/** The kernels that are an op of the same name, but for its first letter. */
+/** Each of these kernels translates to the graph op of the same name, with a small first letter. */
 const SAME = `Abs Acos Acosh Add Asin Asinh Atan Atan2 Atanh Ceil Complex Cos Cosh Elu Equal Erf Exp Expm1 Floor FloorDiv Imag Less
   LessEqual Log Log1p Mod Neg Real Relu Relu6 Round Rsqrt Selu Sigmoid Sign Sin Sinh Softplus Sqrt Square Sub Tan Tanh`;
 

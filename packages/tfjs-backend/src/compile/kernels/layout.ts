@@ -5,12 +5,12 @@ import { axesOf, axisOf, type Named, type Translations, type Translator, type X 
 const filled = (b: Translator, shape: Shape, value: number, dtype: DType): Value =>
   b.broadcast(b.number(value, dtype), shape);
 
-/** `count` numbers from `start` on, `step` apart. */
+/** Makes a vector of `count` numbers that begin at `start` and lie `step` apart. */
 function steps(b: Translator, count: number, start: number, step: number, dtype: DType): Value {
   return b.add(b.mul(b.cast(b.op('iota', [], { size: count }), dtype), b.number(step, dtype)), b.number(start, dtype));
 }
 
-/** Index tuples into the first axes of `shape`, each as one number. */
+/** Turns each tuple of indices into the first axes of `shape` into one row-major index. */
 function flatIndices(b: Translator, indices: Value, shape: Shape, length = indices.shape.at(-1)!): Value {
   const tuples = b.reshape(indices, [sizeOf(indices.shape) / length, length]);
   const sizes = shape.slice(0, length);
@@ -22,7 +22,7 @@ function flatIndices(b: Translator, indices: Value, shape: Shape, length = indic
   ]);
 }
 
-/** The flat indices of a scatter, and its updates as a row for each. */
+/** Flattens a scatter's arguments into a vector of indices and a matrix with one row of updates for each. */
 function scattered(
   b: Translator,
   indices: Value,

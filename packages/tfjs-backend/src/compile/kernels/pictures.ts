@@ -4,7 +4,7 @@ import type { Named, Translations, Translator, X } from './translation.ts';
 
 type Four = [number, number, number, number];
 
-/** The sum over each channel and its neighbours. */
+/** Sums each channel with its neighbours within `radius`, as local response normalization needs. */
 function acrossChannels(b: Translator, x: Value, radius: number): Value {
   const padded = b.op('pad', [x, 0], { paddings: x.shape.map((_, axis) => (axis === 3 ? [radius, radius] : [0, 0])) });
   return Array.from({ length: 2 * radius + 1 }, (_, shift) => b.narrow(padded, 3, shift, x.shape[3]!)).reduce(
@@ -15,7 +15,10 @@ function acrossChannels(b: Translator, x: Value, radius: number): Value {
 const energy = (b: Translator, x: Value, { depthRadius, bias, alpha }: tf.LRNAttrs): Value =>
   b.add(b.mul(acrossChannels(b, b.op('square', [x]), depthRadius), b.number(alpha)), b.number(bias));
 
-/** For a morphological dilation: each cell of each window, `[batch, height, width, cells, channels]`, and its pixel. */
+/**
+ * Gathers the windows of a morphological dilation as `[batch, height, width, cells, channels]`, with the pixel index of
+ * each cell.
+ */
 function windowsOf(
   b: Translator,
   { x, filter }: Named<'x' | 'filter'>,
@@ -31,7 +34,7 @@ function windowsOf(
   );
   const { batchSize, inHeight, inWidth, inChannels, outHeight, outWidth, filterHeight, filterWidth, padInfo } = info;
   const cells = filterHeight * filterWidth;
-  // The pixel after the last stands for the padding.
+  // A cell that lies in the padding gets the index of an extra pixel after the image's last one.
   const places = Array.from({ length: outHeight * outWidth * cells }, (_, at) => {
     const [place, cell] = [Math.floor(at / cells), at % cells];
     const row =
@@ -55,7 +58,7 @@ function windowsOf(
   };
 }
 
-/** dy at the cell of each window that won, and 0 at the others. */
+/** Routes the gradient `dy` to the cell of each window that had the maximum, and gives the other cells 0. */
 function atWinners(b: Translator, sums: Value, dy: Value): Value {
   const [cells, shape] = [sums.shape[3]!, sums.shape.with(3, 1)];
   const winners = b.reshape(b.op('argMax', [sums], { axis: 3 }), shape);
@@ -66,10 +69,10 @@ function atWinners(b: Translator, sums: Value, dy: Value): Value {
   );
 }
 
-/** Where a crop's rows or columns lie in the picture: `[boxes, count]`. */
+/** Computes the coordinates in the picture at which each box's rows or columns are sampled, as `[boxes, count]`. */
 function samplePlaces(b: Translator, from: Value, to: Value, count: number, size: number): Value {
   const shares = count > 1 ? Array.from({ length: count }, (_, place) => place / (count - 1)) : [0.5];
-  // Each end is exact, so that a box that reaches the picture's edge stays inside.
+  // This form of interpolation is exact at both ends, so a box that reaches the picture's edge is not rounded past it.
   return b.mul(
     b.add(b.mul(from, b.constant(shares.map((share) => 1 - share))), b.mul(to, b.constant(shares))),
     size - 1,

@@ -34,7 +34,7 @@ function mapInputs<Result>(
 
 const registered = new Set<string>();
 
-/** Gives the recording backend this kernel, unless it has it. */
+/** Registers a kernel with the recording backend, unless it is registered already. */
 export function registerGraphKernel(kernelName: string): void {
   if (registered.has(kernelName)) return;
   registered.add(kernelName);
@@ -46,7 +46,9 @@ export function registerGraphKernel(kernelName: string): void {
   });
 }
 
-/** Gives the recording backend a kernel for each of tfjs's, with the patches in front. */
+/**
+ * Registers all of tfjs's kernels with the recording backend, and wraps them in the same patches as on real backends.
+ */
 export function registerGraphKernels(): void {
   for (const { kernelName } of tf.getKernelsForBackend('cpu')) registerGraphKernel(kernelName);
   Object.keys(translations).forEach(registerGraphKernel);
@@ -62,7 +64,7 @@ function record(name: string, inputs: Inputs, attrs: tf.NamedAttrMap | undefined
     if (attrs?.dtype === 'string' || typeof attrs?.value === 'string') throw new TypeError('A graph has no strings.');
     outputs = translate(call, mapInputs(inputs, (input) => call.traced(input)) as never, attrs as never);
   } catch {
-    // The real kernel either can do it, or fails in its own words.
+    // If the translation fails, the real kernel runs: it either supports this use or throws tfjs's usual error.
     return runEagerly(call, name, inputs, attrs);
   }
   return Array.isArray(outputs) ? outputs.map((output) => call.tensor(output)) : call.tensor(outputs);

@@ -1,18 +1,22 @@
+// The files of this folder are tables that translate each kernel of tfjs into the ops of a graph.
 import type * as tf from '@tensorflow/tfjs';
 import type { Builder, DType, Value } from '@x/graph';
 
 export interface Translator extends Builder {
-  /** A setting that may change from call to call without making another graph. */
+  /** Feeds a kernel's numeric setting, so that it can change from call to call without a new graph. */
   number(value: number, dtype?: DType): Value;
 }
 
-/** A kernel of tfjs in the ops of a graph. The inputs have the kernel's names, or are a list. */
+/** Writes one kernel of tfjs as ops of a graph. Its inputs come by the kernel's own names for them, or as a list. */
 export type Translation = (b: Translator, inputs: never, attrs: never) => Value | Value[];
 
 export type Named<Name extends string> = Record<Name, Value>;
 export type X = Named<'x'>;
 
-/** Axes, which may be left out or count from the end, as a list that counts from the start. */
+/**
+ * Turns an `axis` attribute into a list of axes from 0. No axis means all of them, and negative ones count from the
+ * end.
+ */
 export function axesOf(
   axis: number | readonly number[] | null | undefined,
   { shape }: Value,

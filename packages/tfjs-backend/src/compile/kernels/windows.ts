@@ -2,7 +2,7 @@ import type * as tf from '@tensorflow/tfjs';
 import type { Convolution, Shape } from '@x/graph';
 import type { Named, Translation, Translations, X } from './translation.ts';
 
-// The patches stand in front of these kernels, and pass on only undilated, channels-last uses padded 'valid' or 'same'.
+// Our patches wrap these kernels, so only undilated, channels-last calls with 'valid' or 'same' padding arrive here.
 
 type Plain = Omit<Convolution, 'depthwise'> & Record<'inputShape' | 'filterShape' | 'filterSize', Shape>;
 

@@ -5,8 +5,8 @@ import { splitTensors } from '../tensor-tree.ts';
 import type { Recording } from './recording.ts';
 
 /**
- * While `body` runs, the tensors in `args` and their masks hold placeholders, as inputs of the graph. They stay the same
- * objects, since a gradient goes by a tensor's identity and a step may change what holds them.
+ * Turns the tensors in `args`, and their masks, into inputs of the graph while `body` runs. Only their data is swapped
+ * for placeholders, because gradients go by a tensor's identity and a step may change the objects that hold them.
  */
 export function asInputs<Result>(call: Recording, args: unknown[], body: () => Result): Result {
   const ownData = new Map<tf.Tensor, object>();
@@ -16,19 +16,19 @@ export function asInputs<Result>(call: Recording, args: unknown[], body: () => R
     tensor.throwIfDisposed();
     const input = tf.keep(call.argument(tensor as Type, tf.engine().readSync(tensor.dataId) as Elements));
     ownData.set(tensor, tensor.dataId);
-    // The tensor takes over the input's reference.
+    // The argument takes over the placeholder's one reference, so `input` itself must not be disposed of.
     tensor.dataId = input.dataId;
     lend(maskOf(tensor));
   }
 
   try {
     const { tensors } = splitTensors(args);
-    // In a scope, or a `tensorScope` would hold on to the inputs.
+    // Without this `tidy`, an enclosing `tensorScope` would hold on to the placeholder tensors.
     if (tensors.length > 0) tf.tidy(() => tensors.forEach(lend));
     return body();
   } finally {
     for (const [tensor, dataId] of ownData) {
-      // Disposing of it in the step has freed the placeholder, and was meant for its own data.
+      // If the step disposed of an argument, it freed only the placeholder, so the argument's real data is freed here.
       if (!tensor.isDisposed) tf.engine().disposeTensor(tensor);
       tensor.dataId = dataId;
       if (tensor.isDisposed) tf.engine().disposeTensor(tensor);

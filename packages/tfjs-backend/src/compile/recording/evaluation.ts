@@ -3,19 +3,21 @@ import { NodeError, type Elements, type OpName, type Type } from '@x/graph';
 import { graphOps } from '@x/tfjs-patches/internal';
 import { PseudoOp, type TraceNode, type Traced } from './trace.ts';
 
-/** What a call has done so far. */
+/** The part of a recording that an evaluation reads: its latest node, and its feeds and captured tensors so far. */
 export interface Progress {
   readonly node: TraceNode;
   readonly feeds: readonly Elements[];
   readonly captured: readonly tf.Tensor[];
 }
 
-/** Computes recorded values op by op, for a call that turns out to need them before its end. Each is computed once. */
+/**
+ * The eager fallback. It computes traced values op by op, each only once, for a call that needs them before it ends.
+ */
 export class Evaluation {
   readonly #progress: Progress;
   readonly #tensors = new Map<Traced, tf.Tensor>();
   readonly #sources = new Map<TraceNode, Elements | tf.Tensor>();
-  /** The place of each mark on the call's way. */
+  /** The index of each node in the call's trace, which is the order in which nodes must be computed. */
   readonly #places = new Map<TraceNode, number>();
   readonly #counts = { feeds: 0, captured: 0 };
 
@@ -27,7 +29,7 @@ export class Evaluation {
     this.#catchUp();
     const missing = (some: readonly Traced[]): TraceNode[] =>
       some.filter((value) => !this.#tensors.has(value)).map(({ node }) => node);
-    // A Set's iterator also visits what is added on the way.
+    // A Set's iterator also visits items that are added during the loop, so this finds indirect inputs too.
     const nodes = new Set(missing(values));
     for (const { inputs } of nodes) for (const node of missing(inputs)) nodes.add(node);
     for (const node of [...nodes].sort((a, b) => this.#places.get(a)! - this.#places.get(b)!)) {

@@ -12,7 +12,7 @@ function callSite(): string {
 
 const SHAPE_FROM_VALUES = /^(Unique|NonMaxSuppression|Bincount|Sparse|BroadcastArgs)/;
 
-/** Why a step cannot be a graph, and how to mend it. */
+/** The messages that say why a step falls back to eager execution, and how the user can avoid it. */
 export const FallbackReasons = {
   read: (): string =>
     `it reads a tensor's values into JavaScript${callSite()}. Decide with tf.where, or return the tensor and read it afterwards`,

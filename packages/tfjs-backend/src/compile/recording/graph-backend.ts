@@ -4,11 +4,13 @@ import type { Traced } from './trace.ts';
 
 export const GRAPH_BACKEND = 'graph';
 
-/** What stands for the data of a tensor while a step is recorded. */
+/** Takes the place of a tensor's data while a step is recorded. */
 export class Placeholder {
-  /** None for strings, and once the call is over and the tensor has real data. */
+  /**
+   * The traced value that the tensor stands for. Strings have none, and it is cleared when the tensor gets real data.
+   */
   value: Traced | undefined;
-  /** If they came from JavaScript. */
+  /** The tensor's elements, which are known only if it was made from JavaScript values. */
   readonly elements: tf.backend_util.BackendValues | undefined;
   references = 0;
 
@@ -39,7 +41,7 @@ class GraphBackend extends tf.KernelBackend {
 
   override write(values: tf.backend_util.BackendValues, shape: number[], dtype: tf.DataType): object {
     if (dtype === 'string') return this.hold(undefined, values);
-    // The graph runs later, when the caller may have reused the array.
+    // The array is copied because the graph runs later, when the caller may have reused it.
     const elements = (values as Elements).slice();
     return this.hold(this.listener.feed({ dtype, shape }, elements), elements);
   }
@@ -81,7 +83,9 @@ export interface Backend {
   backendInstance: tf.KernelBackend;
 }
 
-/** Runs `body` on a backend. `setBackend` is async, and would set up every kernel again. */
+/**
+ * Runs `body` on a backend by swapping the engine's fields, since `setBackend` is async and sets up every kernel again.
+ */
 export function onBackend<Result>(backend: Backend, body: () => Result): Result {
   const engine = tf.engine() as unknown as Backend;
   const { backendName, backendInstance } = engine;

@@ -14,13 +14,21 @@ import {
 import { FallbackReasons } from './fallback-reasons.ts';
 import { PseudoOp, type TraceNode, type Traced } from './trace.ts';
 
-/** A captured tensor of up to this size is fed on each call. A larger one is kept in the executor. */
+/**
+ * A tensor is "captured" if the step uses it but neither made it nor got it as an argument. One with up to this many
+ * elements is fed on each call, and a larger one is kept in a buffer of the executor.
+ */
 const MAX_FED_CAPTURE = 4096;
 
-/** The elements of one feed, or a function that gives those of several afresh. */
+/**
+ * Where a skipped region gets its feeds: the fixed elements of one feed, or a function that reads live feeds afresh.
+ */
 export type FeedSource = Elements | (() => Elements[]);
 
-/** A variable's value when the call began, and now. */
+/**
+ * A variable during a recording: its traced value when the call began, its latest one, and the latest one's
+ * placeholder.
+ */
 export interface Binding {
   first: Traced;
   now: Traced;
@@ -34,25 +42,29 @@ export const recording = (): Recording | undefined => current;
 
 /** One call of a step, run on tensors without values. It changes no variable. */
 export class Recording extends Builder implements Listener {
-  /** Where the call has got to. */
+  /** The latest node of this call's trace. */
   node: TraceNode;
-  /** The elements of the feeds so far, and where they came from. */
+  /** The elements of this call's feeds, in the order of their `#feed` nodes. */
   readonly feeds: Elements[] = [];
+  /** Where the feeds came from, so that a cached region can supply them again. Skipped regions add nothing here. */
   readonly feedSources: FeedSource[] = [];
-  /** Each tensor from outside that the call has used, by its data. */
+  /** The traced value of each tensor that the call has captured, by the tensor's `dataId`. */
   readonly captures = new Map<object, Traced>();
-  /** The large ones among them. */
+  /** The captured tensors that are too large to feed, in the order of their `#captured` nodes. */
   readonly captured: tf.Tensor[] = [];
   readonly variables = new Map<tf.Variable, Binding>();
   readonly alive = new Set<Placeholder>();
-  /** What to do if the call fails, and what to do after it in any case. */
+  /** These functions take back the call's side effects, such as an optimizer's step count, if the call fails. */
   readonly undo: (() => void)[] = [];
+  /** These functions run when the call is over, whether or not it failed. */
   readonly afterwards: (() => void)[] = [];
-  /** Why no graph can stand for this call. */
+  /** Why this call must fall back to eager execution, if it must. */
   fallbackReason: string | undefined;
-  /** Whether code that may be skipped is running, which skips nothing itself. */
+  /** Whether a skippable region is being recorded. Regions do not nest, so inner ones then run in full. */
   isInRegion = false;
-  /** Runs the graph that ends at a mark again, with these feeds. Gives nothing if that cannot be done at once. */
+  /**
+   * Runs the cached graph that ends at `end` on these feeds. It gives undefined if that graph cannot be run right now.
+   */
   rerun: ((end: TraceNode, feedSources: readonly FeedSource[]) => Elements[] | undefined) | undefined;
   readonly real: Backend = { backendName: tf.engine().backendName, backendInstance: tf.backend() };
   #evaluation: Evaluation | undefined;
@@ -66,7 +78,7 @@ export class Recording extends Builder implements Listener {
     return this.#switch(this, { backendName: GRAPH_BACKEND, backendInstance: graphBackend }, body);
   }
 
-  /** Runs `body` on the real backend, unrecorded. */
+  /** Runs `body` on the real backend, where neither the trace nor the gradient tape sees it. */
   suspend<Result>(body: () => Result): Result {
     return this.#switch(undefined, this.real, () => offTape(body));
   }
@@ -76,7 +88,7 @@ export class Recording extends Builder implements Listener {
     return this.node.outputs as Traced[];
   }
 
-  /** A number of an op's settings that may change from call to call, and so is fed. */
+  /** Feeds a setting of an op, such as a clipping bound, so that changing it needs no new graph. */
   number(value: number, dtype: DType = 'float32'): Traced {
     const type = { dtype, shape: [] };
     return this.feed(type, allocate(type).fill(dtype === 'bool' ? Number(Boolean(value)) : value));
@@ -88,7 +100,7 @@ export class Recording extends Builder implements Listener {
     return this.apply(PseudoOp.feed, [], { dtype, shape, isDynamic })[0]!;
   }
 
-  /** Feeds whose elements are asked for on every call, also where the code around them is skipped. */
+  /** Adds live feeds: `source` is asked for their elements on every call, even if the code around them is skipped. */
   live({ dtype, shape }: Type, source: () => Elements[]): tf.Tensor[] {
     this.feedSources.push(source);
     return source().map((elements) => {
@@ -97,7 +109,7 @@ export class Recording extends Builder implements Listener {
     });
   }
 
-  /** Adds the feeds of code that is skipped. */
+  /** Adds the feeds of a skipped region, whose nodes are in the trace already. */
   feedFrom(feedSources: readonly FeedSource[]): void {
     for (const source of feedSources) {
       if (typeof source === 'function') this.feeds.push(...source());
@@ -105,7 +117,7 @@ export class Recording extends Builder implements Listener {
     }
   }
 
-  /** The elements are not copied, and must stay as they are until the call is over. */
+  /** Feeds an argument of the step. Its elements are not copied, so they must not change until the call is over. */
   argument(type: Type, elements: Elements): tf.Tensor {
     return this.tensor(this.feed(type, elements, true), elements);
   }
@@ -128,7 +140,8 @@ export class Recording extends Builder implements Listener {
       value = this.feed({ dtype, shape }, (data.backend.readSync(dataId) as Elements).slice());
     else {
       value = this.apply(PseudoOp.captured, [], { dtype, shape })[0]!;
-      // The step may dispose of it before the graph has run.
+      // The recording takes a reference of its own, because the step may dispose of the tensor before the graph has
+      // run.
       data.backend.incRef(dataId);
       const kept = tf.keep(tf.engine().makeTensorFromTensorInfo({ dataId, dtype, shape }, data.backend));
       this.captured.push(kept);
@@ -159,7 +172,10 @@ export class Recording extends Builder implements Listener {
     this.variables.set(variable, { first, now, data: new Placeholder(now) });
   }
 
-  /** The step wants a value's numbers in JavaScript. */
+  /**
+   * Computes a value for `dataSync`. If it depends on an argument or a variable, the call falls back to eager
+   * execution.
+   */
   read(value: Traced): Elements {
     if (value.node.isDynamic) this.fallbackReason ??= FallbackReasons.read();
     return this.compute([value])[0]!.dataSync().slice() as Elements;

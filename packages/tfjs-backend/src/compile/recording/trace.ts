@@ -1,6 +1,8 @@
 import { inferTypes, type Attrs, type Type } from '@x/graph';
 
-/** One output of a mark. It is the same object on every call that comes this way. */
+/**
+ * One output of a node. Calls that pass through the same node get the same object, so it can be compared by identity.
+ */
 export class Traced implements Type {
   readonly dtype: Type['dtype'];
   readonly shape: Type['shape'];
@@ -13,20 +15,20 @@ export class Traced implements Type {
   }
 }
 
-/** The marks that are not ops of the graph. Their names begin with `#`. */
+/** The kinds of node that are not ops of a graph. Their names begin with `#`. */
 export const PseudoOp = {
-  /** Numbers from JavaScript: an argument, a constant, or a small captured tensor. */
+  /** A feed gives numbers from JavaScript: an argument, a constant, or a small captured tensor. */
   feed: '#feed',
-  /** A large captured tensor. */
+  /** This node gives a captured tensor that is too large to feed. */
   captured: '#captured',
   variable: '#variable',
-  /** Takes a variable's first value and its new one. */
+  /** An assignment has two inputs: the variable's value when the call began, and its new value. */
   assign: '#assign',
-  /** Takes the values that outlive the call. */
+  /** The last node of a trace has as its inputs the values that outlive the call, which become the graph's outputs. */
   end: '#end',
 } as const;
 
-/** Deep for arrays and plain objects, and by identity for all else. */
+/** Compares two cache keys or attributes: arrays and plain objects by their contents, and all else by identity. */
 export function same(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
   if (Array.isArray(a))
@@ -42,8 +44,8 @@ function copy<Value>(value: Value): Value {
 }
 
 /**
- * One thing that a call did. The marks of all calls of a step form a tree: a call walks down it, and where it does
- * something new it starts a branch. The way from the root to an end is the key of a graph.
+ * One op of a trace. The traces of all calls of a step form a prefix tree: a call follows the nodes that match what it
+ * does, and starts a branch where none matches. So a node stands for the whole trace up to it, and is its cache key.
  */
 export class TraceNode {
   readonly parent: TraceNode | undefined;
@@ -52,9 +54,9 @@ export class TraceNode {
   readonly attrs: Attrs;
   readonly outputs: readonly Traced[];
   readonly origin: string | undefined;
-  /** Whether it depends on an argument or a variable. */
+  /** Whether the node's outputs depend on an argument or a variable, and not only on constants. */
   readonly isDynamic: boolean;
-  /** False once its branch has been cut. */
+  /** Whether the node is still in the tree. It is false once `prune` has removed it. */
   isCached = true;
   #children: TraceNode[] = [];
 
@@ -69,7 +71,7 @@ export class TraceNode {
     this.isDynamic = attrs.isDynamic === true || inputs.some(({ node }) => node.isDynamic);
   }
 
-  /** The mark that follows this one when the call does this. */
+  /** Finds the child that has this op, these inputs and these attributes, and adds one if there is none. */
   next(op: string, inputs: readonly Traced[], attrs: Attrs, origin: string | undefined): TraceNode {
     for (const child of this.#children) {
       if (child.op === op && same(child.inputs, inputs) && same(child.attrs, attrs)) return child;
@@ -79,14 +81,16 @@ export class TraceNode {
     return child;
   }
 
-  /** The marks from the root, which is left out, to this one. */
+  /** Lists the nodes from the start of the call up to this one, without the root. */
   trace(): TraceNode[] {
     const nodes: TraceNode[] = [];
     for (let node = this as TraceNode; node.parent; node = node.parent) nodes.push(node);
     return nodes.reverse();
   }
 
-  /** Removes this mark, if nothing follows it, and those before it that lead nowhere else. Gives the last one left. */
+  /**
+   * Removes this node if it is a leaf, and the ancestors that become leaves by that. Returns the last node that stays.
+   */
   prune(): TraceNode {
     let node = this as TraceNode;
     for (; node.parent && node.#children.length === 0; node = node.parent) {

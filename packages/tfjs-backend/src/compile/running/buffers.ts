@@ -1,22 +1,27 @@
 import * as tf from '@tensorflow/tfjs';
 import { allocate, type Elements, type Executor, type Stored, type Type } from '@x/graph';
 
-/** An executor, which says so if it gives promises. */
+/** An executor of either kind. One whose methods return promises has `isAsync` set. */
 export type AnyExecutor = Executor<boolean> & { readonly isAsync?: boolean };
 
-/** Where a variable's current value is: with tfjs, in an executor, or in both. */
+/**
+ * A variable's copy in an executor. `newer` names the side that alone has the current value, and is undefined if both
+ * do.
+ */
 interface ExecutorBuffer {
   executor: AnyExecutor;
   stored: Stored<boolean>;
   newer: 'tfjs' | 'executor' | undefined;
-  /** How often it has been changed. */
+  /**
+   * This counts changes to the variable, so that `readBack` can discard a value that was outdated before it arrived.
+   */
   changes?: number;
 }
 
 const MIN_SIZE_TO_RELEASE = 2 ** 16;
 
 const buffers = new WeakMap<tf.Variable, ExecutorBuffer>();
-/** The copies of large captured tensors, by their data. */
+/** The executor's buffers for large captured tensors, by each tensor's `dataId`. */
 const copies = new WeakMap<object, ExecutorBuffer>();
 
 /** The variables whose current values only an asynchronous executor has. */
@@ -24,7 +29,7 @@ const awaitingReadBack = new Set<tf.Variable>();
 
 const elementsOf = (tensor: tf.Tensor): Elements => tf.engine().readSync(tensor.dataId) as Elements;
 
-/** A variable as state of an executor, up to date. */
+/** Gives a variable's buffer in an executor, after making it or uploading a newer value if that is needed. */
 export function storedVariable(variable: tf.Variable, executor: AnyExecutor): Stored<boolean> {
   let buffer = buffers.get(variable);
   if (buffer?.executor !== executor) {
@@ -37,12 +42,15 @@ export function storedVariable(variable: tf.Variable, executor: AnyExecutor): St
     buffer.stored.write(elementsOf(variable));
     buffer.newer = undefined;
   } else return buffer.stored;
-  // A large weight would otherwise be held twice for as long as it is frozen.
+  // tfjs's copy of a large weight is released at once, or a frozen weight would be held in memory twice for good.
   if (variable.size >= MIN_SIZE_TO_RELEASE && !executor.isAsync) noteNewer(variable, 'executor');
   return buffer.stored;
 }
 
-/** A tensor as state of an executor. Tensors never change, so one copy serves all graphs until the tensor is freed. */
+/**
+ * Gives a tensor's buffer in an executor. Tensors never change, so one buffer serves all graphs until the tensor is
+ * freed.
+ */
 export function storedTensor(tensor: tf.Tensor, executor: AnyExecutor): Stored<boolean> {
   if (copies.get(tensor.dataId)?.executor !== executor) {
     freeCopy(tensor.dataId);
@@ -62,7 +70,10 @@ export function freeCopy(dataId: object): void {
 
 let zeros = new ArrayBuffer(0);
 
-/** What replaces tfjs's outdated copy of a variable. Nothing reads it, so all share zeros that never take any memory. */
+/**
+ * Gives zeros to put in place of tfjs's outdated copy of a variable. All variables share one array that is never
+ * touched, so the operating system gives it no memory.
+ */
 function standInFor(variable: tf.Variable): Elements {
   if (variable.dtype !== 'float32') return allocate(variable as Type);
   if (zeros.byteLength < 4 * variable.size) zeros = new ArrayBuffer(4 * variable.size);

@@ -4,28 +4,33 @@ import { PseudoOp, type TraceNode, type Traced } from '../recording/trace.ts';
 import { noteNewer, storedTensor, storedVariable, type AnyExecutor } from './buffers.ts';
 import { Lowering, withDependencies } from './lowering.ts';
 
-/** Feeds of up to this size, such as rates and random keys, travel together with the others of their type. */
+/**
+ * Feeds with up to this many elements, such as rates and random keys, are stacked into one graph input for each type.
+ */
 const MAX_PACKED_SIZE = 2;
 
-/** One input of the graph: the places among a call's feeds of those that it is made of. */
+/** One input of the graph. `places` has the indices, among a call's feeds, of the feeds that are stacked into it. */
 interface Input {
   type: Type;
   places: number[];
 }
 
-/** The marks that run though no other reads them. */
+/** Nodes of these kinds have side effects, so they are kept even though no other node reads them. */
 const EFFECTS: string[] = [PseudoOp.end, PseudoOp.assign, 'check'];
 
 /** Frees the graphs of a step that was dropped without `dispose`. */
 const abandoned = new FinalizationRegistry((program: Program<boolean>) => program.dispose());
 
-/** The graph of one way through a step, ready to run. */
+/**
+ * A trace that has been lowered to a graph and prepared by an executor, with all that is needed to run it on a call's
+ * feeds.
+ */
 export class Executable {
   readonly graph: Graph;
   readonly #executor: AnyExecutor;
   readonly #program: Program<boolean>;
   readonly #inputs: Input[];
-  /** For each entry of the state: its variable, or its place among a call's large captured tensors. */
+  /** The source of each entry of the graph's state: a variable, or an index into the call's large captured tensors. */
   readonly #state: (tf.Variable | number)[] = [];
   readonly #written = new Set<tf.Variable>();
 
@@ -40,7 +45,7 @@ export class Executable {
       places.forEach((place, row) => b.define(feeds[place]!, [rows[row]!]));
     }
 
-    /** For the first value of each entry of the state, its last. */
+    /** This maps the initial value of each entry of the state to its final value. */
     const updates = new Map<Traced, Traced>();
     let captured = 0;
     for (const node of nodes) {
@@ -75,7 +80,8 @@ export class Executable {
         for (let index = 0; index < feeds[place]!.length; index++) packed[at++] = feeds[place]![index]!;
       return packed;
     });
-    // Before the run, as one that fails half way may have updated some.
+    // tfjs's copies are marked as outdated before the run, because a run that fails half way may have updated some
+    // buffers.
     for (const variable of this.#written) noteNewer(variable, 'executor');
     return this.#program.run(inputs, state);
   }

@@ -6,9 +6,10 @@ import { PseudoOp, type TraceNode } from '../recording/trace.ts';
 import { fillLater } from './waiting.ts';
 import type { Executable } from './executable.ts';
 
-// A recorded call ends in one of three ways. Each gives real data to the tensors that outlive it.
+// A recorded call ends in one of three ways: its graph runs, it falls back to eager execution, or it fails. In each
+// case, the tensors that outlive the call must get real data in place of their placeholders.
 
-/** Those whose numbers JavaScript has are settled here. Gives the others. */
+/** Materializes the surviving placeholders whose elements are known already, and returns the ones left to compute. */
 function materializeKnown({ alive, real }: Recording): Placeholder[] {
   const computed: Placeholder[] = [];
   for (const data of alive) {
@@ -48,14 +49,14 @@ export function finishEagerly(call: Recording): void {
   );
 }
 
-/** The step may have kept a tensor before it failed, as an eager one would have. */
+/** Computes the tensors that a failed step has kept, since after a failed eager step they would be usable too. */
 export function finishAfterFailure(call: Recording): void {
   for (const undo of call.undo) undo();
   for (const data of materializeKnown(call)) {
     try {
       materialize(data, call.real.backendInstance, copyOf(call.compute([data.value!])[0]!));
     } catch {
-      // It depends on what failed. Using it says that it is disposed of.
+      // This tensor depends on the op that failed. It is unregistered, so that using it throws "Tensor is disposed".
       tf.engine().state.tensorInfo.delete(data);
       Object.assign(data, { value: undefined, references: 0 });
     }

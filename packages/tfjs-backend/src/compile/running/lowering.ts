@@ -1,16 +1,19 @@
 import { GraphBuilder, type Value } from '@x/graph';
 import type { TraceNode, Traced } from '../recording/trace.ts';
 
-/** Writes the marks of one way through a step as a graph. The caller says what the feeds and the variables become. */
+/**
+ * Writes the nodes of a trace into a graph. The caller decides what feeds and variables become, and calls `define` for
+ * them.
+ */
 export class Lowering extends GraphBuilder {
   readonly #values = new Map<Traced, Value>();
 
-  /** Lets these values of the graph stand for a mark's outputs. */
+  /** Makes these values of the graph stand for a node's outputs. */
   define({ outputs }: TraceNode, values: readonly Value[]): void {
     outputs.forEach((output, index) => this.#values.set(output, values[index]!));
   }
 
-  /** Writes a mark that is an op. */
+  /** Adds an ordinary op of the trace to the graph. Its inputs must have been defined or written before. */
   write(node: TraceNode): void {
     this.origin = node.origin;
     this.define(node, this.apply(node.op, this.valuesOf(node.inputs), node.attrs));
@@ -21,9 +24,9 @@ export class Lowering extends GraphBuilder {
   }
 }
 
-/** These marks, and all that they are computed from. */
+/** Collects these nodes and all the nodes that they are computed from. */
 export function withDependencies(nodes: readonly TraceNode[]): Set<TraceNode> {
-  // A Set's iterator also visits what is added on the way.
+  // A Set's iterator also visits items that are added during the loop, so this finds indirect inputs too.
   const needed = new Set(nodes);
   for (const { inputs } of needed) for (const { node } of inputs) needed.add(node);
   return needed;

@@ -1,6 +1,6 @@
 import type { Elements } from '@x/graph';
 
-/** The runs that the present caller will wait for. Without one, nothing may run on an asynchronous executor. */
+/** The pending runs that the current caller will await. While it is undefined, no asynchronous executor may be used. */
 let runs: Promise<unknown>[] | undefined;
 
 export const canWait = (): boolean => runs !== undefined;
@@ -28,12 +28,12 @@ export function waiting<Result>(body: () => Result): { result: Result; ready?: P
   return { result, ready: own.length > 0 ? Promise.all(own) : undefined };
 }
 
-/** For a step's own code, which uses what it computes at once. */
+/** Runs `body` with synchronous executors only. A step's own code needs that, as it uses what it computes at once. */
 export const withoutWaiting = <Result>(body: () => Result): Result => collecting(undefined, body);
 
 /**
- * Goes on at once with a plain value, and later with a promise. The types leave the promise out, as steps give one only
- * on a browser's GPU, where their callers await them.
+ * Passes a value to `next` at once, or a promise's value when it resolves. The types leave the promise out, because
+ * steps give one only on a browser's GPU, where their callers await them.
  */
 export const whenReady = <Value, Result>(value: Value, next: (value: Value) => Result): Result =>
   value instanceof Promise ? (value.then(next) as Result) : next(value);

@@ -1,13 +1,19 @@
-/** The values to watch in an object, if any. Those that are objects are watched in their turn. */
+/**
+ * Gives a function that reads the fields to guard in an object, or undefined to ignore the object. Fields that hold
+ * objects are guarded in their turn.
+ */
 export type Fields = (object: object) => (() => readonly unknown[]) | undefined;
 
-/** Remembers what a web of objects held, and tells quickly whether any of it has changed. */
+/**
+ * A snapshot of the fields of an object and of the objects inside it. It `holds` for as long as none of them has
+ * changed.
+ */
 export class Guard {
   readonly #reads: (() => readonly unknown[])[] = [];
   readonly #values: (readonly unknown[])[] = [];
 
   constructor(root: object, fields: Fields) {
-    // A Set's iterator also visits what is added on the way.
+    // A Set's iterator also visits items that are added during the loop, so this reaches objects at any depth.
     const found = new Set([root]);
     for (const object of found) {
       const read = fields(object);

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { hasStockGradient, type TapeNode } from '@x/tfjs-patches/internal';
 
-/** What the code put on the tape, between the tensors that it was given and those that it gave. */
+/** The entries that a region put on the gradient tape, with the region's own input and output tensors. */
 export class RegionTape {
   readonly inputs: (tf.Tensor | undefined)[];
   readonly nodes: TapeNode[];
@@ -17,13 +17,13 @@ export class RegionTape {
     this.#kernels = [...new Set(nodes.map(({ kernelName }) => kernelName))];
   }
 
-  /** The user may register another gradient for a kernel at any time. */
+  /** Whether the entries still have tfjs's or our gradients. The user may register another for a kernel at any time. */
   get hasStockGradients(): boolean {
     return this.#kernels.every(hasStockGradient);
   }
 }
 
-/** Stands on the tape for all that a shortcut put there. */
+/** The single entry that stands on the gradient tape for a whole region, until `unfold` expands it. */
 export interface RegionEntry extends TapeNode {
   /** The cached region's tape, whose identity goes into the cache key of the backward pass. */
   attrs: RegionTape;
@@ -33,7 +33,7 @@ export interface RegionEntry extends TapeNode {
   given: readonly (tf.Tensor | undefined)[];
 }
 
-/** The variables that the ops on a tape have read. Some may be there several times. */
+/** Lists the variables that the ops on a tape have read. A variable may be listed several times. */
 export function variablesOn(tape: TapeNode[]): tf.Variable[] {
   const found: tf.Variable[] = [];
   for (const { inputs, attrs } of tape) {
@@ -43,7 +43,7 @@ export function variablesOn(tape: TapeNode[]): tf.Variable[] {
   return found;
 }
 
-/** The tape with each skipped stretch in full. */
+/** Expands each region on a tape into its entries, with identity entries that link them to this call's tensors. */
 export function unfold(tape: TapeNode[]): TapeNode[] {
   const link = (x: tf.Tensor | undefined, y: tf.Tensor | undefined): TapeNode[] =>
     x && y

@@ -9,14 +9,17 @@ import { RegionTape, type RegionEntry } from './region-tape.ts';
 
 type Outputs = tf.Tensor | readonly (tf.Tensor | undefined)[];
 
-/** A tensor as the trail knows it, with the mask and the logits that travel with it. */
+/** A tensor as traced values: its own, its padding mask's, and its logits' if it holds probabilities. */
 interface TracedTensor {
   value: Traced;
   mask: Traced | undefined;
   origin: Origin<Traced> | undefined;
 }
 
-/** What a stretch of our own code did when it last ran from one place of the trail. */
+/**
+ * The cache entry for a region, which is a piece of our own code such as a layer or an optimizer's update. It holds all
+ * effects that the code had when it ran from one node, up to the node `to` at which it ended.
+ */
 interface Region {
   key: readonly unknown[];
   to: TraceNode;
@@ -27,14 +30,15 @@ interface Region {
   tape: RegionTape | undefined;
 }
 
-/** The same code may be reached from one place with other arguments or settings. */
+/** Several regions are cached for one node, because code may start there with other arguments or settings. */
 const MAX_REGIONS_PER_NODE = 4;
 
 const regions = new WeakMap<TraceNode, Region[]>();
 
 /**
- * Runs our own code or, in a recording that has come the same way before, skips it and repeats its effects. What it does
- * must follow from `key`, its inputs and the variables that it reads. Numbers that change must be live.
+ * Runs `run` as a region. If it has run from the same node with the same key and inputs before, it is skipped, and its
+ * cached effects are replayed. So `key` must hold all that the code reads besides its inputs and variables, and numbers
+ * that change on each step must be live feeds. X_TRAIN_CHECK_SKIPPING=1 checks that.
  */
 export function skippable<Result extends Outputs>(
   key: readonly unknown[],
@@ -98,7 +102,9 @@ function tracedOrigin(call: Recording, origin: Origin | undefined): Origin<Trace
   return origin && { ...origin, logits: origin.logits && call.traced(origin.logits) };
 }
 
-/** Also gives the logits behind them, which a gradient may flow through. */
+/**
+ * Makes tensors for traced values, with their masks. It lists their logits too, since gradients may flow through those.
+ */
 function tensorsOf(
   call: Recording,
   list: (TracedTensor | undefined)[],
@@ -108,7 +114,7 @@ function tensorsOf(
     if (!each) return undefined;
     const { value, mask, origin } = each;
     const tensor = call.tensor(value);
-    // tfjs frees the mask with the tensor.
+    // The mask is kept out of the current scope, because tfjs frees it together with its tensor.
     if (mask) tensor.kerasMask = tf.keep(call.tensor(mask));
     const logits = origin?.logits && call.tensor(origin.logits);
     if (origin) noteOrigin(tensor, { ...origin, logits });
@@ -138,7 +144,8 @@ function recordRegion(
   call.isInRegion = true;
   try {
     tf.tidy(() => {
-      // The code gets tensors of its own, so that what it puts on the tape can serve later calls.
+      // The region gets input tensors of its own, so that its tape entries name none of this call's and can serve later
+      // calls.
       const { tensors: inputs, logits } = tensorsOf(call, given);
       const result = run(inputs as tf.Tensor[]);
       const outputs = Array.isArray(result) ? (result as (tf.Tensor | undefined)[]) : [result as tf.Tensor];
@@ -164,7 +171,8 @@ function recordRegion(
   } finally {
     call.isInRegion = false;
   }
-  // A placeholder holds no memory, so the saved tensors stay usable once they are off tfjs's books.
+  // Tensors saved for the backward pass must serve later calls without counting as leaks. Their placeholders hold no
+  // memory, so they are unregistered from tfjs and then marked as usable again.
   for (const tensor of region.tape?.nodes.flatMap(({ saved }) => saved) ?? []) {
     if (!tensor) continue;
     tensor.dispose();

@@ -4,7 +4,10 @@ import { recording } from '../recording/recording.ts';
 import { unfold } from './region-tape.ts';
 import { skippable } from './region.ts';
 
-/** Skips a backward pass whose tape is as it was, unless a gradient on it is the user's own code. */
+/**
+ * Skips a backward pass over the same tape as in an earlier call, unless a gradient on that tape is the user's own
+ * code.
+ */
 export const backward: Hooks['backward'] = (tape, ends, run) => {
   const call = recording();
   if (!call) return run(tape);
@@ -12,7 +15,7 @@ export const backward: Hooks['backward'] = (tape, ends, run) => {
   if (engine().isTapeOn() || call.fallbackReason || !tape.every(({ kernelName }) => hasStockGradient(kernelName)))
     return runInFull();
 
-  // Tensors have new ids on each call, so the key numbers them as they come.
+  // Tensors have new ids on each call, so the cache key numbers them in their order of appearance.
   const key: unknown[] = [];
   const numbers = new Map<number, number>();
   function name(tensor: tf.Tensor | undefined): void {

@@ -8,14 +8,17 @@ import { Guard, type Fields } from './guard.ts';
 type Layer = tf.layers.Layer;
 type Tensors = tf.Tensor | tf.Tensor[];
 
-/** The settings of a layer and of all inside it. */
+/** A guard on the settings of a layer and of all layers inside it. */
 interface Settings {
   guard: Guard;
-  /** Whether a call runs none of the user's code. */
+  /** Whether calling the layer runs only tfjs's code and ours, and none of the user's. */
   isStock: boolean;
 }
 
-/** The fields that are no settings: wiring, and what only building and penalties read. */
+/**
+ * The guard ignores these fields of a layer, because a call does not read them: they serve wiring, building and
+ * penalties.
+ */
 const NOT_READ =
   /^(inboundNodes|outboundNodes|inputSpec|stateSpec|batchInputShape|initialWeights|keptStates|_updates|_losses|_addedWeightNames|_(nonT|t)rainableWeights|.*(Initializer|Constraint)|(kernel|bias|recurrent|gamma|beta|alpha|embeddings|depthwise|pointwise)Regularizer)$/;
 
@@ -46,7 +49,7 @@ function settingsOf(onUserCode: () => void): Fields {
       if (NOT_READ.test(name)) unread.add(value);
       else if (typeof value === 'function') onUserCode();
     }
-    // Each call with an initial state replaces the layer's `stateSpec`.
+    // `stateSpec` is left out of the guard, because each call with an initial state replaces it.
     return 'stateSpec' in fields
       ? () => [...Object.values(fields).filter((value) => value !== fields.stateSpec || !value), fields.call]
       : () => [...Object.values(fields), fields.call];
@@ -65,13 +68,16 @@ function currentSettings(layer: Layer): Settings {
   return known.get(layer)!;
 }
 
-/** If a layer or a model has only stock code in it: an object that stays the same while its settings do. */
+/**
+ * Gives a cache key for a layer or a model: an object that stays the same while its settings do. It gives undefined if
+ * the layer has any of the user's code in it, which must never be skipped.
+ */
 export function stockSettingsOf(layer: Layer): object | undefined {
   const settings = isStockCode(layer) && currentSettings(layer);
   return settings && settings.isStock ? settings.guard : undefined;
 }
 
-/** Skips a layer or a model that has only stock code in it, while its settings are as they were. */
+/** Calls a layer or a model as a skippable region, if it has none of the user's code in it. */
 function skipIfStock(
   layer: Layer,
   inputs: Tensors,
@@ -80,7 +86,7 @@ function skipIfStock(
 ): Tensors {
   const settings = stockSettingsOf(layer);
   if (!settings) return apply(inputs, kwargs);
-  // In the key, each tensor is its place in this list. No setting is a bigint.
+  // In the cache key, a tensor is replaced by its index in this list, as a bigint so that it cannot equal any setting.
   const tensors: tf.Tensor[] = [];
   const take = (value: unknown): unknown =>
     value instanceof tf.Tensor ? BigInt(tensors.push(value) - 1) : Array.isArray(value) ? value.map(take) : value;
@@ -95,7 +101,9 @@ function skipIfStock(
   });
 }
 
-/** Names the layer in the errors of its ops, and in a recording skips what it can. */
+/**
+ * Wraps every call of a layer, to name the layer in the errors of its ops and to skip it in a recording where possible.
+ */
 export const applyLayer: Hooks['applyLayer'] = (layer, inputs, kwargs, apply) => {
   const call = recording();
   const outer = call?.origin;
