@@ -7,6 +7,7 @@ import { adoptFolder, exclusively, readJson, trialFolder, type CallRecord } from
 import { moduleUrlOf, planSweep, type Plan, type SweepOptions } from './sweep-options.ts';
 import type { TrialRow } from './trial.ts';
 import { writeComparison } from './write-comparison.ts';
+import { writeRanking } from './write-ranking.ts';
 import { writeTable } from './write-table.ts';
 
 /** What a finished sweep has found. */
@@ -59,11 +60,12 @@ export async function sweep<const Space extends SearchSpace>(
   }
 
   const [table, ranked] = [resolve(dir, 'trials.csv'), rank(rows, plan)];
+  const best = ranked.find(({ status }) => status === 'success');
   const report = await exclusively(dir, async () => {
     await writeTable(table, rows);
+    await writeRanking(dir, plan, ranked, best);
     return writeComparison(dir, ranked);
   });
-  const best = ranked.find(({ status }) => status === 'success');
   if (best) return { trials: rows, best, table, report } as SweepResult<Space>;
   const failed = ranked.find(({ error }) => error !== undefined)!;
   throw new Error(`No trial succeeded. Trial ${failed.id}: ${failed.error} See ${join(failed.dir, 'output.log')}.`);

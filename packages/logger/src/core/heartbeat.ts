@@ -7,8 +7,8 @@ import { warn } from './warn.ts';
 interface HeartbeatOptions {
   file: string;
   periodMs: number;
-  /** Writes the file, and says in it how soon the next write is to be expected. */
-  write(nextWithinMs: number): void;
+  /** Writes the file, and says in it how soon the next write is to be expected. It may give a longer period. */
+  write(nextWithinMs: number): number | void;
   /** Is called if the process exits while the heart still beats. */
   finalize(status: RunStatus, ending: RunEnding): void;
 }
@@ -71,7 +71,8 @@ export class Heartbeat {
     if (!this.#isDue) return;
     const now = Date.now();
     // No timer fires during a synchronous step, so a run of long steps is expected at its own pace.
-    this.#options.write(Math.max(this.#options.periodMs, now - (this.#writtenAt ?? now)));
+    const wanted = this.#options.write(Math.max(this.#throttle.periodMs, now - (this.#writtenAt ?? now)));
+    this.#throttle.periodMs = Math.max(this.#options.periodMs, wanted ?? 0);
     this.#writtenAt = now;
     this.#isDue = false;
   }

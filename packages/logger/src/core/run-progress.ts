@@ -59,7 +59,8 @@ interface RunProgressOptions {
   /** The file that `write` keeps. */
   file: string;
   periodMs: number;
-  write(record: ProgressRecord): void;
+  /** It may give a longer time to wait than the period. */
+  write(record: ProgressRecord): number | void;
 }
 
 /** Follows a run's status, best result and clock, and has them written once a period until the run ends. */

@@ -3,22 +3,22 @@ import { warn } from './warn.ts';
 
 /** Runs a write at most once a period, and always runs the last one: on a timer, or when the process exits. */
 export class Throttle {
-  readonly #periodMs: number;
+  periodMs: number;
   readonly #write: () => void;
   #lastRun = -Infinity;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(periodMs: number, write: () => void) {
-    this.#periodMs = periodMs;
+    this.periodMs = periodMs;
     this.#write = write;
   }
 
   /** Asks for a write. The clock is checked here too, since a synchronous loop lets no timer fire. */
   request(now = Date.now()): void {
-    const wait = this.#lastRun + this.#periodMs - now;
+    const wait = this.#lastRun + this.periodMs - now;
     if (wait <= 0) return this.run();
     if (this.#timer) return;
-    this.#timer = setTimeout(this.#runUnattended, Math.min(wait, this.#periodMs)).unref();
+    this.#timer = setTimeout(this.#runUnattended, Math.min(wait, this.periodMs)).unref();
     atExit('write', this.#runUnattended);
   }
 

@@ -1,3 +1,5 @@
+import type { PageCurve } from './page-data.ts';
+
 /** Consecutive values of a metric, summed up. */
 export interface Bucket {
   count: number;
@@ -28,6 +30,21 @@ export function merge(a: Bucket, b: Bucket): Bucket {
     firstStep: Math.min(a.firstStep, b.firstStep),
     lastStep: Math.max(a.lastStep, b.lastStep),
   };
+}
+
+/** The fields of buckets as the columns of a page's curve. */
+export function toColumns(buckets: readonly Bucket[]): Pick<PageCurve, 'steps' | 'values' | 'spans'> {
+  const column = (field: keyof Bucket): number[] => buckets.map((bucket) => bucket[field]);
+  const spans = buckets.some(({ count }) => count > 1)
+    ? {
+        counts: column('count'),
+        firstSteps: column('firstStep'),
+        lastSteps: column('lastStep'),
+        mins: column('min'),
+        maxes: column('max'),
+      }
+    : null;
+  return { steps: column('step').map(Math.round), values: column('mean'), spans };
 }
 
 export function mergePairs(buckets: readonly Bucket[]): Bucket[] {

@@ -1,5 +1,6 @@
 import { merge, mergePairs, single, type Bucket } from './bucket.ts';
 import type { Point } from './page-data.ts';
+import { ValueLog, type ValueLogState } from './value-log.ts';
 
 export const MAX_BUCKETS = 1024;
 
@@ -8,6 +9,7 @@ export interface CurveSummary {
   nonFinite: { count: number; firstStep: number };
   /** How many values a log scale cannot show. */
   nonPositive: number;
+  first: Point | null;
   lowest: Point | null;
   highest: Point | null;
 }
@@ -19,17 +21,20 @@ export interface CurveState extends Partial<CurveSummary> {
   spans?: Float64Array;
   bucketSize: number;
   last: Point | null;
+  /** States of earlier releases have only the buckets. */
+  values?: ValueLogState;
 }
 
-/** One metric's history in bounded memory: when the buckets run out, neighbours merge. Extremes are never lost. */
+/** One metric's values, with an overview in buckets. When those run out, neighbours merge and keep their extremes. */
 export class Curve {
   /** Held apart from the buckets, because a second value at the same step replaces it. */
   last: Point | null = null;
+  values = new ValueLog();
   #buckets: Bucket[] = [];
   #bucketSize = 1;
-  #summary: CurveSummary = { nonFinite: { count: 0, firstStep: 0 }, nonPositive: 0, lowest: null, highest: null };
+  #summary: CurveSummary = { nonFinite: { count: 0, firstStep: 0 }, nonPositive: 0, first: null, lowest: null, highest: null };
 
-  static fromStateDict({ buckets, spans, bucketSize, last, ...summary }: CurveState): Curve {
+  static fromStateDict({ buckets, spans, bucketSize, last, values, ...summary }: CurveState): Curve {
     const curve = new Curve();
     for (let i = 0; i < buckets.length / 5; i++) {
       const [count = 0, step = 0, mean = 0, min = 0, max = 0] = buckets.slice(5 * i, 5 * i + 5);
@@ -37,6 +42,9 @@ export class Curve {
       curve.#buckets.push({ count, step, mean, min, max, firstStep, lastStep });
       if (!spans) for (const value of new Set([min, max])) summarize(curve.#summary, Math.round(step), value);
     }
+    curve.values = new ValueLog(values);
+    // An earlier release's state does not name its first value, and a later one must not pass for it.
+    if (curve.#buckets[0]) curve.#summary.first = { step: curve.#buckets[0].firstStep, value: curve.#buckets[0].mean };
     curve.#bucketSize = bucketSize;
     curve.last = last && { ...last };
     Object.assign(curve.#summary, structuredClone(summary));
@@ -75,6 +83,7 @@ export class Curve {
       spans: new Float64Array(this.#buckets.flatMap(({ firstStep, lastStep }) => [firstStep, lastStep])),
       bucketSize: this.#bucketSize,
       last: this.last && { ...this.last },
+      values: this.values.stateDict(),
       ...structuredClone(this.#summary),
     };
   }
@@ -82,6 +91,7 @@ export class Curve {
   #store(step: number, value: number): void {
     summarize(this.#summary, step, value);
     if (!Number.isFinite(value)) return;
+    this.values.add(step, value);
     const open = this.#buckets.at(-1);
     if (open && open.count < this.#bucketSize) {
       this.#buckets[this.#buckets.length - 1] = merge(open, single(step, value));
@@ -100,6 +110,7 @@ function summarize(summary: CurveSummary, step: number, value: number): void {
     if (summary.nonFinite.count++ === 0) summary.nonFinite.firstStep = step;
     return;
   }
+  summary.first ??= { step, value };
   if (value <= 0) summary.nonPositive++;
   if (value < (summary.lowest?.value ?? Infinity)) summary.lowest = { step, value };
   if (value > (summary.highest?.value ?? -Infinity)) summary.highest = { step, value };

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
 /** Their code is part of every report, so their licences are too. */
-const BUNDLED_LIBRARIES = ['preact', 'd3-array'];
+const BUNDLED_LIBRARIES = ['preact', 'd3-array', 'fflate'];
 
 let assets: { script: string; style: string } | undefined;
 

@@ -9,22 +9,30 @@ import type { ReportRun } from './report-run.ts';
 
 const MAX_RUNS = 200;
 
-/** The curves of each file that has been read, with its size and time then. */
-export type CurveCache = Map<string, { stamp: string; curves: Map<string, Curve> }>;
+/** What is known of each file that has been read: how its run is shown, and its curves at some size and time. */
+export type RunCache = Map<string, { name: string; serial: number; stamp?: string; curves: Map<string, Curve> }>;
 
 /** Reads every run that a CsvLogger left in the folders, at any depth. */
-export function readRuns(paths: readonly string[], cache: CurveCache): ReportRun[] {
+export function readRuns(paths: readonly string[], cache: RunCache): ReportRun[] {
   const identify = (file: string): string => join(realpathSync(dirname(file)), basename(file));
   const files = [...new Map(paths.flatMap(findRuns).map((file) => [identify(file), resolve(file)])).values()];
   if (files.length > MAX_RUNS) {
     throw new RangeError(`Found ${files.length} runs, but a report holds at most ${MAX_RUNS}. Name fewer folders.`);
   }
-  const names = distinctNames(files.map((file) => (basename(file) === METRICS_FILE ? dirname(file) : file)));
-  return files.map((file, i) => {
+  const root = commonFolder(paths);
+  return files.map((file) => {
+    if (!cache.has(file)) {
+      const taken = [...cache.values()].map(({ name }) => name);
+      cache.set(file, { name: nameOf(file, root, taken), serial: cache.size, curves: new Map() });
+    }
+    const known = cache.get(file)!;
     const dir = dirname(file);
     // First, so that a run which ends meanwhile is not shown as ended with its last rows missing.
     const progress = readProgress(dir);
-    return { name: names[i]!, dir, curves: readChangedCurves(file, cache), details: readDetails(dir), progress };
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const stamp = stats && `${stats.size} ${stats.mtimeMs}`;
+    if (known.stamp !== stamp) Object.assign(known, { curves: stats ? readCurves(file) : new Map(), stamp });
+    return { name: known.name, serial: known.serial, dir, curves: known.curves, details: readDetails(dir), progress };
   });
 }
 
@@ -44,23 +52,18 @@ function* walk(dir: string): Generator<string> {
   }
 }
 
-/** Leaves out the start and the end that all the paths share. */
-function distinctNames(dirs: string[]): string[] {
-  if (dirs.length === 1) return [basename(dirs[0]!)];
-  const paths = dirs.map((dir) => dir.split(sep));
-  const shared = (index: number): boolean =>
-    paths.every((parts) => parts.length > 1 && parts.at(index) === paths[0]!.at(index));
-  while (shared(0)) for (const parts of paths) parts.shift();
-  while (shared(-1)) for (const parts of paths) parts.pop();
-  return paths.map((parts) => parts.join('/'));
+function commonFolder(paths: readonly string[]): string {
+  const [first = [], ...others] = paths.map((path) => resolve(path).split(sep));
+  const end = first.findIndex((part, i) => others.some((parts) => parts[i] !== part));
+  return first.slice(0, end < 0 ? undefined : end).join(sep) + sep;
 }
 
-function readChangedCurves(file: string, cache: CurveCache): Map<string, Curve> {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) return new Map();
-  const stamp = `${stats.size} ${stats.mtimeMs}`;
-  if (cache.get(file)?.stamp !== stamp) cache.set(file, { stamp, curves: readCurves(file) });
-  return cache.get(file)!.curves;
+/** A run's path from the folders that were named, without the loggers' default names. No other run has a say in it. */
+function nameOf(file: string, root: string, taken: readonly string[]): string {
+  const place = basename(file) === METRICS_FILE ? dirname(file) : file;
+  const path = place.startsWith(root) ? place.slice(root.length).replaceAll(sep, '/') : basename(place);
+  const short = path.replace(/(^|\/)logs\/(?=version_\d+$)/, '$1').replace(/\/version_0$/, '');
+  return [short, path].find((name) => !taken.includes(name)) ?? place;
 }
 
 function readCurves(file: string): Map<string, Curve> {

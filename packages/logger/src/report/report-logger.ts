@@ -14,6 +14,9 @@ import { checkPageFile } from './check-page-file.ts';
 import { Curve, type CurveState } from './curve.ts';
 import { writePage } from './write-page.ts';
 
+/** A large page is written less often, so that it takes about a hundredth of the run's time at most. */
+const BYTES_A_MILLISECOND = 500;
+
 export interface ReportLoggerOptions {
   /** The page to write, such as 'runs/report.html'. */
   file: string;
@@ -95,7 +98,7 @@ export class ReportLogger extends BufferedLogger {
     if (this.isRankZero) this.#progress.end(status, checked);
   }
 
-  /** Holds the curves themselves, at most 57 kB each, so a resumed page needs no other file. */
+  /** Holds the curves themselves, so a resumed page needs no other file. */
   override stateDict(): LoggerState {
     const state = super.stateDict();
     const curves = [...this.#curves].map(([name, curve]) => [name, curve.stateDict()]);
@@ -128,8 +131,8 @@ export class ReportLogger extends BufferedLogger {
     if (this.isRankZero) this.#progress.touch();
   }
 
-  #writePage(progress: ProgressRecord): void {
-    const run = { name: this.name, dir: dirname(this.#file), curves: this.#curves, details: this.#details, progress };
-    writePage(this.#file, [run], { title: this.name, refreshMs: this.#refreshMs });
+  #writePage(progress: ProgressRecord): number {
+    const run = { name: this.name, serial: 0, dir: dirname(this.#file), curves: this.#curves, details: this.#details, progress };
+    return writePage(this.#file, [run], { title: this.name, refreshMs: this.#refreshMs }) / BYTES_A_MILLISECOND;
   }
 }

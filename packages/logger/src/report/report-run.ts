@@ -5,6 +5,8 @@ import type { Curve } from './curve.ts';
 /** All that the page shows of one run. */
 export interface ReportRun {
   name: string;
+  /** The number of its colour. */
+  serial: number;
   /** Where the path of its best checkpoint starts. */
   dir: string;
   curves: Map<string, Curve>;

@@ -2,6 +2,7 @@ import { basename, dirname, parse } from 'node:path';
 import { writeAtomicallySync } from '@x/platform';
 import { pageAssets } from './page-assets.ts';
 import type { PageData } from './page-data.ts';
+import { asTrial, toPageRanking, type Ranking } from './ranking.ts';
 import type { ReportRun } from './report-run.ts';
 import { toPageRuns } from './to-page-runs.ts';
 
@@ -13,12 +14,14 @@ interface PageOptions {
   title: string;
   /** How often the file will be written again, if it will. */
   refreshMs: number | undefined;
+  ranking?: Ranking;
 }
 
-/** Writes the whole page, with its data, script and style inside, to an absolute path. */
-export function writePage(file: string, runs: readonly ReportRun[], { title, refreshMs }: PageOptions): void {
-  const pageRuns = toPageRuns(runs, dirname(file));
-  const data: PageData = { title, writtenAt: Date.now(), refreshMs: refreshMs ?? null, runs: pageRuns };
+/** Writes the whole page, with its data, script and style inside, to an absolute path. Gives its length. */
+export function writePage(file: string, runs: readonly ReportRun[], { title, refreshMs, ranking }: PageOptions): number {
+  const dir = dirname(file);
+  const pageRuns = toPageRuns(runs, dir).map((run, i) => (ranking ? asTrial(ranking, runs[i]!, run, dir) : run));
+  const data: PageData = { title, writtenAt: Date.now(), refreshMs: refreshMs ?? null, runs: pageRuns, ranking: ranking ? toPageRanking(ranking, runs, dir) : null };
   const { script, style } = pageAssets();
   const page = `<!doctype html>
 <html lang="en">
@@ -35,6 +38,7 @@ export function writePage(file: string, runs: readonly ReportRun[], { title, ref
 </html>
 `;
   writeAtomicallySync(file, page);
+  return page.length;
 }
 
 /** Many runs share a title, so the tab also names the end of the file's path. */

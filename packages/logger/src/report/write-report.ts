@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { checkOptionsObject } from '@x/options';
 import { checkPageFile } from './check-page-file.ts';
-import { readRuns, type CurveCache } from './read-runs.ts';
+import { readRanking } from './ranking.ts';
+import { readRuns, type RunCache } from './read-runs.ts';
 import { writePage } from './write-page.ts';
 
 /** Writes one HTML page of every `metrics.csv` in the folders, as `x-train-report` does. Gives the number of runs. */
@@ -22,10 +23,10 @@ export function reportBuilder(
 ): () => number {
   const page = resolve(checkPageFile(file));
   const heading = title ?? (folders.length > 3 ? `${folders[0]} to ${folders.at(-1)}` : folders.join(', '));
-  const cache: CurveCache = new Map();
+  const cache: RunCache = new Map();
   return () => {
     const runs = readRuns(folders, cache);
-    writePage(page, runs, { title: heading, refreshMs });
+    writePage(page, runs, { title: heading, refreshMs, ranking: readRanking(runs) });
     return runs.length;
   };
 }

@@ -20,6 +20,7 @@ import { LearningRates } from './learning-rate.ts';
 import { attachLogging, describeRun, logWeights } from './logging.ts';
 import { Resumer } from './resume.ts';
 import { checkScheduleUnit } from './schedule-unit.ts';
+import { SpeedMeter } from './speed-meter.ts';
 import { StepLimit } from './step-limit.ts';
 import { createStoppers, explainStop, StopOnAbort, type Attachable } from './stopping.ts';
 import { TrainingStep, type StepResult } from './training-step.ts';
@@ -51,7 +52,8 @@ export class Fitting {
   constructor(options: AnyTrainerOptions, logger: Logger, evaluation: Evaluation) {
     const { plateau, progress = true } = options;
     const step = new TrainingStep(options);
-    const engine = stepEngine('train', step.run, () => this.#loaders.module);
+    const speed = options.loggers?.length ? new SpeedMeter() : undefined;
+    const engine = stepEngine('train', speed?.counting(step.run) ?? step.run, () => this.#loaders.module);
     this.step = step;
     this.engine = engine;
     this.#options = options;
@@ -65,6 +67,7 @@ export class Fitting {
     const { earlyStopping } = this.#best;
 
     if (!options.step) recycleBatches(engine, () => ({ loader: this.#loaders.train, module: this.#loaders.module }));
+    speed?.attach(engine, logger);
     // Logging comes first, to record the rate that a step used and not the next one.
     const { epochLoss, trainMetrics } = attachLogging(engine, logger, this.#rates, this.#limit, options);
     this.#limit.countStepsOf(step);

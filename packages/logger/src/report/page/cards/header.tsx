@@ -1,7 +1,7 @@
 import { rollups } from 'd3-array';
 import type { VNode } from 'preact';
 import type { PageData, PageRun } from '../../page-data.ts';
-import { formatCount, formatDuration, formatTime, plural } from '../model/format.ts';
+import { formatCount, formatDuration, formatRate, formatTime, plural } from '../model/format.ts';
 import { statusOf } from '../model/status.ts';
 import { Badge } from './badge.tsx';
 
@@ -25,7 +25,12 @@ export function Header({ data: { title, runs, writtenAt }, now }: { data: PageDa
   );
 }
 
-function factsOf({ lastStep, seconds }: PageRun): string[] {
+function factsOf({ lastStep, seconds, speed }: PageRun): string[] {
   if (lastStep === null) return ['no metrics yet'];
-  return [`step ${formatCount(lastStep)}`, ...(seconds ? [formatDuration(seconds.places.at(-1)!)] : [])];
+  return [
+    `step ${formatCount(lastStep)}`,
+    seconds && formatDuration(seconds.places.at(-1)!),
+    speed && `${formatRate(speed.samples)} samples a second`,
+    speed?.tokens && `${formatRate(speed.tokens)} tokens a second`,
+  ].filter((fact) => typeof fact === 'string');
 }

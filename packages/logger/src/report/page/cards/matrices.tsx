@@ -1,8 +1,14 @@
-import { groups, sum } from 'd3-array';
+import { groups } from 'd3-array';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PageMatrix, PageRun } from '../../page-data.ts';
-import { formatCount, formatValue } from '../model/format.ts';
+import { Sized } from '../chart/sized.tsx';
+import { formatCount, formatRate, formatValue } from '../model/format.ts';
+import { CountsTable } from './counts-table.tsx';
+import { RunPicker } from './run-picker.tsx';
+
+/** A card of more classes takes the page's width. */
+const MOST_IN_ONE_COLUMN = 12;
 
 interface RunMatrix {
   run: string;
@@ -24,67 +30,37 @@ export function Matrices({ runs, isComparison }: { runs: PageRun[]; isComparison
 function MatrixCard({ options, isComparison }: { options: RunMatrix[]; isComparison: boolean }): VNode {
   const [chosen, setChosen] = useState<string>();
   const { run, matrix } = options.find((option) => option.run === chosen) ?? options[0]!;
-  const { name, step, labels, cells } = matrix;
+  const { name, step, labels, cells, pairs } = matrix;
+  const isWide = typeof cells !== 'string' && labels.length > MOST_IN_ONE_COLUMN;
   return (
-    <section class="card matrix">
+    <section class={isWide ? 'card matrix wide' : 'card matrix'}>
       <div class="card-head">
         <h2>{name}</h2>
-        {isComparison && (
-          <select
-            aria-label={`The run of ${name}`}
-            value={run}
-            onChange={(event) => setChosen(event.currentTarget.value)}
-          >
-            {options.map((option) => (
-              <option value={option.run}>{option.run}</option>
-            ))}
-          </select>
-        )}
+        {isComparison && <RunPicker of={name} runs={options.map((option) => option.run)} value={run} onChange={setChosen} />}
       </div>
       <p>True classes down, predicted across, at step {formatCount(step)}</p>
       {typeof cells === 'string' ? (
         <img alt={`${labels.length} classes; darker cells hold more of their row`} src={cells} />
       ) : (
-        <div class="scroller" tabIndex={0} role="group" aria-label={name}>
-          <CountsTable labels={labels} counts={cells} />
-        </div>
+        <Sized>{(width) => <CountsTable key={run} labels={labels} counts={cells} width={width} />}</Sized>
+      )}
+      {pairs.length > 0 && (
+        <>
+          <h3>Most confused</h3>
+          <ol class="pairs">
+            {pairs.map(({ truth, predicted, count, share }) => (
+              <li>
+                <span>
+                  <b>{truth}</b> taken for <b>{predicted}</b>
+                </span>{' '}
+                <span>
+                  {formatValue(count)} ({formatRate(100 * share)}%)
+                </span>
+              </li>
+            ))}
+          </ol>
+        </>
       )}
     </section>
-  );
-}
-
-function CountsTable({ labels, counts }: { labels: string[]; counts: number[][] }): VNode {
-  return (
-    <table class={labels.some(({ length }) => length > 3) ? 'long-labels' : undefined}>
-      <thead>
-        <tr>
-          <td />
-          {labels.map((label) => (
-            <th scope="col">
-              <span>{label}</span>
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {counts.map((row, index) => (
-          <tr>
-            <th scope="row">{labels[index]}</th>
-            {row.map((count) => {
-              // The root makes a few mistakes visible beside a full diagonal.
-              const shade = count > 0 ? Math.sqrt(count / sum(row)) : 0;
-              return (
-                <td
-                  class={shade > 0.75 ? 'full' : shade > 0 ? undefined : 'empty'}
-                  style={{ '--shade': shade.toFixed(2) }}
-                >
-                  {formatValue(count)}
-                </td>
-              );
-            })}
-          </tr>
-        ))}
-      </tbody>
-    </table>
   );
 }

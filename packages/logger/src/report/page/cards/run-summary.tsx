@@ -13,6 +13,7 @@ export function RunSummary({ run, data, now, view }: { run: PageRun; data: PageD
     <>
       {explanation && <p class={`ending ${statusOf(run, now).tone}`}>{explanation}</p>}
       {run.best && <Best {...run.best} />}
+      {run.progress?.weights && <p class="weights">{run.progress.weights}</p>}
       <dl class="tiles" aria-label="Latest values">
         {metricNames([run])
           .filter((name) => matchesFilter(view, name))

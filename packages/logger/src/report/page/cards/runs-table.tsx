@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { PageData } from '../../page-data.ts';
 import { runColor } from '../model/colors.ts';
-import { planColumns, sortRows, type Column } from '../model/columns.ts';
+import { planColumns } from '../model/columns.ts';
 import { plural } from '../model/format.ts';
 import { explainStatus, statusOf } from '../model/status.ts';
 import { highlighting, matchesFilter, type View } from '../view.ts';
@@ -10,25 +10,17 @@ import { Badge } from './badge.tsx';
 
 const FIRST_COLUMNS = 40;
 
-type Heading = Pick<Column, 'id' | 'title' | 'values'>;
-
-/** A row for each run of a comparison. It sorts by any column, and hides runs on the whole page. */
+/** A row for each run of a comparison. It sorts and hides runs on the whole page. */
 export function RunsTable({ data, now, view }: { data: PageData; now: number; view: View }): VNode {
   const { runs } = data;
-  const [order, setOrder] = useState<{ id: string; isDescending: boolean }>();
+  const { order } = view;
   const [showsAll, setShowsAll] = useState(false);
   const planned = useMemo(() => planColumns(runs), [runs]);
   const wanted = planned.filter(({ kind, title }) => kind !== 'metric' || matchesFilter(view, title));
   const columns = showsAll ? wanted : wanted.slice(0, FIRST_COLUMNS);
   const statuses = runs.map((run) => statusOf(run, now));
   const names = runs.map(({ name }) => name);
-  const headings: Heading[] = [
-    { id: 'run', title: 'Run', values: names },
-    { id: 'status', title: 'Status', values: statuses.map(({ word }) => word) },
-    ...columns,
-  ];
-  const sorted = [...headings, ...planned].find(({ id }) => id === order?.id);
-  const rows = sorted ? sortRows(sorted.values, order!.isDescending) : [...runs.keys()];
+  const headings = [{ id: 'run', title: 'Run' }, { id: 'status', title: 'Status' }, ...columns];
   const shownCount = names.filter((name) => !view.hidden.has(name)).length;
 
   return (
@@ -61,7 +53,7 @@ export function RunsTable({ data, now, view }: { data: PageData; now: number; vi
                   scope="col"
                   aria-sort={order?.id !== id ? undefined : order.isDescending ? 'descending' : 'ascending'}
                 >
-                  <button onClick={() => setOrder({ id, isDescending: order?.id === id && !order.isDescending })}>
+                  <button onClick={() => view.set({ order: { id, isDescending: order?.id === id && !order.isDescending } })}>
                     {title}
                   </button>
                 </th>
@@ -69,8 +61,7 @@ export function RunsTable({ data, now, view }: { data: PageData; now: number; vi
             </tr>
           </thead>
           <tbody>
-            {rows.map((row) => {
-              const name = names[row]!;
+            {runs.map(({ name, serial }, row) => {
               const explanation = explainStatus(runs[row]!, data, now);
               const badge = <Badge {...statuses[row]!} />;
               return (
@@ -86,7 +77,7 @@ export function RunsTable({ data, now, view }: { data: PageData; now: number; vi
                         }
                         onBlur={() => view.set({ highlighted: null })}
                       />
-                      <i class="swatch" style={{ color: runColor(row) }} />
+                      <i class="swatch" style={{ color: runColor(serial) }} />
                       {name}
                     </label>
                   </th>

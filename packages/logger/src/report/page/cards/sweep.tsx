@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { PageRun } from '../../page-data.ts';
+import type { PageData } from '../../page-data.ts';
 import { Scatter, type Trial } from '../chart/scatter.tsx';
 import { Sized } from '../chart/sized.tsx';
 import { runColor } from '../model/colors.ts';
@@ -8,30 +8,30 @@ import { plural } from '../model/format.ts';
 import { hyperparamColumns } from '../model/hyperparams.ts';
 import { metricNames } from '../model/plan-charts.ts';
 import { statusOf } from '../model/status.ts';
-import { defaultResult, resultOf, SUMMARIES, type Result } from '../model/sweep.ts';
+import { defaultMetric, findBest, resultOf, usualResult, type Result } from '../model/sweep.ts';
 import type { View } from '../view.ts';
 
 /** A plot of the result against each hyperparameter that differs between the runs. */
-export function Sweep({ runs, now, view }: { runs: PageRun[]; now: number; view: View }): VNode | null {
+export function Sweep({ data, now, view }: { data: PageData; now: number; view: View }): VNode | null {
+  const { runs, ranking } = data;
   const [choice, setChoice] = useState<Result>();
   const varied = useMemo(() => hyperparamColumns(runs).filter(({ differs }) => differs), [runs]);
-  const metrics = useMemo(() => metricNames(runs), [runs]);
-  const usual = useMemo(() => defaultResult(runs), [runs]);
-  const result = choice ?? usual;
-  if (!result || varied.length === 0) return null;
+  const metrics = useMemo(() => [...new Set([...(ranking ? [ranking.metric] : []), ...metricNames(runs)])], [runs]);
+  const metric = useMemo(() => defaultMetric(data), [runs]);
+  if (metric === undefined || varied.length === 0) return null;
+  const result = choice ?? usualResult(data, metric);
+  const summaries = [...(result.metric === ranking?.metric ? ['score'] : []), 'lowest', 'highest', 'latest'];
 
   const shown = runs
-    .map((run, row) => ({
-      row,
-      name: run.name,
-      color: runColor(row),
-      status: statusOf(run, now).word,
-      result: resultOf(run, result),
-    }))
+    .map((run, row) => {
+      const status = statusOf(run, now).word;
+      const isFinished = ['success', 'diverged', 'unknown'].includes(status);
+      return { row, name: run.name, color: runColor(run.serial), status, isFinished, result: resultOf(run, result) };
+    })
     .filter(({ name }) => !view.hidden.has(name));
   const scored = shown.filter((run) => Number.isFinite(run.result));
-  const results = scored.map((run) => run.result);
-  const best = { lowest: Math.min(...results), highest: Math.max(...results), latest: NaN }[result.summary];
+  const finished = scored.filter(({ isFinished }) => isFinished).map(({ row }) => runs[row]!);
+  const best = findBest(data, finished, result);
 
   return (
     <section class="card" id="sweep">
@@ -42,21 +42,21 @@ export function Sweep({ runs, now, view }: { runs: PageRun[]; now: number; view:
           value={result.summary}
           onChange={(event) => setChoice({ ...result, summary: event.currentTarget.value as Result['summary'] })}
         >
-          {SUMMARIES.map((summary) => (
+          {summaries.map((summary) => (
             <option value={summary}>{summary}</option>
           ))}
         </select>
         <select
           aria-label="The result's metric"
           value={result.metric}
-          onChange={(event) => setChoice({ ...result, metric: event.currentTarget.value })}
+          onChange={(event) => setChoice(usualResult(data, event.currentTarget.value))}
         >
           {metrics.map((metric) => (
             <option value={metric}>{metric}</option>
           ))}
         </select>
       </div>
-      <p>A hollow dot is a run that did not finish. The best has a ring.</p>
+      <p>A hollow dot is a run that did not finish. {result.summary === 'score' ? 'The winner' : 'Of the others, the best by this value'} has a ring.</p>
       {scored.length < shown.length && (
         <p class="note">Not drawn: {plural(shown.length - scored.length, 'run')} with no finite result</p>
       )}
@@ -65,7 +65,7 @@ export function Sweep({ runs, now, view }: { runs: PageRun[]; now: number; view:
           const trials = scored.map((run): Trial => ({
             ...run,
             setting: values[run.row]!,
-            isBest: run.result === best,
+            isBest: best.includes(run.name),
           }));
           const placed = trials.filter(({ setting }) => setting !== undefined);
           return (

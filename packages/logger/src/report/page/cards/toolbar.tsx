@@ -1,16 +1,12 @@
 import type { VNode } from 'preact';
 import type { PageRun } from '../../page-data.ts';
-import { convertRange, hasAxis, type XAxis } from '../model/x-axis.ts';
+import { hasAxis, type XAxis } from '../model/x-axis.ts';
 import type { View } from '../view.ts';
 
 const AXES: XAxis[] = ['step', 'epoch', 'time'];
 
 /** The controls of all charts. */
 export function Toolbar({ runs, view }: { runs: PageRun[]; view: View }): VNode {
-  function chooseAxis(axis: XAxis): void {
-    const guide = runs.find((run) => !view.hidden.has(run.name) && hasAxis(run, axis) && hasAxis(run, view.axis));
-    view.set({ axis, zoom: view.zoom && guide ? convertRange(guide, view.zoom, view.axis, axis) : null });
-  }
   return (
     <div class="toolbar">
       <div class="choice" role="radiogroup" aria-label="Horizontal axis">
@@ -21,13 +17,13 @@ export function Toolbar({ runs, view }: { runs: PageRun[]; view: View }): VNode 
               name="axis"
               value={axis}
               checked={axis === view.axis}
-              onChange={() => chooseAxis(axis)}
+              onChange={() => view.chooseAxis(axis)}
             />
             {axis}
           </label>
         ))}
       </div>
-      <button class="reset" aria-disabled={!view.zoom} onClick={() => view.set({ zoom: null })}>
+      <button class="reset" aria-disabled={!view.zoom} onClick={() => view.zoomTo(null)}>
         Reset zoom
       </button>
       <input

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { formatCount, formatValue, plural } from '../model/format.ts';
-import { suitsLogScale, type Chart, type Line } from '../model/plan-charts.ts';
+import { findRunaways, suitsLogScale, type Chart, type Line } from '../model/plan-charts.ts';
 import { hasAxis, type XAxis } from '../model/x-axis.ts';
 import { highlighting, type View } from '../view.ts';
 import { Plot } from './plot.tsx';
@@ -12,7 +12,9 @@ const MOST_IN_LEGEND = 12;
 const MOST_NOTES = 4;
 
 export function ChartCard({ chart, view }: { chart: Chart; view: View }): VNode {
-  const [choice, setChoice] = useState<boolean>();
+  const choice = view.logScales.find(([title]) => title === chart.title)?.[1];
+  const setChoice = (isLog: boolean): void =>
+    view.set({ logScales: [...new Map(view.logScales).set(chart.title, isLog)] });
   const suitsLog = useMemo(() => suitsLogScale(chart), [chart]);
   // New data may change what suits, but not under the eyes of someone who has zoomed in.
   const usual = useRef(suitsLog);
@@ -67,6 +69,9 @@ function notesOn(lines: Line[], isLog: boolean, axis: XAxis): string[] {
   return [
     unplaced > 0 && `Not drawn: ${plural(unplaced, 'run')} with no ${axis} logged`,
     nonPositive > 0 && `Not drawn on a log scale: ${plural(nonPositive, 'value')} of zero or less`,
+    ...findRunaways(lines).map(
+      ({ label, curve }) => `${label} rises off the scale, to ${formatValue(curve.highest!.value, 3)}. Hide the others to see it.`,
+    ),
     ...lines.map(({ label, curve: { nonFinite } }) => {
       const { count, firstStep } = nonFinite;
       return (

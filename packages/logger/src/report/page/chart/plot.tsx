@@ -4,6 +4,7 @@ import type { Chart } from '../model/plan-charts.ts';
 import { describeReading } from '../model/readings.ts';
 import { axisTicks } from '../model/scale.ts';
 import { toTraces } from '../model/traces.ts';
+import { isAtEnd, type Range } from '../model/zoom.ts';
 import type { View } from '../view.ts';
 import { Axes } from './axes.tsx';
 import { pixelOf, readingsOf, type Cursor } from './cursor.ts';
@@ -37,15 +38,17 @@ export function Plot({
       toTraces(
         chart.lines.filter(({ key }) => !hidden.has(key)),
         axis,
+        zoom,
       ),
-    [chart, hidden, axis],
+    [chart, hidden, axis, zoom],
   );
-  const area = useMemo(() => layOutPlot(traces, axis, zoom, isLog, width), [traces, zoom, isLog, width]);
+  const area = useMemo(() => layOutPlot(traces, axis, zoom, isLog, width), [traces, isLog, width]);
+  const setZoom = (range: Range | null): void => view.zoomTo(range, range !== null && isAtEnd(range, area.bounds));
   const { handlers, selection } = useGestures({
     area,
     isZoomed: zoom !== null,
     setCursor,
-    setZoom: (range) => view.set({ zoom: range }),
+    setZoom,
   });
 
   // The curves have a layer of their own, which a moving cursor neither builds nor paints again.
@@ -85,7 +88,7 @@ export function Plot({
     if (!effect) return;
     event.preventDefault();
     if (effect.cursor !== undefined) setCursor(effect.cursor);
-    if (effect.zoom !== undefined) view.set({ zoom: effect.zoom });
+    if (effect.zoom !== undefined) setZoom(effect.zoom);
   }
 
   return (

@@ -18,6 +18,7 @@ export interface Trial {
   status: string;
   setting: Hyperparam;
   result: number;
+  isFinished: boolean;
   isBest: boolean;
 }
 
@@ -70,7 +71,7 @@ export function Scatter({ name, trials, highlighted, width }: ScatterProps): VNo
           <g key={dot.name} style={{ color: dot.color }} transform={`translate(${dot.x} ${dot.y})`}>
             {dot.isBest && <circle class="ring" r="8.5" />}
             <circle
-              class={['success', 'unknown'].includes(dot.status) ? 'trial' : 'trial unfinished'}
+              class={dot.isFinished ? 'trial' : 'trial unfinished'}
               data-run={dot.name}
               r={[pointed, highlighted].includes(dot.name) ? 7 : 4}
             />

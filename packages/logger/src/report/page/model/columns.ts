@@ -1,7 +1,8 @@
 import type { PageRun } from '../../page-data.ts';
-import { formatCount, formatDuration, formatValue } from './format.ts';
+import { formatCount, formatDuration, formatRate, formatValue } from './format.ts';
 import { compareValues, hyperparamColumns, type Hyperparam } from './hyperparams.ts';
 import { metricNames } from './plan-charts.ts';
+import { statusOf } from './status.ts';
 
 /** A column of the table of runs. */
 export interface Column {
@@ -32,6 +33,7 @@ export function planColumns(runs: readonly PageRun[]): Column[] {
   const rounded = (value: number): string => formatValue(value);
 
   return [
+    column('fact', 'Score', of(({ trial }) => trial?.score ?? undefined), rounded),
     ...judged.map((metric) => column('fact', `Best ${metric}`, bestOf(metric), rounded)),
     column(
       'fact',
@@ -63,6 +65,9 @@ export function planColumns(runs: readonly PageRun[]): Column[] {
       of(({ seconds }) => seconds?.places.at(-1)),
       formatDuration,
     ),
+    column('fact', 'Samples a second', of(({ speed }) => speed?.samples), formatRate),
+    column('fact', 'Tokens a second', of(({ speed }) => speed?.tokens), formatRate),
+    column('fact', 'Checkpoint', of(({ trial }) => trial?.checkpoint)),
     column(
       'fact',
       'Best checkpoint',
@@ -78,8 +83,18 @@ function settingFormat(values: Column['values']): (value: Hyperparam) => string 
   return new Set(values.map(round)).size === new Set(values).size ? round : String;
 }
 
+/** The runs in the order of a column, or of the headings `run` and `status`. */
+export function sortRuns(runs: readonly PageRun[], order: { id: string; isDescending: boolean } | null, now: number): PageRun[] {
+  if (!order) return [...runs];
+  const values =
+    order.id === 'run' || order.id === 'status'
+      ? runs.map((run) => (order.id === 'run' ? run.name : statusOf(run, now).word))
+      : planColumns(runs).find(({ id }) => id === order.id)?.values;
+  return values ? sortRows(values, order.isDescending).map((row) => runs[row]!) : [...runs];
+}
+
 /** The order of the rows. Empty cells and NaN come last in both directions. */
-export function sortRows(values: Column['values'], isDescending: boolean): number[] {
+function sortRows(values: Column['values'], isDescending: boolean): number[] {
   const isMissing = (row: number): boolean => values[row] === undefined || Number.isNaN(values[row]);
   const rows = [...values.keys()];
   const sign = isDescending ? -1 : 1;

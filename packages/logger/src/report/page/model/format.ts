@@ -18,6 +18,10 @@ export function formatCount(count: number): string {
   return count.toLocaleString('en');
 }
 
+export function formatRate(rate: number): string {
+  return rate.toLocaleString('en', { maximumSignificantDigits: 3 });
+}
+
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

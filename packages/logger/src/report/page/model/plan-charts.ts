@@ -23,16 +23,16 @@ export interface Chart {
 export function planCharts(runs: readonly PageRun[]): Chart[] {
   const isComparison = runs.length > 1;
   const charts = new Map<string, Chart>();
-  runs.forEach((run, index) => {
+  for (const run of runs) {
     const names = new Set(run.curves.map(({ name }) => name));
     for (const curve of run.curves) {
       const { title, ...look } = isComparison
-        ? { title: curve.name, label: run.name, color: runColor(index) }
+        ? { title: curve.name, label: run.name, color: runColor(run.serial) }
         : placeByStage(curve.name, names);
       if (!charts.has(title)) charts.set(title, { title, lines: [], isComparison });
       charts.get(title)!.lines.push({ key: isComparison ? run.name : curve.name, ...look, run, curve });
     }
-  });
+  }
   // The epoch, and a metric that was logged once, are better read among the latest values.
   return [...charts.values()]
     .filter(({ title }) => title !== 'epoch')
@@ -40,8 +40,21 @@ export function planCharts(runs: readonly PageRun[]): Chart[] {
     .sort((a, b) => displayRank(a.title) - displayRank(b.title));
 }
 
+/** The lines of a comparison that rise so far above the others' that on one scale those would lie flat. */
+export function findRunaways<Kind extends Line>(lines: readonly Kind[]): Kind[] {
+  const heightOf = ({ curve }: Line): number => curve.highest?.value ?? 0;
+  const sound = lines.filter(({ run, curve }) => !run.divergence && curve.highest).map(heightOf);
+  // The lower median, so that of two runs the lower sets the scale.
+  const usual = sound.sort((a, b) => a - b)[(sound.length - 1) >> 1] ?? 0;
+  if (usual <= 0 || lines.every(({ run }) => run === lines[0]!.run)) return [];
+  const limitOf = ({ run, curve }: Line): number => (run.divergence ? 4 : curve.name.includes('loss') ? 100 : Infinity);
+  return lines.filter((line) => heightOf(line) > limitOf(line) * usual);
+}
+
 /** A loss that falls by orders of magnitude would lie flat on the axis for most of the run. */
-export function suitsLogScale({ title, lines }: Chart): boolean {
+export function suitsLogScale({ title, lines: all }: Chart): boolean {
+  const runaways = findRunaways(all);
+  const lines = all.filter((line) => !runaways.includes(line));
   const lowest = Math.min(...lines.map(({ curve }) => curve.lowest?.value ?? Infinity));
   return title.includes('loss') && lowest > 0 && lines.some(({ curve }) => curve.values.some((v) => v > 100 * lowest));
 }

@@ -1,5 +1,5 @@
 import type { PageData, PageRun } from '../../page-data.ts';
-import { formatCount, formatDuration, formatTime } from './format.ts';
+import { formatCount, formatDuration, formatTime, formatValue } from './format.ts';
 
 /** A run is silent once it has missed this many beats, and at least this long. */
 const MISSED_BEATS = 4;
@@ -12,6 +12,7 @@ const TONES = new Map<string, Tone>([
   ['running', 'busy'],
   ['aborted', 'warning'],
   ['silent', 'warning'],
+  ['diverged', 'bad'],
   ['pruned', 'plain'],
   ['exited', 'plain'],
   ['unknown', 'plain'],
@@ -22,10 +23,11 @@ export interface Status {
   tone: Tone;
 }
 
-export function statusOf({ progress }: PageRun, now: number): Status {
+export function statusOf({ progress, divergence }: PageRun, now: number): Status {
   let word = progress?.status ?? 'unknown';
   const patience = Math.max(MISSED_BEATS * (progress?.nextWithinMs ?? 0), SHORTEST_SILENCE_MS);
   if (word === 'running' && now - progress!.heardAt > patience) word = 'silent';
+  if (word === 'success' && divergence) word = 'diverged';
   return { word, tone: TONES.get(word) ?? 'bad' };
 }
 
@@ -44,6 +46,13 @@ export function explainStatus(run: PageRun, { refreshMs, writtenAt }: PageData, 
         : 'Its process may have been killed, or be stuck.';
     return `Nothing has been heard since ${formatTime(progress.heardAt)} (${ago} ago), ${where}. ${cause}`;
   }
+  if (word === 'diverged') return `Ended ${where}. ${describeDivergence(run.divergence!)} ${progress.reason ?? ''}`.trim();
   if (progress.reason) return `Ended ${where}. ${progress.reason}`;
   return word === 'running' || word === 'success' ? undefined : `Ended ${where}.`;
+}
+
+function describeDivergence({ metric, first, highest, last }: NonNullable<PageRun['divergence']>): string {
+  const [from, peak, to] = [first, highest, last ?? NaN].map((value) => formatValue(value, 3));
+  const end = last === null ? 'ended as NaN or infinite' : `ended near ${to}`;
+  return `${metric} began at ${from}, rose as high as ${peak} and ${end}. Try a lower learning rate.`;
 }

@@ -1,36 +1,52 @@
 import { greatest } from 'd3-array';
-import type { PageRun } from '../../page-data.ts';
+import type { PageData, PageRun } from '../../page-data.ts';
 import { formatValue } from './format.ts';
 import { compareValues, type Hyperparam } from './hyperparams.ts';
 import { metricNames } from './plan-charts.ts';
 import { linearMap, valueTicks, type Tick } from './scale.ts';
 import type { Range } from './zoom.ts';
 
-export const SUMMARIES = ['lowest', 'highest', 'latest'] as const;
 /** Values that span this ratio were most likely drawn on a log scale. */
 const LOG_RATIO = 50;
+const FALLS = /loss|error|perplexity|(^|[\W_])(mae|r?mse)($|[\W_])/i;
+const RISES = /accuracy|precision|recall|reward|(^|[\W_])(acc|auc|auroc|f1|r2|m?iou|bleu)($|[\W_])/i;
 
-/** What a run is judged by. */
+/** What a run is judged by. A `score` is the one that its sweep ranked it by. */
 export interface Result {
   metric: string;
-  summary: (typeof SUMMARIES)[number];
+  summary: 'score' | 'lowest' | 'highest' | 'latest';
 }
 
-/** The metric that most runs name as their best, in the direction that they judged it. */
-export function defaultResult(runs: readonly PageRun[]): Result | undefined {
+/** The sweep's metric, or else the one that most runs name as their best. */
+export function defaultMetric({ runs, ranking }: PageData): string | undefined {
   const judged = runs.flatMap(({ best }) => (best ? [best.metric] : []));
-  const metric = greatest(judged, (name) => judged.filter((other) => other === name).length) ?? metricNames(runs)[0];
-  if (metric === undefined) return undefined;
+  const commonest = greatest(judged, (name) => judged.filter((other) => other === name).length);
+  return ranking?.metric ?? commonest ?? metricNames(runs)[0];
+}
+
+/** Which of a metric's values is the good one: as the sweep or the runs judged it, or else by its name. */
+export function usualResult({ runs, ranking }: PageData, metric: string): Result {
+  if (metric === ranking?.metric) return { metric, summary: 'score' };
   const agreeing = (summary: Result['summary']): number =>
     runs.filter((run) => run.best?.metric === metric && run.best.value === resultOf(run, { metric, summary })).length;
-  const lead = agreeing('lowest') - agreeing('highest');
-  return { metric, summary: lead < 0 ? 'highest' : lead > 0 || metric.includes('loss') ? 'lowest' : 'latest' };
+  const lead = agreeing('lowest') - agreeing('highest') || Number(FALLS.test(metric)) - Number(RISES.test(metric));
+  return { metric, summary: lead < 0 ? 'highest' : lead > 0 ? 'lowest' : 'latest' };
 }
 
 /** NaN if the run has none. */
-export function resultOf({ curves }: PageRun, { metric, summary }: Result): number {
+export function resultOf({ curves, trial }: PageRun, { metric, summary }: Result): number {
+  if (summary === 'score') return trial?.score ?? NaN;
   const curve = curves.find(({ name }) => name === metric);
   return Number(summary === 'latest' ? curve?.lastValue : curve?.[summary]?.value);
+}
+
+/** The names of the runs that get a ring: the sweep's winner, or the best of those given, if the direction is known. */
+export function findBest(data: PageData, finished: readonly PageRun[], result: Result): string[] {
+  if (result.summary === 'score') return data.ranking?.winner?.runs ?? [];
+  const usual = usualResult(data, result.metric).summary;
+  const sign = { score: data.ranking?.mode === 'min' ? -1 : 1, lowest: -1, highest: 1, latest: NaN }[usual === 'latest' ? result.summary : usual];
+  const best = greatest(finished, (run) => sign * resultOf(run, result));
+  return best ? [best.name] : [];
 }
 
 export function extentOf(values: readonly number[]): { range: Range; isLog: boolean } {

@@ -1,6 +1,7 @@
 import { bisectLeft, bisectRight } from 'd3-array';
-import type { Line } from './plan-charts.ts';
-import { hasAxis, placeOf, type XAxis } from './x-axis.ts';
+import { withDetail } from './detail.ts';
+import { findRunaways, type Line } from './plan-charts.ts';
+import { convertRange, hasAxis, placeOf, type XAxis } from './x-axis.ts';
 import type { Range, ZoomBounds } from './zoom.ts';
 
 /** A line with its points' places on the chosen axis. */
@@ -13,10 +14,14 @@ export function showsDetail(traces: readonly Trace[]): boolean {
   return traces.length <= 12;
 }
 
-export function toTraces(lines: readonly Line[], axis: XAxis): Trace[] {
+export function toTraces(lines: readonly Line[], axis: XAxis, zoom: Range | null): Trace[] {
   return lines
     .filter(({ run }) => hasAxis(run, axis))
-    .map((line) => ({ ...line, places: line.curve.steps.map((step) => placeOf(line.run, axis, step)) }));
+    .map((line) => {
+      const steps = zoom && line.curve.spans && convertRange(line.run, zoom, axis, 'step');
+      const curve = steps ? withDetail(line.curve, steps) : line.curve;
+      return { ...line, curve, places: curve.steps.map((step) => placeOf(line.run, axis, step)) };
+    });
 }
 
 /** From the first step to the last, NaN or not. A zoom ends at about two steps. */
@@ -44,8 +49,14 @@ export function indicesAround(trace: Trace, range: Range): Range {
   return isOutside ? [0, 0] : [Math.max(from - 1, 0), Math.min(to + 1, trace.places.length)];
 }
 
-/** The lowest and the highest value that can be drawn in a range, or null if there is none. */
+/** The values that a chart spans in a range, or null if there is none. A runaway counts only if it is alone there. */
 export function valueRange(traces: readonly Trace[], range: Range, isLog: boolean): Range | null {
+  const runaways = findRunaways(traces);
+  const others = traces.filter((trace) => !runaways.includes(trace));
+  return extremesOf(others, range, isLog) ?? extremesOf(runaways, range, isLog);
+}
+
+function extremesOf(traces: readonly Trace[], range: Range, isLog: boolean): Range | null {
   let [low, high] = [Infinity, -Infinity];
   for (const trace of traces) {
     const inside = indicesIn(trace, range);

@@ -22,3 +22,8 @@ export function scaleRange([start, end]: Range, factor: number, anchor: number):
 export function shiftRange([start, end]: Range, by: number): Range {
   return [start + by, end + by];
 }
+
+/** Whether a range reaches the right edge, within what a hand can aim at. */
+export function isAtEnd([start, end]: Range, { whole }: ZoomBounds): boolean {
+  return whole[1] - end <= 0.03 * (end - start);
+}
