@@ -53,7 +53,7 @@ export async function runSweep(task: Task, command: Command, all: RunFlags & Swe
     trials,
     seed: flags.seed,
     monitor,
-    mode: /loss|error|mae|mse/i.test(monitor) ? 'min' : 'max',
+    mode: /loss|error|perplexity|mae|mse/i.test(monitor) ? 'min' : 'max',
     maxEpochs: flags.epochs,
     halving: halving === undefined ? undefined : { factor: halving },
     // The number of threads decides a run's bits, so it does not follow --parallel or the host.

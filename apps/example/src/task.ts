@@ -18,7 +18,7 @@ export type TrainedModel = SupervisedTrainerOptions['model'];
 export type Recipe = Pick<SupervisedTrainerOptions, 'optimizer' | 'loss' | 'clipNorm'> &
   Pick<
     SharedTrainerOptions<SupervisedBatch, TrainOutput, MetricsByName>,
-    'metrics' | 'classNames' | 'schedule' | 'scheduleBy' | 'validateEvery' | 'earlyStopping'
+    'metrics' | 'classNames' | 'schedule' | 'scheduleBy'
   > & {
     model: TrainedModel;
     /** Whether checkpoints leave out the frozen weights, which come from a file. */

@@ -34,6 +34,7 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
     checkpoint: {
       dir: join(out, 'checkpoints'),
       everyIterations: flags.checkpointEvery,
+      monitor: data.valDataloader() ? 'val/loss' : undefined,
       resume: flags.resume,
       omitFrozen,
     },
@@ -42,32 +43,32 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
   if (job.rank === 0) trainer.on(Events.STARTED, () => writeConfig(out, task.name, flags));
   prepare?.(trainer);
   const maxEpochs = trial?.epochs ?? epochs;
-  const { iteration, ...outcome } = await trainer.fit(data, { maxEpochs, signal: trial?.signal });
+  const { iteration, epoch, status, metrics: scores } = await trainer.fit(data, { maxEpochs, signal: trial?.signal });
+  // The scores are the last epoch's, as are the weights that are tested and saved below.
+  const outcome = { metrics: scores, checkpoint: trainer.checkpoint!.last };
   if (maxEpochs < epochs) return outcome;
 
   const { results, test } = await testOn(trainer, data);
   if (job.rank > 0) return outcome;
 
   const metrics = Object.fromEntries(Object.entries(results).filter(([, value]) => typeof value === 'number'));
-  await writeOutputs(
-    out,
-    { model: finish?.() ?? model, example, pretrained, files },
-    {
-      backend,
-      executor,
-      device,
-      compiled: trainer.isCompiled,
-      worldSize: job.worldSize,
-      iterations: iteration,
-      samples: { train: samplesIn(data.trainDataloader()), val: samplesIn(data.valDataloader()), test },
-      metrics,
-    },
-  );
-  for (const [name, value] of Object.entries(metrics)) console.log(`${name}: ${Number(value).toFixed(4)}`);
-  console.log(
-    `Executor: ${executor ?? 'none'}, on ${device}, ${trainer.isCompiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`,
-  );
-  await task.afterTraining?.({ tf, data, flags, model, out });
+  const kept = `${ema === undefined ? 'those' : 'the averages'} after the last epoch, ${epoch}`;
+  const weights = `The weights that were ${test > 0 ? 'tested and saved' : 'saved'} are ${kept}.`;
+  const samples = { train: samplesIn(data.trainDataloader()), val: samplesIn(data.valDataloader()), test };
+  const compiled = trainer.isCompiled;
+  const summary = { backend, executor, device, compiled, worldSize: job.worldSize, iterations: iteration, samples, metrics };
+  try {
+    await writeOutputs(out, { model: finish?.() ?? model, example, pretrained, files }, summary);
+    for (const [name, value] of Object.entries(metrics)) console.log(`${name}: ${Number(value).toFixed(4)}`);
+    console.log(weights);
+    console.log(`Executor: ${executor ?? 'none'}, on ${device}, ${compiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`);
+    await task.afterTraining?.({ tf, data, flags, model, out });
+  } catch (error) {
+    // The logs already say that the training succeeded, but the run has not.
+    await trainer.logger.finalize('failed', { reason: (error as Error).message });
+    throw error;
+  }
+  await trainer.logger.finalize(status, { weights });
   return outcome;
 }
 

@@ -36,7 +36,8 @@ describe('a run with the defaults', () => {
     expect(read('metrics.csv')).toMatch(/^step,.*val\/accuracy.*test\/accuracy/);
     expect(read('report.html')).toContain('test/confusion');
     expect(readdirSync(join(out, 'tensorboard')).join()).toContain('events.out.tfevents');
-    expect(readdirSync(join(out, 'checkpoints'))).toHaveLength(2);
+    // The last two, and the best if it is another.
+    expect([2, 3]).toContain(readdirSync(join(out, 'checkpoints')).length);
   });
 
   test('is not overwritten, nor resumed with other settings', async () => {

@@ -21,3 +21,4 @@ export type { StopOnSignalOptions } from './stopping/stop-on-signal.ts';
 export { getStopReason, type StopReason } from './stopping/stop-reason.ts';
 export { TimeLimit, type TimeLimitOptions } from './stopping/time-limit.ts';
 export { loadWeights, type LoadWeightsOptions, type LoadWeightsReport } from './weights/load-weights.ts';
+export { removeCheckpoints } from './checkpoint/remove-checkpoints.ts';

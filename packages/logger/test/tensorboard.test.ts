@@ -75,6 +75,20 @@ describe.skipIf(!python)("TensorBoard's", () => {
       expect(cells).toEqual(['a&#124;b', '5', '1', '&#60;i&#62;&#42;c&#42;', '2', '7']);
     });
 
+    test('shows a table of texts as plain text, the speed, and the confused pairs of many classes', async () => {
+      const dir = scratchDir();
+      const logger = new TensorBoardLogger({ dir });
+      logger.logTable('answers', [{ prompt: 'é|b', answer: '![x](y)\n<b>' }], { step: 3 });
+      logger.logSpeed({ samples: 2, tokens: 8 }, { step: 3 });
+      logger.logConfusionMatrix('many', range(0, 60).map((row) => range(0, 60).map((column) => +(row === 59 && column === 1))));
+      logger.save();
+      const shown = await read(dir);
+      const cellsOf = (tag) => [...shown.text[RUN][tag][0][1].matchAll(/<td>(.*?)<\/td>/g)].map((match) => match[1]);
+      expect(cellsOf('answers')).toEqual(['é&#124;b', '&#33;&#91;x&#93;&#40;y&#41;<br>&#60;b&#62;']);
+      expect(cellsOf('many/pairs')).toEqual(['59', '1', '1']);
+      expect(curve(shown, 'speed/tokens')).toEqual([[3, 8]]);
+    });
+
     test('shows the graph of a model with a nested model and a skip connection', async () => {
       const layer = (op, name, inputs, config) => ({
         class_name: op,
@@ -169,6 +183,9 @@ test.each([
   ['logHistogram', ['h', [[1]]], /flat array/],
   ['logImage', ['i', { data: [0, 0], shape: [1, 1, 2] }], /shape \[1,1,2\] and 2 values/],
   ['logImage', ['i', { data: [0], shape: [2, 2] }], /shape \[2,2\] and 1 values/],
+  ['logTable', ['t', [['a']]], /such as \[\{ prompt, answer/],
+  ['logTable', ['t', [{ a: {} }]], /must be text or a number/],
+  ['logSpeed', [{ samples: NaN }], /A speed is/],
   ['logGraph', [{}], /LayersModel/],
   ['logText', ['t', 'x', { step: -1 }], /whole number/],
   ['logConfusionMatrix', ['c', [[1, 2]]], /must hold 1 finite/],

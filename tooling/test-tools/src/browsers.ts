@@ -1,10 +1,14 @@
 import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
 import { findTool } from './find-tool.ts';
+import { launchWebKit } from './webkit.ts';
 
-export type BrowserName = 'Chromium' | 'Firefox';
+export type BrowserName = 'Chromium' | 'Firefox' | 'WebKit';
+
+/** The one that the tests of the pages run in. `check:browser` tries each. */
+export const testedBrowser = (process.env.X_TRAIN_TEST_BROWSER ?? 'Chromium') as BrowserName;
 
 /** Neither browser may look up a name, so nothing that they do in the background leaves the machine. */
-const SETTINGS: Record<BrowserName, LaunchOptions> = {
+const SETTINGS: Record<'Chromium' | 'Firefox', LaunchOptions> = {
   Chromium: {
     browser: 'chrome',
     args: [
@@ -32,6 +36,10 @@ const SETTINGS: Record<BrowserName, LaunchOptions> = {
 
 /** A function that starts the browser, or undefined where it is not installed. Chromium's WebGPU is in software. */
 export function findBrowser(name: BrowserName, { webGpu = false } = {}): (() => Promise<Browser>) | undefined {
+  if (name === 'WebKit') {
+    const [driver, xvfbRun] = [findTool('WebKitWebDriver'), findTool('xvfb-run')];
+    return driver && xvfbRun ? () => launchWebKit(driver, xvfbRun) as Promise<never> : undefined;
+  }
   const executablePath = findTool(name === 'Firefox' ? 'firefox-esr' : 'chromium');
   const graphics = webGpu ? ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'] : ['--disable-gpu'];
   const args = name === 'Chromium' ? [...SETTINGS[name].args!, ...graphics] : [];

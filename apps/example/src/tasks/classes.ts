@@ -1,9 +1,9 @@
 import { Accuracy, ConfusionMatrix, type MetricsByName } from '@x/train';
 
-/** With more classes, a confusion matrix is unreadable. */
-const MAX_CONFUSION_CLASSES = 30;
+/** Each checkpoint holds the matrix, which grows with the square of the classes. */
+const MAX_CONFUSION_CLASSES = 2000;
 
-/** Accuracy, any further metrics, and a confusion matrix if it can be read. */
+/** Accuracy, any further metrics, and a confusion matrix, from which the report lists the most confused pairs. */
 export function classMetrics(classes: readonly string[], further: MetricsByName = {}): MetricsByName {
   const confusion = classes.length <= MAX_CONFUSION_CLASSES && { confusion: new ConfusionMatrix() };
   return { accuracy: new Accuracy(), ...further, ...confusion };

@@ -63,12 +63,21 @@ export function attachPad(canvas: HTMLCanvasElement, onStroke: (pixels: Float32A
     redraw();
   };
   matchMedia('(prefers-color-scheme: dark)').onchange = redraw;
+  /** One pointer draws at a time, so that a second finger or a palm does not join its stroke. */
+  let drawer: number | undefined;
   canvas.onpointerdown = (event) => {
-    canvas.setPointerCapture(event.pointerId);
+    if (drawer !== undefined || event.button !== 0) return;
+    canvas.setPointerCapture((drawer = event.pointerId));
     strokes.push([]);
     extend(event);
   };
-  canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && extend(event);
-  canvas.onlostpointercapture = () => strokes.length > 0 && onStroke(toPixels(strokes));
+  canvas.onpointermove = (event) => event.pointerId === drawer && extend(event);
+  canvas.onpointerup = canvas.onpointercancel = ({ pointerId }) => {
+    if (pointerId !== drawer) return;
+    drawer = undefined;
+    if (strokes.length > 0) onStroke(toPixels(strokes));
+  };
+  // A phone would take a quick stroke for a fling, and spend the next tap on stopping that.
+  canvas.addEventListener('touchstart', (event) => event.preventDefault(), { passive: false });
   return () => ((strokes = []), redraw());
 }

@@ -5,16 +5,45 @@ export const byId = <Kind = HTMLElement>(id: string): Kind => document.getElemen
 
 const percent = (share: number, digits = 0): string => `${(100 * share).toFixed(digits)}%`;
 
-export function showStatus(text: string, isError = false): void {
-  Object.assign(byId('status'), { textContent: text, className: isError ? 'error' : '' });
+/** All that the page knows of its run. It is drawn whole each time, so no part can go stale. */
+export interface RunView {
+  progress?: Progress;
+  /** What the page has asked for, and not yet heard of. */
+  awaiting?: 'worker' | 'pause';
+  error?: string;
+  notice?: string;
 }
 
-/** With no progress, shows a run that is about to start. */
-export function showProgress(progress: Progress | undefined): void {
-  const { phase = 'training', loss = [], accuracy = [], executor = '' } = progress ?? {};
+let frame = 0;
+
+export function showRun(view: RunView): void {
+  const { progress, awaiting, error, notice } = view;
+  const phase = progress?.phase ?? 'training';
+  const label = error ? 'Try again' : { training: 'Pause', waiting: 'Pause', paused: 'Go on', done: 'Trained' }[phase];
+  // At once, so that a second click finds the button as the first has left it.
+  Object.assign(byId('toggle'), { textContent: label, disabled: !error && (awaiting !== undefined || phase === 'done') });
+  Object.assign(byId('status'), { textContent: error ?? describe(view), className: error ? 'error' : '' });
+  Object.assign(byId('notice'), { textContent: notice ?? '', hidden: !notice });
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(() => showCurves(progress));
+}
+
+function describe({ progress, awaiting }: RunView): string {
+  if (!progress || awaiting === 'worker') return 'Loading…';
+  const { phase, loss, step, resumedAt } = progress;
+  const place = `epoch ${Math.max(1, Math.ceil(loss.at(-1)?.[0] ?? 0))} of ${EPOCHS}, step ${step}`;
+  const text = {
+    training: `Training: ${place}.`,
+    waiting: `Waiting: another tab is training this run, in ${place}. This one goes on when that one pauses or closes.`,
+    paused: `Paused in ${place}.`,
+    done: `Done after ${EPOCHS} epochs.`,
+  };
+  return text[phase] + (resumedAt > 0 ? ` Resumed from step ${resumedAt}.` : '');
+}
+
+function showCurves(progress: Progress | undefined): void {
+  const { loss = [], accuracy = [], executor = '' } = progress ?? {};
   const epoch = loss.at(-1)?.[0] ?? 0;
-  const label = { training: 'Pause', paused: 'Go on', done: 'Trained' }[phase];
-  Object.assign(byId('toggle'), { textContent: label, disabled: !progress || phase === 'done' });
   Object.assign(byId('executor'), { textContent: executor, hidden: !executor });
   byId<HTMLProgressElement>('progress').value = epoch / EPOCHS;
   byId('loss').textContent = loss.at(-1)?.[1].toFixed(3) ?? '';
@@ -24,11 +53,6 @@ export function showProgress(progress: Progress | undefined): void {
   drawChart(byId('loss-chart'), loss, [0, highest, 2 * highest, 3 * highest], String);
   const gap = Math.ceil(10 * (1 - Math.min(0.9, ...accuracy.map(([, value]) => value))) - 1e-9) / 20;
   drawChart(byId('accuracy-chart'), accuracy, [1 - 2 * gap, 1 - gap, 1], percent);
-
-  if (!progress) return showStatus('Loading…');
-  const place = `epoch ${Math.max(1, Math.ceil(epoch))} of ${EPOCHS}, step ${progress.step}`;
-  const text = { training: `Training: ${place}.`, paused: `Paused in ${place}.`, done: `Done after ${EPOCHS} epochs.` };
-  showStatus(text[phase] + (progress.resumedAt > 0 ? ` Resumed from step ${progress.resumedAt}.` : ''));
 }
 
 export function showChances(chances: number[] = Array(10).fill(0)): void {

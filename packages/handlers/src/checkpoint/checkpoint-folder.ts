@@ -75,10 +75,11 @@ export class CheckpointFolder {
       }
     }
     if (damaged.length === 0) return undefined;
-    throw new Error(
+    const error = new Error(
       `Every checkpoint in ${this.dir} is damaged. Restore one from a backup, or move them away to start afresh.\n` +
         listSome(reasons, '\n'),
     );
+    throw Object.assign(error, { code: 'EDAMAGED' });
   }
 
   /** Takes damaged files out of the sequence, but keeps them for whoever wants to look. */
@@ -88,6 +89,14 @@ export class CheckpointFolder {
 
   async remove(names: readonly string[]): Promise<void> {
     for (const name of names) await this.#tidy(name, removeFile);
+  }
+
+  /** The newest goes last, so that a removal which is cut short leaves the run where it was. */
+  async removeAll(): Promise<void> {
+    await this.removeTemporaries();
+    const damaged = (await this.#allNames()).filter((name) => name.endsWith('.damaged'));
+    const setAside = damaged.filter((name) => parseFileName(name.slice(0, -'.damaged'.length)));
+    for (const name of [...setAside, ...(await this.list()).reverse()]) await removeFile(this.path(name));
   }
 
   /** Removes what a killed save left half written. */

@@ -43,9 +43,10 @@ export class FolderLock {
   }
 
   #refuse(): never {
-    throw new Error(
+    const error = new Error(
       `Another process is using ${this.#dir}. Wait for it or end it, or give this run another folder. ` +
         'To only read its weights, use readCheckpoint.',
     );
+    throw Object.assign(error, { code: 'EBUSY' });
   }
 }

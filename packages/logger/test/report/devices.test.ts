@@ -1,6 +1,6 @@
 /* global document, getComputedStyle, innerWidth */
 import { expect, test } from 'vitest';
-import { logSteps } from '../support.ts';
+import { logSteps, range } from '../support.ts';
 import { logTraining, pageOfRun, pageOfRuns } from './support.ts';
 import { chart, inBrowser, PHONE } from './tab.ts';
 
@@ -66,6 +66,28 @@ inBrowser('the page on any device', (tab) => {
     expect(unseen).toBe(0);
     await tab.page.tap('#runs thead th:nth-child(3) button');
     await tab.see('#runs tbody th').toEqual([LONG, 'a']);
+  });
+
+  test.each([390, 320])('hides no run, count or control at a width of %i', async (width) => {
+    const matrixOf = (size) => range(0, size).map((row) => range(0, size).map((column) => (row === column ? 120 : 3)));
+    function log(logger) {
+      logTraining(logger);
+      for (const size of [8, 20]) {
+        const labels = range(0, size).map((i) => `American Staffordshire terrier ${i}`);
+        logger.logConfusionMatrix(`of ${size}`, matrixOf(size), { labels });
+      }
+    }
+    await tab.open(pageOfRuns({ a: log, b: log, c: log }), { ...PHONE, width });
+    expect(await tab.page.$eval('#runs .scroller', (box) => box.scrollHeight - box.clientHeight)).toBe(0);
+    expect(await tab.page.$eval('[type=search]', (input) => input.offsetWidth)).toBeGreaterThanOrEqual(90);
+    await tab.page.$eval('.matrix:last-child', (card) => card.scrollIntoView());
+    await tab.see('.matrix table').toHaveLength(3);
+    const cut = await tab.page.$$eval('.matrix :is(table, tbody td)', (all) =>
+      all.filter((one) => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > innerWidth).length,
+    );
+    expect(cut).toBe(0);
+    await tab.page.tap('.shades-only tbody td');
+    await tab.see('.shades-only + p').toEqual([expect.stringMatching(/terrier 0 taken for .* terrier 0: 120$/)]);
   });
 
   test('reads, zooms and moves by touch', async () => {

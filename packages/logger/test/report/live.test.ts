@@ -1,4 +1,4 @@
-/* global document, scrollY */
+/* global document, getComputedStyle, scrollY */
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -86,7 +86,7 @@ inBrowser('a run that is going on', (tab) => {
     expect(await tab.texts('.status, .ending')).toEqual(silence);
   });
 
-  test.runIf(tab.browserName === 'Chromium')('joins a comparison that is watched', async () => {
+  test('joins a comparison that is watched, and the others keep their names and colours', async () => {
     const cwd = scratchDir();
     function logRun(name) {
       const logger = new CsvLogger({ dir: join(cwd, 'runs'), name });
@@ -97,7 +97,12 @@ inBrowser('a run that is going on', (tab) => {
     await once(launch(COMMAND, ['runs', '--watch'], { cwd }).child.stdout, 'data');
     await tab.open(join(cwd, 'report.html'));
     await tab.clickText('#runs tbody label', 'c');
-    logRun('b');
-    await tab.soon(() => tab.attributes(`${chart('val/loss')} .drawing .curve`, 'data-line')).toEqual(['a', 'b']);
+    const colors = () => tab.page.$$eval('#runs .swatch', (all) => all.map((one) => getComputedStyle(one).color));
+    const [a, c] = await colors();
+    // The second run of a is in version_1, so the paths no longer end alike.
+    ['b', 'a'].forEach(logRun);
+    await tab.soon(() => tab.attributes(`${chart('val/loss')} .drawing .curve`, 'data-line')).toEqual(['a', 'a/version_1', 'b']);
+    const now = await colors();
+    expect([now[0], now[3], new Set(now).size]).toEqual([a, c, 4]);
   });
 });

@@ -2,12 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect } from 'vitest';
-import { findBrowser } from '../../../../tooling/test-tools/src/browsers.ts';
+import { findBrowser, testedBrowser as name } from '../../../../tooling/test-tools/src/browsers.ts';
 
 export const PHONE = { width: 360, height: 740, hasTouch: true };
-
-// `check:browser` tries Firefox.
-const name = process.env.X_TRAIN_TEST_BROWSER ?? 'Chromium';
 
 /** Runs tests in the browser, in a new tab each. A page's error, or a request for anything else, fails the test. */
 export function inBrowser(title, defineTests) {
@@ -46,10 +43,22 @@ class Tab {
     this.address = file.startsWith('http:') ? file : pathToFileURL(file).href;
     await this.page.setViewport(viewport);
     await this.page.goto(this.address);
-    await this.page.waitForFunction(() => {
+    await this.#whenDrawn();
+  }
+
+  async reload() {
+    // The page keeps the reader's choices once it has painted them.
+    await sleep(300);
+    await this.page.reload();
+    await this.#whenDrawn();
+  }
+
+  #whenDrawn() {
+    const isDrawn = () => {
       const isNear = (chart) => chart.getBoundingClientRect().top < 2000;
-      return document.querySelector('main') && ![...document.querySelectorAll('.sized:empty')].some(isNear);
-    });
+      return Boolean(document.querySelector('main')) && ![...document.querySelectorAll('.sized:empty')].some(isNear);
+    };
+    return this.soon(() => this.page.evaluate(isDrawn)).toBe(true);
   }
 
   texts(selector) {

@@ -59,6 +59,19 @@ describe('ReportLogger', () => {
     expect(runsOf(file)[0].seconds.steps).toEqual([...range(0, 391).map((i) => 256 * i), 99_999]);
   });
 
+  test('writes a large page less often', () => {
+    useFakeTimers();
+    const logger = new ReportLogger({ file: newFile() });
+    logSteps(logger, 0, 600_000, (step) => ({ loss: Math.sin(step) }));
+    logger.save();
+    const { heardAt } = runsOf(logger.file)[0].progress;
+    vi.advanceTimersByTime(10_000);
+    expect(runsOf(logger.file)[0].progress.heardAt).toBe(heardAt);
+    vi.advanceTimersByTime(10_000);
+    expect(runsOf(logger.file)[0].progress.heardAt).toBeGreaterThan(heardAt);
+    logger.finalize('success');
+  });
+
   test('writes only to an .html file', () => {
     expect(() => new ReportLogger({ file: 'runs/metrics.csv' })).toThrow(/ends in \.html/);
   });
@@ -170,6 +183,22 @@ describe.each(['csv', 'report'])('the progress of a run in the %s logger', (kind
       logger.finalize('failed', { reason });
     }
     expect(read(dir).progress).toMatchObject({ status: 'failed', reason: 'first' });
+  });
+
+  test('keeps tables through a resume, and past their limit the first and the latest', () => {
+    const dir = scratchDir();
+    const first = open(dir);
+    for (const step of range(0, 6)) first.logTable('t', [{ ['__proto__']: 'x'.repeat(900_000) }], { step });
+    const state = first.stateDict();
+    first.logTable('t', [{ a: 'lost' }], { step: 7 });
+    first.finalize('failed');
+    const second = open(dir);
+    second.loadStateDict(state);
+    for (const a of ['replaced', 'kept']) second.logTable('t', [{ a }], { step: 6 });
+    second.finalize('success');
+    const { tables } = read(dir);
+    expect(tables.map(({ step }) => step)).toEqual([0, 3, 4, 5, 6]);
+    expect([tables[0].columns, tables[4].rows]).toEqual([['__proto__'], [['kept']]]);
   });
 
   test('refuses a bad reason or best result', () => {

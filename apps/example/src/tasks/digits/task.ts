@@ -27,8 +27,7 @@ export const digits: Task<Digits> = {
     });
     return {
       model,
-      // With the default epsilon, a gradient that is only rounding noise moves its weight, and executors drift apart.
-      optimizer: new AdamW({ lr: flags.lr, epsilon: 1e-5 }),
+      optimizer: new AdamW({ lr: flags.lr }),
       loss: crossEntropy(),
       schedule: cosineAnnealingLR({ tMax: flags.epochs }),
       metrics: { accuracy: new Accuracy(), confusion: new ConfusionMatrix() },
