@@ -2,22 +2,23 @@ import { expect, test } from 'vitest';
 import { scratchDir, testsWebGpu } from '../../../tooling/test-tools/src/index.ts';
 import { finishRun } from './run-example.ts';
 
-// At the default rate of 0.01, about one seed in twelve has a ReLU that rounds the other way on some processor, and that
-// grows past the limit. At this rate the test passes on any.
-const train = (executor, device) =>
-  finishRun(scratchDir(), ['--epochs', 1, '--dropout', 0.2, '--lr', 0.001, '--executor', executor, '--device', device]);
+// Adam moves a weight by the full rate even if its gradient is only rounding noise, so weights may differ where that
+// changes nothing. The losses do not. At a higher rate, a ReLU that rounds the other way would grow past the limit.
+async function lossesOn(executor, device) {
+  const flags = ['--epochs', 1, '--dropout', 0.2, '--lr', 0.001, '--executor', executor, '--device', device];
+  const { csv, summary } = await finishRun(scratchDir(), flags);
+  expect(summary).toMatchObject({ executor, device, compiled: true });
+  const steps = csv.split('\n').flatMap((line) => /^\d+,([\d.]+),/.exec(line)?.[1] ?? []);
+  return [...steps.map(Number), summary.metrics['test/loss']];
+}
 
 let reference;
 
 test.each([["ONNX Runtime's CPU", 'cpu'], ...(testsWebGpu ? [['WebGPU', 'gpu']] : [])])(
-  'an epoch with dropout on %s gives the weights of our kernels',
+  'an epoch with dropout on %s gives the losses of our kernels',
   async (_, device) => {
-    const { weights: expected } = await (reference ??= train('cpu', 'cpu'));
-    const { summary, weights } = await train('onnx', device);
-    expect(summary).toMatchObject({ executor: 'onnx', device, compiled: true });
-    const gaps = Object.entries(expected).flatMap(([name, { data }]) =>
-      [...data].map((value, index) => Math.abs(value - weights[name].data[index])),
-    );
-    expect(gaps.reduce((a, b) => Math.max(a, b))).toBeLessThan(5e-3);
+    const expected = await (reference ??= lossesOn('cpu', 'cpu'));
+    expect(expected).toHaveLength(46);
+    expect(await lossesOn('onnx', device)).toEqual(expected.map((loss) => expect.closeTo(loss, 3)));
   },
 );

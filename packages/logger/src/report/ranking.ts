@@ -28,7 +28,10 @@ export function readRanking(runs: readonly ReportRun[]): Ranking | undefined {
   for (let dir = runs[0]!.dir; dir !== dirname(dir);) {
     dir = dirname(dir);
     const ranking = readRankingIn(dir);
-    if (ranking) return runs.every((run) => trialOf(ranking, run)) ? ranking : undefined;
+    if (!ranking) continue;
+    // A page of one trial among several is that run's own.
+    const trials = new Set(runs.map((run) => trialOf(ranking, run)));
+    return !trials.has(undefined) && (trials.size > 1 || ranking.trials.size === 1) ? ranking : undefined;
   }
   return undefined;
 }
