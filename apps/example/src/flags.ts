@@ -9,7 +9,8 @@ export interface RunFlags {
   ema?: number;
   seed: number;
   device: 'auto' | 'gpu' | 'cpu' | 'js';
-  executor?: 'auto' | 'cpu' | 'tensorflow' | 'onnx';
+  executor?: 'auto' | 'cpu' | 'xla' | 'tensorflow' | 'onnx';
+  precision?: 'float32' | 'bfloat16';
   threads?: number;
   compile: boolean;
   out?: string;
@@ -54,7 +55,7 @@ export function deviceOption(): Option {
 
 export function executorOption(): Option {
   const help = 'what runs compiled steps (default: X_TRAIN_EXECUTOR, else auto)';
-  return new Option('--executor <name>', help).choices(['auto', 'cpu', 'tensorflow', 'onnx']);
+  return new Option('--executor <name>', help).choices(['auto', 'cpu', 'xla', 'tensorflow', 'onnx']);
 }
 
 export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' | 'lr' | 'dropout'>): void {
@@ -68,6 +69,7 @@ export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' 
     .option('--seed <int>', 'decides the split, the order, the first weights and dropout', integer, 0)
     .addOption(deviceOption())
     .addOption(executorOption())
+    .addOption(new Option('--precision <type>', 'of matrix products (default: float32)').choices(['float32', 'bfloat16']))
     .option('--threads <int>', "threads for one op (default: by this rank's share of the cores)", count)
     .option('--no-compile', 'run each step op by op')
     .option('--out <dir>', `the run's folder (default: a new one in runs/${command.name()})`, folder)

@@ -16,7 +16,7 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
   const out = chooseFolder(task.name, flags);
 
   const wish = { device: flags.device, executor: flags.executor, seed: flags.seed, threads: flags.threads };
-  const { tf, backend, executor, device } = await useRuntime(wish);
+  const { tf, backend, executor, device } = await useRuntime({ ...wish, precision: flags.precision });
   const { omitFrozen, example, finish, pretrained, prepare, files, ...recipe } = await task.build({ tf, data, flags });
   const { model } = recipe;
   const { epochs, lr, dropout, accumulate, ema, seed, compile } = flags;

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Events } from '@x/events';
 import { expect, test } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { removeCheckpoints } from '../src/index.ts';
 import { launch } from './launch.ts';
 import { holder, toyRun } from './toy-run.ts';
 
@@ -21,6 +22,21 @@ test('a folder is refused while another process runs in it, and free the moment 
   const third = toyRun(dir);
   expect(await third.checkpoint.resume()).toMatchObject({ iteration: 5 });
   expect(await third.run()).toMatchObject({ iteration: 15 });
+});
+
+test('removeCheckpoints deletes only checkpoints, and none while another process has the folder', async () => {
+  const dir = scratchDir();
+  const { child, printed, ended } = launch('stay-in-run.ts', [dir]);
+  await printed('running');
+  writeFileSync(join(dir, 'mine.safetensors'), '');
+  const before = readdirSync(dir);
+  await expect(removeCheckpoints(dir)).rejects.toMatchObject({ code: 'EBUSY' });
+  expect(readdirSync(dir)).toEqual(before);
+
+  child.kill('SIGKILL');
+  await ended;
+  for (const folder of [dir, join(dir, 'missing')]) await removeCheckpoints(folder);
+  expect(readdirSync(dir)).toEqual(['mine.safetensors']);
 });
 
 test.each([

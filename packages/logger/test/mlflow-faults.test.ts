@@ -13,7 +13,7 @@ const ANSWERS = {
 };
 
 /** Takes every request, unless `fault` answers [status, body, headers] or 'hang'. */
-async function mockServer(fault = () => undefined) {
+async function mockServer(fault = () => undefined, port = 0) {
   const taken = [];
   const server = createServer(async (request, response) => {
     const { url, headers } = request;
@@ -24,7 +24,7 @@ async function mockServer(fault = () => undefined) {
     const [status, answer, answerHeaders] = failure || [200, ANSWERS];
     response.writeHead(status, answerHeaders).end(typeof answer === 'string' ? answer : JSON.stringify(answer));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const host = `127.0.0.1:${server.address().port}`;
   const steps = () => taken.flatMap(({ body }) => body.metrics ?? []).map(({ step }) => step);
@@ -45,6 +45,14 @@ async function logRun(options, steps = 3) {
 }
 
 describe('the address', () => {
+  test('may have a port that browsers block, and a workspace', async () => {
+    setEnv({ MLFLOW_WORKSPACE: 'team-a' });
+    const { trackingUri, taken, steps } = await mockServer(undefined, 10_080);
+    await logRun({ trackingUri });
+    expect(steps()).toEqual([0, 1, 2]);
+    expect(new Set(taken.map(({ headers }) => headers['x-mlflow-workspace']))).toEqual(new Set(['team-a']));
+  });
+
   test('has no default', () => {
     expect(() => new MlflowLogger()).toThrow(/set trackingUri or MLFLOW_TRACKING_URI/);
   });

@@ -39,7 +39,7 @@ export async function startOnnx({ provider, staysOnGpu }: OnnxOptions): Promise<
     throw new Error(`WebGPU needs another package: npm install onnxruntime-web@${ONNX_VERSION}`, { cause });
   });
   const file = new URL(
-    /* webpackIgnore: true */ 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm',
+    'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm',
     import.meta.url,
   );
   return new OnnxExecutor(await openWebGpu(runtime, await fetchAsset(file), !staysOnGpu));
