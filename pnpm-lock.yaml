@@ -102,6 +102,9 @@ importers:
       '@x/train':
         specifier: workspace:^
         version: link:../../packages/train
+      onnxruntime-web:
+        specifier: 1.31.1
+        version: 1.31.1
     devDependencies:
       vite:
         specifier: ^8.4.6
@@ -326,6 +329,9 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       preact:
         specifier: ^11.3.0
         version: 11.3.0
