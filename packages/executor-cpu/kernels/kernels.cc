@@ -53,5 +53,5 @@ EXPORT void x_serve(Pool* pool, int thread) { pool->serve(thread); }
 /** It tells which description of the instructions this library was built for. */
 EXPORT int x_layout() { return LAYOUT_HASH; }
 
-/** 0 if this processor can run no native kernels, 2 if it can run those for AVX-512, and else 1. */
+/** 0 if this processor can run no native kernels, 2 if it has AVX-512, 3 if it has bfloat16 products too, and else 1. */
 EXPORT ON_ANY_PROCESSOR int x_level() { return processorLevel(); }

@@ -30,7 +30,7 @@ inline void scoreClasses(const LinearCrossEntropy& op, const Context& context, S
   for (Size first = classes.first, end = first + classes.count; first < end && rows > 0; first += op.block) {
     const Size count = least(op.block, end - first);
     const Matrix weights = matrixOf(op.weights, 0, 0, first, context), scores = rowMajor(own.scores, stride);
-    Product{rows, count, width, rowMajor(own.x, width), weights, scores}.run(own.productScratch);
+    Product{rows, count, width, rowMajor(own.x, width), weights, scores, {}, op.roundsFactors}.run(own.productScratch);
     for (Size row = 0, i = 0; row < op.rows; row++) {
       if (labels[row] < 0) continue;
       float* const logits = own.scores + i * stride;
@@ -43,7 +43,7 @@ inline void scoreClasses(const LinearCrossEntropy& op, const Context& context, S
       own.sum[i] += exponentiate(logits, logits, own.most[i], count), i++;
     }
     const Matrix expected = rowMajor(own.expected, width);
-    if (op.dx) Product{rows, width, count, scores, weights.transposed(), expected, expected}.run(own.productScratch);
+    if (op.dx) Product{rows, width, count, scores, weights.transposed(), expected, expected, op.roundsFactors}.run(own.productScratch);
   }
 }
 

@@ -73,6 +73,10 @@ inline void flushSums(const Loop& loop, float* const* operands, float* totals) {
   }
 }
 
+inline void prefetch(const float* start, Size count) {
+  for (Size i = 0; i < count; i += 16) __builtin_prefetch(start + i, 0, 2);
+}
+
 inline void runBlocks(const Loop& loop, const Context& context, Size firstBlock, Size endBlock, Arena arena, Size totalsSize) {
   // One float that took all blocks in turn would lose its lower digits.
   constexpr Size BLOCKS_TO_FLUSH = 512;
@@ -83,13 +87,18 @@ inline void runBlocks(const Loop& loop, const Context& context, Size firstBlock,
   fill(totals, 0, totalsSize);
   for (const ColumnSum& sum : loop.sums) fill(operands[sum.operand], 0, loop.block);
   const Size block = loop.block, columns = loop.columns, rows = block / columns;
+  const bool isLarge = loop.streams.count >= 5 && (endBlock - firstBlock) * block > BLOCK_SIZE && block <= 2048;
   for (const LoopOp& op : loop.invariant) apply(op, operands, context, 0, op.isPerRow ? rows : block, columns);
 
   for (Size index = firstBlock; index < endBlock; index++) {
     const Size first[] = {index * block, index * rows}, count = least(block, loop.size - first[0]);
     const Size counts[] = {count, count == block ? rows : count / columns};
     for (Size i = 0; const Stream& stream : loop.streams) operands[i++] = stream.start(context) + first[stream.isPerRow];
-    for (const LoopOp& op : loop.ops) apply(op, operands, context, first[op.isPerRow], counts[op.isPerRow], columns);
+    // Each op reads few streams, so the processor would not fetch the others' next blocks by itself.
+    for (Size i = 0; const LoopOp& op : loop.ops) {
+      if (isLarge && i < loop.streams.count) prefetch(operands[i] + block, loop.streams[i].isPerRow ? 0 : block), i++;
+      apply(op, operands, context, first[op.isPerRow], counts[op.isPerRow], columns);
+    }
     if (index + 1 == endBlock || (index + 1) % BLOCKS_TO_FLUSH == 0) flushSums(loop, operands, totals);
   }
 }

@@ -34,6 +34,7 @@ inline void run(const MatMul& op, Context& context) {
                       matrixOf(op.b, i, depth.first, columns.first, context), matrixOf(op.c, i, rows.first, columns.first, context)};
       product.c.start += rest * op.count * op.rows * op.columns;
       if (op.addend && rest == 0) product.addend = matrixOf(*op.addend, i, rows.first, columns.first, context);
+      product.roundsFactors = op.roundsFactors;
       product.run(context.scratch(thread));
     }
   });

@@ -1,6 +1,7 @@
 // Matrix products on one thread. A block of the right factor is packed into panels that stay in the second cache, and
 // the rows of the left factor pass over it a tile at a time.
 #pragma once
+#include "pairs.h"
 #include "rows.h"
 #include "tile.h"
 #include "transpose.h"
@@ -49,12 +50,14 @@ inline Matrix rowMajor(const float* start, Size stride) { return {start, {stride
 struct Product {
   Size rows, columns, depth;
   Matrix a, b, c, addend = {};
+  bool roundsFactors = false;
 
   /** The scratch memory has PRODUCT_SCRATCH elements. */
   void run(float* scratch) const {
     if (rows <= MAX_DOT_ROWS && a.columns.isContiguous() && b.rows.isContiguous() && depth >= WIDTH)
       withElements(b.start, b.type, [this](auto* right) { runAsDots(right); });
-    else runInBlocks(Arena{scratch});
+    else if (HAS_PAIRS && roundsFactors) runInBlocks<HAS_PAIRS>(Arena{scratch});
+    else runInBlocks<false>(Arena{scratch});
   }
 
  private:
@@ -64,6 +67,7 @@ struct Product {
   float* result() const { return const_cast<float*>(c.start) + c.columns.offset(0); }
 
   /** The depth is cut into slabs, the columns into bands and the rows into stripes. A slab of a band is a block. */
+  template <bool IN_PAIRS>
   void runInBlocks(Arena arena) const {
     const Size longest = least(MAX_SLAB, BLOCK_SIZE / least(MIN_BAND, roundUp(columns, PANEL)) / 16 * 16);
     const Size slabs = (depth + longest - 1) / longest, slab = roundUp((depth + slabs - 1) / slabs, 16);
@@ -72,8 +76,8 @@ struct Product {
     Size *const aRows = arena.take<Size>(STRIPE), *const cRows = arena.take<Size>(STRIPE), *const addendRows = arena.take<Size>(STRIPE);
     float *const block = arena.take(band * slab), *const stripe = arena.next;
     // Long strides, powers of two above all, make a tile's lines push each other out of the cache.
-    const bool packsA = a.rows.stride == 1 && a.columns.stride > STRIPE && columns > PANEL;
-    const bool packsB = b.type != ElementType::float32 || b.rows.axes || !b.columns.isContiguous() ||
+    const bool packsA = !IN_PAIRS && a.rows.stride == 1 && a.columns.stride > STRIPE && columns > PANEL;
+    const bool packsB = IN_PAIRS || b.type != ElementType::float32 || b.rows.axes || !b.columns.isContiguous() ||
                         columns % WIDTH != 0 || (rows > 32 && b.rows.stride > 2 * PANEL && b.rows.stride % 32 != 16);
 
     for (Size column = 0; column < columns; column += band) {
@@ -87,14 +91,19 @@ struct Product {
         else if (addend.start) tile.addend = addend.start + addend.columns.offset(column), tile.addendRows = addendRows;
         a.columns.list(aDepth, k, length);
         if (packsA) Index{GROUP}.list(stripeDepth, 0, length), tile.a = stripe, tile.aDepth = stripeDepth;
+        if (IN_PAIRS) {
+          tile.depth = pairBlock(block, panel, length, width), tile.a = stripe, tile.aDepth = stripeDepth;
+          Index{a.rows.stride == 1 ? STRIPE : 1}.list(stripeDepth, 0, tile.depth);
+        }
 
         for (Size row = 0; row < rows; row += STRIPE) {
           const Size height = least(STRIPE, rows - row);
           a.rows.list(aRows, row, height);
           if (packsA) packStripe(stripe, aRows, height, aDepth, length);
+          if (IN_PAIRS) pairStripe(stripe, aRows, row, height, aDepth, k, length);
           c.rows.list(cRows, row, height);
           if (tile.addendRows == addendRows) addend.rows.list(addendRows, row, height);
-          multiplyTiles(tile, height, width, packsB ? panel * length : PANEL);
+          multiplyTiles<IN_PAIRS>(tile, height, width, packsB ? panel * tile.depth : PANEL);
         }
       }
     }
@@ -116,6 +125,34 @@ struct Product {
           for (Size i = 0; i < count; i++) to[k * GROUP + i] = a.start[offsets[first + i] + depths[k]];
       }
       for (Size i = 0; i < count; i++) offsets[first + i] = first * length + i;
+    }
+  }
+
+  /** Pairs the rows of a packed block in place, and gives its new depth. */
+  static Size pairBlock(float* block, Size panel, Size length, Size width) {
+    float* to = block;
+    for (const float* from = block; from < block + roundUp(width, panel) * length; from += panel * length)
+      for (Size k = 0; k < length; k += 2, to += panel) pairLines(to, from + k * panel, k + 1 < length ? from + (k + 1) * panel : nullptr, panel);
+    return (length + 1) / 2;
+  }
+
+  /** Copies a stripe of a as pairs, in the direction in which a is contiguous, and points `offsets` at its rows there. */
+  void pairStripe(float* stripe, Size* offsets, Size row, Size height, const Size* depths, Size k, Size length) const {
+    if (a.rows.stride == 1) {
+      a.rows.byRuns(row, height, [=, left = a.start](Size at, Size offset, Size count) {
+        for (Size i = 0; i < length; i += 2)
+          pairLines(stripe + i / 2 * STRIPE + at, left + offset + depths[i], i + 1 < length ? left + offset + depths[i + 1] : nullptr, count);
+      });
+      return Index{1}.list(offsets, 0, height);
+    }
+    const Size stride = roundUp(length, 2 * WIDTH) / 2 | 16;
+    float* const line = stripe + STRIPE * stride;
+    for (Size i = 0; i < height; i++) {
+      const float* const from = a.start + offsets[i];
+      if (a.columns.stride != 1) {
+        for (Size j = 0; j < length; j++) line[j] = from[depths[j]];
+      } else if (a.columns.axes) a.columns.byRuns(k, length, [=](Size at, Size offset, Size count) { copy(line + at, from + offset, count); });
+      pairNeighbours(stripe + (offsets[i] = i * stride), a.columns.isContiguous() ? from + depths[0] : line, length);
     }
   }
 

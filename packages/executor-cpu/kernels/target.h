@@ -82,7 +82,7 @@ struct FlushDenormals {
 #define ON_ANY_PROCESSOR [[gnu::target("no-avx")]]
 
 ON_ANY_PROCESSOR inline int processorLevel() {
-  constexpr unsigned FMA_AVX_XSAVE = 0x18001000, AVX2 = 0x20, AVX512_F_DQ_BW_VL = 0xc0030000;
+  constexpr unsigned FMA_AVX_XSAVE = 0x18001000, AVX2 = 0x20, AVX512_F_DQ_BW_VL = 0xc0030000, AVX512_BF16 = 0x20;
   unsigned a, b, c, d;
   asm("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
   if ((c & FMA_AVX_XSAVE) != FMA_AVX_XSAVE) return 0;
@@ -90,7 +90,9 @@ ON_ANY_PROCESSOR inline int processorLevel() {
   // The system, too, must know the registers, to keep them when it switches threads.
   asm volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
   if (!(b & AVX2) || (a & 0x6) != 0x6) return 0;
-  return (b & AVX512_F_DQ_BW_VL) == AVX512_F_DQ_BW_VL && (a & 0xe0) == 0xe0 ? 2 : 1;
+  if ((b & AVX512_F_DQ_BW_VL) != AVX512_F_DQ_BW_VL || (a & 0xe0) != 0xe0) return 1;
+  asm("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(1));
+  return a & AVX512_BF16 ? 3 : 2;
 }
 
 #else
@@ -142,6 +144,15 @@ inline void pauseBriefly() {}
 struct FlushDenormals {
   FlushDenormals() {}
 };
+#endif
+
+/** Adds the products of pairs of bfloat16. Only some processors with AVX-512 can, and no other is asked to. */
+#ifdef __AVX512F__
+constexpr bool HAS_PAIRS = true;
+ALWAYS_INLINE void addPairs(Floats& sum, Floats a, Floats b) { asm("vdpbf16ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b)); }
+#else
+constexpr bool HAS_PAIRS = false;
+inline void addPairs(Floats&, Floats, Floats) { __builtin_trap(); }
 #endif
 
 /** Keeps the compiler from merging a product into a sum, so that fusing two ops changes no bit. */

@@ -23,7 +23,7 @@ constexpr int MAX_TILE_ROWS = 8;
 
 constexpr int rowsOfTile(int vectors) { return int(least(MAX_TILE_ROWS, TILE_SUMS / vectors)); }
 
-template <int ROWS, int VECTORS>
+template <int ROWS, int VECTORS, bool IN_PAIRS>
 void multiplyTile(const Tile& tile) {
   Floats sums[ROWS][VECTORS] = {};
   const float* rows[ROWS];
@@ -38,7 +38,10 @@ void multiplyTile(const Tile& tile) {
     UNROLL for (int j = 0; j < VECTORS; j++) right[j] = Whole{}.load(b + j * WIDTH);
     UNROLL for (int i = 0; i < ROWS; i++) {
       const Floats left = all(rows[i][*k]);
-      UNROLL for (int j = 0; j < VECTORS; j++) sums[i][j] += left * right[j];
+      UNROLL for (int j = 0; j < VECTORS; j++) {
+        if constexpr (IN_PAIRS) addPairs(sums[i][j], left, right[j]);
+        else sums[i][j] += left * right[j];
+      }
     }
   }
 
@@ -56,21 +59,24 @@ void multiplyTile(const Tile& tile) {
 }
 
 /** The function for each size of tile, by its vectors and its rows. */
+template <bool IN_PAIRS>
 struct Tiles {
   void (*of[TILE_VECTORS + 1][MAX_TILE_ROWS + 1])(const Tile&) = {};
 
   template <int VECTORS = TILE_VECTORS, int ROWS = rowsOfTile(VECTORS)>
   constexpr Tiles& list() {
-    of[VECTORS][ROWS] = multiplyTile<ROWS, VECTORS>;
+    of[VECTORS][ROWS] = multiplyTile<ROWS, VECTORS, IN_PAIRS>;
     if constexpr (ROWS > 1) return list<VECTORS, ROWS - 1>();
     else if constexpr (VECTORS > 1) return list<VECTORS - 1>();
     else return *this;
   }
 };
 
-inline constexpr Tiles TILES = Tiles{}.list();
+template <bool IN_PAIRS>
+inline constexpr Tiles<IN_PAIRS> TILES = Tiles<IN_PAIRS>{}.list();
 
 /** Multiplies `height` rows of a by `width` columns of b, whose panels lie `panelStride` apart. */
+template <bool IN_PAIRS>
 inline void multiplyTiles(const Tile& first, Size height, Size width, Size panelStride) {
   const Size step = rowsOfTile(int((least(width, PANEL) + WIDTH - 1) / WIDTH));
   Tile tile = first;
@@ -80,7 +86,7 @@ inline void multiplyTiles(const Tile& first, Size height, Size width, Size panel
     for (Size column = 0; column < width; column += PANEL, tile.b += panelStride) {
       tile.width = least(PANEL, width - column), tile.c = first.c + column;
       if (first.addend) tile.addend = first.addend + column;
-      TILES.of[(tile.width + WIDTH - 1) / WIDTH][least(step, height - row)](tile);
+      TILES<IN_PAIRS>.of[(tile.width + WIDTH - 1) / WIDTH][least(step, height - row)](tile);
     }
   }
 }

@@ -12,12 +12,16 @@ import { SpareArrays } from './running/spare-arrays.ts';
 import { StoredMemory } from './running/stored.ts';
 import { Workspace } from './running/workspace.ts';
 
+const WIDTHS: Record<InstructionSet, number> = { avx512: 16, avx2: 8, neon: 4, wasm: 4 };
+
 /** The options of `CpuExecutor.start`. */
 export interface CpuOptions {
   /** How many threads compute one op, up to 256. Default 1. A page that may not share memory always has one. */
   threads?: number;
   /** Holds the kernels to this instruction set. By default they use the best that the machine has. */
   instructionSet?: InstructionSet | undefined;
+  /** With `bfloat16`, large products round their factors to it. Sums, weights and all else stay float32. It takes AVX-512 with BF16. */
+  precision?: 'float32' | 'bfloat16' | undefined;
   /** The bytes that one step may use. One that needs more computes some values twice, or is refused. Default: no limit. */
   memoryLimit?: number | undefined;
 }
@@ -33,7 +37,7 @@ export class CpuExecutor implements Executor {
 
   /** Loads the native kernels, or those in WebAssembly where there are none. */
   static async start(options: CpuOptions = {}): Promise<CpuExecutor> {
-    checkOptionNames('CpuExecutor', options, ['threads', 'instructionSet', 'memoryLimit']);
+    checkOptionNames('CpuExecutor', options, ['threads', 'instructionSet', 'precision', 'memoryLimit']);
     const { threads = 1, instructionSet } = options;
     if (!Number.isInteger(threads) || threads < 1 || threads > LIMITS.MAX_THREADS)
       throw new RangeError(`threads must be a whole number from 1 to ${LIMITS.MAX_THREADS}, not ${threads}.`);
@@ -52,9 +56,25 @@ export class CpuExecutor implements Executor {
   }
 
   private constructor(library: KernelLibrary, options: CpuOptions & { threads: number }, whyNotNative?: string) {
+    const { precision = 'float32' } = options;
+    if (precision !== 'float32' && precision !== 'bfloat16')
+      throw new RangeError(`precision must be float32 or bfloat16, not ${precision}.`);
+    const roundsFactors = precision === 'bfloat16';
+    if (roundsFactors && !library.hasBFloat16)
+      throw new RangeError(
+        `precision 'bfloat16' takes a processor with AVX-512 BF16, which the ${library.instructionSet} kernels do not have here.`,
+      );
     const pool = library.openPool(options.threads);
+    const machine = { threads: pool.threads, width: WIDTHS[library.instructionSet], roundsFactors };
     const memoryLimit = Math.min(options.memoryLimit ?? Infinity, library.memoryLimit);
-    this.#shared = { library, pool, workspace: new Workspace(library), spares: new SpareArrays(), memoryLimit };
+    this.#shared = {
+      library,
+      pool,
+      machine,
+      workspace: new Workspace(library),
+      spares: new SpareArrays(),
+      memoryLimit,
+    };
     this.instructionSet = library.instructionSet;
     this.threads = pool.threads;
     this.whyNotNative = whyNotNative;

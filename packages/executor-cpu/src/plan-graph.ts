@@ -12,7 +12,7 @@ import { Builder, expand, inferTypes, isComposite, NodeError, sizeOf, valueTypes
 import type { Attrs, Graph, Type, Value } from '@x/graph';
 import { ranges } from './lowering/checks.ts';
 import { complex, isComplex, lowerComplex } from './lowering/complex.ts';
-import { isEmpty, type Plan, type Planner } from './lowering/lowering.ts';
+import { isEmpty, type Machine, type Plan, type Planner } from './lowering/lowering.ts';
 import { lowerings } from './lowering/table.ts';
 import {
   Buffer,
@@ -33,7 +33,7 @@ import type { Step } from './planning/steps.ts';
 
 /** What a graph and the bodies of its scans are planned with. */
 export interface Target {
-  threads: number;
+  machine: Machine;
   constants: Constants;
   /** Makes the error for each instruction that can fail, from the value at fault. A failure's number counts from 1. */
   failures: ((value: number) => Error)[];
@@ -51,6 +51,7 @@ export function planGraph(graph: Graph, target: Target, stateTypes = graph.state
 class GraphPlanner extends Builder implements Planner {
   readonly schedule: Schedule;
   readonly constants: Constants;
+  readonly machine: Machine;
   readonly #target: Target;
   /** The buffers that are to be an output or new state. */
   readonly #claimed = new Set<Buffer>();
@@ -61,7 +62,8 @@ class GraphPlanner extends Builder implements Planner {
     super();
     this.#target = target;
     this.constants = target.constants;
-    this.schedule = new Schedule(target.threads);
+    this.schedule = new Schedule(target.machine.threads);
+    this.machine = target.machine;
   }
 
   plan(graph: Graph, stateTypes: ElementType[]): Plan {
@@ -86,7 +88,7 @@ class GraphPlanner extends Builder implements Planner {
   }
 
   planBody(body: Graph): Plan {
-    return planGraph(body, { ...this.#target, threads: 1 });
+    return planGraph(body, { ...this.#target, machine: { ...this.machine, threads: 1 } });
   }
 
   apply(op: string, inputs: readonly Value[], attrs: Attrs = {}): Value[] {

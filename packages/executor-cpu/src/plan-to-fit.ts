@@ -1,5 +1,5 @@
 import type { Graph } from '@x/graph';
-import type { Plan } from './lowering/lowering.ts';
+import type { Machine, Plan } from './lowering/lowering.ts';
 import { megabytes, type ElementType } from './memory/views.ts';
 import { liveBytes, rematerialize } from './passes/rematerialize.ts';
 import { planGraph, type Target } from './plan-graph.ts';
@@ -16,23 +16,23 @@ export interface FittedPlan extends Plan {
 }
 
 interface Room {
-  threads: number;
+  machine: Machine;
   stateTypes: ElementType[];
   stateBytes: number;
   memoryLimit: number;
 }
 
 /** Plans a graph. If that needs too much memory, the backward pass computes values again instead of keeping them. */
-export function planToFit(graph: Graph, { threads, stateTypes, stateBytes, memoryLimit }: Room): FittedPlan {
+export function planToFit(graph: Graph, { machine, stateTypes, stateBytes, memoryLimit }: Room): FittedPlan {
   function attempt(candidate: Graph): FittedPlan {
-    const target: Target = { threads, constants: new Constants(), failures: [] };
+    const target: Target = { machine, constants: new Constants(), failures: [] };
     return {
       ...planGraph(candidate, target, stateTypes),
       constants: target.constants.block,
       failures: target.failures,
     };
   }
-  const bytesOf = ({ workspaceBytes, scratch }: Plan): number => workspaceBytes + 4 * scratch * threads;
+  const bytesOf = ({ workspaceBytes, scratch }: Plan): number => workspaceBytes + 4 * scratch * machine.threads;
   const available = USABLE_SHARE * memoryLimit - stateBytes;
 
   let plan = attempt(liveBytes(graph) > LARGE_BYTES ? rematerialize(graph, 0) : graph);

@@ -1,3 +1,4 @@
+import { CpuExecutor } from '@x/executor-cpu';
 import { GraphBuilder, printGraph } from '@x/graph';
 import { describe, expect, test } from 'vitest';
 import {
@@ -15,6 +16,34 @@ import {
 import { chooser, expectClose, executors, reference, runTwice } from './support.ts';
 
 const MORE = Number(process.env.X_TRAIN_FUZZ ?? 1);
+
+const inBFloat16 = await CpuExecutor.start({ threads: 2, precision: 'bfloat16' }).catch(() => undefined);
+
+describe('precision bfloat16', () => {
+  test('is refused by kernels that do not have it', () =>
+    expect(CpuExecutor.start({ instructionSet: 'wasm', precision: 'bfloat16' })).rejects.toThrow(/AVX-512 BF16/));
+
+  // The processor decides whether this can run, so it may skip under CI too.
+  test.skipIf(!inBFloat16)(
+    'gives the float32 result for factors that it holds exactly, and rounds others to the nearest',
+    () => {
+      const cut = (values) => new Float32Array(new Uint32Array(values.buffer).map((bits) => bits & 0xffff0000).buffer);
+      for (let seed = 0; seed < 100; seed++) {
+        const choose = chooser(seed);
+        const graph = choose.of(product, product, window)(choose);
+        const inputs = graph.inputs.map((type) => cut(choose.elements(type)));
+        expectClose(runTwice(inBFloat16, graph, inputs, []), runTwice(executors[0][1], graph, inputs, []), () =>
+          printGraph(graph),
+        );
+      }
+      const b = new GraphBuilder();
+      const x = b.input({ dtype: 'float32', shape: [32, 32] });
+      const square = (value) =>
+        runTwice(inBFloat16, b.finish([b.matMul(x, x)]), [new Float32Array(1024).fill(value)], [])[0][0];
+      expect([1 + 2 ** -9, 1 + 3 * 2 ** -9, NaN].map(square)).toEqual([32, 32 * (1 + 2 ** -7) ** 2, NaN]);
+    },
+  );
+});
 
 describe('the kernels', () => {
   test.each([

@@ -112,7 +112,7 @@ export function window(choose) {
 
 /** Filters of 3 by 3 with enough channels and places for Winograd's method, in Keras's layout or in PyTorch's. */
 export function smallFilter(choose) {
-  const [channels, outputs] = [choose.of(16, 19, 32), choose.of(16, 21, 70)];
+  const [channels, outputs] = [choose.of(19, 32, 35), choose.of(21, 32, 70)];
   const attrs = { strides: choose.of([1, 1], [1, 1], [2, 2]), pad: choose.of('same', 'valid'), depthwise: false };
   const b = new GraphBuilder();
   const x = b.input(float([choose.of(2, 5), 8 + choose.below(6), 8 + choose.below(9), channels]));

@@ -136,6 +136,8 @@ export const INSTRUCTIONS = {
     b: 'Matrices',
     c: 'Matrices',
     addend: 'Matrices?',
+    /** Whether the factors may be rounded to bfloat16. */
+    roundsFactors: 'flag',
   },
   IntMatMul: { count: 'size', rows: 'size', columns: 'size', depth: 'size', a: 'ints', b: 'ints', c: 'ints' },
   Transpose: { threads: 'size', count: 'size', rows: 'size', columns: 'size', from: 'Rows', to: 'Rows' },
@@ -154,6 +156,7 @@ export const INSTRUCTIONS = {
     labels: 'ints',
     losses: 'floats',
     dx: 'floats?',
+    roundsFactors: 'flag',
   },
   /** The filter is transformed already, to `[16, channels, outputs]`. */
   Winograd: { tiling: 'Tiling', x: 'floats', filter: 'floats', bias: 'floats?', y: 'floats' },

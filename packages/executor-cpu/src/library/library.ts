@@ -14,6 +14,8 @@ export interface Pool {
 /** The functions of kernels/kernels.cc, native or in WebAssembly. Addresses travel as numbers. */
 export interface KernelLibrary {
   readonly instructionSet: InstructionSet;
+  /** Whether the processor multiplies in bfloat16. */
+  readonly hasBFloat16: boolean;
   /** How many bytes the kernels can address. */
   readonly memoryLimit: number;
   /** Gives 0 if there is no memory. */

@@ -15,6 +15,8 @@ export const libraryFile = (name: string): string =>
 /** What `x_level` must give for each. */
 const LEVELS: Record<string, number> = { avx512: 2, avx2: 1, neon: 1 };
 
+const levelOf = (library: Koffi.LibraryHandle): number => library.func('int x_level()')();
+
 function bind(library: Koffi.LibraryHandle, instructionSet: InstructionSet): KernelLibrary {
   checkLayout(library.func('int x_layout()')());
   const write = library.func('void x_copy(uintptr_t, const void *, size_t)');
@@ -25,6 +27,7 @@ function bind(library: Koffi.LibraryHandle, instructionSet: InstructionSet): Ker
   const fault = library.func('int x_fault(uintptr_t)');
   return {
     instructionSet,
+    hasBFloat16: instructionSet === 'avx512' && levelOf(library) > LEVELS.avx512!,
     memoryLimit: Infinity,
     allocate: library.func('uintptr_t x_allocate(size_t)'),
     release: library.func('void x_release(uintptr_t)'),
@@ -55,7 +58,7 @@ export function loadNative(wanted?: InstructionSet): KernelLibrary {
   const koffi = require('koffi') as typeof Koffi;
   for (const name of built) {
     const library = koffi.load(libraryFile(libraryName(system, name)));
-    if (library.func('int x_level()')() >= LEVELS[name]!) return bind(library, name);
+    if (levelOf(library) >= LEVELS[name]!) return bind(library, name);
   }
   throw new Error(`this processor lacks ${built.at(-1)!.toUpperCase()}`);
 }

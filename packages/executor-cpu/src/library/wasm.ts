@@ -80,6 +80,7 @@ export async function loadWasm(): Promise<KernelLibrary> {
 
   return {
     instructionSet: 'wasm',
+    hasBFloat16: false,
     memoryLimit: maxBytes,
     allocate,
     release: (address) => exports.x_release(address),

@@ -12,10 +12,20 @@ export interface Plan {
   scratch: number;
 }
 
+/** What a plan is made for. */
+export interface Machine {
+  threads: number;
+  /** How many elements a vector has. */
+  width: number;
+  /** Whether large products round their factors to bfloat16. */
+  roundsFactors: boolean;
+}
+
 /** What a lowering works with. Ops that it applies are lowered in their turn. */
 export interface Planner extends Builder {
   readonly schedule: Schedule;
   readonly constants: Constants;
+  readonly machine: Machine;
   planBody(body: Graph): Plan;
 }
 

@@ -54,13 +54,17 @@ function sizesOf(a: Matrices, b: Matrices, count: number): Sizes {
 const threadsOf = (p: Planner, sizes: Sizes): number =>
   p.schedule.threadsFor((sizes.count * Math.max(sizes.rows, 8) * sizes.columns * sizes.depth) / PRODUCTS_IN_A_CYCLE);
 
+/** Rounding the factors takes a pass over each, which only a large product repays. Sums and filters' transforms stay exact. */
+const rounds = ({ machine }: Planner, { rows, columns, depth }: Sizes): boolean =>
+  machine.roundsFactors && Math.min(rows, columns, depth) >= 32;
+
 const NEEDS = { scratch: LIMITS.PRODUCT_SCRATCH };
 
 /** Writes a · b into c, whose columns are contiguous. */
 export function multiplyInto(p: Planner, a: Matrices, b: Matrices, c: Matrices): void {
   const sizes = sizesOf(a, b, countOf(c.batch));
   const parts = partsFor(sizes, threadsOf(p, sizes), false);
-  p.schedule.add('MatMul', { ...sizes, ...parts, a, b, c, addend: undefined }, NEEDS);
+  p.schedule.add('MatMul', { ...sizes, ...parts, a, b, c, addend: undefined, roundsFactors: rounds(p, sizes) }, NEEDS);
 }
 
 /** a · b as a new value of a shape, which `asMatrices` reads as the result. Threads may each sum a part of the depth. */
@@ -77,7 +81,15 @@ export function multiplyInParts(
   const results = newFloats([parts.depthParts, ...shape]);
   p.schedule.add(
     'MatMul',
-    { ...sizes, ...parts, a, b, c: asMatrices(denseView(shape, results.buffer)), addend },
+    {
+      ...sizes,
+      ...parts,
+      a,
+      b,
+      c: asMatrices(denseView(shape, results.buffer)),
+      addend,
+      roundsFactors: rounds(p, sizes),
+    },
     NEEDS,
   );
   return sumOfSlices(p, inMemory('float32', results), 0);
@@ -131,7 +143,11 @@ export const products = {
     const block = CLASSES_IN_A_BLOCK;
     const inputs = { x: p.schedule.dense(x), weights: matrices(weights), labels: p.schedule.dense(labels) };
     const scratch = scratchFor(NEEDS.scratch, rows, rows, rows, rows * width, rows * (block + 16), rows * width);
-    p.schedule.add('LinearCrossEntropy', { threads, rows, width, classes, block, ...inputs, losses, dx }, { scratch });
+    p.schedule.add(
+      'LinearCrossEntropy',
+      { threads, rows, width, classes, block, ...inputs, losses, dx, roundsFactors: p.machine.roundsFactors },
+      { scratch },
+    );
     return (dx ? [losses, dx] : [losses]).map((view) => inMemory('float32', view));
   },
 } satisfies Record<string, Lowering>;

@@ -10,8 +10,8 @@ import { matrices, multiplyInto, PRODUCTS_IN_A_CYCLE } from './products.ts';
 import { sumOfSlices } from './reduce.ts';
 import { padded, type Slide } from './slide.ts';
 
-/** With fewer channels, the transforms cost more than the products that they save. */
-const MIN_CHANNELS = 16;
+/** With fewer vectors of channels, the transforms cost more than the products that they save. */
+const MIN_VECTORS = 2;
 /** How many tiles a thread takes at a time. For the filter's gradient they are a product's depth, which should be long. */
 const BLOCK = { forward: 48, filterGrad: 96 };
 
@@ -37,7 +37,7 @@ export function suitsWinograd(p: Planner, slide: Slide): boolean {
   if (slide.window.join() !== '3,3' || sizeOf(slide.strides) > 1) return false;
   const { threads, tiles, height, width, channels, outputs } = tilingOf(p, slide, 0);
   return (
-    Math.min(channels, outputs) >= MIN_CHANNELS &&
+    Math.min(channels, outputs) >= Math.max(16, MIN_VECTORS * p.machine.width) &&
     Math.min(height, width) >= 4 &&
     2 * tiles >= threads * Math.max(channels, outputs)
   );

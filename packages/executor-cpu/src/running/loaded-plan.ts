@@ -1,6 +1,7 @@
 import { valueTypes, type Elements, type Graph, type Type } from '@x/graph';
 import { encode } from '../instructions/encode.ts';
 import type { KernelLibrary, Pool } from '../library/library.ts';
+import type { Machine } from '../lowering/lowering.ts';
 import { sizeInMemory } from '../memory/views.ts';
 import type { FittedPlan } from '../plan-to-fit.ts';
 import { alignedBytes, CONSTANTS, WORKSPACE } from '../planning/place-buffers.ts';
@@ -13,6 +14,7 @@ import type { Workspace } from './workspace.ts';
 export interface Shared {
   library: KernelLibrary;
   pool: Pool;
+  machine: Machine;
   workspace: Workspace;
   spares: SpareArrays;
   memoryLimit: number;

@@ -2,12 +2,13 @@
 
 export type NarrowType = 'bfloat16' | 'float16';
 
-const bitsOf = ({ buffer, byteOffset, length }: Float32Array): Uint32Array =>
-  new Uint32Array(buffer, byteOffset, length);
+const bitsOf = ({ buffer, byteOffset, length }: Float32Array): Int32Array => new Int32Array(buffer, byteOffset, length);
 
-function bitsSetIn(bits: Uint32Array): number {
+function bitsSetIn(bits: Int32Array): number {
   let seen = 0;
-  for (let index = 0; index < bits.length; index++) seen |= bits[index]!;
+  // Reading past the end gives no bits.
+  for (let index = 0; index < bits.length; index += 4)
+    seen |= bits[index]! | bits[index + 1]! | bits[index + 2]! | bits[index + 3]!;
   return seen;
 }
 
@@ -28,7 +29,10 @@ export function narrowTypeOf(values: Float32Array): NarrowType | undefined {
 export function narrow(values: Float32Array, type: NarrowType, halves: Uint16Array): void {
   const bits = bitsOf(values);
   if (type === 'bfloat16') {
-    for (let index = 0; index < bits.length; index++) halves[index] = bits[index]! >>> 16;
+    // Two at a time is twice as fast.
+    const pairs = new Int32Array(halves.buffer, halves.byteOffset, halves.length >> 1);
+    for (let index = 0; index < pairs.length; index++) pairs[index] = (bits[2 * index]! >>> 16) | bits[2 * index + 1]!;
+    halves[halves.length - 1] = bits[halves.length - 1]! >>> 16;
     return;
   }
   for (let index = 0; index < bits.length; index++) {

@@ -40,8 +40,8 @@ export class CpuProgram implements Program {
     state.forEach((entry, index) => updates[index] !== inputs.length + index && entry.makeWritable());
     const types = state.map(({ elementType }) => elementType);
     const stateBytes = state.reduce((sum, { bytes }) => sum + bytes, 0);
-    const { pool, memoryLimit } = this.#shared;
-    const plan = planToFit(this.#graph, { threads: pool.threads, stateTypes: types, stateBytes, memoryLimit });
+    const { machine, memoryLimit } = this.#shared;
+    const plan = planToFit(this.#graph, { machine, stateTypes: types, stateBytes, memoryLimit });
     const loaded = new LoadedPlan(this.#graph, plan, this.#shared);
     this.#plan?.dispose();
     [this.#plan, this.#plannedFor] = [loaded, types];

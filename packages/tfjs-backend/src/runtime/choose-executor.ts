@@ -12,7 +12,7 @@ const starters: Record<ExecutorName, (wish: Wish) => Promise<Choice>> = {
 };
 
 /** All other executors refuse it. */
-const HONOUR_BFLOAT16: readonly (ExecutorName | null)[] = ['xla'];
+const HONOUR_BFLOAT16: readonly (ExecutorName | null)[] = ['cpu', 'xla'];
 
 async function defaultExecutor(device: Wish['device']): Promise<ExecutorName> {
   if (device === 'gpu') return (await hasXla()) ? 'xla' : 'onnx';

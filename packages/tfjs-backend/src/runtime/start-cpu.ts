@@ -20,10 +20,15 @@ function heldInstructionSet(): InstructionSet | undefined {
 }
 
 /** Makes our kernels run eager ops, and steps too unless another executor is given for those. */
-export async function useKernels(asked: number | undefined, forSteps?: StepExecutor): Promise<CpuExecutor> {
+export async function useKernels(
+  asked: number | undefined,
+  forSteps?: StepExecutor,
+  precision?: Wish['precision'],
+): Promise<CpuExecutor> {
   const [threads, instructionSet] = [asked ?? lastThreads ?? ownCores(), heldInstructionSet()];
-  const key = `${threads} ${instructionSet}`;
-  const kernels = started.get(key) ?? (await CpuExecutor.start({ threads, instructionSet, memoryLimit: ownMemory() }));
+  const key = `${threads} ${instructionSet} ${precision === 'bfloat16'}`;
+  const kernels =
+    started.get(key) ?? (await CpuExecutor.start({ threads, instructionSet, precision, memoryLimit: ownMemory() }));
   started.set(key, kernels);
   lastThreads = threads;
   await useJavaScript();
@@ -34,9 +39,9 @@ export async function useKernels(asked: number | undefined, forSteps?: StepExecu
   return kernels;
 }
 
-export async function startCpu({ device, threads: asked }: Wish): Promise<Choice> {
+export async function startCpu({ device, threads: asked, precision }: Wish): Promise<Choice> {
   if (device === 'gpu') throw new RangeError("The executor 'cpu' cannot use a GPU. Leave executor out, or device.");
-  const { instructionSet: kernels, threads, whyNotNative } = await useKernels(asked);
+  const { instructionSet: kernels, threads, whyNotNative } = await useKernels(asked, undefined, precision);
   const provider = kernels === 'wasm' ? 'wasm' : 'native';
   const name = provider === 'wasm' ? 'the kernels in WebAssembly' : `the native ${kernels} kernels`;
   return {
