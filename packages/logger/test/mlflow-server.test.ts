@@ -35,7 +35,7 @@ describe.skipIf(!mlflow)('a real mlflow server', () => {
   });
 
   test("gets the run of the manual's program", async () => {
-    const page = readFileSync(new URL('../../../docs/logging.md', import.meta.url), 'utf8');
+    const page = readFileSync(new URL('../../../docs/reference/logging.md', import.meta.url), 'utf8');
     const { code } = samplesIn('', page).find(({ code }) => code.includes('new MlflowLogger'));
     const env = { ...process.env, MLFLOW_TRACKING_URI: address() };
     const flags = ['--conditions=@x/source', '--input-type=module'];

@@ -33,16 +33,16 @@ test("the manual's table is made from the list (run with -u to rewrite it)", asy
     '# Changes to TensorFlow.js',
     '',
     '`useRuntime` makes these changes to TensorFlow.js 4.22, for the whole process and on every backend.',
-    '[Gradients](compile.md#gradients) and [layers](layers.md) say how to use the result.',
+    '[Gradients](steps.md#gradients) and [layers](layers.md) say how to use the result.',
     '',
-    'This page is made from the list in `packages/tfjs-patches/src/patches.ts`. Each entry has a check of the same name in',
-    '`packages/tfjs-patches/test/checks`, which fails on stock TensorFlow.js.',
+    'This page is made from the list in `packages/tfjs-patches/src/list`, where the `why` of each entry says what stock',
+    'TensorFlow.js does instead.',
     '',
     '<!-- prettier-ignore -->',
-    '| Patch | What holds with it | Why |',
-    '| --- | --- | --- |',
-    ...patches.map(({ name, changes, why }) => `| ${name} | ${changes} | ${why} |`),
+    '| Patch | What holds with it |',
+    '| --- | --- |',
+    ...patches.map(({ name, changes }) => `| ${name} | ${changes} |`),
     '',
   ];
-  await expect(page.join('\n')).toMatchFileSnapshot('../../../docs/patches.md');
+  await expect(page.join('\n')).toMatchFileSnapshot('../../../docs/reference/patches.md');
 });

@@ -2,7 +2,7 @@ import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 
-const PAGES = ['README.md', 'docs/*.md', '{packages,apps}/*/README.md'];
+const PAGES = ['README.md', 'docs/*.md', 'docs/{guides,reference}/*.md', '{packages,apps}/*/README.md'];
 
 export interface Sample {
   /** The page's path in the repository. */

@@ -27,8 +27,15 @@ function kerasBase(folder: string): void {
   writeFileSync(join(folder, 'base.keras'), bytesOf('keras-3/pictures.keras'));
 }
 
+function flats(folder: string): void {
+  const rows = Array.from({ length: 40 }, (_, i) => `${30 + i},${i % 2 ? 'Oslo' : 'Bern'},${900 + 20 * i}`);
+  writeFileSync(join(folder, 'flats.csv'), ['size,city,rent', ...rows].join('\n'));
+  writeFileSync(join(folder, 'new.csv'), 'city,size\nOslo,42\n');
+}
+
+/** A folder with the model's name on the hub keeps `loadPretrained` from downloading it. */
 async function chatModel(folder: string): Promise<void> {
-  cpSync(await toyFolder('llama'), join(folder, 'SmolLM2-135M-Instruct'), { recursive: true });
+  cpSync(await toyFolder('llama'), join(folder, 'HuggingFaceTB/SmolLM2-135M-Instruct'), { recursive: true });
   writeFileSync(join(folder, 'chats.jsonl'), '{ "prompt": "When?", "completion": "At nine." }\n');
 }
 
@@ -40,10 +47,11 @@ async function textEncoder(folder: string): Promise<void> {
 
 /** Writes small stand-ins for the files that a page says its reader has. */
 export const INPUTS: Record<string, (folder: string) => void | Promise<void>> = {
-  'docs/data.md': pets,
-  'docs/recipes.md': picturesWithMasks,
-  'docs/pretrained.md': kerasBase,
-  'docs/chat.md': chatModel,
-  'docs/classifier.md': textEncoder,
-  'docs/sentence-encoder.md': textEncoder,
+  'README.md': chatModel,
+  'docs/guides/chat.md': chatModel,
+  'docs/guides/classifier.md': textEncoder,
+  'docs/guides/sentence-encoder.md': textEncoder,
+  'docs/guides/keras.md': kerasBase,
+  'docs/guides/table.md': flats,
+  'docs/guides/u-net.md': picturesWithMasks,
 };

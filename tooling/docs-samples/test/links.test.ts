@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { readPages } from './find-samples.ts';
+import { readPages, samplesIn } from './find-samples.ts';
 
 const root = join(import.meta.dirname, '../../..');
 const parse = (markdown: string) => new MarkdownIt().parse(markdown, {});
@@ -52,4 +52,17 @@ test('the README leads to every page of the manual, and to every package', () =>
   const linked = linksOf('README.md', pages.get('README.md')!).map(({ file }) => file);
   const wanted = [...pages.keys()].filter((page) => /^(docs|packages)/.test(page));
   expect(wanted.filter((page) => !linked.includes(page.replace('/README.md', '')))).toEqual([]);
+});
+
+test('every page of the manual that the code names is there', () => {
+  const files = globSync('{packages,apps,tooling}/*/src/**/*.{ts,js}', { cwd: root });
+  const named = files.flatMap((file) => readFileSync(join(root, file), 'utf8').match(/\bdocs\/[\w/-]+\.md/g) ?? []);
+  expect(named).toContain('docs/install.md');
+  expect(named.filter((page) => !existsSync(join(root, page)))).toEqual([]);
+});
+
+test('each guide has one program to run', () => {
+  const guides = [...readPages(root)].filter(([page]) => page.startsWith('docs/guides/'));
+  expect(guides.length).toBeGreaterThan(0);
+  expect(guides.filter(([page, text]) => samplesIn(page, text).length !== 1).map(([page]) => page)).toEqual([]);
 });

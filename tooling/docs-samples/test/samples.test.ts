@@ -39,7 +39,7 @@ test('a sample that throws is reported with its page and line', () => {
   expect(() => project.run(faulty[1]!, project.newFolder())).toThrow(/on purpose\s+at faulty\.md:7/);
 });
 
-// To run one page's samples: pnpm vitest tooling/docs-samples -t docs/engine.md
+// To run one page's samples: pnpm vitest tooling/docs-samples -t docs/guides/chat.md
 describe('runs', () => {
   for (const sample of samples) {
     test(`${sample.page}:${sample.line}`, async () => {

@@ -36,17 +36,18 @@ test('exports pass onnx.checker, and predict the same in ONNX Runtime at other s
   await expectSameInPython(jobs);
 });
 
-test("so do the models of the recipes' programs, once trained", async () => {
+test("so do the models of the guides' programs, once trained", async () => {
   const jobs = [];
-  for (const { code, line } of samplesIn('', readFileSync(path('../../../../docs/recipes.md'), 'utf8'))) {
+  for (const page of ['several-outputs', 'u-net', 'gan'].map((name) => `docs/guides/${name}.md`)) {
+    const [{ code }] = samplesIn(page, readFileSync(path(`../../../../${page}`), 'utf8'));
     const folder = scratchDir();
-    await INPUTS['docs/recipes.md'](folder);
+    await INPUTS[page]?.(folder);
     mkdirSync(join(folder, 'node_modules/@x'), { recursive: true });
     symlinkSync(path('../../../train'), join(folder, 'node_modules/@x/train'), 'junction');
     writeFileSync(join(folder, 'recipe.mts'), code);
     node(['--import', new URL('fixtures/export-on-exit.ts', import.meta.url).href, 'recipe.mts'], folder);
     const found = JSON.parse(readFileSync(join(folder, 'jobs.json'), 'utf8'));
-    expect(found.length, `models in the recipe at line ${line}`).toBeGreaterThan(0);
+    expect(found.length, `models in ${page}`).toBeGreaterThan(0);
     jobs.push(...found);
   }
   expect(jobs.length).toBeGreaterThan(3);

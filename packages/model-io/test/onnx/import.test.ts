@@ -409,13 +409,14 @@ describe('operators that the cases of the onnx package miss', () => {
 });
 
 test("the manual's list of operators is the table's", () => {
-  const manual = readFileSync(new URL('../../../../docs/pretrained.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../../../docs/reference/onnx-keras.md', import.meta.url), 'utf8');
   const rows = Object.entries(families).map(
     ([family, operators]) => `- **${family}:** ${Object.keys(operators).sort().join(', ')}`,
   );
-  expect(manual.match(/^- \*\*.*:\*\* [A-Z].*$/gm)?.join('\n'), 'Put the expected lines in docs/pretrained.md').toBe(
-    rows.join('\n'),
-  );
+  expect(
+    manual.match(/^- \*\*.*:\*\* [A-Z].*$/gm)?.join('\n'),
+    'Put the expected lines in docs/reference/onnx-keras.md',
+  ).toBe(rows.join('\n'));
 });
 
 describe('a file for one sample', () => {

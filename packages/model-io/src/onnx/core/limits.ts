@@ -1,6 +1,6 @@
 import { sizeOf } from '@x/graph';
 
-/** docs/pretrained.md states these. */
+/** docs/reference/onnx-keras.md states these. */
 export const LIMITS = {
   opset: 26,
   nodes: 200_000,
