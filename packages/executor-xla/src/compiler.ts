@@ -27,12 +27,20 @@ export function createCompiler(device: Device, plugin: string, cacheFolder: stri
     process.env.XLA_FLAGS,
     options,
   ]);
+  function compile(text: string): Pointer {
+    try {
+      return device.compile(text, options);
+    } catch (error) {
+      if (!(error as Error).message.includes('No such compile option')) throw error;
+      return device.compile(text, compileOptions(plugin, { tuned: false }));
+    }
+  }
   return (text) => {
-    if (!cacheFolder) return device.compile(text, options);
+    if (!cacheFolder) return compile(text);
     const file = join(cacheFolder, `${sha256(toolchain + text).toString('hex')}.xla`);
     const cached = ignoringFailure(() => device.deserialize(readEntry(file)));
     if (cached) return cached;
-    const executable = device.compile(text, options);
+    const executable = compile(text);
     ignoringFailure(() => writeEntry(cacheFolder, file, device.serialize(executable)));
     return executable;
   };

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GraphBuilder } from '@x/graph';
-import { describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { XlaExecutor } from '../src/index.ts';
 import { Device } from '../src/pjrt/device.ts';
@@ -35,6 +35,8 @@ function run(executor, types, write, ...inputs) {
   const program = executor.prepare(b.finish([write(b, ...types.map((type) => b.input(type)))].flat()));
   return [...program.run(inputs, [])[0]];
 }
+
+afterEach(() => vi.restoreAllMocks());
 
 describe.skipIf(!plugin)('on the stand-in', () => {
   test('a step gives its loss before its update has run, so the next batch is sent meanwhile', () => {
@@ -97,6 +99,19 @@ describe.skipIf(!plugin)('on the stand-in', () => {
     const conv = (b, x, filter) => b.op('conv', [x, filter], { strides: [1, 1], pad: 'valid', depthwise: false });
     const types = [floats(1, 1, 1, 2), floats(1, 1, 2, 1)];
     expect([exact, rounding].flatMap((each) => run(each, types, conv, Float32Array.of(257, -256), Float32Array.of(1, 1)))).toEqual([1, 0]);
+  });
+
+  test('an XLA that has dropped a flag for speed still compiles, but not one that cannot be deterministic', () => {
+    const { compile } = Device.prototype;
+    function doubleWithout(flag) {
+      vi.spyOn(Device.prototype, 'compile').mockImplementation(function (text, options) {
+        const renamed = Buffer.from(options).toString('latin1').replace(flag, 'z'.repeat(flag.length));
+        return compile.call(this, text, Buffer.from(renamed, 'latin1'));
+      });
+      return run(new XlaExecutor({ plugin }), [floats(1)], (b, x) => b.add(x, x), Float32Array.of(3));
+    }
+    expect(doubleWithout('triton_gemm')).toEqual([6]);
+    expect(() => doubleWithout('deterministic_ops')).toThrow('No such compile option');
   });
 
   test('a recurrent layer is one loop, whose products may not take TF32', () => {

@@ -48,7 +48,7 @@ export const ENUMS = {
 } as const;
 
 /** A plug-in refuses a struct that is shorter than its own. Later versions only add fields, whose default is zero. */
-export const SPARE_WORDS = 16;
+export const SPARE_WORDS = 32;
 /** Where `PJRT_Api` has its version and its first function, in bytes. */
 export const API_OFFSETS = { major: 32, minor: 36, functions: 40 };
 
