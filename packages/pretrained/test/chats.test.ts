@@ -1,17 +1,16 @@
 import { join } from 'node:path';
 import { loadTokenizer } from '@x/model-io/text';
 import { useRuntime } from '@x/tfjs-backend';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import { paddedLengths } from '../src/chats/padded-lengths.ts';
 import { readChats, textLoader } from '../src/index.ts';
-import { toyFolder, writeFiles } from './toy.ts';
+import { TEMPLATE, toyFolder, writeFiles } from './toy.ts';
 
 await useRuntime({ device: 'cpu', threads: 1 });
 const tokenizer = await loadTokenizer(await toyFolder('llama'));
-const plain = await loadTokenizer(
-  await toyFolder('llama', { files: { 'tokenizer_config.json': { eos_token: '<|endoftext|>' } } }),
-);
+// Like GPT-2's, it has no template and names no token that ends a text.
+const plain = await loadTokenizer(await toyFolder('llama', { files: { 'tokenizer_config.json': {} } }));
 
 const fileOf = (...lines) =>
   join(
@@ -49,6 +48,14 @@ it('learns the answers of each form of record', async () => {
   expect(learned(await readChats(fileOf({ prompt: 'é 1 + 1 =', completion: ' 2' }), plain))).toEqual([
     ' 2<|endoftext|>',
   ]);
+});
+
+it('gives the same samples on any day, although the template writes the date', async () => {
+  const dated = await loadTokenizer(await toyFolder('llama'), { chatTemplate: `{{ strftime_now('%d') }}${TEMPLATE}` });
+  const file = fileOf({ messages: turns('a?', 'one') });
+  onTestFinished(() => vi.useRealTimers());
+  const readOn = (day) => (vi.setSystemTime(new Date(2030, 0, day)), readChats(file, dated));
+  expect(await readOn(5)).toEqual(await readOn(6));
 });
 
 it('counts the answers that are cut, and leaves out those that are gone', async () => {

@@ -32,7 +32,7 @@ export interface Tokenizer extends ChatMethods {
   readonly padId: number;
   /** One more than the greatest id. */
   readonly vocabSize: number;
-  /** The ids of the special tokens that the files name. */
+  /** The ids of the special tokens that the files name, or that have their usual texts. */
   readonly specialIds: Readonly<Partial<Record<'bos' | 'eos' | 'pad' | 'unk' | 'cls' | 'sep' | 'mask', number>>>;
   tokenToId(token: string): number | undefined;
   idToToken(id: number): string | undefined;
@@ -57,12 +57,13 @@ function specialIdsOf(pipeline: Pipeline, { specialTokens, padId }: TokenizerCon
     tokens.map((token) => (token ? pipeline.tokenToId(token) : undefined)).find((id) => id !== undefined);
   const ids = {
     bos: first(specialTokens.bos_token),
-    eos: first(specialTokens.eos_token),
+    // The files of GPT-2 and RoBERTa name no special token, since transformers' classes know them.
+    eos: first(specialTokens.eos_token, '<|endoftext|>', '</s>'),
     pad: first(specialTokens.pad_token) ?? padId ?? first('[PAD]', '<pad>'),
     unk: first(specialTokens.unk_token) ?? pipeline.unknownId,
     cls: first(specialTokens.cls_token, '[CLS]'),
     sep: first(specialTokens.sep_token, '[SEP]'),
-    mask: first(specialTokens.mask_token, '[MASK]'),
+    mask: first(specialTokens.mask_token, '[MASK]', '<mask>'),
   };
   return Object.fromEntries(Object.entries(ids).filter(([, id]) => id !== undefined));
 }

@@ -75,6 +75,24 @@ describe('loadTokenizer', () => {
     expect(() => tokenizer.encodeChat([{ role: 'user', text: 'a' }])).toThrow('Message 1 has no text');
   });
 
+  it('never drops a tool call, and takes a field that is null for one that is missing', async () => {
+    const render = async (chatTemplate, message) =>
+      (await loadTokenizer(bytes(file), { chatTemplate })).renderChat([{ role: 'assistant', ...message }]);
+    const call = { content: null, tool_calls: [{ name: 'f' }] };
+    const calling = (test) => `{% set m = messages[0] %}{{ m.tool_calls[0].name if ${test} else m.content }}`;
+    await expect(render('{{ messages[0].content }}', call)).rejects.toThrow('Message 1 has "tool_calls"');
+    expect(await render(calling("m['content'] is none"), call)).toBe('f');
+    expect(await render(calling("'tool_calls' in m"), { content: 'a', tool_calls: null })).toBe('a');
+  });
+
+  it('gives a template the date, in English', async () => {
+    const chatTemplate = '{{ strftime_now("%a %d %b %Y, %H:%M") if strftime_now is defined }}';
+    const [tokenizer, messages] = [await loadTokenizer(bytes(file), { chatTemplate }), [{ role: 'user', content: '' }]];
+    expect(tokenizer.renderChat(messages, { date: new Date(2024, 9, 3, 7, 5) })).toBe('Thu 03 Oct 2024, 07:05');
+    expect(tokenizer.renderChat(messages)).toContain(new Date().getFullYear());
+    expect(() => tokenizer.renderChat(messages, { date: 'today' })).toThrow('date must be a valid Date');
+  });
+
   it.each([
     [{ post_processor: { type: 'BertProcessing', sep: ['[SEP]', 3] } }, '"cls" of BertProcessing is missing'],
     [{ pre_tokenizer: { type: 'UnicodeScripts' } }, 'pre-tokenizer UnicodeScripts is not supported'],

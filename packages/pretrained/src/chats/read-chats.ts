@@ -3,6 +3,8 @@ import { checkOptionsObject } from '@x/options';
 import { checkInteger } from '@x/options/values';
 
 const IGNORED = -100;
+/** Some templates write the date. A file must give the same samples on any day, or a run could not resume on the next. */
+const DATE = new Date(2025, 0, 1);
 
 /** A file's chats, as samples to train on. */
 export interface Chats {
@@ -71,6 +73,7 @@ function encode(record: Record<string, unknown>, tokenizer: Tokenizer): ChatSamp
   const { messages, prompt, completion, text, tools, chat_template_kwargs } = record ?? {};
   const options = {
     maxLength: Infinity,
+    date: DATE,
     tools: (tools ?? undefined) as object[],
     variables: (chat_template_kwargs ?? undefined) as never,
   };

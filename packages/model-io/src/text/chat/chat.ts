@@ -14,6 +14,8 @@ export interface ChatOptions {
   tools?: readonly object[];
   /** The template's own variables, such as `enable_thinking`. */
   variables?: Readonly<Record<string, unknown>>;
+  /** What a template that writes the date, as Llama 3.2's does, takes for today. Default: now. */
+  date?: Date;
 }
 
 /** A chat to train on. `y` holds each place's next token, or -100 where that is outside the assistant's turns. */
@@ -44,7 +46,9 @@ export function chatMethods(name: string, pipeline: Pipeline, config: TokenizerC
   const compiled = new Map<string, ChatTemplate>();
 
   function prepare(method: string, given: readonly ChatMessage[], options: ChatOptions, own: string[]): Prepared {
-    checkOptionsObject(method, options, ['tools', 'variables', ...own]);
+    checkOptionsObject(method, options, ['tools', 'variables', 'date', ...own]);
+    const { date = new Date() } = options;
+    if (!(date instanceof Date) || Number.isNaN(date.getTime())) throw new TypeError('date must be a valid Date.');
     const source = (options.tools && config.chatTemplates.tool_use) ?? config.chatTemplates.default;
     if (source === undefined)
       throw new Error(
@@ -54,7 +58,7 @@ export function chatMethods(name: string, pipeline: Pipeline, config: TokenizerC
     const render = (messages: ChatMessage[], generationPrompt: boolean): Rendered => {
       try {
         if (!compiled.has(source)) compiled.set(source, compileTemplate(source));
-        return compiled.get(source)!.render({ ...shared, messages, add_generation_prompt: generationPrompt });
+        return compiled.get(source)!.render({ ...shared, messages, add_generation_prompt: generationPrompt }, date);
       } catch (cause) {
         throw new Error(`The chat template of ${name} failed: ${(cause as Error).message}`, { cause });
       }

@@ -1,4 +1,5 @@
 import { parse, Template, tokenize } from '@huggingface/jinja';
+import { strftime } from './strftime.ts';
 
 /** A rendered text, and the ranges of it that the template put between `{% generation %}` and `{% endgeneration %}`. */
 export interface Rendered {
@@ -33,15 +34,19 @@ interface SyntaxNode {
   args?: SyntaxNode[];
 }
 
-/** The library's `strip` ignores its argument, and so would take the indentation off an answer. This sends such calls to ours. */
-function redirectStrips(node: unknown): void {
+/**
+ * Sends two kinds of call to functions of ours. The library's `strip` ignores its argument, and so would take the
+ * indentation off an answer. Its `strftime_now` knows no date but today's, and names months in the user's language.
+ */
+function redirectCalls(node: unknown): void {
   if (typeof node !== 'object' || node === null) return;
-  for (const child of node instanceof Map ? node.values() : Object.values(node)) redirectStrips(child);
+  for (const child of node instanceof Map ? node.values() : Object.values(node)) redirectCalls(child);
   const { type, callee, args = [], operand, filter } = node as SyntaxNode;
   const redirect = (method: unknown, ...rest: unknown[]): void => {
     const [call] = parse(tokenize(`{{ python_strip('${method}') }}`)).body as SyntaxNode[];
     Object.assign(node, call, { args: [...call!.args!, ...rest] });
   };
+  if (type === 'CallExpression' && callee!.value === 'strftime_now') callee!.value = 'python_strftime';
   if (type === 'CallExpression' && /^[lr]?strip$/.test(`${callee!.property?.value}`))
     redirect(callee!.property!.value, callee!.object, ...args);
   if (type === 'FilterExpression' && (filter!.callee ?? filter!).value === 'trim')
@@ -50,18 +55,19 @@ function redirectStrips(node: unknown): void {
 
 export interface ChatTemplate {
   marksGeneration: boolean;
-  render(variables: Record<string, unknown>): Rendered;
+  render(variables: Record<string, unknown>, date: Date): Rendered;
 }
 
 export function compileTemplate(source: string): ChatTemplate {
   const marked = source.replace(GENERATION_TAG, `{%$1 if true %}${GENERATION_MARK}{% endif $2%}`);
   const template = new Template(marked);
-  redirectStrips(template.parsed);
+  redirectCalls(template.parsed);
   return {
     marksGeneration: marked !== source,
-    render(variables) {
+    render(variables, date) {
       const rendered: Rendered = { text: '', generated: [] };
-      const parts = template.render({ ...variables, python_strip: pythonStrip }).split(GENERATION_MARK);
+      const functions = { python_strip: pythonStrip, python_strftime: (format: string) => strftime(format, date) };
+      const parts = template.render({ ...variables, ...functions }).split(GENERATION_MARK);
       parts.forEach((part, index) => {
         if (index % 2 === 1) rendered.generated.push([rendered.text.length, rendered.text.length + part.length]);
         rendered.text += part;
