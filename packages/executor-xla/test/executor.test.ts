@@ -92,13 +92,21 @@ describe.skipIf(!plugin)('on the stand-in', () => {
     const [exact, rounding] = ['float32', 'bfloat16'].map((precision) => new XlaExecutor({ plugin, precision }));
     const dot = (executor, values) => {
       const types = [floats(1, values.length), floats(values.length, 1)];
-      return run(executor, types, (b, x, y) => b.matMul(x, y), Float32Array.from(values), new Float32Array(values.length).fill(1))[0];
+      return run(
+        executor,
+        types,
+        (b, x, y) => b.matMul(x, y),
+        Float32Array.from(values),
+        new Float32Array(values.length).fill(1),
+      )[0];
     };
     expect([dot(exact, [257, 0]), dot(rounding, [257, 0])]).toEqual([257, 256]);
     expect([dot(rounding, [256, 1]), dot(rounding, [257])]).toEqual([257, 257]);
     const conv = (b, x, filter) => b.op('conv', [x, filter], { strides: [1, 1], pad: 'valid', depthwise: false });
     const types = [floats(1, 1, 1, 2), floats(1, 1, 2, 1)];
-    expect([exact, rounding].flatMap((each) => run(each, types, conv, Float32Array.of(257, -256), Float32Array.of(1, 1)))).toEqual([1, 0]);
+    expect(
+      [exact, rounding].flatMap((each) => run(each, types, conv, Float32Array.of(257, -256), Float32Array.of(1, 1))),
+    ).toEqual([1, 0]);
   });
 
   test('an XLA that has dropped a flag for speed still compiles, but not one that cannot be deterministic', () => {
@@ -117,10 +125,22 @@ describe.skipIf(!plugin)('on the stand-in', () => {
   test('a recurrent layer is one loop, whose products may not take TF32', () => {
     const compile = vi.spyOn(Device.prototype, 'compile');
     const b = new GraphBuilder();
-    const inputs = [[2, 50, 3], [3, 16], [4, 16], [1, 16], [2, 4], [2, 4]].map((shape) => b.input(floats(...shape)));
-    new XlaExecutor({ plugin }).prepare(b.finish(b.apply('recurrent', inputs, { cell: 'lstm', activation: 'tanh', gateActivation: 'sigmoid' })));
+    const inputs = [
+      [2, 50, 3],
+      [3, 16],
+      [4, 16],
+      [1, 16],
+      [2, 4],
+      [2, 4],
+    ].map((shape) => b.input(floats(...shape)));
+    new XlaExecutor({ plugin }).prepare(
+      b.finish(b.apply('recurrent', inputs, { cell: 'lstm', activation: 'tanh', gateActivation: 'sigmoid' })),
+    );
     const [[text]] = compile.mock.calls;
     expect(text.match(/stablehlo\.while/g)).toHaveLength(1);
-    expect(text.match(/stablehlo\.dot_general.*/g)).toEqual([expect.stringContaining('HIGHEST'), expect.stringContaining('HIGHEST')]);
+    expect(text.match(/stablehlo\.dot_general.*/g)).toEqual([
+      expect.stringContaining('HIGHEST'),
+      expect.stringContaining('HIGHEST'),
+    ]);
   });
 });

@@ -23,7 +23,9 @@ export function checkMessages(messages: readonly ChatMessage[], template: string
     if (!ROLES.includes(role) && !template.includes(`'${role}'`) && !template.includes(`"${role}"`))
       throw new TypeError(`${name} has the role "${role}". Use "system", "user", "assistant" or "tool".`);
     if (Array.isArray(calls) && calls.length > 0 && !template.includes('tool_calls'))
-      throw new TypeError(`${name} has "tool_calls", which this chat template would leave out. Write them in its "content".`);
+      throw new TypeError(
+        `${name} has "tool_calls", which this chat template would leave out. Write them in its "content".`,
+      );
     if (typeof content === 'string') return message;
     if (content === undefined && calls) return { ...message, content: TESTS_FOR_NULL.test(template) ? null : '' };
     if (Array.isArray(content) && content.every((part) => typeof part?.text === 'string'))
