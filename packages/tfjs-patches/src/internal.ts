@@ -15,6 +15,7 @@ export { described, parsed, SHARED_OPTIONS } from './layers/options.ts';
 export { recurrentStates } from './layers/stateful.ts';
 export { isStockCode, trustClasses } from './layers/stock-code.ts';
 export { stockLayers } from './layers/stock-layers.ts';
+export { followingLostMasks, lostMaskOf, setLostMask, type LostMask } from './masks/lost.ts';
 export { stockDifferences } from './portability/stock-differences.ts';
 export { dropoutMask } from './random/dropout.ts';
 export { differentiatedByHand, gradientsOfEach } from './tape/gradients.ts';

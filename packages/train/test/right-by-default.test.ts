@@ -111,6 +111,125 @@ describe.each([true, false])('with compile %s', (compile) => {
     });
   });
 
+  describe('probabilities are never read as logits', () => {
+    const x = array([
+      [
+        [1, -2],
+        [0, 1],
+      ],
+    ]);
+    const headOf = (activation) => L.dense({ units: 2, activation });
+    const train = (name, forward) => {
+      const model = forward.layers ? forward : { variables: { net: forward.net }, forward };
+      const loss = name === 'softmax' ? X.crossEntropy() : X.binaryCrossEntropy();
+      return fit(model, { loss: (p, y) => loss(p, tf.onesLike(X.stopGradient(p)).mul(y)) }, Array(3).fill({ x, y }));
+    };
+    const y = array([0.5]);
+    const layers = (name, ...more) => tf.sequential({ layers: [L.inputLayer({ inputShape: [2, 2] }), headOf(name), ...more] });
+    const ops = (name, after) => {
+      const net = layers(name);
+      return Object.assign((given) => after(net.apply(given), given), { net });
+    };
+    const wired = (name, merge, other) => {
+      const inputs = tf.input({ shape: [2, 2] });
+      return tf.model({ inputs, outputs: merge.apply([headOf(name).apply(inputs), headOf(other).apply(inputs)]) });
+    };
+    const joined = (name, after) => {
+      const net = wired(name, L.concatenate(), 'linear');
+      return Object.assign((given) => after(net.apply(given)), { net });
+    };
+    const refused = {
+      dropout: (name) => layers(name, L.dropout({ rate: 0.5 })),
+      noise: (name) => layers(name, L.gaussianNoise({ stddev: 0.1 })),
+      'global pooling': (name) => layers(name, L.globalAveragePooling1d()),
+      'a pooling window': (name) => layers(name, L.averagePooling1d({ poolSize: 2 })),
+      'a largest value': (name) => layers(name, L.maxPooling1d({ poolSize: 2 })),
+      upsampling: (name) => layers(name, L.reshape({ targetShape: [1, 2, 2] }), L.upSampling2d({})),
+      'an ensemble of layers': (name) => wired(name, L.average(), name),
+      'an ensemble of ops': (name) => ops(name, (p) => p.mul(0.3).add(p.reverse(1).mul(0.7))),
+      'a mean': (name) => ops(name, (p) => p.mean(1)),
+      'a masked mean': (name) => ops(name, (p, given) => p.mul(given.slice([0, 0, 0], [1, 2, 1])).sum(1).div(2)),
+      'a choice': (name) => ops(name, (p, given) => tf.where(given.greater(0), p, 0)),
+      'a complement': (name) => ops(name, (p) => tf.sub(1, p)),
+      'a slice of joined outputs': (name) => joined(name, (both) => both.slice([0, 0, 0], [1, 2, 2])),
+      'a split of joined outputs': (name) => joined(name, (both) => tf.split(both.reshape([2, 4]), 2, 1)[0].reshape([1, 2, 2])),
+    };
+    test.each(Object.keys(refused))('%s is refused', async (how) => {
+      for (const name of ['softmax', 'sigmoid'])
+        await expect(train(name, refused[how](name))).rejects.toThrow(/cannot recover.*p\.log\(\)/);
+    });
+
+    const allowed = {
+      'a dense layer': (name) => layers(name, L.dropout({ rate: 0.5 }), headOf('linear')),
+      'a batch norm': (name) => layers(name, L.batchNormalization()),
+      'a recurrent layer': (name) => layers(name, L.lstm({ units: 2, recurrentActivation: 'sigmoid' })),
+      'a gate': (name) => wired(name, L.multiply(), 'linear'),
+      swish: () => layers('swish', L.globalAveragePooling1d()),
+      'a logarithm': (name) => ops(name, (p) => p.mean(1).log()),
+      'attention pooling': (name) => ops(name, (p, given) => p.mean(2, true).mul(given).sum(1)),
+      'the logits among joined outputs': (name) => joined(name, (both) => both.slice([0, 0, 2], [1, 2, 2])),
+    };
+    test.each(Object.keys(allowed))('%s makes logits', async (how) => {
+      for (const name of ['softmax', 'sigmoid']) expect((await train(name, allowed[how](name))).status).toBe('success');
+    });
+  });
+
+  describe('padding behind a mask that was dropped', () => {
+    const embedding = () => L.embedding({ inputDim: 3, outputDim: 2, maskZero: true });
+    const tags = batchOf([[1, 2, 0]], [[1, 0, 0]]);
+    const loss = X.crossEntropy();
+    const conv = () => L.conv1d({ name: 'near', filters: 2, kernelSize: 1 });
+    const stack = (...more) => tf.sequential({ layers: [embedding(), ...more] });
+    const around = (next, call) => {
+      const net = stack();
+      next.apply(tf.zeros([1, 3, 2]));
+      return { variables: { net, next }, forward: (x) => call(net.apply(x), next) };
+    };
+
+    test('never counts in the loss', async () => {
+      const tagger = () => stack(conv(), L.dense({ units: 2 }));
+      await expect(fit(tagger(), { loss }, [tags])).rejects.toThrow('layer near has dropped the mask');
+      const scaled = around(L.dense({ units: 2 }), (h, dense) => dense.apply(h.mul(2)));
+      await expect(fit(scaled, { loss }, [tags])).rejects.toThrow('a plain op has dropped the mask');
+      const weighted = { ...tags, sampleWeight: array([[1, 1, 0]]) };
+      expect((await fit(tagger(), { loss }, [weighted])).status).toBe('success');
+      expect((await fit(tagger(), { loss: X.crossEntropy({ ignoreIndex: 0 }) }, [tags])).status).toBe('success');
+    });
+
+    test.each([
+      () => L.lstm({ units: 2, returnSequences: true }),
+      () => new X.MultiHeadAttention({ numHeads: 1 }),
+      () => L.batchNormalization(),
+    ])('never reaches a layer that would leave it out: %#', async (make) => {
+      const dropping = around(make(), (h, layer) => layer.apply(h.add(h)));
+      await expect(fit(dropping, { loss }, [tags])).rejects.toThrow('a plain op has dropped the mask of its input');
+      const passing = around(make(), (h, layer) => layer.apply(h.add(h), { mask: X.maskOf(h) }));
+      expect((await fit(passing, { loss }, [tags, tags])).status).toBe('success');
+    });
+
+    test("is refused after a layer of the user's", async () => {
+      class Twice extends L.Layer {
+        static className = 'Twice';
+        call = (inputs) => [inputs].flat()[0].mul(2);
+      }
+      const model = stack(new Twice({ name: 'twice' }), L.globalAveragePooling1d());
+      await expect(fit(model, { loss }, [batchOf([[1, 2, 0]], [1])])).rejects.toThrow(/twice .*supportsMasking/);
+    });
+
+    test('has one length, in validation too', async () => {
+      const run = trainer(stack(conv(), L.globalAveragePooling1d()), { loss });
+      await expect(run.test([batchOf([[1, 0]], [1]), batchOf([[1, 0, 0]], [1])])).rejects.toThrow('to 2 and to 3');
+    });
+
+    test("an objective leaves out the padding of a mask that is kept, as the Trainer's loss does", async () => {
+      const model = stack();
+      const objective = ({ x, y }) => loss(model.apply(x), y);
+      const data = [tags, batchOf([[2, 0, 0]], [[1, 1, 1]])];
+      const [own, stock] = [new X.Trainer({ model, objective, ...base() }), trainer(model, { loss })];
+      expect((await own.test(data))['test/loss']).toBeCloseTo((await stock.test(data))['test/loss'], 6);
+    });
+  });
+
   describe('metrics read what the loss reads', () => {
     test.each(['linear', 'sigmoid'])('one output with the activation %s', async (activation) => {
       const metrics = { accuracy: new X.Accuracy(), recall: new X.Recall(), error: new X.MeanAbsoluteError() };

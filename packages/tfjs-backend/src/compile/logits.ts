@@ -2,6 +2,7 @@
 // the output of each softmax and sigmoid remembers its input.
 import * as tf from '@tensorflow/tfjs';
 import { engine, GRAPH_OP, retain, watchingKernels, type KernelListener } from '@x/tfjs-patches/internal';
+import { isMix, noteWeights } from './mixing.ts';
 import { recording } from './recording/recording.ts';
 
 export type Activation = 'softmax' | 'sigmoid';
@@ -12,6 +13,8 @@ export type Activation = 'softmax' | 'sigmoid';
 export interface Origin<Logits = tf.Tensor> {
   activation: Activation;
   logits: Logits | undefined;
+  /** Which places on the last axis hold probabilities, if they were joined with other values. */
+  columns?: boolean[] | undefined;
 }
 
 /**
@@ -56,13 +59,13 @@ export function keepingLogits<Result>(run: () => Result): Result {
 
 export function originOf(probabilities: tf.Tensor): Origin | undefined {
   const lineage = current?.lineages.get(probabilities);
-  return lineage && { activation: lineage.activation, logits: lineage.logits?.() };
+  return lineage && { activation: lineage.activation, logits: lineage.logits?.(), columns: lineage.columns };
 }
 
-export function noteOrigin(probabilities: tf.Tensor, { activation, logits }: Origin): void {
+export function noteOrigin(probabilities: tf.Tensor, { activation, logits, columns }: Origin): void {
   if (!current) return;
   const held = logits && hold(logits, probabilities);
-  current.lineages.set(probabilities, { activation, logits: held && (() => held.tensor), held: held ? [held] : [] });
+  current.lineages.set(probabilities, { activation, logits: held && (() => held.tensor), columns, held: held ? [held] : [] });
 }
 
 function hold(tensor: tf.Tensor, probabilities: tf.Tensor): Held {
@@ -80,17 +83,46 @@ const follow: KernelListener = (kernel, inputs, attrs, outputs) => {
   const activation = ACTIVATIONS[kernel === GRAPH_OP ? String(attrs!.op) : kernel];
   if (activation) noteOrigin(outputs[0]!, { activation, logits: Object.values(inputs)[0]! });
   else if (attrs?.activation === 'sigmoid') noteOrigin(outputs[0]!, { activation: 'sigmoid', logits: undefined });
-  else if (REARRANGING.has(kernel) && outputs[0]?.dtype === 'float32')
-    followRearranging(kernel, inputs, attrs, outputs);
+  else if (outputs[0]?.dtype === 'float32') followOp(kernel, inputs, attrs, outputs);
 };
 
+const lineageOf = (tensor: tf.Tensor): Lineage | undefined => current!.lineages.get(tensor);
+const areProbabilities = (tensor: tf.Tensor): boolean => Boolean(lineageOf(tensor) && !lineageOf(tensor)!.columns);
+
+const followOp: KernelListener = (kernel, inputs, attrs, outputs) => {
+  const source = Object.values(inputs).find(lineageOf);
+  if (!source) return noteWeights(inputs, outputs);
+  const { activation, columns } = lineageOf(source)!;
+  const isPure = Object.keys(inputs).every((name) => name === 'indices' || areProbabilities(inputs[name]!));
+  if (isPure && REARRANGING.has(kernel)) return followRearranging(kernel, inputs, attrs, outputs);
+  if (!columns && isMix(kernel, inputs, areProbabilities) && !joinsColumns(kernel, attrs, source))
+    return noteOrigin(outputs[0]!, { activation, logits: undefined });
+  columnsAfter(kernel, inputs, attrs, outputs).forEach((kept, index) => {
+    const some = kept.every(Boolean) ? undefined : kept;
+    if (kept.includes(true)) noteOrigin(outputs[index]!, { activation, logits: undefined, columns: some });
+  });
+};
+
+const joinsColumns = (kernel: string, attrs: tf.NamedAttrMap | undefined, x: tf.Tensor): boolean =>
+  kernel === tf.Concat && [-1, x.rank - 1].includes(attrs!.axis as number);
+
+/** Follows probabilities that share the last axis with other values, as a detector's classes do with its boxes. */
+function columnsAfter(...[kernel, inputs, attrs, outputs]: Parameters<KernelListener>): boolean[][] {
+  const columnsOf = (input: tf.Tensor): boolean[] =>
+    lineageOf(input)?.columns ?? Array<boolean>(input.shape.at(-1) ?? 1).fill(areProbabilities(input));
+  const x = Object.values(inputs)[0]!;
+  if (joinsColumns(kernel, attrs, x)) return [Object.values(inputs).flatMap(columnsOf)];
+  if (!REARRANGING.has(kernel) || !lineageOf(x)?.columns) return [];
+  if (keepsLastAxis(kernel, attrs, x, outputs[0]!)) return outputs.map(() => columnsOf(x));
+  if (kernel !== tf.Slice && kernel !== tf.SplitV) return [];
+  const rest = columnsOf(x).slice(kernel === tf.Slice ? ([attrs!.begin].flat()[x.rank - 1] as number) : 0);
+  return outputs.map(({ shape }) => rest.splice(0, shape.at(-1)));
+}
+
 const followRearranging: KernelListener = (kernel, inputs, attrs, outputs) => {
-  const sources: [name: string, lineage: Lineage][] = [];
-  for (const name in inputs) {
-    const lineage = current!.lineages.get(inputs[name]!);
-    if (lineage) sources.push([name, lineage]);
-    else if (name !== 'indices') return;
-  }
+  const sources = Object.keys(inputs)
+    .filter((name) => name !== 'indices')
+    .map((name) => [name, lineageOf(inputs[name]!)!] as const);
   const [name, { activation }] = sources[0]!;
   const isRecoverable = sources.every(([, lineage]) => lineage.logits && lineage.activation === activation);
   outputs.forEach((output, index) => {

@@ -1,9 +1,11 @@
 import * as tf from '@tensorflow/tfjs';
 import { checkOptionNames } from '@x/options';
+import { asFloat, lostMaskOf, untaped } from '@x/tfjs-patches/internal';
 import { originOf, type Activation } from '../compile/logits.ts';
 import { skippable } from '../compile/skipping/region.ts';
 import { noteLossCall } from './loss-calls.ts';
 import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss.ts';
+import { weightsWithoutPadding } from './padding-weights.ts';
 import { alignedWeights, withoutUnweighted } from './sample-weights.ts';
 import { alignedTargets } from './targets.ts';
 
@@ -61,8 +63,10 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
         typeof definition.activation === 'function' ? definition.activation(predictions) : definition.activation;
       const scores = wanted ? logitsOf(name, predictions, wanted) : predictions;
       // A third argument that is a number is ignored, because `map` and its kin pass an index there.
-      const weights = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
-      if (!weights && typeof sampleWeight === 'object') throw new TypeError(`${name}: sampleWeight must be a tensor.`);
+      const own = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
+      if (!own && typeof sampleWeight === 'object') throw new TypeError(`${name}: sampleWeight must be a tensor.`);
+      const weights = reduction === 'none' ? own : weightsWithoutPadding(predictions, own);
+      if (reduction !== 'none' && ignoreIndex === undefined) refuseLostMask(name, predictions, weights);
       const given = [scores, definition.targetsAreLogits ? logitsOf(name, targets, wanted!) : targets];
       if (weights) given.push(weights);
       if (given.some(({ dtype }) => dtype === 'string')) throw new TypeError(`${name} takes numbers, not strings.`);
@@ -74,9 +78,12 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
         activation: wanted,
         areLogits: scores === predictions,
         ignoreIndex,
+        hasOwnWeight: weight !== undefined,
         isSum: reduction === 'sum',
       };
-      noteLossCall(call, weight && reduction !== 'none' ? () => weight(targets, weights, predictions) : undefined);
+      const weigh = (): tf.Scalar =>
+        weight?.(targets, weights, predictions) ?? untaped(() => tf.sum<tf.Scalar>(asFloat(weights!)));
+      noteLossCall(call, (weight || weights) && reduction !== 'none' ? weigh : undefined);
       return result;
     };
     ours.add(loss).add(weight ?? loss);
@@ -87,18 +94,31 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
   return loss as LossOf<Kind>;
 }
 
+function refuseLostMask(name: string, predictions: tf.Tensor, weights: tf.Tensor | undefined): void {
+  const lost = lostMaskOf(predictions);
+  if (!lost || (weights && weights.rank >= lost.shape.length)) return;
+  throw new TypeError(
+    `Padding would count in ${name}, because ${lost.droppedBy} has dropped the mask. ` +
+      'Give a sampleWeight for each position that is 0 at padding, or an ignoreIndex, or let the mask reach the output.',
+  );
+}
+
 /** Gives the logits that a loss should use: the predictions, or the input of the softmax or sigmoid that made them. */
 function logitsOf(name: string, predictions: tf.Tensor, wanted: Activation): tf.Tensor {
   const origin = originOf(predictions);
   if (!origin) return predictions;
   const { activation, logits } = origin;
   if (logits && activation === wanted) return logits;
-  const fault =
-    activation === wanted
-      ? `whose logits ${name} cannot recover along the last axis`
-      : `but ${name} applies a ${wanted}`;
+  if (activation !== wanted) {
+    throw new TypeError(
+      `The model ends in a ${activation}, but ${name} applies a ${wanted}. ` +
+        `Take the ${activation} out of the model, or use a loss that fits it.`,
+    );
+  }
+  const inverse = activation === 'softmax' ? 'p.log()' : 'p.log().sub(p.neg().log1p())';
   throw new TypeError(
-    `The model ends in a ${activation}, ${fault}. Take the ${activation} out of the model, or use a loss that fits it.`,
+    `The model ends in a ${activation}, whose logits ${name} cannot recover along the last axis, as after an average ` +
+      `or dropout. Take the ${activation} out of the model, or give the loss ${inverse} in place of p.`,
   );
 }
 

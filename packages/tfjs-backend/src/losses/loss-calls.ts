@@ -15,6 +15,8 @@ export interface LossCall {
   isSum: boolean;
   /** The denominator of the loss's mean, if that is not the number of rows. */
   weight?: tf.Scalar | undefined;
+  /** Whether that denominator is anything but the sum of the sample weights. */
+  hasOwnWeight: boolean;
 }
 
 const RESHAPING = new Set<string>([tf.Identity, tf.Reshape, tf.ExpandDims]);

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { differentiatedByHand, gradientsOfEach } from '@x/tfjs-patches/internal';
-import { keepingLogits } from '../compile/logits.ts';
+import { watchingForward } from '../compile/watch-forward.ts';
 import type { ModelParts } from './model-parts.ts';
 
 /** Lists the variables that are not frozen, with their names. */
@@ -17,7 +17,7 @@ export type Gradients = Map<string, tf.Tensor>;
 export function gradientsOf(loss: () => tf.Scalar, parts: ModelParts): { value: tf.Scalar; gradients: Gradients } {
   for (const variable of parts.variables.values()) differentiatedByHand.add(variable);
   const { result, gradients } = differentiate(
-    () => plusPenalties(checkedLoss(keepingLogits(loss)), parts),
+    () => plusPenalties(checkedLoss(watchingForward(loss)), parts),
     (value) => [value],
     parts,
   );

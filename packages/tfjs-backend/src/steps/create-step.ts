@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { checkOptionNames } from '@x/options';
-import { keepingLogits } from '../compile/logits.ts';
+import { watchingForward } from '../compile/watch-forward.ts';
 import { refusePromise } from '../compile/step-compiler.ts';
 import { waiting, whenReady } from '../compile/running/waiting.ts';
 import { splitTensors } from '../compile/tensor-tree.ts';
@@ -34,7 +34,7 @@ export function createStep<Batch, Result>(
   checkOptionNames('createStep', options, ['compile']);
   const graphs = new StepGraphs(options);
   const run = graphs.add('custom', (batch: Batch) =>
-    withLoggedValues(() => ({ result: refusePromise(keepingLogits(() => body(batchToTensors(batch)))) })),
+    withLoggedValues(() => ({ result: refusePromise(watchingForward(() => body(batchToTensors(batch)))) })),
   );
   let stream = nextStepName();
   function step(engine: StepEngine, batch: Batch): ArraysOf<Result> {

@@ -68,7 +68,8 @@ export class MeanLoss {
         `The batch has a sampleWeight, but the loss cannot use it. Let the loss give one value for each sample, ${cure}`,
       );
     }
-    const own = this.#loss.weight?.(targets, sampleWeight, predictions) ?? final?.weight;
+    const inner = final && (final.hasOwnWeight || !passed) ? final.weight : undefined;
+    const own = this.#loss.weight?.(targets, sampleWeight, predictions) ?? inner;
     const weight =
       own ??
       (sampleWeight instanceof tf.Tensor ? untaped(() => tf.sum<tf.Scalar>(tf.cast(sampleWeight, 'float32'))) : rows);

@@ -1,6 +1,6 @@
 import type * as tf from '@tensorflow/tfjs';
 import { withMode } from '@x/tfjs-patches/internal';
-import { keepingLogits } from '../compile/logits.ts';
+import { watchingForward } from '../compile/watch-forward.ts';
 import { splitTensors } from '../compile/tensor-tree.ts';
 import { refusingBroadcasts } from '../losses/inspection.ts';
 import { withLossCalls } from '../losses/loss-calls.ts';
@@ -64,8 +64,8 @@ export function objectiveTask(objective: (batch: never) => tf.Scalar, model: Wei
 export function inspector(): <Result>(targets: unknown, rows: number, run: () => Result) => Result {
   let batchesLeft = 4;
   return (targets, rows, run) => {
-    if (batchesLeft === 0) return keepingLogits(run);
-    const result = refusingBroadcasts(splitTensors(targets).tensors, () => keepingLogits(run));
+    if (batchesLeft === 0) return watchingForward(run);
+    const result = refusingBroadcasts(splitTensors(targets).tensors, () => watchingForward(run));
     batchesLeft = rows > 1 ? 0 : batchesLeft - 1;
     return result;
   };

@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import * as X from '../../src/index.ts';
 import { at, expectClose, weightsOf } from '../support.ts';
 
@@ -160,17 +160,11 @@ test('a mask passes into and out of a layer that a compiled step cannot skip, an
   expect(tf.memory().numTensors).toBe(before);
 });
 
-test('a stock layer that ignores a mask says so once, and refuses to train on several lengths', () => {
-  const warn = vi
-    .spyOn(console, 'warn')
-    .mockImplementation(() => {})
-    .mockClear();
+test('a stock layer that ignores a mask keeps to the length that it was trained on', () => {
   const model = tf.sequential({ layers: [tagger(), L.conv1d({ name: 'near', filters: 1, kernelSize: 1 })] });
-  for (let time = 0; time < 2; time++) model.predict(tf.ones([1, 2]));
-  expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('Layer near ignores the mask'));
-  const train = (length) => model.apply(tf.ones([1, length]), { training: true });
-  expect([train(2).shape[1], train(2).shape[1]]).toEqual([2, 2]);
-  expect(() => train(3)).toThrow('padded to 2 and to 3');
+  const run = (length, training) => model.apply(tf.ones([1, length]), { training }).shape[1];
+  expect([run(4, false), run(2, true), run(2, true), run(2, false)]).toEqual([4, 2, 2, 2]);
+  for (const training of [true, false]) expect(() => run(3, training)).toThrow(/near .*padded to 2 and to 3/);
 });
 
 test.for([false, true])('a base that is wired with training: false keeps its statistics (compiled: %s)', (compile) => {

@@ -8,7 +8,7 @@ export const maskPatches: Patch[] = [
   {
     name: 'travelling-masks',
     changes:
-      'A mask travels with its tensor, through nested models and calls of `apply`, and ends where the time axis ends. A stock layer that ignores one says so, once.',
+      'A mask travels with its tensor, through nested models and calls of `apply`, and ends where the time axis ends. A stock layer that ignores one is held to one padded length.',
     why: 'Stock hands the last mask that it met to every later layer, on any branch, and loses masks at nested models.',
     install: makeMasksTravel,
   },

@@ -4,40 +4,20 @@ import { maskOf, namedMask, setMask } from '../base/mask.ts';
 import { wrap } from '../base/patch.ts';
 import { isModel } from '../layers/layer-tree.ts';
 import { amend } from '../layers/options.ts';
-import { stockLayers } from '../layers/stock-layers.ts';
+import { checkIgnoredMask, checkInputsHaveMasks, followLayer } from './lost.ts';
 
 type Layer = tf.layers.Layer;
+type Kwargs = Parameters<Layer['apply']>[1];
 type Mask = tf.Tensor | null | undefined;
 
 /** These work on each element alone, and in stock tfjs end a mask. */
 export const ALSO_PASS_MASKS = ['ELU', 'LeakyReLU', 'Rescaling', 'Softmax', 'ThresholdedReLU'];
 
 const { prototype } = tf.layers.Layer;
-const warned = new WeakSet<Layer>();
-/** The padded size of the first batch that each layer which ignores its mask was trained on. */
-const paddedSizes = new WeakMap<Layer, string>();
 
 /** Whether a layer has a say in the masks of its outputs. A model's come from the layers inside it. */
 export const makesMasks = (layer: Layer): boolean =>
   !isModel(layer) && (layer.supportsMasking || layer.computeMask !== prototype.computeMask);
-
-/** At one size, such a model computes what Keras does. At several, a sample's result depends on the rest of its batch. */
-function checkLostMask(layer: Layer, mask: tf.Tensor, training: boolean | undefined): void {
-  const className = layer.getClassName();
-  const usesIt = className === 'GlobalAveragePooling1D' || (layer as { useMask?: boolean }).useMask;
-  if (usesIt || !stockLayers.has(className)) return;
-  const size = mask.shape.slice(1).join(' by ');
-  if (training && !paddedSizes.has(layer)) paddedSizes.set(layer, size);
-  if (training && paddedSizes.get(layer) !== size) {
-    throw new Error(
-      `Layer ${layer.name} ignores the mask of its input, and batches are padded to ${paddedSizes.get(layer)} and to ${size}, ` +
-        "so a sample's result would depend on its batch. Pad all batches to one length, or use layers that take masks.",
-    );
-  }
-  if (warned.has(layer)) return;
-  warned.add(layer);
-  console.warn(`Layer ${layer.name} ignores the mask of its input, so it and the layers after it take padding in.`);
-}
 
 /** Makes each call of a layer get the mask of its input, and put a mask on its outputs. */
 export function makeMasksTravel(): void {
@@ -54,22 +34,27 @@ export function makeMasksTravel(): void {
         const inputs = [given].flat() as tf.Tensor[];
         if (!(inputs[0] instanceof tf.Tensor)) return stock.call(this, given, kwargs);
         const masks: Mask[] = inputs.map((input, i) => namedMask(kwargs, i) ?? maskOf(input) ?? null);
-        const result = stock.call(this, given, masks[0] && !kwargs?.mask ? { ...kwargs, mask: masks[0] } : kwargs);
-        if (!makesMasks(this)) {
-          if (masks[0]) checkLostMask(this, masks[0], kwargs?.training);
-          return result;
-        }
-        // A layer that ends in another layer has its masks already.
+        if (isModel(this)) return stock.call(this, given, withMask(kwargs, masks[0]));
+        if (!masks.some(Boolean)) checkInputsHaveMasks(this, inputs);
+        else if (masks[0] && !makesMasks(this)) checkIgnoredMask(this, masks[0], kwargs?.training);
+        const result = stock.call(this, given, withMask(kwargs, masks[0]));
         const outputs = [result].flat() as tf.Tensor[];
-        if (outputs.every(maskOf) || (this.computeMask === prototype.computeMask && !masks[0])) return result;
-        untaped(() => {
-          const made = [
-            this.computeMask(given as tf.Tensor, (Array.isArray(given) ? masks : masks[0]) as tf.Tensor),
-          ].flat();
-          const forAll = made.length === 1 || this.computeMask === prototype.computeMask;
-          outputs.forEach((output, i) => maskOf(output) ?? setMask(output, made[forAll ? 0 : i]));
-        });
+        if (makesMasks(this)) maskOutputs(this, given as tf.Tensor, masks, outputs);
+        followLayer(this, inputs[0], masks[0] ?? null, outputs);
         return result;
       },
   );
+}
+
+const withMask = (kwargs: Kwargs, mask: Mask): Kwargs => (mask && !kwargs?.mask ? { ...kwargs, mask } : kwargs);
+
+function maskOutputs(layer: Layer, given: tf.Tensor | tf.Tensor[], masks: Mask[], outputs: tf.Tensor[]): void {
+  const passesMaskOn = layer.computeMask === prototype.computeMask;
+  // A layer that ends in another layer has its masks already.
+  if (outputs.every(maskOf) || (passesMaskOn && !masks[0])) return;
+  untaped(() => {
+    const made = [layer.computeMask(given, (Array.isArray(given) ? masks : masks[0]) as tf.Tensor)].flat();
+    const forAll = made.length === 1 || passesMaskOn;
+    outputs.forEach((output, i) => maskOf(output) ?? setMask(output, made[forAll ? 0 : i]));
+  });
 }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { maskOf } from '@x/tfjs-patches';
-import { engine } from '@x/tfjs-patches/internal';
+import { engine, lostMaskOf, setLostMask, type LostMask } from '@x/tfjs-patches/internal';
 import { noteOrigin, originOf, type Origin } from '../logits.ts';
 import { recording, type Binding, type Recording, type FeedSource } from '../recording/recording.ts';
 import { same, type TraceNode, type Traced } from '../recording/trace.ts';
@@ -13,6 +13,7 @@ type Outputs = tf.Tensor | readonly (tf.Tensor | undefined)[];
 interface TracedTensor {
   value: Traced;
   mask: Traced | undefined;
+  lostMask: LostMask | undefined;
   origin: Origin<Traced> | undefined;
 }
 
@@ -49,10 +50,10 @@ export function skippable<Result extends Outputs>(
   if (!call || call.isInRegion || call.fallbackReason) return run(inputs as tf.Tensor[]);
   const values = inputs.map((input) => call.traced(input));
   const masks = inputs.some(maskOf) ? inputs.map((input) => tracedMask(call, input)) : [];
+  const lostMasks = inputs.some(lostMaskOf) ? inputs.map(lostMaskOf) : [];
   const origins = inputs.map(originOf);
   const traced = origins.some(Boolean) ? origins.map((origin) => tracedOrigin(call, origin)) : [];
-  const ofOrigins = traced.map((origin) => origin && [origin.activation, origin.logits]);
-  const fullKey = [key, values, masks, ofOrigins, engine().isTapeOn(), engine().state.gradientDepth];
+  const fullKey = [key, values, masks, lostMasks, traced, engine().isTapeOn(), engine().state.gradientDepth];
   const from = call.node;
   const cached = regions.get(from)?.find((known) => isValid(known) && same(known.key, fullKey));
   let region = cached!;
@@ -60,7 +61,7 @@ export function skippable<Result extends Outputs>(
   else {
     const compare = cached && expectSkip(call, cached.to, cached.feedSources);
     const captures = call.captures.size;
-    const given = values.map((value, index) => ({ value, mask: masks[index], origin: traced[index] }));
+    const given = values.map((value, index) => ({ value, mask: masks[index], lostMask: lostMasks[index], origin: traced[index] }));
     region = recordRegion(call, fullKey, given, run);
     if (compare) compare(effectsOf(cached), effectsOf(region));
     // A region that captured a tensor is not cached, because its code may find another tensor there next time.
@@ -112,10 +113,11 @@ function tensorsOf(
   const all: tf.Tensor[] = [];
   const tensors = list.map((each) => {
     if (!each) return undefined;
-    const { value, mask, origin } = each;
+    const { value, mask, lostMask, origin } = each;
     const tensor = call.tensor(value);
     // The mask is kept out of the current scope, because tfjs frees it together with its tensor.
     if (mask) tensor.kerasMask = tf.keep(call.tensor(mask));
+    if (lostMask) setLostMask(tensor, lostMask);
     const logits = origin?.logits && call.tensor(origin.logits);
     if (origin) noteOrigin(tensor, { ...origin, logits });
     if (logits) all.push(logits);
@@ -158,6 +160,7 @@ function recordRegion(
             output && {
               value: call.traced(output),
               mask: tracedMask(call, output),
+              lostMask: lostMaskOf(output),
               origin: tracedOrigin(call, origins[index]),
             },
         ),

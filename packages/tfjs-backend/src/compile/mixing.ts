@@ -1,0 +1,36 @@
+// An average of probabilities, or probabilities after dropout, are no logits either. This file tells such ops from those
+// that make logits out of probabilities, as a dense layer, a gate or a logarithm does.
+import * as tf from '@tensorflow/tfjs';
+
+/** These kernels average, scale, pick or repeat their inputs. */
+const MIXING = new Set<string>([
+  ...[tf.Mean, tf.Sum, tf.Max, tf.Min, tf.Prod, tf.AvgPool, tf.AvgPool3D, tf.MaxPool, tf.MaxPool3D],
+  ...[tf.Add, tf.AddN, tf.Sub, tf.Multiply, tf.RealDiv, tf.Maximum, tf.Minimum, tf.Select, tf.Relu, tf.Concat],
+  ...[tf.Tile, tf.Reverse, tf.PadV2, tf.MirrorPad, tf.ResizeBilinear, tf.ResizeNearestNeighbor, tf.GatherNd],
+  ...[tf.SpaceToBatchND, tf.BatchToSpaceND, tf.DepthToSpace],
+]);
+
+/** The tensors that are computed from scalars, integers and booleans alone, as masks and noise are. */
+const weights = new WeakSet<tf.Tensor>();
+
+const isWeight = (tensor: tf.Tensor | undefined): boolean =>
+  !tensor || tensor.rank === 0 || tensor.dtype !== 'float32' || weights.has(tensor);
+
+/** Notes whether a kernel's outputs can only weight probabilities. Call it for each kernel that has none as input. */
+export function noteWeights(inputs: tf.NamedTensorMap, outputs: tf.Tensor[]): void {
+  for (const name in inputs) if (!isWeight(inputs[name])) return;
+  for (const output of outputs) weights.add(output);
+}
+
+/** Whether a kernel's output is a mix of the probabilities among its inputs, with nothing else in it but weights. */
+export function isMix(kernel: string, inputs: tf.NamedTensorMap, areProbabilities: (input: tf.Tensor) => boolean): boolean {
+  if (!MIXING.has(kernel)) return false;
+  // `1 - p` is a probability, whereas `p - 0.5` and `p - q` have either sign, and may be meant as logits.
+  if (kernel === tf.Sub && areProbabilities(inputs.a!)) return false;
+  const all = Object.values(inputs);
+  const others = all.filter((input) => !areProbabilities(input) && !isWeight(input));
+  if (others.length === 0) return true;
+  // A factor for each whole row of probabilities is a weight too, as a mask of floats is in a masked mean.
+  const isScaling = kernel === tf.Multiply || (kernel === tf.RealDiv && others[0] === inputs.b);
+  return isScaling && others[0]!.shape.at(-1) === 1 && (all.find(areProbabilities)!.shape.at(-1) ?? 1) > 1;
+}
