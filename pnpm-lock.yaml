@@ -136,9 +136,6 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
-      leven:
-        specifier: ^4.1.0
-        version: 4.1.0
       p-retry:
         specifier: ^7.1.1
         version: 7.1.1
@@ -381,9 +378,6 @@ importers:
       '@x/tfjs-patches':
         specifier: workspace:^
         version: link:../tfjs-patches
-      '@zip.js/zip.js':
-        specifier: ^2.25.1
-        version: 2.25.1
       oniguruma-to-es:
         specifier: ^4.3.6
         version: 4.3.6
@@ -409,6 +403,9 @@ importers:
       '@x/platform':
         specifier: workspace:^
         version: link:../platform
+      leven:
+        specifier: ^4.1.0
+        version: 4.1.0
 
   packages/platform:
     dependencies:
@@ -550,6 +547,9 @@ importers:
       '@x/tfjs-patches':
         specifier: workspace:^
         version: link:../tfjs-patches
+      '@zip.js/zip.js':
+        specifier: ^2.25.1
+        version: 2.25.1
       commander:
         specifier: ^14.0.3
         version: 14.0.3

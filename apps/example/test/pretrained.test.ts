@@ -13,7 +13,10 @@ const { tf } = await useRuntime({ device: 'cpu', threads: 1 });
 const range = (length) => Array.from({ length }, (_, index) => index);
 const savedNames = async (out) => Object.keys((await readCheckpoint(join(out, 'checkpoints'))).state.model);
 
-const fixture = new URL('../../../packages/model-io/test/keras/fixtures/keras-3/pictures.keras.gz', import.meta.url);
+const fixture = new URL(
+  '../../../packages/tfjs-backend/test/keras-files/fixtures/keras-3/pictures.keras.gz',
+  import.meta.url,
+);
 const kerasFile = join(scratchDir(), 'base.keras');
 writeFileSync(kerasFile, gunzipSync(readFileSync(fixture)));
 

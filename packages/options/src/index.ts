@@ -1,3 +1,3 @@
 export { checkOptionNames, checkOptionsObject } from './check-option-names.ts';
-export { nearestName } from './nearest-name.ts';
+export { editDistance, nearestName } from './nearest-name.ts';
 export { rateFieldOf } from './rate-field.ts';

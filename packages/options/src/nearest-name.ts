@@ -1,3 +1,5 @@
+import leven from 'leven';
+
 /** Names for one thing, in our packages and in the libraries that users come from. */
 const SYNONYMS = [
   'lr learningRate',
@@ -44,18 +46,8 @@ function hasPart(whole: string, part: string): boolean {
   return part.length >= 4 && (whole.startsWith(part) || whole.endsWith(part));
 }
 
-/** How many letters must be added, dropped, replaced or swapped with a neighbour. */
-function editDistance(a: string, b: string): number {
-  const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
-  for (let i = 1; i <= a.length; i++) {
-    const above = rows[i - 1]!;
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const isSwap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      const replaced = above[j - 1]! + Number(a[i - 1] !== b[j - 1]);
-      row[j] = Math.min(above[j]! + 1, row[j - 1]! + 1, replaced, isSwap ? rows[i - 2]![j - 2]! + 1 : Infinity);
-    }
-    rows.push(row);
-  }
-  return rows[a.length]![b.length]!;
+/** How many letters must be added, dropped or replaced. Two letters that have changed places count as one slip. */
+export function editDistance(a: string, b: string): number {
+  const sorted = (letters: string): string => [...letters].sort().join('');
+  return leven(a, b) - Number(a !== b && sorted(a) === sorted(b));
 }

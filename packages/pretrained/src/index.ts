@@ -9,5 +9,4 @@ export { exportGguf } from './gguf/export-gguf.ts';
 export type { PretrainedInputs } from './model/inputs.ts';
 export type { Pretrained, PretrainedModel } from './model/pretrained-model.ts';
 export type { Pooling } from './model/sentence-pooling.ts';
-export { exportOnnx } from './onnx/export-onnx.ts';
 export type { HeadKind } from './parts/architecture.ts';

@@ -5,7 +5,8 @@ import { loadTokenizer } from '@x/model-io/text';
 import { useRuntime } from '@x/tfjs-backend';
 import { expect, test } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
-import { exportOnnx, generate, loadAdapter, loadPretrained } from '../src/index.ts';
+import { exportOnnx } from '@x/model-io';
+import { generate, loadAdapter, loadPretrained } from '../src/index.ts';
 import { gap, oracle } from './oracle/oracle.ts';
 
 process.env.ORT_DISABLE_TELEMETRY = '1';

@@ -10,10 +10,6 @@ export * from '@x/model-io';
 export * from '@x/pretrained';
 export * from '@x/sweep';
 export * from '@x/tfjs-backend';
-// It reads all that the backend's own reads, and Keras files too.
-export { loadModel } from '@x/model-io';
-// It writes all that model-io's own writes, and the folders of Transformers.js too.
-export { exportOnnx } from '@x/pretrained';
 export type { EvaluationData, FitData } from './trainer/common/data.ts';
 export type { EvaluationResults, FitResult } from './trainer/common/results.ts';
 export { TrainerEvents } from './trainer/common/trainer-events.ts';

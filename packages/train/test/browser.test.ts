@@ -129,7 +129,9 @@ describe.skipIf(!launch)('in a page', () => {
   });
 
   test.each(['keras', 'h5'])('reads a .%s file, and writes and reads ONNX', async (extension) => {
-    const fixture = fileURLToPath(new URL('../../model-io/test/keras/fixtures/keras-3/pictures', import.meta.url));
+    const fixture = fileURLToPath(
+      new URL('../../tfjs-backend/test/keras-files/fixtures/keras-3/pictures', import.meta.url),
+    );
     const { inputs, outputs } = JSON.parse(await readFile(`${fixture}.json`, 'utf8'));
     await writeFile(join(site, `net.${extension}`), gunzipSync(await readFile(`${fixture}.${extension}.gz`)));
     expect(await call('convert', [`/net.${extension}`, inputs[0]])).toEqual(closeTo(outputs[0].flat(Infinity)));

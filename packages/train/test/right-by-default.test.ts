@@ -125,7 +125,8 @@ describe.each([true, false])('with compile %s', (compile) => {
       return fit(model, { loss: (p, y) => loss(p, tf.onesLike(X.stopGradient(p)).mul(y)) }, Array(3).fill({ x, y }));
     };
     const y = array([0.5]);
-    const layers = (name, ...more) => tf.sequential({ layers: [L.inputLayer({ inputShape: [2, 2] }), headOf(name), ...more] });
+    const layers = (name, ...more) =>
+      tf.sequential({ layers: [L.inputLayer({ inputShape: [2, 2] }), headOf(name), ...more] });
     const ops = (name, after) => {
       const net = layers(name);
       return Object.assign((given) => after(net.apply(given), given), { net });
@@ -148,11 +149,18 @@ describe.each([true, false])('with compile %s', (compile) => {
       'an ensemble of layers': (name) => wired(name, L.average(), name),
       'an ensemble of ops': (name) => ops(name, (p) => p.mul(0.3).add(p.reverse(1).mul(0.7))),
       'a mean': (name) => ops(name, (p) => p.mean(1)),
-      'a masked mean': (name) => ops(name, (p, given) => p.mul(given.slice([0, 0, 0], [1, 2, 1])).sum(1).div(2)),
+      'a masked mean': (name) =>
+        ops(name, (p, given) =>
+          p
+            .mul(given.slice([0, 0, 0], [1, 2, 1]))
+            .sum(1)
+            .div(2),
+        ),
       'a choice': (name) => ops(name, (p, given) => tf.where(given.greater(0), p, 0)),
       'a complement': (name) => ops(name, (p) => tf.sub(1, p)),
       'a slice of joined outputs': (name) => joined(name, (both) => both.slice([0, 0, 0], [1, 2, 2])),
-      'a split of joined outputs': (name) => joined(name, (both) => tf.split(both.reshape([2, 4]), 2, 1)[0].reshape([1, 2, 2])),
+      'a split of joined outputs': (name) =>
+        joined(name, (both) => tf.split(both.reshape([2, 4]), 2, 1)[0].reshape([1, 2, 2])),
     };
     test.each(Object.keys(refused))('%s is refused', async (how) => {
       for (const name of ['softmax', 'sigmoid'])

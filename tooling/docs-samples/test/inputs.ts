@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bytesOf } from '../../../packages/model-io/test/keras/fixtures.ts';
+import { bytesOf } from '../../../packages/tfjs-backend/test/keras-files/fixtures.ts';
 import { toyFolder } from '../../../packages/pretrained/test/toy.ts';
 
 const ONE_PIXEL =

@@ -1,18 +1,17 @@
 // The flags of other programs pass through a DataModule. One of its own that is misspelt must not pass as one of those.
-import leven from 'leven';
+import { editDistance } from '@x/options';
 import { flagOf, type OptionSchema } from './option-schema.ts';
 
 /** Shorter names are too often a letter apart by chance. */
 const MIN_LETTERS = 4;
 
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
-const sorted = (letters: string): string => [...letters].sort().join('');
 
 /** The same letters, or one more, fewer or changed, or two swapped. `--min-size` is not near `--max-size`. */
 function isNear(given: string, own: string): boolean {
   if (given === own) return true;
   if (own.length < MIN_LETTERS || given.replace(/\d/g, '') === own.replace(/\d/g, '')) return false;
-  return leven(given, own) <= (sorted(given) === sorted(own) ? 2 : 1);
+  return editDistance(given, own) <= 1;
 }
 
 export function refuseNearFlags(schema: OptionSchema, words: readonly string[]): void {

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { OpenSafetensors, StoredTensor } from '@x/handlers';
+import { setExporter } from '@x/model-io/internal';
 import { checkOptionsObject } from '@x/options';
 import { joinPath, listFolder } from '@x/platform';
 import { skipInit } from '@x/tfjs-backend';
@@ -23,6 +24,7 @@ import {
   setPooling,
   type Pooling,
 } from '../model/sentence-pooling.ts';
+import { exportPretrained } from '../onnx/export-onnx.ts';
 import type { Architecture, HeadKind } from '../parts/architecture.ts';
 import { assignWeights, type Changes } from '../model/assign-weights.ts';
 import { ADAPTER_CONFIG, readSideFiles, readSmallFile, openWeights, unlessMissing } from './files.ts';
@@ -69,6 +71,7 @@ async function open(source: string, folder: string, options: LoadPretrainedOptio
   return withWeights(folder, denseFolders(files), async (weights) => {
     const model = withoutLeaks(() => skipInit(() => build(weights)));
     await assignWeights(model, weights, changes).catch((error) => (model.dispose(), Promise.reject(error)));
+    setExporter(model, exportPretrained);
     return model;
   });
 }

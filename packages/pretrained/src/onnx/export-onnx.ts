@@ -1,12 +1,9 @@
-import { exportOnnx as exportFile, type ExportedOnnx, type ExportOnnxOptions } from '@x/model-io';
+import { exportFile, type Exporter } from '@x/model-io/internal';
 import { checkOptionsObject } from '@x/options';
 import { joinPath, writeAtomically } from '@x/platform';
 import { jsonIn, toJson } from '../model/json.ts';
-import { partsOf, PretrainedModel, unwrap, type Pretrained } from '../model/pretrained-model.ts';
+import { partsOf, unwrap, type Pretrained, type PretrainedModel } from '../model/pretrained-model.ts';
 import { signatureOf } from './signatures.ts';
-
-const isPretrained = (model: unknown): model is Pretrained =>
-  model instanceof PretrainedModel || (model as { base?: unknown } | null)?.base instanceof PretrainedModel;
 
 /** The files beside the weights. Transformers.js reads a chat template only from tokenizer_config.json. */
 function sideFiles(model: PretrainedModel, hasExternalData: boolean): Map<string, Uint8Array> {
@@ -26,23 +23,18 @@ function sideFiles(model: PretrainedModel, hasExternalData: boolean): Map<string
   );
 }
 
-/**
- * Writes a model as an ONNX file that predicts the same, for any size of batch and any length. Without a `path` it only
- * gives the bytes. For a model from `loadPretrained`, with or without LoRA, a path that does not end in `.onnx` is a
- * folder, which Transformers.js opens.
- */
-export async function exportOnnx(
-  model: Parameters<typeof exportFile>[0],
-  path?: string,
-  options: ExportOnnxOptions = {},
-): Promise<ExportedOnnx> {
+/** What `exportOnnx` does with a model from `loadPretrained`. A path that does not end in `.onnx` is a folder. */
+export const exportPretrained: Exporter = async (model, path, options) => {
   const isFolder = typeof path === 'string' && !path.endsWith('.onnx');
-  if (!isPretrained(model) || (!isFolder && options?.example !== undefined)) return exportFile(model, path, options);
+  if (!isFolder && options?.example !== undefined) return exportFile(model, path, options);
   checkOptionsObject('exportOnnx', options, ['externalData']);
-  const { model: base, lora } = unwrap('exportOnnx', model);
+  const { model: base, lora } = unwrap('exportOnnx', model as Pretrained);
   const { forward, ...shapes } = signatureOf(base);
   const exported = await exportFile(
-    { variables: model.variables, forward: lora ? (x: never) => lora.during(() => forward(x)) : forward },
+    {
+      variables: (model as Pretrained).variables,
+      forward: lora ? (x: never) => lora.during(() => forward(x)) : forward,
+    },
     isFolder ? joinPath(path, 'onnx', 'model.onnx') : path,
     { ...shapes, ...options },
   );
@@ -50,4 +42,4 @@ export async function exportOnnx(
     for (const [name, bytes] of sideFiles(base, exported.dataFile !== undefined))
       await writeAtomically(joinPath(path, name), [bytes]);
   return exported;
-}
+};

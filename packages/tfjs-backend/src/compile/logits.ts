@@ -65,7 +65,12 @@ export function originOf(probabilities: tf.Tensor): Origin | undefined {
 export function noteOrigin(probabilities: tf.Tensor, { activation, logits, columns }: Origin): void {
   if (!current) return;
   const held = logits && hold(logits, probabilities);
-  current.lineages.set(probabilities, { activation, logits: held && (() => held.tensor), columns, held: held ? [held] : [] });
+  current.lineages.set(probabilities, {
+    activation,
+    logits: held && (() => held.tensor),
+    columns,
+    held: held ? [held] : [],
+  });
 }
 
 function hold(tensor: tf.Tensor, probabilities: tf.Tensor): Held {

@@ -23,7 +23,11 @@ export function noteWeights(inputs: tf.NamedTensorMap, outputs: tf.Tensor[]): vo
 }
 
 /** Whether a kernel's output is a mix of the probabilities among its inputs, with nothing else in it but weights. */
-export function isMix(kernel: string, inputs: tf.NamedTensorMap, areProbabilities: (input: tf.Tensor) => boolean): boolean {
+export function isMix(
+  kernel: string,
+  inputs: tf.NamedTensorMap,
+  areProbabilities: (input: tf.Tensor) => boolean,
+): boolean {
   if (!MIXING.has(kernel)) return false;
   // `1 - p` is a probability, whereas `p - 0.5` and `p - q` have either sign, and may be meant as logits.
   if (kernel === tf.Sub && areProbabilities(inputs.a!)) return false;

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { getRank } from '@x/distributed';
-import { fileBeside, joinPath, readBytes, writeAtomically } from '@x/platform';
+import { joinPath, writeAtomically } from '@x/platform';
 import { stockDifferences } from '@x/tfjs-patches/internal';
 
 const WEIGHTS_FILE = 'weights.bin';
@@ -43,22 +43,4 @@ export async function saveModel(model: tf.LayersModel, dir: string): Promise<voi
     },
   });
   warnUnlessPortable(model);
-}
-
-/** Reads a folder that `saveModel` or `model.save` wrote, on any backend. That of `@x/train` reads Keras files too. */
-export async function loadModel(dir: string): Promise<tf.LayersModel> {
-  const bytes = await readBytes(joinPath(dir, 'model.json')).catch((cause: Error & { code?: string }) => {
-    if (cause.code !== 'ENOTDIR') throw cause;
-    throw new Error(`${dir} is a file. To read one, import loadModel from @x/train or @x/model-io.`, { cause });
-  });
-  const json = JSON.parse(new TextDecoder().decode(bytes)) as tf.io.ModelJSON;
-  const artifacts = await tf.io.getModelArtifactsForJSON(json, async (manifest) => {
-    const files = await Promise.all(
-      manifest
-        .flatMap(({ paths }) => paths)
-        .map((path) => fileBeside(joinPath(dir, 'model.json'), path).then(readBytes)),
-    );
-    return [manifest.flatMap(({ weights }) => weights), files.map((bytes) => new Uint8Array(bytes).buffer)];
-  });
-  return tf.loadLayersModel(tf.io.fromMemory(artifacts));
 }

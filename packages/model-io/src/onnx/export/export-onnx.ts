@@ -99,14 +99,36 @@ async function writeMostOpen(
   );
 }
 
+type Exportable = tf.LayersModel | { variables: Weights; forward: CallableFunction };
+export type Exporter = (
+  model: Exportable,
+  path: string | undefined,
+  options: ExportOnnxOptions,
+) => Promise<ExportedOnnx>;
+
+const exporters = new WeakMap<object, Exporter>();
+
+/** Gives a model that knows its own inputs and files an exporter, which also serves when LoRA is added to it. */
+export const setExporter = (model: object, exporter: Exporter): void => void exporters.set(model, exporter);
+
 /**
- * Writes a model as an ONNX file that predicts the same, for any size of batch and any length.
- * Without a `file` it only gives the bytes.
+ * Writes a model as an ONNX file that predicts the same, for any size of batch and any length. Without a `path` it only
+ * gives the bytes. For a model from `loadPretrained`, with or without LoRA, a path that does not end in `.onnx` is a
+ * folder, which Transformers.js opens.
  */
 export async function exportOnnx(
   model: tf.LayersModel | { variables: Weights; forward: CallableFunction },
-  file?: string,
+  path?: string,
   options: ExportOnnxOptions = {},
+): Promise<ExportedOnnx> {
+  const exporter = exporters.get(model) ?? exporters.get((model as { base?: object } | null)?.base as object);
+  return (exporter ?? exportFile)(model, path, options);
+}
+
+export async function exportFile(
+  model: Exportable,
+  file: string | undefined,
+  options: ExportOnnxOptions,
 ): Promise<ExportedOnnx> {
   checkOptionsObject('exportOnnx', options, ['example', 'dynamic', 'externalData']);
   const { example, dynamic = 'all' } = options;

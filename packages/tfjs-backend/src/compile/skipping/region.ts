@@ -61,7 +61,12 @@ export function skippable<Result extends Outputs>(
   else {
     const compare = cached && expectSkip(call, cached.to, cached.feedSources);
     const captures = call.captures.size;
-    const given = values.map((value, index) => ({ value, mask: masks[index], lostMask: lostMasks[index], origin: traced[index] }));
+    const given = values.map((value, index) => ({
+      value,
+      mask: masks[index],
+      lostMask: lostMasks[index],
+      origin: traced[index],
+    }));
     region = recordRegion(call, fullKey, given, run);
     if (compare) compare(effectsOf(cached), effectsOf(region));
     // A region that captured a tensor is not cached, because its code may find another tensor there next time.

@@ -1,10 +1,9 @@
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { useRuntime } from '@x/tfjs-backend';
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 import { describe, expect, it, vi } from 'vitest';
 import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
-import { loadModel } from '../../src/index.ts';
+import { loadModel, useRuntime } from '../../src/index.ts';
 import { buildModel } from '../../src/keras/build-model.ts';
 import { ARCHIVE_FILES, readArchive } from '../../src/keras/formats/archive.ts';
 import { readLegacy } from '../../src/keras/formats/legacy.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Engine } from '@x/events';
-import { createTrainStep, getRuntime, meanSquaredError, SGD } from '@x/tfjs-backend';
+import { createTrainStep, getRuntime, meanSquaredError, SGD } from '../../src/index.ts';
 import { expect } from 'vitest';
 
 /** What oracle/write.py recorded of a model. */

@@ -1,5 +1,5 @@
-import { compile, useRuntime } from '@x/tfjs-backend';
 import { expect, it } from 'vitest';
+import { compile, useRuntime } from '../../src/index.ts';
 import { buildModel } from '../../src/keras/build-model.ts';
 
 const { tf } = await useRuntime({ device: 'cpu', threads: 1, seed: 0 });

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { getRuntime } from '@x/tfjs-backend';
 import { asFloat, onlyInput } from '@x/tfjs-patches/internal';
+import { getRuntime } from '../../runtime/use-runtime.ts';
 
 type T = tf.Tensor;
 

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { attend } from '@x/tfjs-backend/internal';
 import { maskOf } from '@x/tfjs-patches';
 import { asFloat, inputShapes, lastSize } from '@x/tfjs-patches/internal';
+import { attend } from '../../layers/attend.ts';
 import { WeightOptions } from './weight-options.ts';
 
 interface GroupedSettings {

@@ -1,10 +1,15 @@
 import { join } from 'node:path';
 import { saveModel, useRuntime } from '@x/tfjs-backend';
 import { describe, expect, it } from 'vitest';
-import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
-import { exportOnnx, loadModel } from '../../src/index.ts';
-import { expectSameInPython, oracle } from '../onnx/oracle/oracle.ts';
-import { errorOf, expectAsRecorded, expectToTrainCompiled, readRecord } from './recorded.ts';
+import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
+import { exportOnnx, loadModel } from '../src/index.ts';
+import { expectSameInPython, oracle } from './onnx/oracle/oracle.ts';
+import {
+  errorOf,
+  expectAsRecorded,
+  expectToTrainCompiled,
+  readRecord,
+} from '../../tfjs-backend/test/keras-files/recorded.ts';
 
 /** oracle/cases.py has more of keras.applications, which this variable can name. */
 const NAMES = (process.env.X_TRAIN_TEST_KERAS ?? 'MobileNetV3 ResNet50 Xception').split(' ').filter(Boolean);
@@ -14,7 +19,14 @@ const VARIANTS =
   );
 
 const dir = scratchDir();
-await oracle(join(import.meta.dirname, 'oracle/write.py'), dir, ...NAMES, ...VARIANTS, 'python_code', 'lora');
+await oracle(
+  join(import.meta.dirname, '../../tfjs-backend/test/keras-files/oracle/write.py'),
+  dir,
+  ...NAMES,
+  ...VARIANTS,
+  'python_code',
+  'lora',
+);
 const { tf } = await useRuntime({ device: 'cpu' });
 
 describe.each(NAMES)("Keras's %s", (name) => {

@@ -1,6 +1,10 @@
 import type * as tf from '@tensorflow/tfjs';
-import { getRuntime, GroupNormalization, MultiHeadAttention, Normalization, SpatialDropout } from '@x/tfjs-backend';
 import { stockLayers } from '@x/tfjs-patches/internal';
+import { getRuntime } from '../../runtime/use-runtime.ts';
+import { GroupNormalization } from '../../layers/group-normalization.ts';
+import { MultiHeadAttention } from '../../layers/multi-head-attention.ts';
+import { Normalization } from '../../layers/normalization.ts';
+import { SpatialDropout } from '../../layers/spatial-dropout.ts';
 import { isObject, type Json } from '../json.ts';
 import { Attention } from '../layers/attention.ts';
 import { EinsumDense } from '../layers/einsum-dense.ts';

@@ -1,5 +1,5 @@
 import type * as tf from '@tensorflow/tfjs';
-import { RmsNormalization } from '@x/tfjs-backend';
+import { RmsNormalization } from '../../layers/rms-normalization.ts';
 
 /** Keras's layer ends a mask, unlike its other norms and ours. */
 export class MaskEndingRmsNormalization extends RmsNormalization {

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { MultiHeadAttention } from '@x/tfjs-backend';
 import { subLayers } from '@x/tfjs-patches/internal';
+import { MultiHeadAttention } from '../../layers/multi-head-attention.ts';
 import type { Part, Slot } from '../keras-file.ts';
 import { GroupedQueryAttention } from '../layers/grouped-query-attention.ts';
 import { snakeCase } from './entry.ts';

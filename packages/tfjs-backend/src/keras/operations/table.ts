@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { stopGradient } from '@x/tfjs-backend';
 import { asMatrix } from '@x/tfjs-patches/internal';
+import { stopGradient } from '../../layers/stop-gradient.ts';
 import { show, type Json } from '../json.ts';
 import { indexed, indexedShape } from './indexing.ts';
 import { axesIn, axisIn, broadcast, product, sum } from './shapes.ts';

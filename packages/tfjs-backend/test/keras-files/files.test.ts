@@ -1,9 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { saveModel, useRuntime } from '@x/tfjs-backend';
 import { describe, expect, it, vi } from 'vitest';
 import { scratchDir } from '../../../../tooling/test-tools/src/index.ts';
-import { loadModel } from '../../src/index.ts';
+import { loadModel, saveModel, useRuntime } from '../../src/index.ts';
 import { ARCHIVE_FILES } from '../../src/keras/formats/archive.ts';
 import { unzip } from '../../src/keras/formats/unzip.ts';
 import { readHdf5 } from '../../src/keras/hdf5/read-hdf5.ts';

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { fileBeside, joinPath, listFolder, readBytes } from '@x/platform';
-import { getRuntime } from '@x/tfjs-backend';
+import { getRuntime } from '../runtime/use-runtime.ts';
 import { buildModel } from './build-model.ts';
 import { ARCHIVE_FILES, readArchive } from './formats/archive.ts';
 import { readConversion } from './formats/conversion.ts';
