@@ -6,7 +6,7 @@ import sharp from 'sharp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchDir } from '../../../tooling/test-tools/src/index.ts';
 import pillow from '../../../tooling/reference/images.json' with { type: 'json' };
-import { imageFolder, imagesWithMasks, imageTransform, readImage } from '../src/images/index.ts';
+import { imageFolder, imagesWithMasks, imageTransform, readImage, resizeImage } from '../src/images/index.ts';
 import { DataLoader, inMemory } from '../src/index.ts';
 import { collect, range } from './support.ts';
 
@@ -162,6 +162,8 @@ describe('readImage', () => {
     const spy = vi.spyOn(Module, '_load');
     spy.mockImplementation((name, ...rest) => load(name === 'sharp' ? 'sharp-is-not-installed' : name, ...rest));
     onTestFinished(() => spy.mockRestore());
+    vi.resetModules();
+    const { readImage } = await import('../src/images/read-image.ts');
     await expect(readImage('any.png')).rejects.toThrow(/^Reading PNG and JPEG files needs .* npm install sharp$/);
   });
 });
@@ -192,6 +194,29 @@ describe('imageFolder', async () => {
     await expect(imageFolder(folder, { classes: ['cat'] })).rejects.toThrow(/dog is none of the classes cat/);
   });
 
+  const foldersOf = (...folders) => folderOf(Object.fromEntries(folders.map((name) => [`${name}/1.png`, png])));
+
+  test.each([
+    ['train', 'test'],
+    ['Training', 'Validation'],
+    ['seg_train', 'seg_val'],
+    ['train2017', 'holdout'],
+  ])('beside %s, a folder %s that lacks a class keeps the labels of the others', async (train, held) => {
+    const root = foldersOf(`${train}/ant`, `${train}/bee`, `${train}/cat`, `${held}/ant`, `${held}/cat`);
+    expect(await imageFolder(join(root, held))).toMatchObject({ classes: ['ant', 'bee', 'cat'], labels: [0, 2] });
+  });
+
+  test('a held-out folder follows only its own training folder, and may have no class more', async () => {
+    const root = foldersOf(
+      ...['a_train/bee', 'a_train/cat', 'b_train/ant', 'b_train/bee', 'b_train/cat'],
+      ...['b_test/cat', 'test/cat', 'a_val/ant', 'a_val/bee', 'flowers_test/rose', 'pets/cat'],
+    );
+    const labels = async (name) => (await imageFolder(join(root, name))).labels;
+    expect([await labels('b_test'), await labels('flowers_test'), await labels('pets')]).toEqual([[2], [0], [0]]);
+    await expect(labels('test')).rejects.toThrow(/a_train or .*b_train, whose classes differ/);
+    await expect(labels('a_val')).rejects.toThrow(/ant is none of the training folder's classes bee, cat/);
+  });
+
   test('a broken file is named with its index', async () => {
     const dataset = await imageFolder(folderOf({ 'cat/1.png': png, 'cat/2.png': 'text' }));
     await expect(collect(new DataLoader(dataset))).rejects.toThrow(/^Sample 1 failed: Cannot read .*2.png/);
@@ -207,6 +232,16 @@ describe('imageFolder', async () => {
     symlinkSync(folder, join(folder, 'a', 'loop'));
     await expect(imageFolder(folder)).rejects.toThrow(/link to a folder above it/);
   });
+});
+
+test.each([1, 2, 3, 4, 5, 9])('resizing bytes blends each of %i channels by itself', (channels) => {
+  const data = Uint8Array.from(range(13 * 7 * channels), (at) => (at * 7919) % 256);
+  const channelOf = (values, channel) => values.filter((_, at) => at % channels === channel);
+  const resized = resizeImage({ data, shape: [13, 7, channels] }, [5, 11]).data;
+  for (const channel of range(channels)) {
+    const alone = resizeImage({ data: channelOf(data, channel), shape: [13, 7] }, [5, 11]);
+    expect(channelOf(resized, channel)).toEqual(alone.data);
+  }
 });
 
 test('imagesWithMasks pairs files by name, and refuses a mask that is missing or of another size', async () => {

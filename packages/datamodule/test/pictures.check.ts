@@ -3,7 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { imageTransform, readImage, resizeImage } from '../src/images/index.ts';
+import { RESIZE_WASM } from '../src/images/resize-wasm.ts';
 import { DataLoader } from '../src/index.ts';
+import { compileResize } from '../wasm/compile.ts';
 import { runPython } from './python.ts';
 import { range } from './support.ts';
 
@@ -23,6 +25,10 @@ test("resizing gives Pillow's bytes, with every filter and fit", async () => {
   for (const { file, options, pixels } of python.resized) {
     expect.soft(distance((await readImage(file, options)).data, pixels), file + JSON.stringify(options)).toBe(0);
   }
+});
+
+test('the module that resizes is what its source compiles to', () => {
+  expect(RESIZE_WASM, 'Run build:wasm in packages/datamodule.').toBe(compileResize());
 });
 
 test("resizing floats gives torchvision's values", () => {

@@ -4,6 +4,8 @@ import type { Random } from '../random/random.ts';
 /** Samples that can be read in any order. */
 export interface IndexedDataset<Sample> {
   readonly length: number;
+  /** The name of each label's class. A Trainer checks that its datasets agree on them. */
+  readonly classes?: readonly string[];
   /** One sample. It may be an `async` method. */
   get(index: number, context: SampleContext): Sample;
   /** A quicker way to the batch that `get` and `collate` would give. It may overwrite `spare`, an earlier result. */

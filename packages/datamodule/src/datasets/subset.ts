@@ -25,6 +25,7 @@ export function subset<Sample>(source: Indexed<Sample>, indices: ArrayLike<numbe
   const view: Subset<Sample> = {
     length: kept.length,
     indices: kept,
+    ...(dataset.classes && { classes: dataset.classes }),
     // A loader tells an asynchronous dataset by its `get` being an async function.
     get: isAsyncFunction(dataset.get) ? ((async (index, context) => get(index, context)) as typeof get) : get,
     getBatch: dataset.getBatch && ((batch, spare) => dataset.getBatch!(batch.map(locate), spare)),

@@ -4,7 +4,7 @@ import { heightAndWidth, type ImageSize } from './image-options.ts';
 import { crop, mirror, rotate } from './move-pixels.ts';
 import type { Picture } from './picture.ts';
 import { rectangleToCrop, uniform } from './random-rectangles.ts';
-import { resize } from './resize.ts';
+import { resize, resizeCrop } from './resize.ts';
 import { checkedRange, rectangleRanges, type ImageTransformOptions, type Range } from './transform-options.ts';
 
 /** Moves the pixels of a picture or of one of its masks, which differ only in how they are blended and filled. */
@@ -41,7 +41,7 @@ function resizedCropping(option: NonNullable<ImageTransformOptions['randomResize
   const sides = heightAndWidth('randomResizedCrop', given.size);
   return (whole, random) => {
     const rectangle = rectangleToCrop(whole, ranges, random);
-    return (picture, { filter }) => resize(crop(picture, rectangle, 0), sides, filter);
+    return (picture, { filter }) => resizeCrop(picture, rectangle, sides, filter);
   };
 }
 

@@ -1,11 +1,15 @@
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
+import { classIn, trainingClasses } from './class-folders.ts';
 import { imageFiles, type ImageDataset } from './image-files.ts';
 import { checkImageOptions, type ImageOptions } from './image-options.ts';
 import { listImages } from './list-images.ts';
 
 /** How `imageFolder` labels and decodes. */
 export interface ImageFolderOptions extends ImageOptions {
-  /** The classes in the order of their labels, such as the training folder's. By default, the folders, sorted. */
+  /**
+   * The classes in the order of their labels. By default they are the folders, sorted. A folder such as `val` or `test`
+   * takes those of the `train` beside it.
+   */
   classes?: readonly string[];
 }
 
@@ -23,10 +27,7 @@ const OTHER_FORMAT = /\.(avif|bmp|gif|hei[cf]|p[bgp]m|tiff?|webp)$/i;
 export async function imageFolder(folder: string, options: ImageFolderOptions = {}): Promise<ImageFolder> {
   checkImageOptions('imageFolder', options, ['classes']);
   const { classes: given, ...imageOptions } = options;
-  const classOf = (file: string): string | undefined => {
-    const [first, ...rest] = relative(folder, file).split(sep);
-    return rest.length > 0 ? first!.normalize() : undefined;
-  };
+  const classOf = (file: string): string | undefined => classIn(folder, file);
   const list = await listImages(folder);
   const files = list.files.filter(classOf);
   const names = files.map((file) => classOf(file)!);
@@ -42,12 +43,13 @@ export async function imageFolder(folder: string, options: ImageFolderOptions = 
     const example = join(folder, 'cat', '1.jpg');
     throw new Error(`${folder} has no class folders with PNG or JPEG files. Arrange the pictures as in ${example}.`);
   }
-  const classes = given ?? [...found];
+  const classes = given ?? (await trainingClasses(folder, found)) ?? [...found];
   const labelOf = new Map(classes.map((name, label) => [name.normalize(), label]));
   if (labelOf.size < classes.length) throw new RangeError(`classes names a class twice: ${classes.join(', ')}.`);
   const unknown = [...found].find((name) => !labelOf.has(name));
   if (unknown !== undefined) {
-    throw new Error(`${join(folder, unknown)} is none of the classes ${classes.join(', ')}. Rename it or remove it.`);
+    const which = `${given ? 'the' : "the training folder's"} classes ${classes.join(', ')}`;
+    throw new Error(`${join(folder, unknown)} is none of ${which}. Rename it or remove it.`);
   }
   const labels = names.map((name) => labelOf.get(name)!);
   const ignored = [...list.ignored, ...list.files.filter((file) => !classOf(file))];

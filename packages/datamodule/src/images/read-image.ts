@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { isMainThread } from 'node:worker_threads';
 import type { NdArray } from '@x/collections';
 import type { Sharp } from 'sharp';
 import { messageOf } from '../check.ts';
@@ -6,8 +8,12 @@ import { fitTo } from './fit.ts';
 import { checkImageOptions, heightAndWidth, MAX_PIXELS, type ImageOptions } from './image-options.ts';
 import { labelsAsGrey, NoMaskError } from './labels-as-grey.ts';
 import { loadSharp } from './load-sharp.ts';
+import { mayBeCmyk } from './may-be-cmyk.ts';
 import { toNdArray, type Picture } from './picture.ts';
 import { cmykToRgb, rgbToGrey } from './plain-colours.ts';
+
+/** A worker has nothing else to do meanwhile, and a read that blocks takes a quarter of the CPU time. */
+const read = isMainThread ? readFile : readFileSync;
 
 async function open(bytes: Buffer, { colours, mask, maxPixels = MAX_PIXELS, lenient }: ImageOptions): Promise<Sharp> {
   const sharp = loadSharp();
@@ -18,7 +24,7 @@ async function open(bytes: Buffer, { colours, mask, maxPixels = MAX_PIXELS, leni
     limitInputPixels: maxPixels,
     failOn: lenient ? 'error' : 'warning',
   });
-  if (!isPlain || (await image.metadata()).space !== 'cmyk') return image;
+  if (!isPlain || !mayBeCmyk(bytes) || (await image.metadata()).space !== 'cmyk') return image;
   // Left to itself, sharp converts inks by a printer's profile, even for a file that has none.
   const inks = image.pipelineColourspace('cmyk').toColourspace('cmyk').removeAlpha();
   const { data, info } = await inks.raw().toBuffer({ resolveWithObject: true });
@@ -42,7 +48,7 @@ async function decode(bytes: Buffer, options: ImageOptions): Promise<NdArray<Uin
     .toColourspace(channels === 1 && colours === 'managed' && !mask ? 'b-w' : 'srgb')
     .raw()
     .toBuffer({ resolveWithObject: true });
-  const pixels = info.channels === channels ? new Uint8Array(data) : rgbToGrey(data);
+  const pixels = info.channels === channels ? new Uint8Array(data.buffer, data.byteOffset, data.length) : rgbToGrey(data);
   let picture: Picture = { data: pixels, height: info.height, width: info.width, channels };
   if (size && filter !== 'vips') {
     picture = fitTo(picture, size, { fit, filter: mask ? 'nearest' : filter, background: grey });
@@ -75,7 +81,7 @@ export async function readImage(
   let bytes: Buffer | undefined;
   try {
     // Given a path, libvips would read brackets in it as options, and cache by name.
-    bytes = file instanceof Uint8Array ? Buffer.from(file) : await readFile(file);
+    bytes = file instanceof Uint8Array ? Buffer.from(file) : await read(file);
     return await decode(bytes, options);
   } catch (cause) {
     const name = file instanceof Uint8Array ? `a picture of ${file.length} bytes` : file;

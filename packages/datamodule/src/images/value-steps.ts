@@ -1,3 +1,4 @@
+import type { TypedArray } from '@x/collections';
 import { checkOptionsObject } from '@x/options';
 import { show } from '@x/options/values';
 import { allocate } from '../datasets/allocate.ts';
@@ -20,16 +21,33 @@ function ofChannel(name: string, values: PerChannel, channel: number, channels: 
   throw new RangeError(`${name} has ${values.length} values, but the picture has ${channels} channels.`);
 }
 
+function scale(source: TypedArray, target: Float32Array, gains: Float64Array, offsets: Float64Array): void {
+  gains.forEach((gain, channel) => {
+    const offset = offsets[channel]!;
+    for (let at = channel; at < target.length; at += gains.length) target[at] = source[at]! * gain + offset;
+  });
+}
+
+/** The same for the usual picture, in one pass over its memory. */
+function scaleRgb(source: TypedArray, target: Float32Array, gains: Float64Array, offsets: Float64Array): void {
+  for (let at = 0; at < target.length; at += 3) {
+    target[at] = source[at]! * gains[0]! + offsets[0]!;
+    target[at + 1] = source[at + 1]! * gains[1]! + offsets[1]!;
+    target[at + 2] = source[at + 2]! * gains[2]! + offsets[2]!;
+  }
+}
+
 /** A copy in float32, in which bytes are first scaled to the range from 0 to 1. */
 function normalize(picture: Picture, mean: PerChannel, std: PerChannel): Picture & { data: Float32Array } {
   const { data: source, channels } = picture;
   const data = allocate(FLOATS, source.length);
+  const [gains, offsets] = [new Float64Array(channels), new Float64Array(channels)];
   for (let channel = 0; channel < channels; channel++) {
     const spread = ofChannel('std', std, channel, channels);
-    const gain = 1 / ((hasBytes(picture) ? 255 : 1) * spread);
-    const offset = -ofChannel('mean', mean, channel, channels) / spread;
-    for (let at = channel; at < data.length; at += channels) data[at] = source[at]! * gain + offset;
+    gains[channel] = 1 / ((hasBytes(picture) ? 255 : 1) * spread);
+    offsets[channel] = -ofChannel('mean', mean, channel, channels) / spread;
   }
+  (channels === 3 && hasBytes(picture) ? scaleRgb : scale)(source, data, gains, offsets);
   return { ...picture, data };
 }
 

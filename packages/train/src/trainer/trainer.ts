@@ -4,6 +4,7 @@ import type { Engine } from '@x/events';
 import type { Checkpoint } from '@x/handlers';
 import { LoggerGroup, type Logger } from '@x/logger';
 import type { InputBatch, Loss, Losses, SupervisedBatch, TrainOutput } from '@x/tfjs-backend';
+import { checkClasses } from './common/check-classes.ts';
 import {
   checkDryRunOptions,
   checkEvaluateOptions,
@@ -124,6 +125,7 @@ export class Trainer<
     checkEvaluateOptions(stage === 'val' ? 'validate' : 'test', options);
     try {
       const loaders = await openStage(data, stage, this);
+      checkClasses(this.#fitting.trainLoader, stage, loaders);
       const results = await this.#withWeights(options, () => this.#evaluation.run(stage, loaders, moduleOf(data)));
       await logResults(this.logger, results, this.engine.state.iteration, this.#options);
       if (this.#fitting.status !== 'running') await this.logger.finalize(this.#fitting.status ?? 'success');

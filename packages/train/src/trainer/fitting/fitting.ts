@@ -98,6 +98,11 @@ export class Fitting {
     ].filter((watcher) => typeof watcher === 'object');
   }
 
+  /** The training data of the last `fit`. */
+  get trainLoader(): FitLoaders['train'] {
+    return this.#loaders.train;
+  }
+
   /** Whether the run may go on, so that the model holds the raw weights and not their averages. */
   get isUnfinished(): boolean {
     return this.status === 'running' || this.status === 'aborted' || this.status === 'pruned';

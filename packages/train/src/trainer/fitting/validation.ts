@@ -1,4 +1,5 @@
 import { Events, type Engine } from '@x/events';
+import { checkClasses } from '../common/check-classes.ts';
 import { needsValidation } from '../common/trainer-events.ts';
 import type { AnyTrainerOptions, FitOptions } from '../common/trainer-options.ts';
 import type { FitLoaders } from './fit-loaders.ts';
@@ -26,13 +27,14 @@ export function attachValidation(
   engine.on(Events.EPOCH_COMPLETED({ eventFilter: afterEpoch }), validate, { name: 'validation' });
 }
 
-/** Finds, before the first step, validation that is asked for and cannot take place. */
+/** Finds, before the first step, validation that is asked for and cannot take place or would be wrong. */
 export function checkValidation(
   { checkpoint, earlyStopping, plateau, validateEvery }: AnyTrainerOptions,
   loaders: FitLoaders,
   isPossible: boolean,
   { epochLength = loaders.length, val }: Partial<FitOptions>,
 ): void {
+  checkClasses(loaders.train, 'val', loaders.val);
   const hasData = loaders.val.length > 0;
   const monitor = [checkpoint?.monitor, earlyStopping?.monitor, plateau?.monitor].find(needsValidation);
   if (monitor && !(hasData && isPossible)) {
