@@ -1,3 +1,4 @@
+import { checkOptionsObject } from '@x/options';
 import { OptimizerRates, type SchedulableOptimizer } from './optimizer-rates.ts';
 import { check, integerFrom, show } from './option-reader.ts';
 import type { Schedule } from './schedules/schedule.ts';
@@ -12,7 +13,8 @@ export class LrScheduler {
   #step = 0;
   #lastLrs: number[] = [];
 
-  constructor(optimizer: SchedulableOptimizer, schedule: Schedule) {
+  constructor(optimizer: SchedulableOptimizer, schedule: Schedule, options: Record<string, never> = {}) {
+    checkOptionsObject('LrScheduler', options, []);
     this.#rates = new OptimizerRates(optimizer);
     if (typeof schedule !== 'function') {
       throw new TypeError(

@@ -341,6 +341,64 @@ describe.each([true, false])('with compile %s', (compile) => {
     });
   });
 
+  test('a mean that is scaled or weighted does not depend on accumulation', async () => {
+    const loss = X.crossEntropy({ ignoreIndex: -100 });
+    const rows = (...x) =>
+      batchOf(
+        x.map((value) => [value]),
+        x.map((value) => (value > 1 ? 1 : -100)),
+      );
+    const weighted = (...x) => ({
+      ...batchOf(
+        x.map((value) => [value]),
+        x.map(() => 1),
+      ),
+      sampleWeight: array(x),
+    });
+    const objectiveOf = (model) => ({
+      loss: undefined,
+      objective: ({ x, y, sampleWeight }) => X.crossEntropy()(model.apply(x), y, sampleWeight),
+    });
+    for (const [optionsOf, batch] of [
+      [() => ({ loss: (p, y) => loss(p, y).mul(0.5).add(1) }), rows],
+      [objectiveOf, weighted],
+    ]) {
+      const runs = [];
+      for (const parts of [[batch(1, 2, 3, 4)], [batch(1, 2), batch(3, 4)]]) {
+        const model = linear([[1, 0]]);
+        await fit(model, { ...optionsOf(model), accumulate: parts.length }, parts);
+        runs.push(valuesOf(model));
+      }
+      expect(runs[1]).toEqual(near(runs[0]));
+    }
+  });
+
+  test('a scaled sum is refused where it could be added up or averaged', async () => {
+    const sum = X.meanSquaredError({ reduction: 'sum' });
+    const run = (loss, accumulate) => fit(linear([[1]]), { loss, accumulate }, [one, one]);
+    const half = (p, y) => sum(p, y).mul(0.5);
+    await expect(run(half, 2)).rejects.toThrow('whether to add it up or to average it');
+    expect((await run(half, 1)).status).toBe('success');
+    expect((await run((p, y) => half(p, y).div(p.shape[0]), 2)).status).toBe('success');
+  });
+
+  test('an objective that ignores the sample weights is refused', async () => {
+    const model = linear([[1]]);
+    const run = new X.Trainer({ model, objective: ({ x }) => model.apply(x).mean(), ...base() });
+    await expect(run.test([{ ...one, sampleWeight: array([2]) }])).rejects.toThrow('does not read it');
+  });
+
+  test("the cross-entropies of tf.losses take the logits behind a model's last activation", async () => {
+    for (const [activation, kernel, y] of [
+      ['softmax', [[4, 0]], [[1, 0]]],
+      ['sigmoid', [[4]], [[1]]],
+    ]) {
+      const loss = (p, labels) => tf.losses[`${activation}CrossEntropy`](labels, p);
+      const result = await trainer(linear(kernel, { activation }), { loss }).test([batchOf([[1]], y)]);
+      expect(result['test/loss']).toBeCloseTo(Math.log1p(Math.exp(-4)), 5);
+    }
+  });
+
   test('a sum does not depend on accumulation, beside a regularizer or a mean', async () => {
     const sum = X.meanSquaredError({ reduction: 'sum' });
     const regularized = () => linear([[1]], { kernelRegularizer: tf.regularizers.l2({ l2: 0.5 }) });
@@ -451,6 +509,18 @@ test.each([
     await trainer(linear([[1]]), { optimizer, schedule, scheduleBy }).fit(Array(10).fill(one), { maxEpochs: 2 });
     expect(optimizer.lr).toBe(schedule(steps, 0.1));
   },
+);
+
+test("a loop of the user's own takes the loss from the logits too", () => {
+  const [model, x, y] = [linear([[4, 0]], { activation: 'softmax' }), tf.tensor([[1]]), tf.tensor([0])];
+  const loss = () => X.crossEntropy()(model.apply(x), y);
+  for (const value of [tf.variableGrads(loss).value, X.compile(loss, { strict: true })()])
+    expect(value.arraySync()).toBeCloseTo(Math.log1p(Math.exp(-4)), 5);
+});
+
+test.each(['Mean', 'MeanAbsoluteError', 'MeanSquaredError', 'RootMeanSquaredError', 'R2Score', 'Profiler'])(
+  '%s has no options, and says so',
+  (name) => expect(() => new X[name]({ squared: false })).toThrow(`${name} has no option "squared"`),
 );
 
 describe('a resume', () => {

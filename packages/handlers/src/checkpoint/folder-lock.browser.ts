@@ -42,7 +42,9 @@ export class FolderLock {
       await lock.granted.catch((cause: Error) => {
         if (cause.name !== 'TimeoutError' && cause.name !== 'AbortError') throw cause;
         const cure = 'Wait for it or close it, or give this run another folder.';
-        throw Object.assign(new Error(`Another tab or worker is using ${this.#dir}. ${cure}`, { cause }), { code: 'EBUSY' });
+        throw Object.assign(new Error(`Another tab or worker is using ${this.#dir}. ${cure}`, { cause }), {
+          code: 'EBUSY',
+        });
       });
       return await body();
     } finally {

@@ -1,4 +1,5 @@
 import { anyOf, Events, type AnyEngine, type RemovableHandle } from '@x/events';
+import { checkOptionsObject } from '@x/options';
 import { combineHandles, onException } from '../attachment.ts';
 
 /** The time that one activity took. */
@@ -33,6 +34,10 @@ export class Profiler {
   #finished: { end: number; ms: number }[] = [];
   #endedMs = 0;
   #runningSince: number | undefined;
+
+  constructor(options: Record<string, never> = {}) {
+    checkOptionsObject('Profiler', options, []);
+  }
 
   /** Times `engine` and all its handlers, whenever those were added. */
   attach(engine: AnyEngine): RemovableHandle {

@@ -1,9 +1,11 @@
+import { checkOptionsObject } from '@x/options';
 import { BaseAccumulator } from '../core/base-accumulator.ts';
 import { addSums, EMPTY_SUM, meanOf, weigh, type WeightedSum } from './weighted-sum.ts';
 
 /** The weighted mean of numbers, such as each batch's loss by its number of samples. */
 export class Mean extends BaseAccumulator<WeightedSum, number> {
-  constructor() {
+  constructor(options: Record<string, never> = {}) {
+    checkOptionsObject('Mean', options, []);
     super('Mean', {}, EMPTY_SUM);
   }
 

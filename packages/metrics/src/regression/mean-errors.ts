@@ -1,3 +1,4 @@
+import { checkOptionsObject } from '@x/options';
 import { addSums, EMPTY_SUM, meanOf, type WeightedSum } from '../averages/weighted-sum.ts';
 import { BaseAccumulator } from '../core/base-accumulator.ts';
 import type { Metric } from '../core/metric.ts';
@@ -10,7 +11,8 @@ const square = (error: number): number => error * error;
 abstract class MeanError extends BaseAccumulator<WeightedSum, number> implements Metric {
   readonly #cost: (error: number) => number;
 
-  protected constructor(name: string, cost: (error: number) => number) {
+  protected constructor(name: string, cost: (error: number) => number, options: object) {
+    checkOptionsObject(name, options, []);
     super(name, {}, EMPTY_SUM);
     this.#cost = cost;
   }
@@ -40,22 +42,22 @@ abstract class MeanError extends BaseAccumulator<WeightedSum, number> implements
 
 /** The mean of `|prediction - target|` over all elements. */
 export class MeanAbsoluteError extends MeanError {
-  constructor() {
-    super('MeanAbsoluteError', Math.abs);
+  constructor(options: Record<string, never> = {}) {
+    super('MeanAbsoluteError', Math.abs, options);
   }
 }
 
 /** The mean of `(prediction - target)²` over all elements. */
 export class MeanSquaredError extends MeanError {
-  constructor() {
-    super('MeanSquaredError', square);
+  constructor(options: Record<string, never> = {}) {
+    super('MeanSquaredError', square, options);
   }
 }
 
 /** The root of the mean squared error of all data, which is not the mean of the batches' roots. */
 export class RootMeanSquaredError extends MeanError {
-  constructor() {
-    super('RootMeanSquaredError', square);
+  constructor(options: Record<string, never> = {}) {
+    super('RootMeanSquaredError', square, options);
   }
 
   override compute(): number {

@@ -1,3 +1,4 @@
+import { checkOptionsObject } from '@x/options';
 import { BaseAccumulator } from '../core/base-accumulator.ts';
 import type { Metric } from '../core/metric.ts';
 import { readWeights } from '../inputs/read-weights.ts';
@@ -23,7 +24,8 @@ const emptyState = (outputs: number): State => ({
 
 /** The share of the targets' variance that the predictions explain. With several outputs, the mean of theirs. */
 export class R2Score extends BaseAccumulator<State, number> implements Metric {
-  constructor() {
+  constructor(options: Record<string, never> = {}) {
+    checkOptionsObject('R2Score', options, []);
     super('R2Score', {}, emptyState(0));
   }
 

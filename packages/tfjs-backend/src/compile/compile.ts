@@ -1,4 +1,5 @@
 import { checkOptionNames } from '@x/options';
+import { keepingLogits } from './logits.ts';
 import { StepCompiler, type CompileOptions, type CompilerState } from './step-compiler.ts';
 
 export const COMPILE_OPTIONS = ['strict', 'maxGraphs', 'warn'] as const;
@@ -30,7 +31,9 @@ export function compile<Args extends unknown[], Result>(
   options: CompileOptions = {},
 ): Compiled<Args, Result> {
   checkOptionNames('compile', options, COMPILE_OPTIONS);
-  const compiler = new StepCompiler(step as (...args: unknown[]) => unknown, options);
+  const watched = (...args: unknown[]): unknown => keepingLogits(() => step(...(args as Args)));
+  // Warnings and errors call the step by its function's name.
+  const compiler = new StepCompiler(Object.defineProperty(watched, 'name', { value: step.name }), options);
   const compiled = Object.assign((...args: Args) => compiler.call(args) as Result, {
     stateDict: () => compiler.stateDict(),
     loadStateDict: (state: CompilerState) => compiler.loadStateDict(state),

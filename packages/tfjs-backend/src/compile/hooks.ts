@@ -1,6 +1,7 @@
 import type { Hooks } from '@x/tfjs-patches/internal';
 import { currentScope } from '../random/stream.ts';
 import { registerGraphKernel } from './kernels/register.ts';
+import { keepingLogits, logitsOf } from './logits.ts';
 import { recording, unrecorded } from './recording/recording.ts';
 import { evict, freeCopy, noteNewer, pull } from './running/buffers.ts';
 import { backward } from './skipping/skip-backward.ts';
@@ -9,6 +10,8 @@ import { applyLayer } from './skipping/skip-layer.ts';
 /** The hooks through which patched tfjs tells the recorder of each layer call, backward pass and use of a variable. */
 export const compilerHooks: Omit<Hooks, 'drawKey' | 'onLooseTensor'> = {
   applyLayer,
+  forward: keepingLogits,
+  logitsOf,
   backward,
   onDataFreed: freeCopy,
 

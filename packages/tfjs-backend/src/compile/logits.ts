@@ -62,6 +62,25 @@ export function originOf(probabilities: tf.Tensor): Origin | undefined {
   return lineage && { activation: lineage.activation, logits: lineage.logits?.(), columns: lineage.columns };
 }
 
+/** Gives the logits that a loss should use: the predictions, or the input of the softmax or sigmoid that made them. */
+export function logitsOf(name: string, predictions: tf.Tensor, wanted: Activation): tf.Tensor {
+  const origin = originOf(predictions);
+  if (!origin) return predictions;
+  const { activation, logits } = origin;
+  if (logits && activation === wanted) return logits;
+  if (activation !== wanted) {
+    throw new TypeError(
+      `The model ends in a ${activation}, but ${name} applies a ${wanted}. ` +
+        `Take the ${activation} out of the model, or use a loss that fits it.`,
+    );
+  }
+  const inverse = activation === 'softmax' ? 'p.log()' : 'p.log().sub(p.neg().log1p())';
+  throw new TypeError(
+    `The model ends in a ${activation}, whose logits ${name} cannot recover along the last axis, as after an average ` +
+      `or dropout. Take the ${activation} out of the model, or give the loss ${inverse} in place of p.`,
+  );
+}
+
 export function noteOrigin(probabilities: tf.Tensor, { activation, logits, columns }: Origin): void {
   if (!current) return;
   const held = logits && hold(logits, probabilities);

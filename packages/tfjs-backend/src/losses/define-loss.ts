@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { checkOptionNames } from '@x/options';
 import { asFloat, lostMaskOf, untaped } from '@x/tfjs-patches/internal';
-import { originOf, type Activation } from '../compile/logits.ts';
+import { logitsOf, type Activation } from '../compile/logits.ts';
 import { skippable } from '../compile/skipping/region.ts';
 import { noteLossCall } from './loss-calls.ts';
 import type { Loss, LossOf, LossOptions, Reduction, UnreducedLoss } from './loss.ts';
@@ -100,25 +100,6 @@ function refuseLostMask(name: string, predictions: tf.Tensor, weights: tf.Tensor
   throw new TypeError(
     `Padding would count in ${name}, because ${lost.droppedBy} has dropped the mask. ` +
       'Give a sampleWeight for each position that is 0 at padding, or an ignoreIndex, or let the mask reach the output.',
-  );
-}
-
-/** Gives the logits that a loss should use: the predictions, or the input of the softmax or sigmoid that made them. */
-function logitsOf(name: string, predictions: tf.Tensor, wanted: Activation): tf.Tensor {
-  const origin = originOf(predictions);
-  if (!origin) return predictions;
-  const { activation, logits } = origin;
-  if (logits && activation === wanted) return logits;
-  if (activation !== wanted) {
-    throw new TypeError(
-      `The model ends in a ${activation}, but ${name} applies a ${wanted}. ` +
-        `Take the ${activation} out of the model, or use a loss that fits it.`,
-    );
-  }
-  const inverse = activation === 'softmax' ? 'p.log()' : 'p.log().sub(p.neg().log1p())';
-  throw new TypeError(
-    `The model ends in a ${activation}, whose logits ${name} cannot recover along the last axis, as after an average ` +
-      `or dropout. Take the ${activation} out of the model, or give the loss ${inverse} in place of p.`,
   );
 }
 

@@ -20,6 +20,7 @@ export interface LossCall {
 }
 
 const RESHAPING = new Set<string>([tf.Identity, tf.Reshape, tf.ExpandDims]);
+const COMBINING = new Set<string>([tf.Add, tf.Sub, tf.Multiply, tf.RealDiv]);
 
 let current: { calls: LossCall[]; wantsWeight: boolean } | undefined;
 let isPartOfUpdate = false;
@@ -31,7 +32,7 @@ export function noteLossCall(call: LossCall, weigh: (() => tf.Scalar) | undefine
 
 /**
  * Runs a loss function, and gives its result and the calls that it made of our losses. `final` is the call whose result
- * it returned unchanged, if there is one.
+ * it returned, unchanged or as a scaled mean, if there is one.
  */
 export function withLossCalls(
   run: () => tf.Tensor,
@@ -42,14 +43,29 @@ export function withLossCalls(
   const sources = new Map<tf.Tensor, tf.Tensor>();
   const sourceOf = (tensor: tf.Tensor): tf.Tensor => sources.get(tensor) ?? tensor;
   const callOf = (result: tf.Tensor): LossCall | undefined => calls.find((call) => call.result === sourceOf(result));
+  /** What was made of a sum by a factor or another term, and so may be meant as a sum or as a mean. */
+  const unclear = new Set<tf.Tensor>();
+  const isUnclear = (tensor: tf.Tensor): boolean => unclear.has(sourceOf(tensor));
   const follow: KernelListener = (kernel, inputs, _attrs, [output]) => {
     if (RESHAPING.has(kernel)) sources.set(output!, sourceOf(Object.values(inputs)[0]!));
+    if (!COMBINING.has(kernel) || output!.rank > 0) return;
+    const [a, b] = [callOf(inputs.a!), callOf(inputs.b!)];
+    const only = a && b ? undefined : (a ?? (kernel === tf.RealDiv ? undefined : b));
     // Adding two losses with `reduction: 'sum'` gives a sum again, which must not be averaged over batches or ranks.
-    const [a, b] = kernel === tf.Add && output!.rank === 0 ? [callOf(inputs.a!), callOf(inputs.b!)] : [];
-    if (a?.isSum && b?.isSum) calls.push({ ...a, result: output!, weight: undefined });
+    if (kernel === tf.Add && a?.isSum && b?.isSum) calls.push({ ...a, result: output!, weight: undefined });
+    // A mean keeps its denominator if it is scaled, or if a penalty is added to it.
+    else if (only && !only.isSum) calls.push({ ...only, result: output! });
+    else if (kernel !== tf.RealDiv && (a?.isSum || b?.isSum || isUnclear(inputs.a!) || isUnclear(inputs.b!)))
+      unclear.add(output!);
   };
   try {
     const result = watchingKernels(follow, run);
+    if (isPartOfUpdate && wantsWeight && isUnclear(result)) {
+      throw new TypeError(
+        "The loss scales a loss with reduction: 'sum', or adds another term to it, so accumulated batches and ranks " +
+          'cannot tell whether to add it up or to average it. Return only sums, or make a mean with .div(rows).',
+      );
+    }
     for (const call of calls) call.result = sourceOf(call.result);
     const final = callOf(result);
     const weight = final?.weight && untaped(() => tf.clone(final.weight!));

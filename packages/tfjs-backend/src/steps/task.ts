@@ -7,7 +7,7 @@ import { withLossCalls } from '../losses/loss-calls.ts';
 import { partsOf } from '../models/model-parts.ts';
 import type { Weights } from '../models/model.ts';
 import { checkedLoss } from '../models/objective.ts';
-import { rowsOf } from './batch.ts';
+import { isByName, rowsOf } from './batch.ts';
 import type { Term } from './mean-loss.ts';
 
 /** A batch's loss, and whatever else the step reports. */
@@ -50,11 +50,30 @@ export function objectiveTask(objective: (batch: never) => tf.Scalar, model: Wei
     rowsOf,
     measure(batch) {
       const rows = rowsOf(batch);
-      const run = (): tf.Scalar => withMode({ training, isOutsider }, () => objective(batch as never));
+      const run = (): tf.Scalar => withMode({ training, isOutsider }, () => usingSampleWeight(objective, batch));
       const { result, final } = inspect(batch, rows, () => withLossCalls(run, true));
       return { loss: checkedLoss(result), weight: final?.weight ?? rows, isSum: final?.isSum };
     },
   };
+}
+
+/** Calls an objective, and throws if the batch has sample weights that it never looks at. */
+function usingSampleWeight(objective: (batch: never) => tf.Scalar, batch: unknown): tf.Scalar {
+  const { sampleWeight } = isByName(batch) ? (batch as { sampleWeight?: unknown }) : {};
+  if (!sampleWeight) return objective(batch as never);
+  let isRead = false;
+  const watched = {
+    ...(batch as object),
+    get sampleWeight() {
+      isRead = true;
+      return sampleWeight;
+    },
+  };
+  const loss = objective(watched as never);
+  if (isRead) return loss;
+  throw new TypeError(
+    'The batch has a sampleWeight, but the objective does not read it. Pass it to the loss, as in loss(p, y, sampleWeight).',
+  );
 }
 
 /**

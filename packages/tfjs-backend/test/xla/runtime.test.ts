@@ -33,11 +33,16 @@ describe("a GPU's first check", async () => {
     store: (...args) => kernels.store(...args),
     prepare(graph) {
       const program = kernels.prepare(graph);
-      return { run: (inputs, state) => program.run(inputs.map(spoilInput), state).map(spoilOutput), dispose: () => program.dispose() };
+      return {
+        run: (inputs, state) => program.run(inputs.map(spoilInput), state).map(spoilOutput),
+        dispose: () => program.dispose(),
+      };
     },
   });
   const toTf32 = (input) =>
-    input instanceof Float32Array ? new Float32Array(new Int32Array(input.buffer).map((bits) => (bits + 0x1000) & ~0x1fff).buffer) : input;
+    input instanceof Float32Array
+      ? new Float32Array(new Int32Array(input.buffer).map((bits) => (bits + 0x1000) & ~0x1fff).buffer)
+      : input;
 
   test('refuses one that rounds to TF32, unless it may round', async () => {
     await expect(checkGpu(faulty(toTf32), 'Card')).rejects.toThrow(/\(Card\) is refused.*matrix product gives/);
@@ -45,7 +50,10 @@ describe("a GPU's first check", async () => {
   });
 
   test('refuses one with a single NaN', async () => {
-    const card = faulty((input) => input, (output, place) => (place === 3 ? output.with(-1, NaN) : output));
+    const card = faulty(
+      (input) => input,
+      (output, place) => (place === 3 ? output.with(-1, NaN) : output),
+    );
     await expect(checkGpu(card, 'Card', { roundsFactors: true })).rejects.toThrow('its pooling gives NaN');
   });
 });
@@ -53,7 +61,11 @@ describe("a GPU's first check", async () => {
 describe.skipIf(!standIn)('on the stand-in', () => {
   test("device 'gpu' takes XLA, and says that this is no GPU", async () => {
     const log = vi.fn();
-    expect(await useRuntime({ device: 'gpu', executor: 'auto', log })).toMatchObject({ executor: 'xla', device: 'gpu', precision: 'float32' });
+    expect(await useRuntime({ device: 'gpu', executor: 'auto', log })).toMatchObject({
+      executor: 'xla',
+      device: 'gpu',
+      precision: 'float32',
+    });
     expect(log.mock.calls).toEqual([[expect.stringContaining('a stand-in')]]);
   });
 
@@ -94,27 +106,44 @@ describe.skipIf(!standIn)('on the stand-in', () => {
 
   const mpiexec = standIn && findTool('mpiexec');
   test.skipIf(!mpiexec)('each rank takes the GPU of its local rank', () => {
-    const code = "const { useRuntime } = await import('./src/index.ts'); await useRuntime({ device: 'gpu', executor: 'xla' });";
+    const code =
+      "const { useRuntime } = await import('./src/index.ts'); await useRuntime({ device: 'gpu', executor: 'xla' });";
     const STAND_IN_LOG = join(scratchDir(), 'log');
     execFileSync(mpiexec, ['-n', '2', process.execPath, ...process.execArgv, '--input-type=module', '-e', code], {
       ...{ cwd: folder, stdio: 'pipe' },
       env: { ...process.env, CUDA_VISIBLE_DEVICES: '5,3,7', STAND_IN_LOG },
     });
-    expect(readFileSync(STAND_IN_LOG, 'utf8').match(/device .*/g).sort()).toEqual(['device 3', 'device 5']);
+    expect(
+      readFileSync(STAND_IN_LOG, 'utf8')
+        .match(/device .*/g)
+        .sort(),
+    ).toEqual(['device 3', 'device 5']);
   });
 
   test('x-train-setup --cuda installs a wheel with pip, and then finds its plug-in', () => {
     const python = fileURLToPath(new URL('../../../../.cache/jax/bin', import.meta.url));
     const [wheels, content] = [scratchDir(), scratchDir()];
-    const env = { ...process.env, PATH: python, X_TRAIN_PJRT: '', X_TRAIN_HOME: scratchDir(), PIP_NO_INDEX: '1', PIP_FIND_LINKS: wheels };
+    const env = {
+      ...process.env,
+      PATH: python,
+      X_TRAIN_PJRT: '',
+      X_TRAIN_HOME: scratchDir(),
+      PIP_NO_INDEX: '1',
+      PIP_FIND_LINKS: wheels,
+    };
     const setUp = (...flags) =>
-      spawnSync(process.execPath, [...process.execArgv, 'src/setup/command.ts', '--cuda', ...flags], { cwd: folder, env, encoding: 'utf8' });
+      spawnSync(process.execPath, [...process.execArgv, 'src/setup/command.ts', '--cuda', ...flags], {
+        cwd: folder,
+        env,
+        encoding: 'utf8',
+      });
     expect(setUp()).toMatchObject({ status: 1, stderr: expect.stringContaining('pip failed') });
     expect(setUp('--check')).toMatchObject({ status: 1, stdout: expect.stringContaining('not installed') });
 
     const files = {
       'jax_plugins/xla_cuda12/xla_cuda_plugin.so': readFileSync(standIn),
-      'jax_cuda12_plugin-0.10.2.dist-info/METADATA': 'Metadata-Version: 2.1\nName: jax-cuda12-plugin\nVersion: 0.10.2\nProvides-Extra: with-cuda\n',
+      'jax_cuda12_plugin-0.10.2.dist-info/METADATA':
+        'Metadata-Version: 2.1\nName: jax-cuda12-plugin\nVersion: 0.10.2\nProvides-Extra: with-cuda\n',
       'jax_cuda12_plugin-0.10.2.dist-info/WHEEL': 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\n',
       'jax_cuda12_plugin-0.10.2.dist-info/RECORD': '',
     };
@@ -123,7 +152,10 @@ describe.skipIf(!standIn)('on the stand-in', () => {
       writeFileSync(join(content, name), data);
     }
     const wheel = join(wheels, 'jax_cuda12_plugin-0.10.2-py3-none-any.whl');
-    execFileSync('python3', ['-m', 'zipfile', '-c', wheel, 'jax_plugins', 'jax_cuda12_plugin-0.10.2.dist-info'], { cwd: content, env });
+    execFileSync('python3', ['-m', 'zipfile', '-c', wheel, 'jax_plugins', 'jax_cuda12_plugin-0.10.2.dist-info'], {
+      cwd: content,
+      env,
+    });
     expect(setUp()).toMatchObject({ status: 0, stdout: expect.stringMatching(/XLA +ready on a stand-in/) });
   });
 });

@@ -21,14 +21,23 @@ function onBoth(write) {
     return b.input(type);
   };
   const graph = b.finish(write(b, floats));
-  return [xla, kernels].map((executor) => executor.prepare(graph).run(inputs, []).flatMap((output) => [...output]));
+  return [xla, kernels].map((executor) =>
+    executor
+      .prepare(graph)
+      .run(inputs, [])
+      .flatMap((output) => [...output]),
+  );
 }
 
 describe.skipIf(!xla)('on XLA', () => {
   test.each(executorTests)('$name', ({ run }) => run(xla, oracle));
 
   test('windows of any size and stride give what our kernels give', () => {
-    const axis = fc.record({ window: fc.integer({ min: 1, max: 6 }), stride: fc.integer({ min: 1, max: 4 }), more: fc.nat(6) });
+    const axis = fc.record({
+      window: fc.integer({ min: 1, max: 6 }),
+      stride: fc.integer({ min: 1, max: 4 }),
+      more: fc.nat(6),
+    });
     const large = { window: 6, stride: 2, more: 3 };
     const check = (axes, pad, depthwise) => {
       const [window, strides] = [axes.map(({ window }) => window), axes.map(({ stride }) => stride)];
@@ -41,7 +50,10 @@ describe.skipIf(!xla)('on XLA', () => {
           const pooled = b.op('pool', [x], { kind, window, strides, pad });
           return [pooled, b.op('poolGrad', [x, floats(...pooled.shape)], { kind, window, strides, pad })];
         });
-        const gradients = [b.op('convInputGrad', [dy, filter], { ...attrs, shape: x.shape }), b.op('convFilterGrad', [x, dy], { ...attrs, shape: filter.shape })];
+        const gradients = [
+          b.op('convInputGrad', [dy, filter], { ...attrs, shape: x.shape }),
+          b.op('convFilterGrad', [x, dy], { ...attrs, shape: filter.shape }),
+        ];
         return [y, ...gradients, ...pools];
       });
       expectClose(actual, expected);

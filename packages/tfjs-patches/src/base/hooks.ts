@@ -14,6 +14,10 @@ export interface Hooks {
     kwargs: object | undefined,
     apply: (inputs: Tensors, kwargs?: object) => Tensors,
   ): Tensors;
+  /** Surrounds each function that `tf.grad` and its kin differentiate. */
+  forward<Result>(run: () => Result): Result;
+  /** The logits that a loss of `tf.losses` should use, given what it was passed as logits. */
+  logitsOf(loss: string, given: tf.Tensor, activation: 'softmax' | 'sigmoid'): tf.Tensor;
   /** Surrounds each backward pass. `ends` are the result, the tensors to differentiate by, and dy if there is one. */
   backward(
     tape: TapeNode[],
@@ -42,6 +46,8 @@ export const hooks: Hooks = {
       'int32',
     ),
   applyLayer: (_layer, inputs, kwargs, apply) => apply(inputs, kwargs),
+  forward: (run) => run(),
+  logitsOf: (_loss, given) => given,
   backward: (tape, _ends, run) => run(tape),
   readVariable: () => undefined,
   assignVariable: (_variable, _value, assign) => assign(),

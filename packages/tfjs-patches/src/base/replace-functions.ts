@@ -8,7 +8,7 @@ export function replaceFunctions(functions: object): void {
   reachLayers(Object.assign(replaced, functions));
 }
 
-type Namespace = 'fused' | 'initializers' | 'layers';
+type Namespace = 'constraints' | 'fused' | 'initializers' | 'layers' | 'regularizers';
 
 /** The same for the functions of a namespace, such as `tf.fused`. A bundler makes those read-only. */
 export function replaceMembers(namespace: Namespace, members: object): void {

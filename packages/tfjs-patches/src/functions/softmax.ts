@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { runKernel } from '../base/engine.ts';
+import { hooks } from '../base/hooks.ts';
 import { asFloat, axisOf, moveAxis, toTensor } from '../base/shapes.ts';
 
 function alongAxis<T extends tf.Tensor>(kernelName: string, values: T | tf.TensorLike, axis: number): T {
@@ -25,8 +26,16 @@ export function logSigmoid<T extends tf.Tensor>(x: T | tf.TensorLike): T {
   return tf.tidy(() => tf.neg(tf.softplus(tf.neg(x))));
 }
 
+/** Makes the two cross-entropies of `tf.losses` take the logits behind a last softmax or sigmoid, as ours do. */
+export function replaceCrossEntropies(): void {
+  const stock = tf.losses.sigmoidCrossEntropy;
+  const sigmoidCrossEntropy: typeof stock = (labels, logits, ...rest) =>
+    tf.tidy(() => stock(labels, hooks.logitsOf('sigmoidCrossEntropy', toTensor(logits), 'sigmoid'), ...rest));
+  Object.assign(tf.losses, { sigmoidCrossEntropy, softmaxCrossEntropy });
+}
+
 /** Cross-entropy over the last axis, for labels that need not sum to 1. */
-export function softmaxCrossEntropy<T extends tf.Tensor, O extends tf.Tensor>(
+function softmaxCrossEntropy<T extends tf.Tensor, O extends tf.Tensor>(
   onehotLabels: T | tf.TensorLike,
   logits: T | tf.TensorLike,
   weights?: tf.Tensor | tf.TensorLike,
@@ -34,7 +43,8 @@ export function softmaxCrossEntropy<T extends tf.Tensor, O extends tf.Tensor>(
   reduction = tf.Reduction.SUM_BY_NONZERO_WEIGHTS,
 ): O {
   return tf.tidy(() => {
-    const [labels, scores] = [asFloat(toTensor(onehotLabels)), toTensor(logits)];
+    const labels = asFloat(toTensor(onehotLabels));
+    const scores = hooks.logitsOf('softmaxCrossEntropy', toTensor(logits), 'softmax');
     tf.util.assertShapesMatch(labels.shape, scores.shape, 'Error in softmaxCrossEntropy: ');
     const smoothed =
       labelSmoothing > 0 ? tf.add(tf.mul(labels, 1 - labelSmoothing), labelSmoothing / labels.shape.at(-1)!) : labels;

@@ -1,4 +1,5 @@
 import { refuseUnknownOptions } from '../layers/options.ts';
+import { refuseUnknownPartOptions } from '../layers/part-options.ts';
 import { replaceModelLoading } from '../models/from-config.ts';
 import type { Patch } from './patch.ts';
 
@@ -14,7 +15,11 @@ export const loadingPatch: Patch = {
 /** It comes after the patches that add options. */
 export const optionsPatch: Patch = {
   name: 'unknown-options',
-  changes: 'The functions of `tf.layers` refuse an option that they do not know, and suggest the nearest name.',
+  changes:
+    'Layers, initializers, regularizers and constraints refuse an option that they do not know, and suggest the nearest name.',
   why: 'Stock drops it without a word.',
-  install: refuseUnknownOptions,
+  install() {
+    refuseUnknownOptions();
+    refuseUnknownPartOptions();
+  },
 };

@@ -4,7 +4,7 @@ import { conv1d } from '../functions/conv1d.ts';
 import { fused } from '../functions/fused.ts';
 import { pow } from '../functions/pow.ts';
 import { replaceOps } from '../functions/replace-ops.ts';
-import { logSigmoid, logSoftmax, softmax, softmaxCrossEntropy } from '../functions/softmax.ts';
+import { logSigmoid, logSoftmax, replaceCrossEntropies, softmax } from '../functions/softmax.ts';
 import { activations } from '../kernels/activations.ts';
 import { arithmetic } from '../kernels/arithmetic.ts';
 import { batchNorm } from '../kernels/batch-norm.ts';
@@ -58,9 +58,10 @@ export const opPatches: Patch[] = [
   },
   {
     name: 'softmax-cross-entropy',
-    changes: '`losses.softmaxCrossEntropy` takes any labels, at any rank.',
-    why: 'Stock has a wrong gradient for the labels, and for the logits when a row of labels does not sum to 1. Its smoothing is wrong above rank 2.',
-    install: () => Object.assign(tf.losses, { softmaxCrossEntropy }),
+    changes:
+      '`losses.softmaxCrossEntropy` takes any labels, at any rank. In training, it and `sigmoidCrossEntropy` take the logits behind a last softmax or sigmoid.',
+    why: 'Stock applies the activation twice, has a wrong gradient for the labels, and for the logits when a row of labels does not sum to 1. Its smoothing is wrong above rank 2.',
+    install: replaceCrossEntropies,
   },
   {
     name: 'activations',

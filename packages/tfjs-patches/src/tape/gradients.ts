@@ -16,7 +16,12 @@ export function gradients<Y extends tf.Tensor>(
   if (dy && dy.dtype !== 'float32') throw new Error(`dy must be float32, but is ${dy.dtype}.`);
   for (const x of xs) differentiatedByHand.add(x);
   return tf.tidy(() => {
-    const { result, gradients: each } = gradientsOfEach(f, (value) => [value], xs, dy);
+    const { result, gradients: each } = gradientsOfEach(
+      () => hooks.forward(f),
+      (value) => [value],
+      xs,
+      dy,
+    );
     if (allowNoGradients || each[0]!.some(Boolean)) return { value: result, grads: each[0] as tf.Tensor[] };
     throw new Error(
       'Cannot compute gradient of y=f(x) with respect to x: y was not computed from x. ' +

@@ -88,5 +88,9 @@ export const layerChecks: Checks = {
   },
   'unknown-options'(tf) {
     expect(() => tf.layers.globalMaxPooling2d({ keepDims: true })).toThrow('Did you mean "keepdims"?');
+    expect(() => tf.initializers.randomNormal({ std: 1 })).toThrow('no option "std"');
+    expect(() => tf.regularizers.l2({ l1: 1 })).toThrow('no option "l1"');
+    expect(() => tf.constraints.maxNorm({ max_value: 1 })).toThrow('Did you mean "maxValue"?');
+    expect(tf.regularizers.l2({ l2: 0.5 }).getConfig()).toEqual({ l1: 0, l2: 0.5 });
   },
 };
