@@ -69,7 +69,9 @@ export function addRunFlags(command: Command, defaults: Pick<RunFlags, 'epochs' 
     .option('--seed <int>', 'decides the split, the order, the first weights and dropout', integer, 0)
     .addOption(deviceOption())
     .addOption(executorOption())
-    .addOption(new Option('--precision <type>', 'of matrix products (default: float32)').choices(['float32', 'bfloat16']))
+    .addOption(
+      new Option('--precision <type>', 'of matrix products (default: float32)').choices(['float32', 'bfloat16']),
+    )
     .option('--threads <int>', "threads for one op (default: by this rank's share of the cores)", count)
     .option('--no-compile', 'run each step op by op')
     .option('--out <dir>', `the run's folder (default: a new one in runs/${command.name()})`, folder)

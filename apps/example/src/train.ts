@@ -56,12 +56,23 @@ export async function train(task: Task, flags: RunFlags, trial?: Trial): Promise
   const weights = `The weights that were ${test > 0 ? 'tested and saved' : 'saved'} are ${kept}.`;
   const samples = { train: samplesIn(data.trainDataloader()), val: samplesIn(data.valDataloader()), test };
   const compiled = trainer.isCompiled;
-  const summary = { backend, executor, device, compiled, worldSize: job.worldSize, iterations: iteration, samples, metrics };
+  const summary = {
+    backend,
+    executor,
+    device,
+    compiled,
+    worldSize: job.worldSize,
+    iterations: iteration,
+    samples,
+    metrics,
+  };
   try {
     await writeOutputs(out, { model: finish?.() ?? model, example, pretrained, files }, summary);
     for (const [name, value] of Object.entries(metrics)) console.log(`${name}: ${Number(value).toFixed(4)}`);
     console.log(weights);
-    console.log(`Executor: ${executor ?? 'none'}, on ${device}, ${compiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`);
+    console.log(
+      `Executor: ${executor ?? 'none'}, on ${device}, ${compiled ? 'compiled' : 'not compiled'}. The run is in ${out}.`,
+    );
     await task.afterTraining?.({ tf, data, flags, model, out });
   } catch (error) {
     // The logs already say that the training succeeded, but the run has not.

@@ -14,7 +14,9 @@ export interface Curves {
 export type Intent = 'train' | 'show' | 'restart';
 
 export type Request =
-  { type: 'start'; device: Device; dir: string; intent: Intent } | { type: 'pause' } | { type: 'read'; pixels: Float32Array };
+  | { type: 'start'; device: Device; dir: string; intent: Intent }
+  | { type: 'pause' }
+  | { type: 'read'; pixels: Float32Array };
 
 export interface Progress extends Curves {
   /** A tab is waiting while another one trains the same run. */

@@ -41,7 +41,10 @@ async function visit(t: TestContext, options = {}) {
 }
 
 test("the bundle has nothing of Node's", inChromium, () => {
-  assert.deepEqual(buildWarnings.filter((warning) => /externalized/.test(warning)), []);
+  assert.deepEqual(
+    buildWarnings.filter((warning) => /externalized/.test(warning)),
+    [],
+  );
   const scripts = readdirSync(join(outDir, 'assets')).filter((name) => name.endsWith('.js'));
   assert(scripts.length >= 2);
   const imports = /(from|import|require)\s*\(?["'`]node:|browser-external/;
@@ -157,7 +160,10 @@ test('on a phone, the pad fits, takes one finger, and is cleared at the first ta
   await tab.shows(/^Done/);
   assert((await tab.page.$eval('.reader', (card) => card.getBoundingClientRect().height)) <= 340);
   await tab.page.$eval('.reader', (card) => card.scrollIntoView());
-  const [top, bottom, aside, farther] = await tab.placesIn('pad', [0.2, 0.8, 0.2, 0.8].map((y, i) => [i < 2 ? 0.3 : 0.8, y]));
+  const [top, bottom, aside, farther] = await tab.placesIn(
+    'pad',
+    [0.2, 0.8, 0.2, 0.8].map((y, i) => [i < 2 ? 0.3 : 0.8, y]),
+  );
   const { touchscreen } = tab.page;
   const [finger, other] = [await touchscreen.touchStart(...top!), await touchscreen.touchStart(...aside!)];
   await other.move(...farther!);
@@ -171,7 +177,12 @@ test('on a phone, the pad fits, takes one finger, and is cleared at the first ta
   const session = await tab.page.createCDPSession();
   const start = Date.now() / 1000;
   const stroke = Array.from({ length: 8 }, (_, i) => [top![0], top![1] + 14 * i]);
-  const events = [...stroke.map((at, i) => [i ? 'touchMove' : 'touchStart', at]), ['touchEnd'], ['touchStart', clear], ['touchEnd']];
+  const events = [
+    ...stroke.map((at, i) => [i ? 'touchMove' : 'touchStart', at]),
+    ['touchEnd'],
+    ['touchStart', clear],
+    ['touchEnd'],
+  ];
   for (const [i, [type, at]] of (events as ['touchStart', number[]?][]).entries()) {
     const touchPoints = at ? [{ x: at[0]!, y: at[1]! }] : [];
     await session.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: start + 0.008 * i });

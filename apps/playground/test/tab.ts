@@ -61,7 +61,8 @@ export class Tab {
   ink(points: number[][]): Promise<boolean[]> {
     return this.page.$eval(
       'canvas',
-      (pad, points) => points.map(([x, y]) => pad.getContext('2d')!.getImageData(x! * pad.width, y! * pad.height, 1, 1).data[3]! > 0),
+      (pad, points) =>
+        points.map(([x, y]) => pad.getContext('2d')!.getImageData(x! * pad.width, y! * pad.height, 1, 1).data[3]! > 0),
       points,
     );
   }
@@ -76,7 +77,8 @@ export class Tab {
           const keys = transaction.objectStore('files').getAllKeys();
           keys.onsuccess = () => {
             for (const key of keys.result)
-              if (new RegExp(spoiled).test(key as string)) transaction.objectStore('files').put(new ArrayBuffer(9), key);
+              if (new RegExp(spoiled).test(key as string))
+                transaction.objectStore('files').put(new ArrayBuffer(9), key);
           };
           transaction.oncomplete = () => (opening.result.close(), resolve(keys.result as string[]));
         };

@@ -18,14 +18,19 @@ test.skipIf(!header)('our functions, fields, sizes and numbers are those of the 
     `offsetof(PJRT_Api, pjrt_api_version.minor_version) == ${API_OFFSETS.minor}`,
     `sizeof(PJRT_NamedValue) == ${8 * (2 + STRUCTS.NamedValue.length)}`,
     ...Object.entries(ENUMS).map(([name, value]) => `PJRT_${name} == ${value}`),
-    ...Object.entries(FUNCTIONS).map(([name, [place]]) => `offsetof(PJRT_Api, PJRT_${name}) == ${API_OFFSETS.functions + 8 * place}`),
+    ...Object.entries(FUNCTIONS).map(
+      ([name, [place]]) => `offsetof(PJRT_Api, PJRT_${name}) == ${API_OFFSETS.functions + 8 * place}`,
+    ),
     ...[...args, ...Object.entries(STRUCTS)].flatMap(([name, fields]) => [
       `sizeof(PJRT_${name}) <= ${8 * (2 + fields.length + SPARE_WORDS)}`,
       ...fields.map((field, at) => `offsetof(PJRT_${name}, ${field}) == ${16 + 8 * at}`),
     ]),
   ];
   const input = [`#include "${header}"`, ...facts.map((fact) => `static_assert(${fact}, "${fact}");`)].join('\n');
-  expect(spawnSync('g++', ['-fsyntax-only', '-x', 'c++', '-'], { input, encoding: 'utf8' })).toMatchObject({ stderr: '', status: 0 });
+  expect(spawnSync('g++', ['-fsyntax-only', '-x', 'c++', '-'], { input, encoding: 'utf8' })).toMatchObject({
+    stderr: '',
+    status: 0,
+  });
 });
 
 const cache = fileURLToPath(new URL('../../../.cache', import.meta.url));

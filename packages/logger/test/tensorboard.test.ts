@@ -80,7 +80,10 @@ describe.skipIf(!python)("TensorBoard's", () => {
       const logger = new TensorBoardLogger({ dir });
       logger.logTable('answers', [{ prompt: 'é|b', answer: '![x](y)\n<b>' }], { step: 3 });
       logger.logSpeed({ samples: 2, tokens: 8 }, { step: 3 });
-      logger.logConfusionMatrix('many', range(0, 60).map((row) => range(0, 60).map((column) => +(row === 59 && column === 1))));
+      logger.logConfusionMatrix(
+        'many',
+        range(0, 60).map((row) => range(0, 60).map((column) => +(row === 59 && column === 1))),
+      );
       logger.save();
       const shown = await read(dir);
       const cellsOf = (tag) => [...shown.text[RUN][tag][0][1].matchAll(/<td>(.*?)<\/td>/g)].map((match) => match[1]);

@@ -4,7 +4,12 @@ import type { Plan } from './sweep-options.ts';
 import type { TrialRow } from './trial.ts';
 
 /** Writes the sweep's verdict, which every report of its trials shows. JSON makes an infinite score null. */
-export function writeRanking(dir: string, plan: Plan, ranked: readonly TrialRow[], best: TrialRow | undefined): Promise<void> {
+export function writeRanking(
+  dir: string,
+  plan: Plan,
+  ranked: readonly TrialRow[],
+  best: TrialRow | undefined,
+): Promise<void> {
   return writeJson(join(dir, 'sweep-ranking.json'), {
     metric: plan.monitor,
     mode: plan.mode,

@@ -9,7 +9,14 @@ inBrowser("a sweep's report", (tab) => {
   test("names and rings the sweep's own best trial, also when it is made again by hand", async () => {
     const dir = scratchDir();
     const trial = new URL('fixtures/logged.ts', import.meta.url);
-    const { best, report } = await sweep({ dir, trial, space: { x: [1, 2, 3] }, monitor: 'val/loss', maxEpochs: 2, log() {} });
+    const { best, report } = await sweep({
+      dir,
+      trial,
+      space: { x: [1, 2, 3] },
+      monitor: 'val/loss',
+      maxEpochs: 2,
+      log() {},
+    });
     const name = basename(best.dir);
     expect(name).toBe('trial-1');
     writeReport([dir], join(dir, 'again.html'));

@@ -30,7 +30,7 @@ export function modelFolder(model: Published): string {
 /** A Python with PyTorch and Ignite, which are installed on first use. */
 function installed(): string {
   const stamp = join(environment, '.complete');
-  const packages = ['python=3.12', 'pytorch=*=cpu*', 'pytorch-ignite', 'transformers', 'peft'];
+  const packages = ['python=3.12', 'pytorch=*=cpu*', 'pytorch-ignite', 'torchvision', 'transformers', 'peft'];
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== packages.join(' ')) {
     console.error('Installing PyTorch and Ignite from conda-forge, with micromamba.');
     rmSync(environment, { recursive: true, force: true });

@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export type ToolName = 'python' | 'mlflow' | 'mpiexec' | 'llama-server' | 'chromium' | 'firefox-esr';
+export type ToolName =
+  'python' | 'mlflow' | 'mpiexec' | 'llama-server' | 'chromium' | 'firefox-esr' | 'WebKitWebDriver' | 'xvfb-run';
 
 const environments = fileURLToPath(new URL('../../../.cache', import.meta.url));
 

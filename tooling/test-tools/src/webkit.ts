@@ -18,7 +18,10 @@ async function freePort(): Promise<number> {
 }
 
 /** Starts WebKitGTK on a virtual screen. It makes no requests of its own. */
-export async function launchWebKit(driver: string, xvfbRun: string): Promise<{ newPage(): Promise<WebKitPage>; close(): Promise<void> }> {
+export async function launchWebKit(
+  driver: string,
+  xvfbRun: string,
+): Promise<{ newPage(): Promise<WebKitPage>; close(): Promise<void> }> {
   const port = await freePort();
   const child = spawn(xvfbRun, ['-a', '-s', '-screen 0 1400x1100x24', driver, '--host=127.0.0.1', `--port=${port}`], {
     detached: true,
@@ -108,7 +111,11 @@ class WebKitPage {
   }
 
   $$eval(selector: string, script: Script, ...args: unknown[]): Promise<unknown> {
-    return this.evaluate(`(all, ...rest) => (${script})([...document.querySelectorAll(all)], ...rest)`, selector, ...args);
+    return this.evaluate(
+      `(all, ...rest) => (${script})([...document.querySelectorAll(all)], ...rest)`,
+      selector,
+      ...args,
+    );
   }
 
   async $$(selector: string): Promise<{ click(): Promise<void>; type(text: string): Promise<void> }[]> {
@@ -127,8 +134,11 @@ class WebKitPage {
     await (await this.$$(selector))[0]!.type(text);
   }
 
-  select(selector: string, value: string): Promise<void> {
-    return this.click(`${selector} option[value="${value}"]`);
+  /** An option whose value is its text has no attribute to be found by. */
+  async select(selector: string, value: string): Promise<void> {
+    const valuesOf = (options: { value: string }[]): string[] => options.map((option) => option.value);
+    const values = (await this.$$eval(`${selector} option`, valuesOf)) as string[];
+    await (await this.$$(`${selector} option`))[values.indexOf(value)]!.click();
   }
 
   #point(action: object): Promise<void> {

@@ -21,7 +21,10 @@ export function showRun(view: RunView): void {
   const phase = progress?.phase ?? 'training';
   const label = error ? 'Try again' : { training: 'Pause', waiting: 'Pause', paused: 'Go on', done: 'Trained' }[phase];
   // At once, so that a second click finds the button as the first has left it.
-  Object.assign(byId('toggle'), { textContent: label, disabled: !error && (awaiting !== undefined || phase === 'done') });
+  Object.assign(byId('toggle'), {
+    textContent: label,
+    disabled: !error && (awaiting !== undefined || phase === 'done'),
+  });
   Object.assign(byId('status'), { textContent: error ?? describe(view), className: error ? 'error' : '' });
   Object.assign(byId('notice'), { textContent: notice ?? '', hidden: !notice });
   cancelAnimationFrame(frame);

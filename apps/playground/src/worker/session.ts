@@ -39,7 +39,8 @@ export async function openSession(device: Device, dir: string, tell: (news: News
   let [step, resumedAt] = [0, 0];
   function report(now: Progress['phase']): void {
     const threads = runtime.provider === 'wasm' && runtime.threads! > 1 ? `, ${runtime.threads} threads` : '';
-    const executor = (NAMES[runtime.provider ?? ''] ?? 'Plain JavaScript') + (trainer.isCompiled ? ', compiled' : '') + threads;
+    const executor =
+      (NAMES[runtime.provider ?? ''] ?? 'Plain JavaScript') + (trainer.isCompiled ? ', compiled' : '') + threads;
     tell({ type: 'progress', phase: (phase = now), step, resumedAt, executor, ...logger.curves });
   }
 
@@ -55,7 +56,9 @@ export async function openSession(device: Device, dir: string, tell: (news: News
 
   /** Reading needs no lock. There may be no checkpoint yet, or the other tab may just have replaced it. */
   async function loadNewest(): Promise<void> {
-    const saved = await readCheckpoint(dir).catch((error) => (codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error)));
+    const saved = await readCheckpoint(dir).catch((error) =>
+      codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error),
+    );
     if (!saved) return;
     await weightState(model).loadStateDict(saved.state.model as never);
     trainer.logger.loadStateDict(saved.state.logger as LoggerState);

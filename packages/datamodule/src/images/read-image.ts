@@ -13,7 +13,7 @@ import { toNdArray, type Picture } from './picture.ts';
 import { cmykToRgb, rgbToGrey } from './plain-colours.ts';
 
 /** A worker has nothing else to do meanwhile, and a read that blocks takes a quarter of the CPU time. */
-const read = isMainThread ? readFile : readFileSync;
+const read: (file: string | URL) => Buffer | Promise<Buffer> = isMainThread ? readFile : readFileSync;
 
 async function open(bytes: Buffer, { colours, mask, maxPixels = MAX_PIXELS, lenient }: ImageOptions): Promise<Sharp> {
   const sharp = loadSharp();
@@ -48,7 +48,8 @@ async function decode(bytes: Buffer, options: ImageOptions): Promise<NdArray<Uin
     .toColourspace(channels === 1 && colours === 'managed' && !mask ? 'b-w' : 'srgb')
     .raw()
     .toBuffer({ resolveWithObject: true });
-  const pixels = info.channels === channels ? new Uint8Array(data.buffer, data.byteOffset, data.length) : rgbToGrey(data);
+  const pixels =
+    info.channels === channels ? new Uint8Array(data.buffer, data.byteOffset, data.length) : rgbToGrey(data);
   let picture: Picture = { data: pixels, height: info.height, width: info.width, channels };
   if (size && filter !== 'vips') {
     picture = fitTo(picture, size, { fit, filter: mask ? 'nearest' : filter, background: grey });

@@ -44,7 +44,12 @@ export function resize(
 }
 
 /** Crops and then resizes, so that no pixel outside `part` counts. Bytes are read in place, which spares a copy. */
-export function resizeCrop(picture: Picture, part: Rectangle, size: readonly [number, number], filter: ResizeFilter): Picture {
+export function resizeCrop(
+  picture: Picture,
+  part: Rectangle,
+  size: readonly [number, number],
+  filter: ResizeFilter,
+): Picture {
   if (filter === 'nearest' || !hasBytes(picture)) return resize(crop(picture, part, 0), size, filter);
   const taps = (length: number, count: number): Taps => tapsOf({ size: length, start: 0, length, count }, filter);
   const [height, width] = size;

@@ -38,9 +38,6 @@ export async function startOnnx({ provider, staysOnGpu }: OnnxOptions): Promise<
   const runtime = await import('onnxruntime-web/webgpu').catch((cause: unknown) => {
     throw new Error(`WebGPU needs another package: npm install onnxruntime-web@${ONNX_VERSION}`, { cause });
   });
-  const file = new URL(
-    'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm',
-    import.meta.url,
-  );
+  const file = new URL('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm', import.meta.url);
   return new OnnxExecutor(await openWebGpu(runtime, await fetchAsset(file), !staysOnGpu));
 }

@@ -1,11 +1,9 @@
-import { sizeOf, type Elements, type Graph, type Shape, type Stored, type Type } from '@x/graph';
+import { sizeOf, type Elements, type Graph, type Stored, type Type } from '@x/graph';
 
 // Native code trusts the sizes that it is given, so they are checked here first.
 
 /** A complex number takes two elements of memory. */
-export const shapeInMemory = ({ dtype, shape }: Type): Shape => (dtype === 'complex64' ? [...shape, 2] : shape);
-
-export const sizeInMemory = (type: Type): number => sizeOf(shapeInMemory(type));
+export const sizeInMemory = ({ dtype, shape }: Type): number => sizeOf(shape) * (dtype === 'complex64' ? 2 : 1);
 
 export function checkLength(elements: Elements, size: number): void {
   if (elements.length !== size) throw new RangeError(`There are ${elements.length} elements for ${size} places.`);

@@ -32,7 +32,13 @@ export class Curve {
   values = new ValueLog();
   #buckets: Bucket[] = [];
   #bucketSize = 1;
-  #summary: CurveSummary = { nonFinite: { count: 0, firstStep: 0 }, nonPositive: 0, first: null, lowest: null, highest: null };
+  #summary: CurveSummary = {
+    nonFinite: { count: 0, firstStep: 0 },
+    nonPositive: 0,
+    first: null,
+    lowest: null,
+    highest: null,
+  };
 
   static fromStateDict({ buckets, spans, bucketSize, last, values, ...summary }: CurveState): Curve {
     const curve = new Curve();

@@ -86,7 +86,14 @@ export interface PageRun {
   /** The number of its colour, which it keeps when other runs join. */
   serial: number;
   /** Null where the logs do not say. */
-  progress: { status: string; reason?: string; endStep?: number; weights?: string; heardAt: number; nextWithinMs: number } | null;
+  progress: {
+    status: string;
+    reason?: string;
+    endStep?: number;
+    weights?: string;
+    heardAt: number;
+    nextWithinMs: number;
+  } | null;
   lastStep: number | null;
   best: PageBest | null;
   trial: PageTrial | null;

@@ -55,7 +55,8 @@ function toPageTrial({ dir }: Ranking, { score, checkpoint }: RankedTrial, pageD
 /** A run as its sweep judged it. The score takes the place of the run's own best, and a trial may fail after its log ends. */
 export function asTrial(ranking: Ranking, run: ReportRun, shown: PageRun, pageDir: string): PageRun {
   const trial = trialOf(ranking, run)!;
-  const verdict = trial.status === 'success' ? {} : { status: trial.status, reason: trial.error ?? shown.progress?.reason };
+  const verdict =
+    trial.status === 'success' ? {} : { status: trial.status, reason: trial.error ?? shown.progress?.reason };
   const progress = shown.progress && { ...shown.progress, ...verdict };
   const params = Object.entries(trial.params).map(([name, value]) => [name, toSetting(value)] as const);
   const hyperparams = [...new Map([...params, ...shown.hyperparams])];

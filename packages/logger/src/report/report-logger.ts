@@ -132,7 +132,14 @@ export class ReportLogger extends BufferedLogger {
   }
 
   #writePage(progress: ProgressRecord): number {
-    const run = { name: this.name, serial: 0, dir: dirname(this.#file), curves: this.#curves, details: this.#details, progress };
+    const run = {
+      name: this.name,
+      serial: 0,
+      dir: dirname(this.#file),
+      curves: this.#curves,
+      details: this.#details,
+      progress,
+    };
     return writePage(this.#file, [run], { title: this.name, refreshMs: this.#refreshMs }) / BYTES_A_MILLISECOND;
   }
 }

@@ -31,7 +31,8 @@ export function toPageRuns(runs: readonly ReportRun[], pageDir: string): PageRun
   let buckets = MAX_BUCKETS;
   while (buckets > FEWEST_BUCKETS && total(({ length }) => length, buckets) > POINTS_IN_A_PAGE) buckets /= 2;
   let chunks = Math.floor(VALUES_IN_A_PAGE / CHUNK_LENGTH);
-  while (total(({ values }) => values.length, chunks * CHUNK_LENGTH) > VALUES_IN_A_PAGE) chunks = Math.floor(chunks * 0.9);
+  while (total(({ values }) => values.length, chunks * CHUNK_LENGTH) > VALUES_IN_A_PAGE)
+    chunks = Math.floor(chunks * 0.9);
   return runs.map((run) => toPageRun(run, pageDir, { buckets, chunks }));
 }
 

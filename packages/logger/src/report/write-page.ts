@@ -18,10 +18,20 @@ interface PageOptions {
 }
 
 /** Writes the whole page, with its data, script and style inside, to an absolute path. Gives its length. */
-export function writePage(file: string, runs: readonly ReportRun[], { title, refreshMs, ranking }: PageOptions): number {
+export function writePage(
+  file: string,
+  runs: readonly ReportRun[],
+  { title, refreshMs, ranking }: PageOptions,
+): number {
   const dir = dirname(file);
   const pageRuns = toPageRuns(runs, dir).map((run, i) => (ranking ? asTrial(ranking, runs[i]!, run, dir) : run));
-  const data: PageData = { title, writtenAt: Date.now(), refreshMs: refreshMs ?? null, runs: pageRuns, ranking: ranking ? toPageRanking(ranking, runs, dir) : null };
+  const data: PageData = {
+    title,
+    writtenAt: Date.now(),
+    refreshMs: refreshMs ?? null,
+    runs: pageRuns,
+    ranking: ranking ? toPageRanking(ranking, runs, dir) : null,
+  };
   const { script, style } = pageAssets();
   const page = `<!doctype html>
 <html lang="en">

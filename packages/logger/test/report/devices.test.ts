@@ -82,8 +82,11 @@ inBrowser('the page on any device', (tab) => {
     expect(await tab.page.$eval('[type=search]', (input) => input.offsetWidth)).toBeGreaterThanOrEqual(90);
     await tab.page.$eval('.matrix:last-child', (card) => card.scrollIntoView());
     await tab.see('.matrix table').toHaveLength(3);
-    const cut = await tab.page.$$eval('.matrix :is(table, tbody td)', (all) =>
-      all.filter((one) => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > innerWidth).length,
+    const cut = await tab.page.$$eval(
+      '.matrix :is(table, tbody td)',
+      (all) =>
+        all.filter((one) => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > innerWidth)
+          .length,
     );
     expect(cut).toBe(0);
     await tab.page.tap('.shades-only tbody td');

@@ -101,7 +101,9 @@ inBrowser('a run that is going on', (tab) => {
     const [a, c] = await colors();
     // The second run of a is in version_1, so the paths no longer end alike.
     ['b', 'a'].forEach(logRun);
-    await tab.soon(() => tab.attributes(`${chart('val/loss')} .drawing .curve`, 'data-line')).toEqual(['a', 'a/version_1', 'b']);
+    await tab
+      .soon(() => tab.attributes(`${chart('val/loss')} .drawing .curve`, 'data-line'))
+      .toEqual(['a', 'a/version_1', 'b']);
     const now = await colors();
     expect([now[0], now[3], new Set(now).size]).toEqual([a, c, 4]);
   });

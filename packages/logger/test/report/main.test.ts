@@ -17,7 +17,8 @@ const trial = (lr, loss, accuracy, status?) => (logger) => {
   logger.logTable('answers', [{ answer: `lr ${lr}` }]);
   return status;
 };
-const threeRuns = () => pageOfRuns({ a: trial(3, 0.2, 0.9), b: trial(1, 0.3, 0.95), c: trial(2, 0.1, 0.99, 'aborted') });
+const threeRuns = () =>
+  pageOfRuns({ a: trial(3, 0.2, 0.9), b: trial(1, 0.3, 0.95), c: trial(2, 0.1, 0.99, 'aborted') });
 
 inBrowser('the report', (tab) => {
   const xLabels = (card = LOSS) => tab.see(`${card} text.x`);
@@ -90,7 +91,12 @@ inBrowser('the report', (tab) => {
   test('sorts legends and pickers with the table, and keeps the choices through a reload', async () => {
     await tab.open(threeRuns());
     await tab.clickText('#runs thead button', 'lr');
-    for (const list of ['#runs tbody th', `${VAL_LOSS} .legend span`, '.matrix option', '.texts select:first-of-type option'])
+    for (const list of [
+      '#runs tbody th',
+      `${VAL_LOSS} .legend span`,
+      '.matrix option',
+      '.texts select:first-of-type option',
+    ])
       await tab.see(list).toEqual(['b', 'c', 'a']);
     await tab.clickText('#runs tbody label', 'c');
     await tab.drag(VAL_LOSS, 0.2, 0.6);
@@ -102,7 +108,10 @@ inBrowser('the report', (tab) => {
 
   test('keeps the scale of the others beside a run that diverged', async () => {
     await tab.open(pageOfRuns({ sound: trial(1, 0, 0.9), wild: trial(30, 1e6, 0.1) }));
-    expect(await tab.page.$eval(`${VAL_LOSS} [data-line=sound] .line`, (line) => line.getBBox().height)).toBeCloseTo(194, 0);
+    expect(await tab.page.$eval(`${VAL_LOSS} [data-line=sound] .line`, (line) => line.getBBox().height)).toBeCloseTo(
+      194,
+      0,
+    );
     expect(await tab.texts('.chart .note')).toEqual([expect.stringContaining('wild rises off the scale')]);
     await tab.clickText('#runs tbody label', 'sound');
     await tab.see(`${VAL_LOSS} text.y`).toContain('1000001');

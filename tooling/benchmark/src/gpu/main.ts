@@ -47,13 +47,20 @@ const jobs: Record<string, (...args: string[]) => Promise<unknown>> = {
   suite: runSuite,
   resume: checkResume,
   time: (workload, folder, precision) =>
-    timePublished(JSON.parse(workload) as Published, folder, { device: 'gpu', executor: 'xla', precision: precision as Precision }),
+    timePublished(JSON.parse(workload) as Published, folder, {
+      device: 'gpu',
+      executor: 'xla',
+      precision: precision as Precision,
+    }),
 };
 
 /** Each job has a process of its own, which gives back the card's memory, and whose failure ends no other. */
 function run<Result>(program: string, script: string, ...args: string[]): Result | undefined {
   const file = fileURLToPath(new URL(script, import.meta.url));
-  const { status, stdout, stderr, error } = spawnSync(program, [file, ...args], { encoding: 'utf8', maxBuffer: Infinity });
+  const { status, stdout, stderr, error } = spawnSync(program, [file, ...args], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
   if (status === 0) return JSON.parse(stdout.trim().split('\n').at(-1) || 'null') as Result;
   console.error(`${script} ${args.join(' ')} failed:\n${error?.message ?? stderr.slice(-8000)}`);
   process.exitCode = 1;
@@ -69,7 +76,8 @@ function compare(name: string, folder: string, precisions: readonly Precision[])
   const workload = JSON.stringify(flags.tiny ? tiny(model) : { ...model, batchSize });
   run(flags.python, 'published_time.py', workload, folder, '--write');
   return precisions.map((precision) => {
-    const peer = (mode: string): Timing | undefined => run(flags.python, 'gpu_step_time.py', workload, folder, precision, mode);
+    const peer = (mode: string): Timing | undefined =>
+      run(flags.python, 'gpu_step_time.py', workload, folder, precision, mode);
     const [ours, eager] = [runJob<Timing>('time', workload, folder, precision), peer('eager')];
     const timesEager = ours && eager ? eager.msPerStep / ours.msPerStep : NaN;
     const compiled = flags.compile ? peer('compiled') : undefined;
@@ -85,7 +93,9 @@ function runAll(): void {
   if (flags.checks) for (const check of ['suite', 'resume']) console.log(runJob(check) ?? `The ${check} failed.`);
   const [scratch, precisions] = [mkdtempSync(join(tmpdir(), 'x-train-gpu-')), flags.precision ?? PRECISIONS];
   try {
-    const ratios = (flags.workload ?? Object.keys(gpuWorkloads)).map((name) => compare(name, join(scratch, name), precisions));
+    const ratios = (flags.workload ?? Object.keys(gpuWorkloads)).map((name) =>
+      compare(name, join(scratch, name), precisions),
+    );
     precisions.forEach((precision, at) => {
       const mean = ratios.reduce((product, row) => product * row[at]!, 1) ** (1 / ratios.length);
       console.log(JSON.stringify({ precision, meanTimesEager: mean }));

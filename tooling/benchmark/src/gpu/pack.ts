@@ -47,9 +47,12 @@ try {
     external: ['koffi', 'sharp'],
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   });
-  for (const name of ['koffi', 'fs-native-extensions']) copyPackage(name, join(root, 'packages/distributed/node_modules'));
+  for (const name of ['koffi', 'fs-native-extensions'])
+    copyPackage(name, join(root, 'packages/distributed/node_modules'));
   for (const part of ['package.json', 'lib'])
-    cpSync(join(root, 'packages/executor-cpu', part), join(folder, 'node_modules/@x/executor-cpu', part), { recursive: true });
+    cpSync(join(root, 'packages/executor-cpu', part), join(folder, 'node_modules/@x/executor-cpu', part), {
+      recursive: true,
+    });
   for (const script of ['step_time.py', 'published_time.py', 'gpu_step_time.py'])
     cpSync(join(root, 'tooling/benchmark', script), join(folder, script));
   execFileSync('strip', ['-o', join(folder, 'node'), process.execPath]);

@@ -45,7 +45,10 @@ export function App({ data: unsorted, now, tabTitle }: { data: PageData; now: nu
         <Toolbar runs={runs} view={view} />
         {hasNoMatch && (
           <p class="ending plain" role="status">
-            No metric has “{view.filter.trim()}” in its name. <button class="link" onClick={() => view.set({ filter: '' })}>Show all</button>
+            No metric has “{view.filter.trim()}” in its name.{' '}
+            <button class="link" onClick={() => view.set({ filter: '' })}>
+              Show all
+            </button>
           </p>
         )}
         <div class="cards">

@@ -36,7 +36,9 @@ function MatrixCard({ options, isComparison }: { options: RunMatrix[]; isCompari
     <section class={isWide ? 'card matrix wide' : 'card matrix'}>
       <div class="card-head">
         <h2>{name}</h2>
-        {isComparison && <RunPicker of={name} runs={options.map((option) => option.run)} value={run} onChange={setChosen} />}
+        {isComparison && (
+          <RunPicker of={name} runs={options.map((option) => option.run)} value={run} onChange={setChosen} />
+        )}
       </div>
       <p>True classes down, predicted across, at step {formatCount(step)}</p>
       {typeof cells === 'string' ? (

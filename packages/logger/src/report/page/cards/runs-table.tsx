@@ -53,7 +53,9 @@ export function RunsTable({ data, now, view }: { data: PageData; now: number; vi
                   scope="col"
                   aria-sort={order?.id !== id ? undefined : order.isDescending ? 'descending' : 'ascending'}
                 >
-                  <button onClick={() => view.set({ order: { id, isDescending: order?.id === id && !order.isDescending } })}>
+                  <button
+                    onClick={() => view.set({ order: { id, isDescending: order?.id === id && !order.isDescending } })}
+                  >
                     {title}
                   </button>
                 </th>

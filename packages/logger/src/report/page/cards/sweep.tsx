@@ -56,7 +56,10 @@ export function Sweep({ data, now, view }: { data: PageData; now: number; view: 
           ))}
         </select>
       </div>
-      <p>A hollow dot is a run that did not finish. {result.summary === 'score' ? 'The winner' : 'Of the others, the best by this value'} has a ring.</p>
+      <p>
+        A hollow dot is a run that did not finish.{' '}
+        {result.summary === 'score' ? 'The winner' : 'Of the others, the best by this value'} has a ring.
+      </p>
       {scored.length < shown.length && (
         <p class="note">Not drawn: {plural(shown.length - scored.length, 'run')} with no finite result</p>
       )}

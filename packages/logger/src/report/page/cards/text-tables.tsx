@@ -10,7 +10,12 @@ export function TextTables({ runs, isComparison }: { runs: PageRun[]; isComparis
   return (
     <>
       {[...names].map((name) => (
-        <TableCard key={name} name={name} runs={runs.filter(({ tables }) => tables.some((table) => table.name === name))} isComparison={isComparison} />
+        <TableCard
+          key={name}
+          name={name}
+          runs={runs.filter(({ tables }) => tables.some((table) => table.name === name))}
+          isComparison={isComparison}
+        />
       ))}
     </>
   );
@@ -28,8 +33,14 @@ function TableCard({ name, runs, isComparison }: { name: string; runs: PageRun[]
     <section class="card texts">
       <div class="card-head">
         <h2>{name}</h2>
-        {isComparison && <RunPicker of={name} runs={runs.map((one) => one.name)} value={run.name} onChange={setChosenRun} />}
-        <select aria-label={`The step of ${name}`} value={step} onChange={(event) => choose(Number(event.currentTarget.value))}>
+        {isComparison && (
+          <RunPicker of={name} runs={runs.map((one) => one.name)} value={run.name} onChange={setChosenRun} />
+        )}
+        <select
+          aria-label={`The step of ${name}`}
+          value={step}
+          onChange={(event) => choose(Number(event.currentTarget.value))}
+        >
           {series.map((table) => (
             <option key={table.step} value={table.step}>
               step {formatCount(table.step)}
@@ -49,7 +60,9 @@ function TableCard({ name, runs, isComparison }: { name: string; runs: PageRun[]
           {rows.map((cells) => (
             <tr>
               {cells.map((cell, i) => (
-                <td data-title={columns[i]} dir="auto">{cell}</td>
+                <td data-title={columns[i]} dir="auto">
+                  {cell}
+                </td>
               ))}
             </tr>
           ))}

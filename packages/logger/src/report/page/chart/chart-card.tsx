@@ -70,7 +70,8 @@ function notesOn(lines: Line[], isLog: boolean, axis: XAxis): string[] {
     unplaced > 0 && `Not drawn: ${plural(unplaced, 'run')} with no ${axis} logged`,
     nonPositive > 0 && `Not drawn on a log scale: ${plural(nonPositive, 'value')} of zero or less`,
     ...findRunaways(lines).map(
-      ({ label, curve }) => `${label} rises off the scale, to ${formatValue(curve.highest!.value, 3)}. Hide the others to see it.`,
+      ({ label, curve }) =>
+        `${label} rises off the scale, to ${formatValue(curve.highest!.value, 3)}. Hide the others to see it.`,
     ),
     ...lines.map(({ label, curve: { nonFinite } }) => {
       const { count, firstStep } = nonFinite;

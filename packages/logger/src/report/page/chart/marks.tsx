@@ -34,7 +34,9 @@ export function Marks({ area, isComparison }: { area: PlotArea; isComparison: bo
         if (run.best?.metric !== curve.name) return null;
         const [x, y] = [xAt(run, run.best.step), area.yOf(run.best.value)];
         return (
-          Number.isFinite(x) && y >= top && y <= bottom && <circle class="ring" cx={x} cy={y} r={isComparison ? 3.5 : 6} style={{ color }} />
+          Number.isFinite(x) &&
+          y >= top &&
+          y <= bottom && <circle class="ring" cx={x} cy={y} r={isComparison ? 3.5 : 6} style={{ color }} />
         );
       })}
     </g>

@@ -33,7 +33,12 @@ export function planColumns(runs: readonly PageRun[]): Column[] {
   const rounded = (value: number): string => formatValue(value);
 
   return [
-    column('fact', 'Score', of(({ trial }) => trial?.score ?? undefined), rounded),
+    column(
+      'fact',
+      'Score',
+      of(({ trial }) => trial?.score ?? undefined),
+      rounded,
+    ),
     ...judged.map((metric) => column('fact', `Best ${metric}`, bestOf(metric), rounded)),
     column(
       'fact',
@@ -65,9 +70,23 @@ export function planColumns(runs: readonly PageRun[]): Column[] {
       of(({ seconds }) => seconds?.places.at(-1)),
       formatDuration,
     ),
-    column('fact', 'Samples a second', of(({ speed }) => speed?.samples), formatRate),
-    column('fact', 'Tokens a second', of(({ speed }) => speed?.tokens), formatRate),
-    column('fact', 'Checkpoint', of(({ trial }) => trial?.checkpoint)),
+    column(
+      'fact',
+      'Samples a second',
+      of(({ speed }) => speed?.samples),
+      formatRate,
+    ),
+    column(
+      'fact',
+      'Tokens a second',
+      of(({ speed }) => speed?.tokens),
+      formatRate,
+    ),
+    column(
+      'fact',
+      'Checkpoint',
+      of(({ trial }) => trial?.checkpoint),
+    ),
     column(
       'fact',
       'Best checkpoint',
@@ -84,7 +103,11 @@ function settingFormat(values: Column['values']): (value: Hyperparam) => string 
 }
 
 /** The runs in the order of a column, or of the headings `run` and `status`. */
-export function sortRuns(runs: readonly PageRun[], order: { id: string; isDescending: boolean } | null, now: number): PageRun[] {
+export function sortRuns(
+  runs: readonly PageRun[],
+  order: { id: string; isDescending: boolean } | null,
+  now: number,
+): PageRun[] {
   if (!order) return [...runs];
   const values =
     order.id === 'run' || order.id === 'status'

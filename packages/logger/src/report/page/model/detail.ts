@@ -28,7 +28,15 @@ export function withDetail(curve: PageCurve, [start, end]: Range): PageCurve {
 
   const { counts, firstSteps, lastSteps, mins, maxes } = curve.spans;
   const overview = curve.steps.map((step, i): Bucket => {
-    return { step, count: counts[i]!, mean: curve.values[i]!, min: mins[i]!, max: maxes[i]!, firstStep: firstSteps[i]!, lastStep: lastSteps[i]! };
+    return {
+      step,
+      count: counts[i]!,
+      mean: curve.values[i]!,
+      min: mins[i]!,
+      max: maxes[i]!,
+      firstStep: firstSteps[i]!,
+      lastStep: lastSteps[i]!,
+    };
   });
   const before = overview.filter(({ step }) => step < all.steps[from]!);
   const after = overview.filter(({ step }) => step > all.steps[to - 1]!);
@@ -47,7 +55,15 @@ function bucketOf({ steps, values }: Values, from: number, to: number): Bucket {
     max = Math.max(max, values[i]!);
   }
   const [firstStep, lastStep] = [steps[from]!, steps[to - 1]!];
-  return { count, step: (firstStep + lastStep) / 2, mean: Math.min(max, Math.max(min, mean)), min, max, firstStep, lastStep };
+  return {
+    count,
+    step: (firstStep + lastStep) / 2,
+    mean: Math.min(max, Math.max(min, mean)),
+    min,
+    max,
+    firstStep,
+    lastStep,
+  };
 }
 
 /** In the order of their steps. */

@@ -46,7 +46,8 @@ export function explainStatus(run: PageRun, { refreshMs, writtenAt }: PageData, 
         : 'Its process may have been killed, or be stuck.';
     return `Nothing has been heard since ${formatTime(progress.heardAt)} (${ago} ago), ${where}. ${cause}`;
   }
-  if (word === 'diverged') return `Ended ${where}. ${describeDivergence(run.divergence!)} ${progress.reason ?? ''}`.trim();
+  if (word === 'diverged')
+    return `Ended ${where}. ${describeDivergence(run.divergence!)} ${progress.reason ?? ''}`.trim();
   if (progress.reason) return `Ended ${where}. ${progress.reason}`;
   return word === 'running' || word === 'success' ? undefined : `Ended ${where}.`;
 }

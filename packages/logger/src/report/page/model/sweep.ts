@@ -44,7 +44,9 @@ export function resultOf({ curves, trial }: PageRun, { metric, summary }: Result
 export function findBest(data: PageData, finished: readonly PageRun[], result: Result): string[] {
   if (result.summary === 'score') return data.ranking?.winner?.runs ?? [];
   const usual = usualResult(data, result.metric).summary;
-  const sign = { score: data.ranking?.mode === 'min' ? -1 : 1, lowest: -1, highest: 1, latest: NaN }[usual === 'latest' ? result.summary : usual];
+  const sign = { score: data.ranking?.mode === 'min' ? -1 : 1, lowest: -1, highest: 1, latest: NaN }[
+    usual === 'latest' ? result.summary : usual
+  ];
   const best = greatest(finished, (run) => sign * resultOf(run, result));
   return best ? [best.name] : [];
 }

@@ -1,11 +1,11 @@
-// Times the ImageNet recipe at 224 pixels beside torchvision's, on the same files. It needs a build, Linux, and the
-// Python that `.ci/run` installs.
+// Times the ImageNet recipe at 224 pixels beside torchvision's, on the same files. It needs a build, and Linux.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DataLoader } from '@x/datamodule';
-import { imageFolder, imageTransform } from '@x/datamodule/images';
+import { DataLoader } from '@x/train';
+import { imageFolder, imageTransform } from '@x/train/images';
+import { pythonCommand } from './peer.ts';
 
 interface Pass {
   seconds: number;
@@ -17,8 +17,8 @@ const folder = mkdtempSync(join(tmpdir(), 'imagenet-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 
 function runPython(...args: string[]): string {
-  const python = join(import.meta.dirname, '../../../.cache/oracles/bin/python');
-  return execFileSync(python, [join(import.meta.dirname, 'imagenet.py'), ...args], { encoding: 'utf8' });
+  const [python, ...rest] = pythonCommand('pictures_time.py', ...args);
+  return execFileSync(python, rest, { encoding: 'utf8' });
 }
 
 runPython('write', folder);
@@ -47,4 +47,7 @@ function summarize([, ...passes]: Pass[]): Record<string, number> {
 }
 
 const ours = [await timePass(), await timePass(), await timePass(), await timePass()];
-console.table({ '@x/datamodule': summarize(ours), torchvision: summarize(JSON.parse(runPython(folder, `${workers}`))) });
+console.table({
+  '@x/train': summarize(ours),
+  torchvision: summarize(JSON.parse(runPython(folder, `${workers}`))),
+});
