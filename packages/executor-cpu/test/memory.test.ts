@@ -43,13 +43,14 @@ describe.each(executors)('on %s', (_, executor) => {
       const inputs = graph.inputs.map(choose.elements);
       const [state, program] = [executor.store(TABLE, weights), executor.prepare(graph)];
       expect([state.bytes, state.read()]).toEqual([2 * weights.length, weights]);
+      expect(state.read(5)).toEqual(weights.slice(0, 5));
       const narrow = program.run(inputs, [state]);
       expectClose(narrow, reference(graph, inputs, [weights]).slice(0, narrow.length), () => 'the graph');
 
       const update = new GraphBuilder();
       const writer = executor.prepare(update.finish([], [update.mul(update.state(TABLE), 1)]));
       writer.run([], [state]);
-      expect(state.bytes).toBe(4 * weights.length);
+      expect([state.bytes, state.read(5)]).toEqual([4 * weights.length, weights.slice(0, 5)]);
       expect(program.run(inputs, [state])).toEqual(narrow);
       for (const part of [state, program, writer]) part.dispose();
     },

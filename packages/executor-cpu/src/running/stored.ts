@@ -1,4 +1,4 @@
-import type { Elements, Stored, Type } from '@x/graph';
+import { sizeOf, type Elements, type Stored, type Type } from '@x/graph';
 import type { KernelLibrary } from '../library/library.ts';
 import { bytesOf, elementTypeOf, sizeInMemory, type ElementType } from '../memory/views.ts';
 import { checkLength, Memory, readElements, writeElements } from './memory.ts';
@@ -36,9 +36,10 @@ export class StoredMemory implements Stored {
     return this.#memory.bytes;
   }
 
-  read(): Elements {
-    if (bytesOf(this.elementType) === 4) return readElements(this.library, this.address, this.#type);
-    const values = new Float32Array(this.size);
+  read(count = Infinity): Elements {
+    const shape = [Math.min(count, sizeOf(this.#type.shape))];
+    if (bytesOf(this.elementType) === 4) return readElements(this.library, this.address, { ...this.#type, shape });
+    const values = new Float32Array(shape[0]!);
     this.#byPieces(values, (piece, halves, address) => {
       this.library.read(halves, address);
       widen(halves, this.elementType as NarrowType, piece);

@@ -17,8 +17,8 @@ export interface Executor<Async extends boolean = false> {
 
 /** One entry of state, in the executor's memory. */
 export interface Stored<Async extends boolean = false> {
-  /** A copy of the elements. */
-  read(): Outcome<Elements, Async>;
+  /** A copy of the elements. Given a count, an executor may leave out those after the first so many. */
+  read(count?: number): Outcome<Elements, Async>;
   /** Replaces the elements with a copy of these. */
   write(elements: Elements): void;
   dispose(): void;

@@ -1,13 +1,9 @@
-import * as tf from '@tensorflow/tfjs';
 import { getCommunicator } from '@x/distributed';
 import { Engine, Events } from '@x/events';
-import { currentScope, hash, newStream, seeded, type Stream, type Tally } from './stream.ts';
+import { currentScope, newStream, seeded, type Stream, type Tally } from './stream.ts';
 
 // These tags in a stream's key keep the three kinds of step apart. They are negative so that no iteration equals one.
 const [TRAINING, EVALUATION, PREDICTION] = [-1, -2, -3];
-
-/** This many elements of each weight are hashed into the id of its model's random stream. */
-const SAMPLED = 64;
 
 type Caller = { readonly state: { iteration: number } };
 type Keeper = { tally?: Tally | undefined };
@@ -57,21 +53,6 @@ export function evaluationStream(caller: Caller): Stream {
 export function predictionStream(): Stream {
   const { key, draws } = currentScope() ?? seeded.outside;
   return { key: [getCommunicator().rank, PREDICTION, ...key], draws };
-}
-
-/** Derives an id for a model's random stream from the signs of its initial weights, which rounding does not change. */
-export function nameOfWeights(variables: Iterable<tf.Variable>): number {
-  const sample = (variable: tf.Variable): number[] =>
-    variable.dtype !== 'float32'
-      ? []
-      : [
-          ...tf.tidy(() =>
-            tf.slice(tf.reshape(variable, [variable.size]), 0, Math.min(SAMPLED, variable.size)).dataSync(),
-          ),
-        ];
-  return hash(
-    [...variables].flatMap((variable) => [...variable.shape, ...sample(variable).map((value) => Number(value > 0))]),
-  )[0];
 }
 
 /** Gives an id for the random stream of a step that has no model, by counting such steps. */

@@ -94,11 +94,11 @@ export function noteNewer(variable: tf.Variable, side: 'tfjs' | 'executor'): voi
 
 export const isNewerInExecutor = (variable: tf.Variable): boolean => buffers.get(variable)?.newer === 'executor';
 
-/** A copy of a variable's elements, if the executor has newer ones than tfjs. */
-export function newerElements(variable: tf.Variable): Elements | undefined {
+/** A copy of a variable's elements, or of at least the first `count`, if the executor has newer ones than tfjs. */
+export function newerElements(variable: tf.Variable, count?: number): Elements | undefined {
   const buffer = buffers.get(variable);
   if (buffer?.newer !== 'executor') return undefined;
-  if (!buffer.executor.isAsync) return buffer.stored.read() as Elements;
+  if (!buffer.executor.isAsync) return buffer.stored.read(count) as Elements;
   throw new Error(
     `The variable ${variable.name} is on the GPU, which a browser cannot wait for. First \`await readBack()\`.`,
   );
