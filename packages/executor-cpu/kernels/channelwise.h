@@ -1,7 +1,7 @@
 // Windows that keep each channel apart: depthwise convolution and pooling.
 #pragma once
 #include "functions.h"
-#include "windows.h"
+#include "sliding-windows.h"
 
 /** Calls `body(count, place, channel, vector)` along a line, for four places at once where it can, to keep as many sums going. */
 template <class Body>
