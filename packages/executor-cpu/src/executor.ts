@@ -18,24 +18,32 @@ const WIDTHS: Record<InstructionSet, number> = { avx512: 16, avx2: 8, neon: 4, w
 export interface CpuOptions {
   /** How many threads compute one op, up to 256. Default 1. A page that may not share memory always has one. */
   threads?: number;
-  /** Holds the kernels to this instruction set. By default they use the best that the machine has. */
+  /** Forces the kernels to use this instruction set. By default they use the best that the machine has. */
   instructionSet?: InstructionSet | undefined;
-  /** With `bfloat16`, large products round their factors to it. Sums, weights and all else stay float32. It takes AVX-512 with BF16. */
+  /**
+   * With `bfloat16`, large matrix products round their factors to bfloat16, which needs AVX-512 with BF16. Sums,
+   * weights and all other values stay float32.
+   */
   precision?: 'float32' | 'bfloat16' | undefined;
-  /** The bytes that one step may use. One that needs more computes some values twice, or is refused. Default: no limit. */
+  /**
+   * The bytes that one step may use. A step that needs more recomputes some values, or is refused. Default: no limit.
+   */
   memoryLimit?: number | undefined;
 }
 
-/** Runs graphs on the CPU with our own kernels. The bits depend on the threads and the instruction set, and on nothing else. */
+/**
+ * Runs graphs on the CPU with our own kernels. Results are the same, bit for bit, for the same number of threads and
+ * the same instruction set.
+ */
 export class CpuExecutor implements Executor {
   readonly instructionSet: InstructionSet;
   readonly threads: number;
-  /** Why it runs in WebAssembly, if native kernels were looked for and could not be used. */
+  /** Says why the executor fell back to WebAssembly, if the native kernels could not be loaded. */
   readonly whyNotNative: string | undefined;
   readonly #shared: Shared;
   #isDisposed = false;
 
-  /** Loads the native kernels, or those in WebAssembly where there are none. */
+  /** Loads the native kernels, and falls back to WebAssembly if they cannot be loaded. */
   static async start(options: CpuOptions = {}): Promise<CpuExecutor> {
     checkOptionNames('CpuExecutor', options, ['threads', 'instructionSet', 'precision', 'memoryLimit']);
     const { threads = 1, instructionSet } = options;
@@ -84,7 +92,7 @@ export class CpuExecutor implements Executor {
     return new StoredMemory(this.#shared.library, type, elements);
   }
 
-  /** The graph after the passes, as it is planned. */
+  /** Returns the graph after the optimization passes, which is the graph that `prepare` plans. */
   optimize(graph: Graph): Graph {
     return fuseLastProduct(optimize(graph, hasKernel));
   }
@@ -93,12 +101,12 @@ export class CpuExecutor implements Executor {
     return new CpuProgram(this.optimize(graph), this.#shared);
   }
 
-  /** Takes back an output of a run that nothing will read again, so that a later run can write into it. */
+  /** Takes back an output array that the caller no longer needs, so that a later run can reuse the memory. */
   recycle(output: Elements): void {
     this.#shared.spares.add(output);
   }
 
-  /** Ends its threads and frees its workspace. Its programs cannot run after that, but its state can still be read. */
+  /** Stops the threads and frees the workspace. Programs can then no longer run, but stored state can still be read. */
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;

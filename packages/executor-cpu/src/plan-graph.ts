@@ -1,13 +1,16 @@
-// The planner turns a graph into instructions for the kernels, and gives every value a place in memory. Its stages:
+// The planner turns a graph into a plan: a list of instructions for the kernels, with an address for every value. A
+// `Step` here is one instruction, not a training step. An address is an offset from a base, which is a pointer that
+// each run supplies: to the workspace, the constants, or one input, state tensor or output. There are four stages:
 //
-// 1. Lowering (`lowering/`) visits each node. A transpose, slice or broadcast becomes a view of memory, an elementwise op
-//    or a reduction joins a fused loop, and anything else becomes an instruction of its own.
-// 2. Scheduling (`planning/schedule.ts`) keeps a loop open for more ops until something outside it reads its result.
-// 3. New state is written over the old where nothing reads that later and nothing can still fail.
-// 4. Placement (`planning/place-buffers.ts`) lets buffers whose lives do not overlap share the workspace.
+// 1. Lowering (`lowering/`) visits each node. A transpose, slice or broadcast becomes a view, which is a buffer read
+//    with other strides. An elementwise op or a reduction joins a fused loop. Any other op becomes an instruction.
+// 2. Scheduling (`planning/schedule.ts`) keeps a loop open for more ops until an op outside the loop needs a result.
+// 3. `#updateState` lets new state overwrite old state, if no later step reads the old state or can fail.
+// 4. Placement (`planning/place-buffers.ts`) lets buffers whose lifetimes do not overlap share memory in the workspace.
 //
-// For `w - rate * (xᵀ · dy)`, the transpose is a view of x, the product is a `MatMul` into a new buffer, and the other
-// two ops open a loop. The loop closes when its result is claimed as the new w, and it writes that in the old one's place.
+// Take the update `w = w - rate * (xᵀ · dy)`. The transpose becomes a view of x, and the product becomes a `MatMul`
+// into a new buffer. The multiplication opens a loop, and the subtraction joins that loop. No later step reads the old
+// w, so the loop writes straight into w. The plan is `MatMul`, `Loop`, and only the product needs workspace.
 import { Builder, expand, inferTypes, isComposite, NodeError, sizeOf, valueTypes } from '@x/graph';
 import type { Attrs, Graph, Type, Value } from '@x/graph';
 import { ranges } from './lowering/checks.ts';
@@ -31,11 +34,11 @@ import { CONSTANTS, lifetimes, placeBuffers } from './planning/place-buffers.ts'
 import { inMemory, Schedule, type Planned } from './planning/schedule.ts';
 import type { Step } from './planning/steps.ts';
 
-/** What a graph and the bodies of its scans are planned with. */
+/** A graph and the bodies of its scans share one target while they are planned. */
 export interface Target {
   machine: Machine;
   constants: Constants;
-  /** Makes the error for each instruction that can fail, from the value at fault. A failure's number counts from 1. */
+  /** Entry n - 1 makes the error for an instruction that fails with the number n, from the offending value. */
   failures: ((value: number) => Error)[];
 }
 
@@ -43,7 +46,7 @@ const CASTS: Record<string, string> = { float32: 'toFloat32', int32: 'toInt32', 
 
 export const hasKernel = (op: string): boolean => Object.hasOwn(lowerings, op) || FUNCTIONS.has(`${op}:float32`);
 
-/** Plans a graph whose inputs, state and outputs each lie at a base of their own. */
+/** Plans a graph. Each input, state tensor and output gets its own base, so its address may change between runs. */
 export function planGraph(graph: Graph, target: Target, stateTypes = graph.state.map(elementTypeOf)): Plan {
   return new GraphPlanner(target).plan(graph, stateTypes);
 }
@@ -53,9 +56,9 @@ class GraphPlanner extends Builder implements Planner {
   readonly constants: Constants;
   readonly machine: Machine;
   readonly #target: Target;
-  /** The buffers that are to be an output or new state. */
+  /** These buffers are already reserved for an output or for new state. */
   readonly #claimed = new Set<Buffer>();
-  /** The ranges that each value is known to lie in. */
+  /** These ranges are already checked for each value, so that no check is planned twice. */
   readonly #checked = new Map<Value, string[]>();
 
   constructor(target: Target) {
@@ -101,7 +104,9 @@ class GraphPlanner extends Builder implements Planner {
     return lowered ? [lowered].flat() : expand(this, op, inputs, attrs);
   }
 
-  /** Lowers the nodes in their order, but first what the checks of the batch need. Gives every value by its number. */
+  /**
+   * Lowers all nodes, and returns the values by number. Range checks of the batch go first, as `earlyNodes` explains.
+   */
   #lowerAll(graph: Graph, sources: Value[]): Value[] {
     const { firstOutputs, computed, checked } = earlyNodes(graph);
     const [values, types] = [[...sources], valueTypes(graph)];
@@ -148,7 +153,9 @@ class GraphPlanner extends Builder implements Planner {
     return complex(real!, imag!);
   }
 
-  /** Gives a buffer that holds the value and nothing else, and has no place yet. */
+  /**
+   * Reserves a buffer for an output or new state. The value is copied unless it fills an unplaced, unclaimed buffer.
+   */
   #claim(given: Value): Buffer {
     if (isEmpty(given)) return newView(given).buffer;
     const axis = given.shape.length;
@@ -160,7 +167,10 @@ class GraphPlanner extends Builder implements Planner {
     return view.buffer;
   }
 
-  /** New state is written in the old one's place if nothing reads that later or can still fail, and else copied there. */
+  /**
+   * Lets new state overwrite old state, if no later step reads the old state or can fail. Otherwise a copy is added at
+   * the end, so that a failed run leaves the state unchanged.
+   */
   #updateState(steps: Step[], changes: [old: Buffer, next: Buffer][]): void {
     const lives = lifetimes(steps);
     const lastToFail = steps.findLastIndex(({ canFail }) => canFail);

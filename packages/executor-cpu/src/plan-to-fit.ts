@@ -7,7 +7,7 @@ import { Constants } from './planning/constants.ts';
 
 /** The share of the memory that state and workspace may take. The rest is for Node, the data and the checkpoints. */
 const USABLE_SHARE = 0.8;
-/** In a step this large, computing cheap values again costs less than keeping them, whatever the memory. */
+/** Above this many live bytes, recomputing cheap values is faster than keeping them, even with memory to spare. */
 const LARGE_BYTES = 2 ** 29;
 
 export interface FittedPlan extends Plan {
@@ -22,7 +22,7 @@ interface Room {
   memoryLimit: number;
 }
 
-/** Plans a graph. If that needs too much memory, the backward pass computes values again instead of keeping them. */
+/** Plans a graph. If the plan needs too much memory, the backward pass recomputes values instead of keeping them. */
 export function planToFit(graph: Graph, { machine, stateTypes, stateBytes, memoryLimit }: Room): FittedPlan {
   function attempt(candidate: Graph): FittedPlan {
     const target: Target = { machine, constants: new Constants(), failures: [] };
@@ -36,7 +36,7 @@ export function planToFit(graph: Graph, { machine, stateTypes, stateBytes, memor
   const available = USABLE_SHARE * memoryLimit - stateBytes;
 
   let plan = attempt(liveBytes(graph) > LARGE_BYTES ? rematerialize(graph, 0) : graph);
-  // A share that is estimated from the excess may fall short, and then all that can be is computed again.
+  // The first try recomputes a share estimated from the excess. If that saves too little, the second recomputes all.
   for (const share of [Math.min(1, 1.1 - available / bytesOf(plan)), 1]) {
     if (bytesOf(plan) > available) plan = attempt(rematerialize(graph, share));
   }

@@ -1,7 +1,7 @@
-// The instruction set of the kernels. This is the only description of it: `encode.ts` writes plans by it, and the build
-// makes the C++ structs that read them from it. Sizes, strides and offsets count elements.
+// This file is the only description of the kernels' instructions. `encode.ts` follows it to write plans, and the build
+// generates the matching C++ structs from it. Sizes, strides and offsets count elements.
 
-/** The functions that a loop can apply to each element, by the type of their last input. kernels/elementwise.h defines them. */
+/** A loop can apply these functions, grouped by the type of their last input. kernels/elementwise.h defines them. */
 export const ELEMENTWISE = {
   float32: [
     ...['neg', 'abs', 'sign', 'floor', 'round', 'exp', 'expm1', 'log', 'log1p', 'sqrt', 'sin', 'cos', 'tanh'],
@@ -15,7 +15,7 @@ export const ELEMENTWISE = {
   ],
 };
 
-/** Each is a choice among names. */
+/** Each entry becomes a C++ enum, and can be the type of a field. */
 export const ENUMS = {
   /** A boolean is an int32 that is 0 or 1. Only state that no program writes is ever kept in 16 bits. */
   ElementType: ['float32', 'int32', 'bfloat16', 'float16'],
@@ -23,7 +23,9 @@ export const ENUMS = {
   Accumulation: ['sum', 'prod', 'max', 'min'],
 } as const;
 
-/** Each points at the first element of a view, and allows these types of element. */
+/**
+ * A field of one of these types points at the first element of a view. Each lists the element types that it accepts.
+ */
 export const ADDRESSES = {
   floats: ['float32'],
   ints: ['int32'],
@@ -32,36 +34,39 @@ export const ADDRESSES = {
   data: ENUMS.ElementType,
 } as const;
 
-/** The parts of instructions. A field's type that ends in `[]` is a list, and one that ends in `?` may be left out. */
+/** Records are structs inside instructions. A field whose type ends in `[]` is a list, and one with `?` is optional. */
 export const RECORDS = {
   Axis: { size: 'size', stride: 'size' },
   /** A batch of matrices. Rows and columns may each run over several axes, as the windows of a convolution do. */
   Matrices: { start: 'weights', batch: 'Axis[]', rows: 'Axis[]', columns: 'Axis[]' },
   /** A batch of matrices whose rows are contiguous. */
   Rows: { start: 'words', batch: 'Axis[]', stride: 'size' },
-  /** Where a dropout mask is drawn from. */
+  /** A kernel generates a dropout mask from the two words of a random key, and the rate. */
   Dropout: { key0: 'ints', key1: 'ints', rate: 'floats' },
-  /** An operand of a loop that is read or written where it lies. */
+  /** A stream is a loop operand that is read or written directly in its buffer. */
   Stream: { start: 'words', isPerRow: 'flag' },
   LoopOp: {
     kind: 'LoopOpKind',
-    /** Its place in `ELEMENTWISE`, if that is its kind. */
+    /** An elementwise op has the index of its function in `ELEMENTWISE` here. */
     function: 'size',
-    /** Whether it works on one element for each row. */
+    /** A per-row op works on one element for each row, such as the row's sum. */
     isPerRow: 'flag',
-    /** Its inputs and then its outputs, numbered through the streams and then the registers. */
+    /** The operands are the inputs and then the outputs. Their numbers count the streams first, then the registers. */
     operands: 'size[]',
-    /** What it loads or stores. */
+    /** A `load` or `sparse` op reads this address, and a `store` writes it. */
     view: 'data?',
     axes: 'Axis[]',
   },
-  /** A register that each block is added to. In the end its rows are added up. */
+  /** The loop adds each block to the register `operand`, and finally sums that register's rows into `result`. */
   ColumnSum: { operand: 'size', columns: 'size', result: 'floats' },
-  /** One of the bases of a scan's body, and how it moves from turn to turn and from thread to thread. */
+  /** A cursor gives a scan's body one base pointer, which advances with each iteration (turn) and with each thread. */
   Cursor: { start: 'data', perTurn: 'size', perThread: 'size' },
-  /** One spatial axis. The input's cells lie `spacing` apart in a frame of `framed` cells, from `padding` on. */
+  /**
+   * A side is one spatial axis of the frame, which is the padded copy of a picture. The frame has `framed` cells, and
+   * the input's cells lie `spacing` apart in it, from `padding` on.
+   */
   Side: { input: 'size', framed: 'size', padding: 'size', spacing: 'size' },
-  /** A window that slides over `[batch, depth, height, width, channels]`. A line is the places along the width. */
+  /** A window slides over `[batch, depth, height, width, channels]`. A line is one row of outputs along the width. */
   Windows: {
     threads: 'size',
     batch: 'size',
@@ -70,14 +75,14 @@ export const RECORDS = {
     y: 'Side',
     x: 'Side',
     lineLength: 'size',
-    /** From one place of a line to the next, in the frame. */
+    /** The step is the distance in the frame between neighbouring windows of a line. */
     step: 'size',
-    /** Where each cell of the window is, from its corner. */
+    /** Each cell of the window has its offset from the window's corner here. */
     cells: 'size[]',
-    /** Where each line's first corner is in the frame. */
+    /** Each line has the offset in the frame of its first window here. */
     corners: 'size[]',
   },
-  /** The outputs of a convolution, cut into tiles of 2 by 2. A thread takes `block` of them at a time. */
+  /** Winograd cuts a convolution's output into tiles of 2 by 2. A thread takes `block` tiles at a time. */
   Tiling: {
     threads: 'size',
     tiles: 'size',
@@ -87,7 +92,7 @@ export const RECORDS = {
     channels: 'size',
     outputs: 'size',
   },
-  /** What attention and its gradient share. A thread takes `block` queries of one head at a time. */
+  /** Attention and its gradient share these fields. A thread takes `block` queries of one head at a time. */
   Heads: {
     threads: 'size',
     count: 'size',
@@ -104,11 +109,11 @@ export const RECORDS = {
     penalty: 'Rows?',
     dropout: 'Dropout?',
   },
-  /** An axis of a value that is seen as `[outer, length, inner]`. */
+  /** A tensor is read as `[outer, length, inner]`, where `length` is the axis that the op works along. */
   Along: { threads: 'size', outer: 'size', length: 'size', inner: 'size' },
 } as const;
 
-/** An instruction with a `failure` can fail, and then stops the program with that number. */
+/** An instruction with a `failure` field can fail. The run then stops, and returns that field's number. */
 export const INSTRUCTIONS = {
   Loop: {
     threads: 'size',
@@ -117,12 +122,15 @@ export const INSTRUCTIONS = {
     columns: 'size',
     registers: 'size',
     streams: 'Stream[]',
-    /** These give the same for each block, and run once. */
+    /** These ops give the same result for every block, so each thread runs them only once. */
     invariant: 'LoopOp[]',
     ops: 'LoopOp[]',
     sums: 'ColumnSum[]',
   },
-  /** c = a · b + addend. Each thread takes one part of each axis, and each part of the depth has a c of its own. */
+  /**
+   * Computes c = a · b + addend. Each thread takes one part of each axis. The depth is the axis that is summed over,
+   * and each part of the depth writes a separate c, which a later loop adds up.
+   */
   MatMul: {
     count: 'size',
     rows: 'size',
@@ -149,7 +157,7 @@ export const INSTRUCTIONS = {
     rows: 'size',
     width: 'size',
     classes: 'size',
-    /** So many classes are scored at a time. */
+    /** The kernel computes the logits of this many classes at a time. */
     block: 'size',
     x: 'floats',
     weights: 'Matrices',
@@ -158,42 +166,45 @@ export const INSTRUCTIONS = {
     dx: 'floats?',
     roundsFactors: 'flag',
   },
-  /** The filter is transformed already, to `[16, channels, outputs]`. */
+  /** The filter must already have Winograd's transform, with the shape `[16, channels, outputs]`. */
   Winograd: { tiling: 'Tiling', x: 'floats', filter: 'floats', bias: 'floats?', y: 'floats' },
-  /** It gives a part of the transformed filter's gradient for each thread. */
+  /** Each thread writes a partial sum of the transformed filter's gradient to `parts`. */
   WinogradFilterGrad: { tiling: 'Tiling', x: 'floats', dy: 'floats', parts: 'floats' },
   Depthwise: { windows: 'Windows', x: 'floats', filter: 'floats', y: 'floats' },
-  /** It gives a part of the gradient for each thread. */
+  /** Each thread writes a partial sum of the filter's gradient to `parts`. */
   DepthwiseFilterGrad: { windows: 'Windows', x: 'floats', dy: 'floats', parts: 'floats' },
   MaxPool: { windows: 'Windows', x: 'floats', y: 'floats' },
   SumPool: { windows: 'Windows', x: 'floats', y: 'floats' },
   MaxPoolGrad: { windows: 'Windows', x: 'floats', dy: 'floats', dx: 'floats' },
   SumPoolGrad: { windows: 'Windows', dy: 'floats', dx: 'floats' },
-  /** It fails unless all values are from `low` up to `end`. The kernels that take indices trust that this has run. */
+  /** The run fails unless all values are in `[low, end)`. Kernels that take indices rely on this check. */
   CheckRange: { failure: 'size', count: 'size', values: 'ints', low: 'size', end: 'size' },
-  /** It takes from `[batch, outer, length, inner]` by indices `[batch, count]`. */
+  /** Gathers along the `length` axis of `[batch, outer, length, inner]`, with indices of the shape `[batch, count]`. */
   Gather: { along: 'Along', batch: 'size', count: 'size', x: 'data', indices: 'ints', y: 'words' },
   ScatterAdd: { along: 'Along', count: 'size', rows: 'words', indices: 'ints', y: 'words' },
-  /** Where y does not lie in the place of x, it is first copied from there. */
+  /** The kernel first copies x to y, unless they share their memory. */
   ScatterSet: { along: 'Along', count: 'size', x: 'words', rows: 'words', indices: 'ints', y: 'words' },
-  /** A scatterAdd in which most rows get nothing: for each row, where its sum is or 0, and then the sums. */
+  /**
+   * This is a scatterAdd that leaves most rows zero. `sums` starts with an offset for each row of the result, or 0 for
+   * a row of zeros. The summed rows follow, at those offsets.
+   */
   SparseSums: { along: 'Along', count: 'size', rows: 'floats', indices: 'ints', sums: 'floats' },
   ArgMax: { along: 'Along', x: 'words', places: 'ints' },
   TopK: { along: 'Along', k: 'size', x: 'words', values: 'words', places: 'ints' },
   Cumulate: { along: 'Along', kind: 'Accumulation', exclusive: 'flag', reverse: 'flag', x: 'words', y: 'words' },
-  /** The length is a power of two. */
+  /** The length must be a power of two. */
   Fft: { along: 'Along', real: 'floats', imag: 'floats', realResult: 'floats', imagResult: 'floats' },
   RandomBits: { threads: 'size', size: 'size', key: 'ints', y: 'ints' },
-  /** Each thread takes some samples of the batch through all the turns, and waits for no other. */
+  /** A scan runs `body` `turns` times, as for an RNN. Each thread takes its own samples, so no thread waits. */
   Scan: { threads: 'size', turns: 'size', cursors: 'Cursor[]', body: 'Instruction[]' },
 } as const;
 
-/** What the planner and the kernels must agree on besides. */
+/** The planner and the kernels must agree on these constants. */
 export const LIMITS = {
   MAX_THREADS: 256,
-  /** So much of a thread's scratch memory serves a matrix product, for its packed factors and its offsets. */
+  /** A matrix product needs this many elements of a thread's scratch memory, for packed factors and offset tables. */
   PRODUCT_SCRATCH: 272 * 1024,
 };
 
-/** It is raised when a change to the kernels or the planner changes results' bits, so that a resume can say so. */
+/** Raise this version when a change to the kernels or the planner alters any result, so that a resumed run can warn. */
 export const KERNELS_VERSION = '1';

@@ -10,7 +10,7 @@ const enums = new Map<string, readonly string[]>(Object.entries(ENUMS));
 const itemsOf = (value: unknown, form: string): readonly unknown[] =>
   form === 'list' ? (value as unknown[]) : value === undefined ? [] : [value];
 
-/** The buffers that an instruction names. Those of a scan's body are the body's own affair. */
+/** Returns the buffers that an instruction uses, except those in a scan's body, which has a plan of its own. */
 export function buffersOf({ opcode, fields }: Instruction): Buffer[] {
   const buffers = new Set<Buffer>();
   const visit = (struct: string, values: object): void => {
@@ -26,9 +26,9 @@ export function buffersOf({ opcode, fields }: Instruction): Buffer[] {
   return [...buffers];
 }
 
-/** Writes a list of instructions, whose buffers all have a place, as the structs that the kernels read in place. */
+/** Encodes instructions as the C++ structs that the kernels read. Every buffer must already be placed. */
 export function encode(instructions: readonly Instruction[]): Int32Array {
-  /** The lower and the upper half of each word. */
+  /** Each 8-byte word of the plan takes two entries here, the lower half first. */
   let halves = new Int32Array(256);
   let end = 0;
 

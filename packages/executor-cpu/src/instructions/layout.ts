@@ -1,23 +1,28 @@
 import { ADDRESSES, ELEMENTWISE, ENUMS, INSTRUCTIONS, LIMITS, RECORDS } from './description.ts';
 
-/** How a field lies in a plan, which is a block of 8-byte words. */
+/** A field takes a whole number of 8-byte words in an encoded plan. */
 export interface FieldLayout {
   name: string;
   /** The type of the field, or of its items. */
   kind: string;
-  /** A list and an optional field take two words: how far away their items are, and how many. */
+  /** A list or an optional field takes two words: the distance in bytes to its items, and their count. */
   form: 'plain' | 'list' | 'optional';
   words: number;
 }
 
-/** An address is a base, an offset in bytes and the type of its elements. An instruction is an opcode and a distance. */
+/**
+ * An address takes three words: base, byte offset and element type. An instruction takes two: the opcode, and the
+ * distance in bytes to its fields.
+ */
 export function wordsOf(kind: string): number {
   if (kind in ADDRESSES) return 3;
   if (kind === 'Instruction') return 2;
   return layouts.get(kind)?.words ?? 1;
 }
 
-/** The records and then the instructions. Each comes after those that it holds. */
+/**
+ * Every record and instruction has its layout here. A struct comes after the structs that it contains, as C++ needs.
+ */
 export const layouts = new Map<string, { fields: FieldLayout[]; words: number }>();
 
 for (const [struct, description] of Object.entries({ ...RECORDS, ...INSTRUCTIONS })) {

@@ -8,7 +8,9 @@ export const wasmBytes = (): Promise<Uint8Array<ArrayBuffer>> => readFile(librar
 
 export const canShareMemory = (): boolean => true;
 
-/** Calls the function that `source` spells with `data`, in a worker. Gives a function that stops the worker. */
+/**
+ * Starts a worker that calls the function whose text is `source` with `data`. Returns a function to stop the worker.
+ */
 export function startWorker(source: string, data: object): () => void {
   const code = `(${source})(require('node:worker_threads').workerData)`;
   const worker = new Worker(code, { eval: true, workerData: data, execArgv: [], env: {} });

@@ -4,9 +4,11 @@ export type InstructionSet = 'avx512' | 'avx2' | 'neon' | 'wasm';
 /** The threads of one executor. */
 export interface Pool {
   readonly threads: number;
-  /** Runs the plan at an address, with the bases at another. Gives 0, or the number of the failure. */
+  /**
+   * Runs the encoded plan at `plan` with the base pointers at `bases`. Returns 0, or the number of the failed check.
+   */
   run(plan: number, bases: number, scratch: number, scratchSize: number): number;
-  /** The value at fault in the last run that failed. */
+  /** Returns the value that failed a check in the last run. */
   fault(): number;
   close(): void;
 }
@@ -18,12 +20,12 @@ export interface KernelLibrary {
   readonly hasBFloat16: boolean;
   /** How many bytes the kernels can address. */
   readonly memoryLimit: number;
-  /** Gives 0 if there is no memory. */
+  /** Returns the address of new memory, or 0 if there is not enough. */
   allocate(bytes: number): number;
   release(address: number): void;
   write(address: number, from: ArrayBufferView): void;
   read(to: ArrayBufferView, address: number): void;
-  /** Where a typed array lies. WebAssembly cannot reach those. */
+  /** Returns a typed array's address. WebAssembly lacks this method, as it cannot reach memory outside its own. */
   addressOf?(array: ArrayBufferView): number;
   openPool(threads: number): Pool;
 }

@@ -12,7 +12,7 @@ const require = createRequire(import.meta.url);
 export const libraryFile = (name: string): string =>
   join(dirname(require.resolve('@x/executor-cpu/package.json')), 'lib', name);
 
-/** What `x_level` must give for each. */
+/** `x_level` must return at least this level for the processor to run each instruction set. */
 const LEVELS: Record<string, number> = { avx512: 2, avx2: 1, neon: 1 };
 
 const levelOf = (library: Koffi.LibraryHandle): number => library.func('int x_level()')();
@@ -47,7 +47,7 @@ function bind(library: Koffi.LibraryHandle, instructionSet: InstructionSet): Ker
   };
 }
 
-/** Loads the best native kernels that this machine runs, or those for one instruction set. The error says why it cannot. */
+/** Loads the best native kernels for this machine, or those for `wanted`. Throws with the reason if none can run. */
 export function loadNative(wanted?: InstructionSet): KernelLibrary {
   const system = `${process.platform}-${process.arch}`;
   const sets = (TARGETS[system]?.instructionSets ?? []).filter((name) => name === (wanted ?? name));

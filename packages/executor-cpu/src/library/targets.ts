@@ -1,6 +1,8 @@
 import type { InstructionSet } from './library.ts';
 
-/** The systems that have native kernels, by Node's names, each with zig's name and its instruction sets, the best first. */
+/**
+ * These systems have native kernels. Keys are Node's names, triples are zig's, and the best instruction set is first.
+ */
 export const TARGETS: Record<string, { triple: string; instructionSets: InstructionSet[] } | undefined> = {
   'linux-x64': { triple: 'x86_64-linux-gnu.2.17', instructionSets: ['avx512', 'avx2'] },
   'linux-arm64': { triple: 'aarch64-linux-gnu.2.17', instructionSets: ['neon'] },

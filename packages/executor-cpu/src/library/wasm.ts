@@ -3,9 +3,9 @@ import { checkLayout } from '../instructions/layout.ts';
 import type { KernelLibrary, Pool } from './library.ts';
 
 const PAGE_BYTES = 2 ** 16;
-/** The module's data and the main thread's stack fit these. */
+/** The first pages must hold the module's data and the main thread's stack. */
 const INITIAL_PAGES = 32;
-/** A shared memory reserves its largest size at once, and a phone may refuse the first of these. */
+/** A shared memory reserves its maximum at once, which a phone may refuse, so these maxima are tried in turn. */
 const MAX_PAGES = [2 ** 16 - 1, 2 ** 14, 2 ** 12];
 const STACK_BYTES = 2 ** 17;
 
@@ -29,7 +29,10 @@ declare const WebAssembly: {
   instantiate(module: object, imports: object): Promise<{ exports: Exports }>;
 };
 
-/** A worker is another instance on the same memory, with a stack of its own. This is text, so that no bundler changes it. */
+/**
+ * Each worker runs this code, which starts another instance on the same memory, with its own stack. The code is a
+ * string so that no bundler changes it.
+ */
 const SERVE = `({ module, memory, stack, pool, thread }) => {
   const { exports } = new WebAssembly.Instance(module, { env: { memory } });
   exports.__stack_pointer.value = stack;
@@ -66,7 +69,7 @@ export async function loadWasm(): Promise<KernelLibrary> {
   function openPool(asked: number): Pool {
     const threads = canShareMemory() ? asked : 1;
     const [pool, stacks] = [exports.x_open(threads), allocate((threads - 1) * STACK_BYTES)];
-    // Nothing waits for the workers, since the caller runs the share of any that has not started.
+    // Nothing waits for the workers to start, since the calling thread does the work of any worker that is late.
     const stops = Array.from({ length: threads - 1 }, (_, index) =>
       startWorker(SERVE, { module, memory, stack: stacks + (index + 1) * STACK_BYTES, pool, thread: index + 1 }),
     );

@@ -8,7 +8,7 @@ import { roundUp, scratchFor } from '../planning/steps.ts';
 import { isEmpty, type Lowering, type Planner, type Three } from './lowering.ts';
 import { PRODUCTS_IN_A_CYCLE } from './products.ts';
 
-/** How many queries a thread takes at a time. Causal attention skips more of the hidden half with fewer. */
+/** A thread takes this many queries at a time. Smaller blocks let causal attention skip more of the masked scores. */
 const BLOCK = { causal: 48, full: 96 };
 
 const rowsOf = (view: View): Fields<'Rows'> => ({
@@ -17,7 +17,7 @@ const rowsOf = (view: View): Fields<'Rows'> => ({
   stride: view.strides.at(-2)!,
 });
 
-/** An input as a matrix for each head, whose rows are contiguous. */
+/** Returns an input as one matrix for each head, and copies it unless its rows are contiguous float32. */
 function inputRows(p: Planner, x: Planned, shape: Shape): Fields<'Rows'> {
   const whole = p.broadcast(x, [...x.shape.slice(0, -1), shape.at(-1)!]) as Planned;
   const view = p.schedule.view(whole);
@@ -25,7 +25,7 @@ function inputRows(p: Planner, x: Planned, shape: Shape): Fields<'Rows'> {
   return rowsOf(broadcasted(isUsable ? view : p.schedule.dense(whole), shape));
 }
 
-/** A new value whose heads lie side by side for each place in time, so that joining them moves nothing. */
+/** Allocates a result stored as `[batch, time, heads, width]`, so that merging the heads afterwards needs no copy. */
 function timeMajor(shape: Shape): View {
   const time = shape.length - 2;
   const order = time === 0 ? [0, 1] : [...shape.keys()].toSpliced(time, 1).toSpliced(1, 0, time);
@@ -36,7 +36,7 @@ function timeMajor(shape: Shape): View {
   );
 }
 
-/** The kernel draws a dropout mask itself, so it takes only one that comes straight from a draw. */
+/** The kernel generates the dropout mask itself, so the mask must come straight from a `dropoutMask` op. */
 function dropoutOf(mask: Planned, scores: Shape): Fields<'Dropout'> | undefined {
   const op = termOf(mask)?.op;
   if (op?.name !== 'dropoutMask' || !sameShape(mask.shape, scores)) return undefined;
@@ -74,7 +74,9 @@ function headsOf(
   return { batch, heads };
 }
 
-/** Three blocks of scores, and the transposed keys and values. */
+/**
+ * A thread's scratch memory holds a product's workspace, three blocks of scores, and the transposed keys and values.
+ */
 function scratchOf({ block, keys, width, valueWidth }: Fields<'Heads'>): number {
   return LIMITS.PRODUCT_SCRATCH + (3 * block + width + valueWidth) * scratchFor(keys + 16);
 }

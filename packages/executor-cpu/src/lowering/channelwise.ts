@@ -1,4 +1,4 @@
-// Windows that keep each channel apart: depthwise convolution and pooling.
+// Depthwise convolution and pooling are lowered here. Both slide a window over each channel separately.
 import { sizeOf, type Pooling, type Shape, type Type } from '@x/graph';
 import type { Fields } from '../instructions/types.ts';
 import { newFloats } from '../memory/views.ts';
@@ -10,7 +10,7 @@ import { reachOf, slideOf, type Slide } from './slide.ts';
 
 const FLAT: Fields<'Side'> = { input: 1, framed: 1, padding: 0, spacing: 1 };
 
-/** The input's cells are put `spacings` apart in their frame. */
+/** Describes the windows for a kernel. `spacings` spreads the input's cells apart, with zeros between them. */
 function windowsOf(p: Planner, slide: Slide, spacings?: Shape): [Fields<'Windows'>, Needs] {
   const { input, output, window, strides } = slide;
   const channels = output.at(-1)!;
@@ -42,7 +42,7 @@ function windowsOf(p: Planner, slide: Slide, spacings?: Shape): [Fields<'Windows
   return [windows, { scratch: scratchFor(frame.buffer.size, frame.buffer.size, sizeOf(window) * channels) }];
 }
 
-/** Repeats each channel once for each of its outputs. */
+/** Repeats each input channel once for each output channel that it feeds (the depth multiplier). */
 function repeated(p: Planner, x: Planned, { output }: Slide): Planned {
   const copies = p.broadcast(p.reshape(x, [...x.shape, 1]), [...x.shape, output.at(-1)! / x.shape.at(-1)!]);
   return p.reshape(copies, x.shape.with(-1, output.at(-1)!)) as Planned;
@@ -57,7 +57,7 @@ function convolve(p: Planner, x: Planned, filter: Planned, slide: Slide, spacing
 export const depthwise = (p: Planner, x: Planned, filter: Planned, slide: Slide): Planned =>
   convolve(p, repeated(p, x, slide), filter, slide);
 
-/** This is itself a convolution, of dy spaced out by the strides and of the filter turned about. */
+/** The input's gradient is itself a convolution: of dy, dilated by the strides, with the flipped filter. */
 export function depthwiseInputGrad(p: Planner, dy: Planned, filter: Planned, slide: Slide): Planned {
   const { input, window, strides } = slide;
   const padding = window.map((size, i) => size - 1 - slide.padding[i]!);
@@ -81,7 +81,7 @@ export function depthwiseFilterGrad(p: Planner, x: Planned, dy: Planned, slide: 
   return sumOfSlices(p, inMemory('float32', parts), 0);
 }
 
-/** Divides by how many cells of each window lie inside the input. */
+/** Divides each window's sum by the number of its cells that are not padding. */
 function averaged(p: Planner, sums: Planned, { input, output, window, strides, padding }: Slide): Planned {
   const inside = (axis: number, place: number): number => {
     const corner = place * strides[axis]! - padding[axis]!;

@@ -1,6 +1,6 @@
 import type { Attrs, Type } from '@x/graph';
 
-/** The run fails unless all elements of an op's last input are from `low` up to `end`. */
+/** The run fails unless all elements of an op's last input are in `[low, end)`. */
 export interface Range {
   low: number;
   end: number;
@@ -13,7 +13,7 @@ const indices = (size: number, low = 0): Range => ({
   message: (index) => `The index ${index} is not in [0, ${size}).`,
 });
 
-/** For each op that can fail, what it asks of its last input, given the type of its first. */
+/** Each op that can fail has a function here, which gives the range of its last input from the type of its first. */
 export const ranges: Record<string, ((first: Type, attrs: Attrs) => Range) | undefined> = {
   check: (_, { message }) => ({ low: 1, end: 2, message: () => message as string }),
   gather: ({ shape }, { axis }) => indices(shape[axis as number]!),

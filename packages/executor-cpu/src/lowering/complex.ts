@@ -1,4 +1,4 @@
-// The kernels know no complex numbers. A complex value is planned as its two parts.
+// The kernels have no complex numbers, so a complex value is planned as its real and imaginary parts.
 import { sizeOf, type Attrs, type Type, type Value } from '@x/graph';
 import { newView } from '../memory/views.ts';
 import { inMemory, type Planned } from '../planning/schedule.ts';
@@ -33,13 +33,15 @@ function fft(p: Planner, x: Complex): Complex {
   return complex(inMemory('float32', realResult), inMemory('float32', imagResult));
 }
 
-/** Exchanging the parts before and after a transform inverts it. */
+/** Swapping the real and imaginary parts before and after an FFT gives the inverse FFT, times the length. */
 function inverseFft(p: Planner, { real, imag, shape }: Complex): Complex {
   const y = fft(p, complex(imag, real));
   return complex(p.div(y.imag, shape.at(-1)!), p.div(y.real, shape.at(-1)!));
 }
 
-/** Bluestein's method: a transform of any length is a convolution, which transforms of a power of two can compute. */
+/**
+ * Bluestein's method turns an FFT of any length into a convolution, which FFTs of a power-of-two length can compute.
+ */
 function asConvolution(p: Planner, x: Complex): Complex {
   const [axis, length] = [x.shape.length - 1, x.shape.at(-1)!];
   const size = 2 ** Math.ceil(Math.log2(2 * length));

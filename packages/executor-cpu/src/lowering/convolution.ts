@@ -1,5 +1,5 @@
-// A convolution is a matrix product whose left factor is a view of the padded input, with a row for each place of the
-// window and a column for each of its cells and channels. No window is ever copied.
+// A convolution is lowered to a matrix product whose left factor is a strided view of the padded input. That matrix has
+// a row for each output position, and a column for each cell and channel of the window. No window is ever copied.
 import { sizeOf, type Convolution, type Shape, type Type } from '@x/graph';
 import { isNarrow, narrowed, newView, reversed, swapped, transposed, type View } from '../memory/views.ts';
 import { inMemory, type Planned } from '../planning/schedule.ts';
@@ -11,7 +11,7 @@ import { suitsWinograd, winograd, winogradFilterGrad } from './winograd.ts';
 
 const filterCopies = new WeakMap<Planned, View>();
 
-/** A view of a filter in which its outputs are contiguous. PyTorch's layout takes one transposition, which all uses share. */
+/** Views a filter with contiguous output channels. A filter in PyTorch's layout is transposed once for all its uses. */
 function filterOf(p: Planner, filter: Planned): View {
   const view = p.schedule.view(filter);
   if (view.strides.at(-1) === 1 && !isNarrow(view)) return view;
@@ -20,7 +20,7 @@ function filterOf(p: Planner, filter: Planned): View {
   return transposed(filterCopies.get(filter)!, inverseOf(order));
 }
 
-/** The order of a filter's axes as `[channels, ...window, outputs]`. It is one transposition away from PyTorch's. */
+/** Orders a filter's axes as `[channels, ...window, outputs]`, which is one matrix transpose from PyTorch's layout. */
 const channelsFirst = (filter: Shape): number[] => [filter.length - 2, ...[...filter.keys()].toSpliced(-2, 1)];
 const inverseOf = (order: Shape): number[] => order.map((_, axis) => order.indexOf(axis));
 
@@ -34,7 +34,7 @@ function asCells(p: Planner, filter: View): View {
   return filter.strides[3] === 1 ? p.schedule.view(cells as Planned) : p.schedule.dense(cells as Planned);
 }
 
-/** The view `[batch, ...places, ...window, channels]`. */
+/** Views every window of x as `[batch, ...places, ...window, channels]`, where places are the output positions. */
 function windowsOf(x: View, places: Shape, window: Shape, strides: Shape): View {
   const space = x.strides.slice(1, -1);
   return {
@@ -50,7 +50,7 @@ function windowMatrix(p: Planner, x: Planned, slide: Slide): ReturnType<typeof m
   return matrices(windowsOf(padded(p, x, margins), output.slice(1, -1), window, strides), 0, window.length + 1);
 }
 
-/** All axes but the last are the rows. */
+/** Reads a view as one matrix, whose columns are the last axis and whose rows are all the other axes. */
 const asMatrix = (view: View): ReturnType<typeof matrices> => matrices(view, 0, view.shape.length - 1);
 
 function convolve(p: Planner, [x, filter, bias]: Two | Three, attrs: Convolution, type: Type): Planned | undefined {
@@ -62,14 +62,14 @@ function convolve(p: Planner, [x, filter, bias]: Two | Three, attrs: Convolution
   return multiply(p, windowMatrix(p, x, slide), asMatrix(filterOf(p, filter)), type, bias);
 }
 
-/** Along one axis: every `stride`-th cell of the input, from `first` on. They are met by the same cells of the filter. */
+/** A phase is every `stride`-th input cell along one axis, from `first` on. The same filter cells touch all of them. */
 interface Phase {
   first: number;
   cells: number;
-  /** How many cells of the filter meet them, and the last of those. */
+  /** Taps are the filter cells that touch this phase. `taps` counts them, and `lastTap` is the index of the last. */
   taps: number;
   lastTap: number;
-  /** The first place of the output whose window covers the first cell. It is negative if that lies in the padding. */
+  /** This is the first output position whose window covers the cell `first`. It may be negative, so dy gets padding. */
   firstPlace: number;
 }
 
@@ -84,7 +84,9 @@ function phasesOf({ input, window, strides, padding }: Slide, axis: number): Pha
   });
 }
 
-/** Each combination of phases is a convolution of dy, with a stride of 1, by some cells of the filter turned about. */
+/**
+ * Computes dx as one convolution of dy for each combination of phases, with stride 1 and those phases' taps flipped.
+ */
 function inputGradient(p: Planner, dy: Planned, filter: Planned, slide: Slide): Planned {
   const { input, output, strides } = slide;
   const back = { ...slide, input: output, output: input, padding: slide.padding.map((cells) => 2 - cells) };
@@ -124,7 +126,7 @@ function inputGradient(p: Planner, dy: Planned, filter: Planned, slide: Slide): 
   return inMemory('float32', dx);
 }
 
-/** It gives `[channels, cells, outputs]`. */
+/** The gradient has the shape `[channels, cells of the window, outputs]`. */
 function filterGradient(p: Planner, x: Planned, dy: Planned, slide: Slide): Planned {
   const { rows, columns, ...rest } = windowMatrix(p, x, slide);
   const shape = [x.shape.at(-1)!, sizeOf(slide.window), dy.shape.at(-1)!];

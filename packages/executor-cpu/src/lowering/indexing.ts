@@ -3,13 +3,13 @@ import { isDense, isWholeBuffer, newFloats, newView } from '../memory/views.ts';
 import { inMemory, type Planned } from '../planning/schedule.ts';
 import { along, isEmpty, isFloat, type Lowering, type Three, type Two } from './lowering.ts';
 
-/** The ops that move rows by their indices, which the planner has checked. */
+/** These ops move rows by index. The planner has already added a range check for the indices. */
 export const indexing = {
   gather(p, [x, given]: Two, { axis, batchDims }: { axis: number; batchDims: number }, type: Type) {
     const indices = p.schedule.dense(given);
     const [y, batch] = [newView(type), sizeOf(x.shape.slice(0, batchDims))];
     const rows = along(p, { ...x, shape: x.shape.slice(batchDims) }, axis - batchDims, y.buffer.size / 2);
-    // A table of 16-bit elements is read as it is.
+    // `Gather` can read 16-bit elements, so a dense table is never copied to widen it.
     const table = isDense(p.schedule.view(x)) ? p.schedule.view(x) : p.schedule.dense(x);
     p.schedule.add('Gather', { along: rows, batch, count: sizeOf(given.shape) / batch, x: table, indices, y });
     return inMemory(type.dtype, y);

@@ -8,7 +8,7 @@ type Along = { axis: number };
 const viewed = (p: Planner, x: Planned, change: (view: View) => View): Planned =>
   inMemory(x.dtype, change(p.schedule.view(x)));
 
-/** The ops that compute nothing. All but the last two move nothing either. */
+/** These ops do no arithmetic. Only `concat`, `pad` and a `reshape` of some strided views copy elements. */
 export const layout = {
   constant: (p, _: [], { values }: { values: Shape }, type: Type) => p.constants.add(type, values),
   iota: (p, _: [], { size }: { size: number }, type: Type) =>

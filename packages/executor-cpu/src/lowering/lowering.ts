@@ -4,7 +4,7 @@ import type { Constants } from '../planning/constants.ts';
 import type { Planned, Schedule } from '../planning/schedule.ts';
 import type { Step } from '../planning/steps.ts';
 
-/** A graph as steps, whose buffers all have a place. */
+/** A plan is a graph as a list of steps, in which every buffer has been placed. */
 export interface Plan {
   steps: Step[];
   workspaceBytes: number;
@@ -12,16 +12,16 @@ export interface Plan {
   scratch: number;
 }
 
-/** What a plan is made for. */
+/** A plan is made for one machine, since these settings decide how work is split and which kernels are used. */
 export interface Machine {
   threads: number;
-  /** How many elements a vector has. */
+  /** The width is the number of floats in a SIMD vector. */
   width: number;
   /** Whether large products round their factors to bfloat16. */
   roundsFactors: boolean;
 }
 
-/** What a lowering works with. Ops that it applies are lowered in their turn. */
+/** A lowering builds its steps through the planner. Any op that it applies to the planner is lowered at once. */
 export interface Planner extends Builder {
   readonly schedule: Schedule;
   readonly constants: Constants;
@@ -29,7 +29,7 @@ export interface Planner extends Builder {
   planBody(body: Graph): Plan;
 }
 
-/** Turns an op into steps, and gives its outputs. That of a composite may give nothing, to have its definition used. */
+/** Turns an op into steps, and returns its outputs. For a composite, undefined means: lower its definition instead. */
 export type Lowering = (p: Planner, inputs: never, attrs: never, ...outputs: Type[]) => Planned | Planned[] | undefined;
 
 export type One = [Planned];
@@ -39,7 +39,7 @@ export type Three = [Planned, Planned, Planned];
 export const isFloat = ({ dtype }: Type): boolean => dtype === 'float32';
 export const isEmpty = ({ shape }: Type): boolean => shape.includes(0);
 
-/** A value as `[outer, length, inner]` around one axis, with the threads for so many cycles of work. */
+/** Describes a value as `[outer, length, inner]` around one axis, with enough threads for `cycles` of work. */
 export function along(p: Planner, { shape }: Type, axis: number, cycles: number): Fields<'Along'> {
   const [outer, inner] = [sizeOf(shape.slice(0, axis)), sizeOf(shape.slice(axis + 1))];
   return { threads: p.schedule.threadsFor(cycles), outer, length: shape[axis]!, inner };

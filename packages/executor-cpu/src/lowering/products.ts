@@ -8,16 +8,18 @@ import { isEmpty, isFloat, type Lowering, type Planner, type Three, type Two } f
 import { sumOfSlices } from './reduce.ts';
 
 export const PRODUCTS_IN_A_CYCLE = 20;
-/** A thread that takes a part of the depth has a result of its own to write, which pays from this depth on. */
+/**
+ * Splitting the depth (the summed axis) costs each thread a partial result, so each part must be at least this long.
+ */
 const MIN_DEPTH = 128;
-/** So many classes' logits are computed at a time, for all rows. */
+/** The logits of this many classes are computed at a time, for all rows. */
 const CLASSES_IN_A_BLOCK = 256;
 
 type Matrices = Fields<'Matrices'>;
 type Sizes = Record<'count' | 'rows' | 'columns' | 'depth', number>;
 type Parts = Record<'batchParts' | 'rowParts' | 'columnParts' | 'depthParts', number>;
 
-/** Reads a view as matrices, whose rows are its axes from `firstRow` and whose columns are those from `firstColumn`. */
+/** Reads a view as a batch of matrices. The row axes start at `firstRow`, and the column axes at `firstColumn`. */
 export function matrices(view: View, firstRow = view.shape.length - 2, firstColumn = firstRow + 1): Matrices {
   const [batch, rows] = [axesOf(view, 0, firstRow), axesOf(view, firstRow, firstColumn)];
   return { start: view, batch, rows, columns: axesOf(view, firstColumn) };
@@ -27,7 +29,7 @@ const countOf = (axes: Matrices['rows']): number => axes.reduce((product, { size
 const divisorsOf = (count: number): number[] =>
   Array.from({ length: count }, (_, i) => i + 1).filter((divisor) => count % divisor === 0);
 
-/** Shares a product out so that each thread moves the fewest elements. */
+/** Splits a product among the threads, so that each thread's estimated memory traffic and arithmetic are least. */
 function partsFor({ count, rows, columns, depth }: Sizes, threads: number, maySplitDepth: boolean): Parts {
   const batchParts = Math.min(count, threads);
   const left = Math.floor(threads / batchParts);
@@ -37,7 +39,7 @@ function partsFor({ count, rows, columns, depth }: Sizes, threads: number, maySp
     for (const rowParts of divisorsOf(left / depthParts)) {
       const columnParts = left / depthParts / rowParts;
       const [m, n, k] = [Math.ceil(rows / rowParts), roundUp(columns / columnParts, 16), depth / depthParts];
-      // Loops share their work out by rows, so a thread that takes other rows must fetch them from another core.
+      // Loops give each thread whole rows, so a split by columns makes a thread fetch data from another core's cache.
       const fetching = columnParts > 1 ? 2 : 1;
       const moves = m * k * fetching + 2 * k * n + m * n * (depthParts > 1 ? 5 : fetching);
       const cost = moves + (m * n * k) / PRODUCTS_IN_A_CYCLE;
@@ -54,7 +56,10 @@ function sizesOf(a: Matrices, b: Matrices, count: number): Sizes {
 const threadsOf = (p: Planner, sizes: Sizes): number =>
   p.schedule.threadsFor((sizes.count * Math.max(sizes.rows, 8) * sizes.columns * sizes.depth) / PRODUCTS_IN_A_CYCLE);
 
-/** Rounding the factors takes a pass over each, which only a large product repays. Sums and filters' transforms stay exact. */
+/**
+ * Rounding to bfloat16 takes a pass over each factor, which pays only in a large product. Thin products, such as sums
+ * and Winograd's filter transforms, stay in float32.
+ */
 const rounds = ({ machine }: Planner, { rows, columns, depth }: Sizes): boolean =>
   machine.roundsFactors && Math.min(rows, columns, depth) >= 32;
 
@@ -67,7 +72,10 @@ export function multiplyInto(p: Planner, a: Matrices, b: Matrices, c: Matrices):
   p.schedule.add('MatMul', { ...sizes, ...parts, a, b, c, addend: undefined, roundsFactors: rounds(p, sizes) }, NEEDS);
 }
 
-/** a · b as a new value of a shape, which `asMatrices` reads as the result. Threads may each sum a part of the depth. */
+/**
+ * Computes a · b into a new value of `shape`, which `asMatrices` maps to the product's rows and columns. Threads may
+ * split the depth, and their partial results are then added up.
+ */
 export function multiplyInParts(
   p: Planner,
   a: Matrices,
@@ -95,14 +103,17 @@ export function multiplyInParts(
   return sumOfSlices(p, inMemory('float32', results), 0);
 }
 
-/** a · b, with the bias added to each row. The result's elements are in the order of the batch, the rows and the columns. */
+/** Computes a · b, and adds the bias to each row. The result is dense, as `[batch, rows, columns]`. */
 export function multiply(p: Planner, a: Matrices, b: Matrices, { shape }: Type, bias?: Planned): Planned {
   const { count, rows, columns } = sizesOf(a, b, countOf(a.batch));
   const addend = bias && matrices(broadcasted(p.schedule.dense(bias), [rows, columns]));
   return multiplyInParts(p, a, b, shape, ({ buffer }) => matrices(denseView([count, rows, columns], buffer)), addend);
 }
 
-/** A left factor is read where it lies, whatever its strides. Only a right one can have 16-bit elements. */
+/**
+ * Returns a factor as a view that `MatMul` can read, or else as a copy. A left factor may have any strides, but must
+ * have 32-bit elements. A right factor may have 16-bit elements, but needs contiguous rows or columns.
+ */
 function factor({ schedule }: Planner, x: Planned, isTransposed: boolean, side: 'left' | 'right'): View {
   const view = schedule.view(x);
   const hasRuns = view.strides.slice(-2).includes(1);

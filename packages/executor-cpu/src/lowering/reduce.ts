@@ -5,9 +5,9 @@ import { along, isEmpty, isFloat, type Lowering, type One, type Planner } from '
 
 type Kind = 'sum' | 'prod' | 'max' | 'min';
 
-/** A loop keeps a block or two of such a length in the cache. */
+/** A loop sums columns only in rows up to this long, so that a block or two still fit the cache. */
 const MAX_COLUMNS = 16384;
-/** So few slices are added up in the loop that reads their sum. */
+/** A sum over at most this many slices becomes elementwise additions, which fuse into the loop that reads the sum. */
 const MAX_SLICES = 8;
 
 const NEUTRAL = {

@@ -10,7 +10,7 @@ import { isEmpty, type Planner } from './lowering.ts';
 
 const PRODUCTS = ['matMul', 'linear'];
 
-/** Says which of a body's inputs have a row for each sample, or gives nothing if one sample may depend on another. */
+/** Marks the body's inputs that have a row for each sample. Returns undefined if samples may depend on each other. */
 function batchedInputs({ body, carries, sequences }: Scan): boolean[] | undefined {
   const batch = body.inputs[0]!.shape[0];
   const weights = new Set(body.nodes.flatMap(({ op, inputs }) => (PRODUCTS.includes(op) ? inputs.slice(1) : [])));
@@ -29,7 +29,9 @@ function batchedInputs({ body, carries, sequences }: Scan): boolean[] | undefine
   return keepsApart && isSound && body.outputs.every(hasRows) ? isBatched : undefined;
 }
 
-/** The body for one thread's samples, with the carries as its state. */
+/**
+ * Rebuilds the body for one thread's share of the batch. The carried values become state, which is updated in place.
+ */
 function bodyOfThread({ body, carries }: Scan, divisors: number[]): Graph {
   const b = new GraphBuilder();
   const sources = body.inputs.map(({ dtype, shape }, i) => {
@@ -41,7 +43,7 @@ function bodyOfThread({ body, carries }: Scan, divisors: number[]): Graph {
   return b.finish(outputs.slice(carries), outputs.slice(0, carries));
 }
 
-/** The body is planned once. Its bases are cursors, which move along the sequences from turn to turn. */
+/** Plans a scan's body once. The body's base pointers are cursors, which advance along the sequences each iteration. */
 export function scan(p: Planner, inputs: Planned[], attrs: Scan, ...types: Type[]): Planned[] | undefined {
   if ([...inputs, ...types].some((type) => isEmpty(type) || isComplex(type))) return undefined;
   const { schedule } = p;

@@ -9,7 +9,7 @@ export interface Slide {
   output: Shape;
   window: Shape;
   strides: Shape;
-  /** The cells before the first of each axis. */
+  /** Each spatial axis has this many cells of padding before the input. */
   padding: Shape;
 }
 
@@ -19,7 +19,7 @@ export function slideOf(input: Shape, output: Shape, window: Shape, { strides, p
   return { input, output, window, strides, padding };
 }
 
-/** How many cells of an axis the windows cover, from the first cell of padding on. */
+/** Returns how many cells the windows span along an axis, padding included. */
 export const reachOf = ({ output, strides, window }: Slide, axis: number): number =>
   (output[axis + 1]! - 1) * strides[axis]! + window[axis]!;
 

@@ -11,7 +11,7 @@ import { products } from './products.ts';
 import { reductions } from './reduce.ts';
 import { scan } from './scan.ts';
 
-/** The ops that have a lowering of their own. Those that a loop can apply are in `ELEMENTWISE`. */
+/** These ops have a lowering of their own. Elementwise ops need none, and are listed in `ELEMENTWISE`. */
 export const lowerings: Partial<Record<OpName, Lowering>> = {
   ...layout,
   ...reductions,

@@ -1,4 +1,4 @@
-// The planner's side of kernels/winograd.h. The filter is transformed by a matrix product, once for all tiles.
+// This file plans Winograd convolutions for kernels/winograd.h. One matrix product transforms the filter for all tiles.
 import { sizeOf } from '@x/graph';
 import { LIMITS } from '../instructions/description.ts';
 import type { Fields } from '../instructions/types.ts';
@@ -10,19 +10,19 @@ import { matrices, multiplyInto, PRODUCTS_IN_A_CYCLE } from './products.ts';
 import { sumOfSlices } from './reduce.ts';
 import { padded, type Slide } from './slide.ts';
 
-/** With fewer vectors of channels, the transforms cost more than the products that they save. */
+/** If the channels fill fewer SIMD vectors, the transforms cost more than the multiplications that they save. */
 const MIN_VECTORS = 2;
-/** How many tiles a thread takes at a time. For the filter's gradient they are a product's depth, which should be long. */
+/** A thread takes this many tiles at a time. The filter's gradient sums over the tiles, so it gains from more. */
 const BLOCK = { forward: 48, filterGrad: 96 };
 
-/** What each of the four transformed cells of a filter's row takes of its three. */
+/** This is Winograd's matrix G, which transforms a filter's row of three cells into four. */
 const MIX = [
   [1, 0, 0],
   [0.5, 0.5, 0.5],
   [0.5, -0.5, 0.5],
   [0, 0, 1],
 ];
-/** The same for both axes at once, as a matrix of 16 by 9. */
+/** This 16 by 9 matrix applies `MIX` along both axes of a 3 by 3 filter. */
 const MIX_OF_SQUARE = MIX.flatMap((down) => MIX.flatMap((along) => down.flatMap((a) => along.map((b) => a * b))));
 
 function tilingOf(p: Planner, { input, output }: Slide, block: number): Fields<'Tiling'> {
@@ -32,7 +32,7 @@ function tilingOf(p: Planner, { input, output }: Slide, block: number): Fields<'
   return { threads, tiles, block, height, width, channels, outputs };
 }
 
-/** Each thread reads the whole transformed filter, which pays only if it has enough tiles for that. */
+/** Each thread reads the whole transformed filter, so Winograd pays only if each thread has enough tiles. */
 export function suitsWinograd(p: Planner, slide: Slide): boolean {
   if (slide.window.join() !== '3,3' || sizeOf(slide.strides) > 1) return false;
   const { threads, tiles, height, width, channels, outputs } = tilingOf(p, slide, 0);
@@ -67,7 +67,7 @@ export function winograd(p: Planner, x: Planned, filter: View, slide: Slide, bia
   return inMemory('float32', y);
 }
 
-/** It gives `[channels, 9, outputs]`. */
+/** The gradient has the shape `[channels, 9, outputs]`. */
 export function winogradFilterGrad(p: Planner, x: Planned, dy: Planned, slide: Slide): Planned {
   const tiling = tilingOf(p, slide, BLOCK.filterGrad);
   const parts = newFloats([tiling.threads, 16, tiling.channels, tiling.outputs]);

@@ -18,13 +18,13 @@ export function sizeInMemory(type: Type): number {
   return size;
 }
 
-/** A stretch of memory. */
+/** A buffer is a contiguous block of elements, which the planner later gives an address. */
 export class Buffer {
   readonly type: ElementType;
   readonly size: number;
-  /** Which of a run's bases it is counted from, once that is settled. */
+  /** This is the index of the base pointer that `offset` counts from. It is undefined until the buffer is placed. */
   base: number | undefined;
-  /** In bytes, from its base. */
+  /** The offset counts bytes from the base. */
   offset = 0;
 
   constructor(type: ElementType, size: number, base?: number) {
@@ -34,7 +34,9 @@ export class Buffer {
   }
 }
 
-/** Where the elements of a value lie. Transposing, slicing, reversing and broadcasting only make another view. */
+/**
+ * A view reads a buffer with an offset and strides, so transposing, slicing, reversing and broadcasting copy nothing.
+ */
 export interface View {
   readonly buffer: Buffer;
   readonly offset: number;
@@ -53,7 +55,7 @@ function denseStrides(shape: Shape): number[] {
   return strides;
 }
 
-/** A dense view goes through its buffer row by row, with no gaps. */
+/** A dense view is row-major and has no gaps. */
 export function denseView(shape: Shape, buffer: Buffer, offset = 0): View {
   return { buffer, offset, shape, strides: denseStrides(shape) };
 }
@@ -66,7 +68,7 @@ export const newFloats = (shape: Shape): View => newView({ dtype: 'float32', sha
 
 export const isNarrow = ({ buffer }: View): boolean => bytesOf(buffer.type) < 4;
 
-/** The fewest axes that go through the same elements in the same order, of a view's axes from `first` up to `end`. */
+/** Returns a view's axes from `first` up to `end`, with contiguous axes merged and axes of size 1 dropped. */
 export function axesOf({ shape, strides }: View, first = 0, end = shape.length): Axis[] {
   const axes: Axis[] = [];
   for (let axis = first; axis < end; axis++) {
@@ -87,7 +89,7 @@ export function isDense(view: View): boolean {
 
 export const isWholeBuffer = (view: View): boolean => isDense(view) && sizeOf(view.shape) === view.buffer.size;
 
-/** The same elements in another shape, or nothing if that needs a copy. */
+/** Returns a view of the same elements in another shape, or undefined if the strides would need a copy. */
 export function reshaped(view: View, shape: Shape): View | undefined {
   const axes = axesOf(view);
   const strides = shape.map(() => 0);
@@ -111,7 +113,7 @@ export function transposed(view: View, order: Shape): View {
   return { ...view, shape: order.map((axis) => view.shape[axis]!), strides: order.map((axis) => view.strides[axis]!) };
 }
 
-/** `size` places along one axis, from `start` on, in steps that may be negative. */
+/** Slices one axis to `size` elements, from `start` on. The step may be negative. */
 export function narrowed(view: View, axis: number, start: number, size: number, step = 1): View {
   const { buffer, offset, shape, strides } = view;
   const stride = strides[axis]!;
@@ -127,7 +129,7 @@ export function reversed(view: View, axes: Shape): View {
   return axes.reduce((part, axis) => narrowed(part, axis, part.shape[axis]! - 1, part.shape[axis]!, -1), view);
 }
 
-/** The transpose of each matrix. */
+/** Swaps the last two axes, which transposes each matrix of a batch. */
 export function swapped(view: View): View {
   const rank = view.shape.length;
   return transposed(view, [...view.shape.keys()].toSpliced(-2, 2, rank - 1, rank - 2));

@@ -3,8 +3,9 @@ import { ranges } from '../lowering/checks.ts';
 import { livesOf } from './lives.ts';
 
 /**
- * The nodes that the checks of a batch need, without those that depend on state. State can be written in place only
- * after the last check, so these are planned first. A key-value cache would otherwise be copied for each token.
+ * Finds the range checks that do not depend on state (`checked`), and the nodes that they need (`computed`). These are
+ * planned first, because state can be updated in place only after the last check. A key-value cache would otherwise be
+ * copied for each token.
  */
 export function earlyNodes(graph: Graph): { firstOutputs: number[]; computed: Set<number>; checked: Set<number> } {
   const { values, firstOutputs } = livesOf(graph);
@@ -18,7 +19,7 @@ export function earlyNodes(graph: Graph): { firstOutputs: number[]; computed: Se
     );
     if (ranges[op] && isOfBatch[inputs.at(-1)!]) checked.add(node);
   });
-  // A Set's iterator also visits what is added on the way.
+  // A Set's iterator also visits items that are added during the loop, so this finds indirect inputs too.
   const needed = new Set([...checked].map((node) => graph.nodes[node]!.inputs.at(-1)!));
   for (const value of needed) {
     const { producer } = values[value]!;

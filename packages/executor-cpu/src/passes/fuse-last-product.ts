@@ -3,7 +3,10 @@ import { valueTypes, type Graph, type GraphNode } from '@x/graph';
 /** With fewer classes, the logits are too small to matter. */
 const MIN_CLASSES = 2048;
 
-/** A product that only a cross-entropy reads. If there is a gradient, it is scaled by rows and multiplied back. */
+/**
+ * A match is a matrix product that only a cross-entropy reads. In training, `backward` has the nodes that scale each
+ * row of the logits' gradient and multiply the result by the transposed weights.
+ */
 interface Match {
   product: GraphNode;
   backward?: { scaling: GraphNode; scale: number; product: GraphNode };
@@ -39,7 +42,10 @@ function findMatches(graph: Graph): Map<GraphNode, Match> {
   return matches;
 }
 
-/** Joins a language model's last product to its loss, if that product's weights are frozen, so that no logits are stored. */
+/**
+ * Fuses a language model's last product with its cross-entropy, so that the logits are never stored. The product's
+ * weights must be frozen, since the fused op gives no gradient for them.
+ */
 export function fuseLastProduct(graph: Graph): Graph {
   const matches = graph.nodes.some(({ op }) => op === 'crossEntropy') ? findMatches(graph) : undefined;
   if (!matches?.size) return graph;

@@ -1,10 +1,10 @@
 import { valueTypes, type Graph } from '@x/graph';
 import { sizeInMemory } from '../memory/views.ts';
 
-/** What the passes know of a value. Nodes go by their place in the graph. */
+/** A life says which node produces a value and which nodes read it, by their indices in the graph. */
 export interface Life {
   size: number;
-  /** It is -1 for an input or an entry of state. */
+  /** The producer is -1 for an input or a state tensor. */
   producer: number;
   readers: number[];
 }

@@ -1,16 +1,16 @@
-// Saves memory by computing values of the forward pass again when the backward pass needs them, instead of keeping them.
-// The graph does not say which pass a node is of, so the turn between them is taken to be where the most is live.
+// This pass saves memory by recomputing values of the forward pass when the backward pass needs them. The graph does
+// not mark where the backward pass starts, so that node, `turn`, is taken to be the one with the most live elements.
 import type { Graph, GraphNode } from '@x/graph';
 import { FUNCTIONS } from '../planning/loop-step.ts';
 import { livesOf, type Life, type Lives } from './lives.ts';
 
-/** More segments than these keep more at their borders than they save. */
+/** With more segments, the values kept at their borders would cost more memory than is saved. */
 const MAX_SEGMENTS = 24;
 /** A longer chain of elementwise ops is no longer cheap. */
 const MAX_CHAIN = 12;
 const VIEWS = ['reshape', 'transpose', 'slice', 'split', 'broadcast'];
 
-/** For each node, the elements that are made before it and that it or a later node before `end` reads. */
+/** Counts the elements that are live at each node: made earlier, and read by that node or a later one before `end`. */
 function liveSizes(values: Life[], end: number): Float64Array {
   const sizes = new Float64Array(end + 1);
   for (const { size, producer, readers } of values) {
@@ -23,10 +23,10 @@ function liveSizes(values: Life[], end: number): Float64Array {
   return sizes.subarray(0, end);
 }
 
-/** The values that a few elementwise ops give from what the backward pass keeps anyway. */
+/** Marks the values that a few elementwise ops can recompute from values that the backward pass keeps anyway. */
 function cheapValues({ nodes }: Graph, { values }: Lives, turn: number): boolean[] {
   const isKept = values.map(({ readers }) => readers.at(-1)! >= turn);
-  // Keeping a view keeps what it is a view of.
+  // A view needs its source's memory, so the source of a kept view is kept too.
   for (let value = values.length; value-- > 0;) {
     const node = nodes[values[value]!.producer];
     if (isKept[value] && node && VIEWS.includes(node.op)) isKept[node.inputs[0]!] = true;
@@ -36,7 +36,7 @@ function cheapValues({ nodes }: Graph, { values }: Lives, turn: number): boolean
     const node = nodes[producer];
     const isView = node !== undefined && VIEWS.includes(node.op);
     const isCheap = node && producer < turn && (isView || node.op === 'concat' || FUNCTIONS.has(`${node.op}:float32`));
-    // A much smaller input, such as a row's spread, costs little to keep.
+    // A much smaller input, such as one variance for each row, is cheap to keep, so the chain ends there.
     const lengths = isCheap
       ? node.inputs.map((input) => (values[input]!.size * 8 <= size ? 0 : chains[input]!))
       : [Infinity];
@@ -46,7 +46,11 @@ function cheapValues({ nodes }: Graph, { values }: Lives, turn: number): boolean
   });
 }
 
-/** Gradient checkpointing: segments end where little crosses, as between a transformer's blocks, and only that is kept. Values after the last segment get no answer. */
+/**
+ * Marks the values that gradient checkpointing recomputes. The forward pass is cut into segments where few elements are
+ * live, as between a transformer's blocks, and only values that cross a border are kept. The segments cover about
+ * `share` of the forward pass, and later values are marked undefined.
+ */
 function segmentValues({ values }: Lives, turn: number, share: number): (boolean | undefined)[] {
   const crossing = liveSizes(values, turn);
   const stretch = Math.ceil(turn / MAX_SEGMENTS);
@@ -64,7 +68,7 @@ function segmentValues({ values }: Lives, turn: number, share: number): (boolean
   );
 }
 
-/** A graph that gives the same, and computes twice what is cheap and about this share of the rest of its forward pass. */
+/** Returns an equivalent graph that recomputes its cheap values, and about `share` of its forward pass. */
 export function rematerialize(graph: Graph, share: number): Graph {
   const lives = livesOf(graph);
   const { values, firstOutputs } = lives;
@@ -74,7 +78,7 @@ export function rematerialize(graph: Graph, share: number): Graph {
   const isDropped = cheapValues(graph, lives, turn).map((isCheap, value) => inSegments[value] ?? isCheap);
 
   const nodes: GraphNode[] = [];
-  /** The new number of each value, as it is first computed and as it is computed again. */
+  /** These map each value's old number to its new one, for the first computation and for the recomputation. */
   const [first, again] = [[...values.keys()], [] as number[]];
   let count = graph.inputs.length + graph.state.length;
   function emit(index: number, isLate: boolean, numbers: number[]): void {
@@ -88,7 +92,7 @@ export function rematerialize(graph: Graph, share: number): Graph {
       (input) => values[input]!.producer,
     );
   for (const index of graph.nodes.keys()) {
-    // A Set's iterator also visits what is added on the way.
+    // A Set's iterator also visits items that are added during the loop, so this finds indirect inputs too.
     const missing = new Set(index < turn ? [] : missingFor(index));
     for (const node of missing) for (const earlier of missingFor(node)) missing.add(earlier);
     for (const node of [...missing].sort((a, b) => a - b)) emit(node, true, again);
@@ -98,7 +102,7 @@ export function rematerialize(graph: Graph, share: number): Graph {
   return { ...graph, nodes, outputs: renumbered(graph.outputs), updates: renumbered(graph.updates) };
 }
 
-/** About how many bytes a graph's values take at most, before any of them are fused or share memory. */
+/** Estimates the peak bytes of a graph's live values, before any are fused or share memory. */
 export function liveBytes(graph: Graph): number {
   return 4 * liveSizes(livesOf(graph).values, graph.nodes.length).reduce((most, size) => Math.max(most, size), 0);
 }

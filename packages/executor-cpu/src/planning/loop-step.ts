@@ -6,7 +6,7 @@ import { commonMultiple, type Loop, type LoopOp, type Term } from './loop.ts';
 import { simplified } from './simplify-loop.ts';
 import { scratchFor, stepOf, threadsFor, type Step } from './steps.ts';
 
-/** So many elements to a block keep a dozen blocks in the nearest cache. */
+/** With this many elements in a block, about a dozen blocks fit the L1 cache. */
 const BLOCK = 512;
 const MAX_PERIOD = 2048;
 const ELEMENTS_IN_A_CYCLE = 8;
@@ -18,13 +18,16 @@ export const FUNCTIONS: ReadonlyMap<string, number> = new Map(
     .map((name, number) => [name, number]),
 );
 
-/** After so many elements a view repeats itself. */
+/** Returns the number of elements after which a broadcast view repeats, or its size if it never does. */
 function periodOf(view: View): number {
   const axes = axesOf(view);
   return sizeOf(axes.slice(axes[0]?.stride === 0 ? 1 : 0).map(({ size }) => size));
 }
 
-/** A block's length is a multiple of the loop's unit and, where they are short, of the periods of what it loads. */
+/**
+ * Chooses a block's length: a multiple of the loop's unit and, if possible, of the period of each broadcast input. Such
+ * an input is then the same in every block, and is loaded only once.
+ */
 function blockOf({ unit, size }: Loop, ops: LoopOp[]): number {
   for (const { name, view, outputs } of ops) {
     const common = name === 'load' && !outputs[0]!.isPerRow && !isDense(view!) && commonMultiple(unit, periodOf(view!));
@@ -43,7 +46,7 @@ function fieldsOf(name: string, isPerRow: boolean, operands: number[], view?: Vi
 
 const isLoaded = ({ op, buffer }: Term): boolean => op.name === 'load' && !buffer;
 
-/** A stream is read or written where it lies. Other terms pass through a register. */
+/** A stream is a term that is read or written directly in its buffer. Other terms use a register in scratch memory. */
 const isStream = (term: Term): boolean =>
   term.buffer !== undefined || (isLoaded(term) && isDense(term.op.view!) && !isNarrow(term.op.view!));
 
@@ -71,7 +74,7 @@ export function loopStep(loop: Loop, maxThreads: number): Step {
     if (name === 'load' && isLoaded(outputs[0]!) && isStream(outputs[0]!)) continue;
     const spent = [...new Set(inputs)].filter((term) => lastReaders.get(term) === op && operands.get(term)! >= fixed);
     const release = (): number => free.push(...spent.splice(0).map((term) => operands.get(term)!));
-    // An elementwise op may write where it reads.
+    // An elementwise op can work in place, so its outputs may reuse the registers of its inputs.
     if (FUNCTIONS.has(name)) release();
     for (const term of outputs) if (!operands.has(term)) operands.set(term, free.pop() ?? next++);
     const places = [...inputs, ...outputs].map((term) => operands.get(term)!);
@@ -107,7 +110,7 @@ export function loopStep(loop: Loop, maxThreads: number): Step {
   });
 }
 
-/** Whether each block of `read` has been used by the time that the same block of `written` is written. */
+/** Tells whether the loop finishes reading each block of `read` before it writes the same block of `written`. */
 function isReadBeforeWritten(ops: LoopOp[], lastReaders: Map<Term, LoopOp>, read: Buffer, written: Buffer): boolean {
   if (read.size !== written.size) return false;
   const result = ops.flatMap(({ outputs }) => outputs).find(({ buffer }) => buffer === written);

@@ -1,24 +1,24 @@
 import type { Buffer, View } from '../memory/views.ts';
 
-/** A term is a value inside a loop. It has one element for each of the loop's, or for each of its rows. */
+/** A term is a value inside a fused loop. It has the loop's size or, if `isPerRow`, one element for each row. */
 export interface Term {
   readonly op: LoopOp;
   readonly isPerRow: boolean;
-  /** Where it is written, if something outside the loop reads it. */
+  /** A term gets a buffer only if something outside the loop reads it. */
   buffer?: Buffer;
 }
 
 export interface LoopOp {
   loop: Loop;
-  /** An elementwise function with its type, such as `add:float32`, another `LoopOpKind`, or `columnSum`. */
+  /** The name is an elementwise function with its type, such as `add:float32`, another `LoopOpKind`, or `columnSum`. */
   name: string;
   inputs: Term[];
   readonly outputs: Term[];
-  /** What is loaded or stored, or where a sum of columns goes. */
+  /** A load reads this view. A store or a `columnSum` writes it. */
   readonly view?: View;
 }
 
-/** Longer blocks would not leave the cache room for a few of them. */
+/** With a longer unit, the few blocks that a loop works on would not fit the cache. */
 const MAX_UNIT = 16384;
 
 const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b));
@@ -28,11 +28,11 @@ export const commonMultiple = (a: number, b: number): number => (a / divisor(a, 
 export class Loop {
   readonly size: number;
   readonly ops: LoopOp[] = [];
-  /** The length of a row, once an op has worked on rows. */
+  /** This is the length of a row. It is undefined until the loop has an op that works on rows. */
   columns: number | undefined;
   /** A block's length is a multiple of this, so that no row is cut. */
   unit = 1;
-  /** Whether it has its place among the steps. It can then take only ops that read nothing from outside. */
+  /** A closed loop has its position in the schedule, so it can take only ops that read nothing from outside. */
   isClosed = false;
 
   constructor(size: number) {
@@ -46,7 +46,7 @@ export class Loop {
     return op;
   }
 
-  /** Takes on a length of rows and a unit of blocks, unless they do not fit its own. */
+  /** Adopts a row length and a block unit. Returns false, and changes nothing, if they conflict with the loop's own. */
   adopt({ columns, unit }: Pick<Loop, 'columns' | 'unit'>): boolean {
     const common = commonMultiple(this.unit, unit);
     if (common > MAX_UNIT && this.unit > 1 && common !== this.unit) return false;
@@ -56,7 +56,7 @@ export class Loop {
     return true;
   }
 
-  /** Takes over the ops of another open loop, if it can. */
+  /** Merges another open loop into this one. Returns false if their sizes or rows conflict. */
   absorb(other: Loop): boolean {
     if (other === this) return true;
     if (other.size !== this.size || !this.adopt(other)) return false;

@@ -1,11 +1,13 @@
 import type { Buffer } from '../memory/views.ts';
 import { roundUp, type Step } from './steps.ts';
 
-/** The first of a run's bases. Its constants follow, and then its inputs, its state and its outputs. */
+/**
+ * A run's base pointers are numbered in this order: the workspace, the constants, the inputs, the state, the outputs.
+ */
 export const WORKSPACE = 0;
 export const CONSTANTS = 1;
 
-/** The bytes that so many elements take in the workspace, where each buffer starts on a line of the cache. */
+/** Returns the bytes for `size` elements, rounded up so that each buffer in the workspace starts on a cache line. */
 export const alignedBytes = (size: number): number => roundUp(4 * size, 64);
 
 /** The first and the last step that uses each buffer. */
@@ -21,7 +23,7 @@ export function lifetimes(steps: readonly Step[]): Map<Buffer, { first: number; 
   return lives;
 }
 
-/** Gives each buffer that has no place the first gap in the workspace that fits it. Gives the workspace's bytes. */
+/** Puts each unplaced buffer in the first gap of the workspace that fits. Returns the workspace's size in bytes. */
 export function placeBuffers(steps: readonly Step[]): number {
   const lives = lifetimes(steps);
   /** The buffers that are in use, in the order of their offsets. */

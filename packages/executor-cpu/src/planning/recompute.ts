@@ -7,14 +7,14 @@ const MAX_OPS = 6;
 const MIN_SIZE = 2 ** 14;
 
 /**
- * Computes a value of an earlier loop again, where that saves a pass over memory. So batch norm keeps only its input,
- * and its gradient finds the deviations and the activation from that.
+ * Repeats the cheap ops of an earlier loop in a later loop, where that saves a pass over memory. Batch norm, for
+ * example, stores only its input, from which the backward pass recomputes the deviations and the activation.
  */
 export class Recomputer {
-  /** The large buffers that already stay in memory so that something can be computed from them again. */
+  /** These large buffers are already kept for an earlier recomputation, so reading them costs no more memory. */
   readonly #kept = new Set<Buffer>();
 
-  /** Whether computing a term again needs no more large buffers than storing it would. */
+  /** Tells whether a term is cheap to recompute, and keeps no more large buffers alive than storing the term would. */
   pays(term: Term): boolean {
     const sources = new Set<Buffer>();
     let count = 0;
@@ -25,13 +25,13 @@ export class Recomputer {
       return isDense(op.view!) || op.view!.buffer.size * 16 <= op.loop.size;
     };
     if (term.op.loop.size < MIN_SIZE || !isCheap(term) || count === 0) return false;
-    // A value that has not been written yet can give its place in memory to one source.
+    // A term that has no buffer yet saves one by being recomputed, so it may keep one more source alive.
     if ([...sources].filter((buffer) => !this.#kept.has(buffer)).length > (term.buffer ? 0 : 1)) return false;
     for (const buffer of sources) this.#kept.add(buffer);
     return true;
   }
 
-  /** Adds the ops that give a term to another loop. */
+  /** Copies the ops that compute a term into another loop. */
   repeat({ op }: Term, loop: Loop): Term {
     return loop.add(
       op.name,

@@ -6,7 +6,7 @@ import { Loop, type LoopOp, type Term } from './loop.ts';
 import { Recomputer } from './recompute.ts';
 import { stepOf, threadsFor, type Needs, type Step } from './steps.ts';
 
-/** A value while its graph is planned: in memory, or so far only inside a loop. */
+/** A planned value is either a view of memory, or a term inside a fused loop. */
 export interface Planned extends Type {
   readonly source: View | Term;
 }
@@ -15,8 +15,9 @@ export const inMemory = (dtype: Type['dtype'], view: View): Planned => ({ dtype,
 export const termOf = ({ source }: Planned): Term | undefined => ('op' in source ? source : undefined);
 
 /**
- * Puts steps in order, and fuses elementwise ops and reductions into loops. A loop stays open, and goes on taking ops,
- * until something outside it needs one of its values. Open loops read only what is in order already, so they can merge.
+ * Orders the steps, and fuses elementwise ops and reductions into loops. A loop stays open for more ops until something
+ * outside it needs one of its values. An open loop reads only buffers whose writers are already scheduled, so open
+ * loops can merge safely.
  */
 export class Schedule {
   readonly threads: number;
@@ -39,7 +40,7 @@ export class Schedule {
     this.#entries.push(step);
   }
 
-  /** Closes the loops that write a buffer, which gives them their place among the steps. */
+  /** Closes the loops that write a buffer and appends them to the schedule, so that later steps can read the buffer. */
   complete(buffer: Buffer): void {
     for (const { loop } of this.#writers.get(buffer) ?? []) {
       if (!loop.isClosed) this.#entries.push(loop);
@@ -47,19 +48,19 @@ export class Schedule {
     }
   }
 
-  /** The steps since the last call. Their loops can take no more ops. */
+  /** Removes and returns the steps scheduled so far. Their loops can take no more ops. */
   takeSteps(): Step[] {
     return this.#entries.splice(0).map((entry) => (entry instanceof Loop ? loopStep(entry, this.threads) : entry));
   }
 
-  /** Where a value lies. A term gets a buffer for that, which its loop then writes. */
+  /** Returns a view of a value in memory. A term first gets a buffer, which its loop will write. */
   view({ source, dtype, shape }: Planned): View {
     if (!('op' in source)) return source;
     source.buffer ??= this.#writtenBy(source.op, newView({ dtype, shape }).buffer);
     return denseView(shape, source.buffer);
   }
 
-  /** A dense view of 32-bit elements, which may take a copy. */
+  /** Returns a dense view with 32-bit elements, and copies the value if necessary. */
   dense(x: Planned): View {
     const view = this.view(x);
     if (isDense(view) && !isNarrow(view)) return denseView(view.shape, view.buffer, view.offset);
@@ -104,13 +105,13 @@ export class Schedule {
       .outputs.map((source, index) => ({ ...outputs[index]!, source }));
   }
 
-  /** Reduces each run of `columns` elements. */
+  /** Reduces each row of `columns` elements to one element. */
   reduceRows(name: 'rowSum' | 'rowMax', x: Planned, columns: number, type: Type): Planned {
     const term = this.#joinable(x, { columns, unit: columns });
     return { ...type, source: term.op.loop.add(name, [term], 1, true).outputs[0]! };
   }
 
-  /** Each row's loss, and the gradient. */
+  /** Adds a cross-entropy to a loop. Returns each row's loss, and the gradient for the logits. */
   crossEntropy(logits: Planned, labels: Planned, types: readonly Type[]): Planned[] {
     const [view, columns] = [this.dense(labels), logits.shape[1]!];
     this.complete(view.buffer);
@@ -124,14 +125,14 @@ export class Schedule {
     return op.outputs.map((source, index) => ({ ...types[index]!, source }));
   }
 
-  /** The value whose rows a step has left in `sums`. */
+  /** Expands the output of `SparseSums` inside a loop, so that the rows of zeros need not be stored. */
   sparseRows(sums: View, type: Type): Planned {
     const columns = sizeOf(type.shape.slice(1));
     const loop = Object.assign(new Loop(sizeOf(type.shape)), { columns, unit: columns });
     return { ...type, source: loop.add('sparse', [], 1, false, sums).outputs[0]! };
   }
 
-  /** Adds up all runs of as many elements as the result has. */
+  /** Sums the columns of x, which is read as a matrix with one column for each element of the result. */
   sumColumns(x: Planned, { dtype, shape }: Type): Planned {
     const term = this.#joinable(x, { columns: undefined, unit: sizeOf(shape) });
     const view = newView({ dtype, shape });
@@ -139,7 +140,9 @@ export class Schedule {
     return inMemory(dtype, view);
   }
 
-  /** A value as a term of a loop with such rows: of its own loop, open or not, if that can be. */
+  /**
+   * Returns x as a term of a loop with these rows. The loop of x is used if it fits, even if closed, or else a new one.
+   */
   #joinable(x: Planned, rows: Pick<Loop, 'columns' | 'unit'>): Term {
     const term = termOf(x);
     if (term && !term.isPerRow && term.op.loop.adopt(rows)) return term;
@@ -158,7 +161,7 @@ export class Schedule {
     return loop.add('load', [], 1, isPerRow, broadcasted(view, shape)).outputs[0]!;
   }
 
-  /** A dense copy of a view whose neighbours in memory lie along another axis than its last. A loop would be slow. */
+  /** Returns a dense copy of a view whose contiguous axis is not the last, since a loop would read that view slowly. */
   #transposed(dtype: Type['dtype'], view: View): View | undefined {
     const axes = axesOf(view);
     const at = axes.findIndex(({ size, stride }) => stride === 1 && size >= 4);
@@ -190,7 +193,7 @@ export class Schedule {
   }
 }
 
-/** Whether a term has one element for each row of its loop, and broadcasts along those very rows. */
+/** Tells whether a term has one element for each row of its loop, and the broadcast repeats it along that row. */
 function spreadsOverRows({ isPerRow, op }: Term, from: Shape, to: Shape): boolean {
   const last = axesOf(broadcasted(newView({ dtype: 'float32', shape: from }), to)).at(-1)!;
   return isPerRow && op.loop.size === sizeOf(to) && last.size === op.loop.columns && last.stride === 0;

@@ -6,7 +6,7 @@ const WITH_PRODUCT: Record<string, string | undefined> = {
   'sub:float32': 'subProduct:float32',
 };
 
-/** Keeps the first of ops that compute the same. */
+/** Removes each op that repeats an earlier op on the same inputs. */
 function withoutRepeats(ops: LoopOp[]): LoopOp[] {
   const numbers = new Map<object, number>();
   const known = new Map<string, Term>();
@@ -24,7 +24,7 @@ function withoutRepeats(ops: LoopOp[]): LoopOp[] {
   });
 }
 
-/** A loop's ops, with none twice, and each product that is only added or subtracted taken into that op. */
+/** Returns a loop's ops without duplicates, and fuses each multiplication into the only add or sub that reads it. */
 export function simplified(loop: Loop): LoopOp[] {
   const ops = withoutRepeats(loop.ops);
   const readers = new Map<Term, number>();
@@ -35,7 +35,7 @@ export function simplified(loop: Loop): LoopOp[] {
     const [other, product] = op.name === 'add:float32' && !isSpare(op.inputs[1]!) ? op.inputs.toReversed() : op.inputs;
     if (name && isSpare(product!)) Object.assign(op, { name, inputs: [other!, ...product!.op.inputs] });
   }
-  // That leaves the product unread, as is a value that was only computed again elsewhere.
+  // Unread ops are dropped, such as a fused multiplication, or a value that another loop recomputes.
   const needed = new Set<Term>();
   return ops
     .toReversed()

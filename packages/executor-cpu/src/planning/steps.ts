@@ -7,11 +7,11 @@ export interface Needs {
   /** How many elements of scratch memory each of its threads uses. */
   scratch?: number;
   canFail?: boolean;
-  /** Whether `written` may lie where `read` does, if this step is the last to read that. */
+  /** Tells whether `written` may reuse the memory of `read`, provided that no later step uses `read`. */
   mayOverwrite?(written: Buffer, read: Buffer): boolean;
 }
 
-/** An instruction while its graph is planned. */
+/** A step is one instruction of a plan, with the buffers that it reads and writes. */
 export interface Step extends Instruction, Needs {
   readonly buffers: readonly Buffer[];
 }
@@ -20,15 +20,15 @@ export function stepOf<Name extends Opcode>(opcode: Name, fields: Fields<Name>, 
   return { opcode, fields, buffers: buffersOf({ opcode, fields }), ...needs };
 }
 
-/** The scratch memory for pieces of these sizes, each of which starts on a line of the cache. */
+/** Returns the elements of scratch memory for arrays of these sizes, each of which starts on a cache line. */
 export const scratchFor = (...sizes: number[]): number => sizes.reduce((sum, size) => sum + roundUp(size, 16), 0);
 
 export const roundUp = (size: number, unit: number): number => Math.ceil(size / unit) * unit;
 
-/** Starting a thread on its share costs about as much as so many cycles of work. */
+/** Handing work to another thread costs about this many processor cycles. */
 const CYCLES_FOR_A_THREAD = 6000;
 
-/** How many of the threads are worth using for so many cycles of work. */
+/** Returns how many threads are worth using for work that takes `cycles` processor cycles. */
 export function threadsFor(cycles: number, threads: number): number {
   return Math.max(1, Math.min(threads, Math.floor(cycles / CYCLES_FOR_A_THREAD)));
 }

@@ -20,17 +20,19 @@ export interface Shared {
   memoryLimit: number;
 }
 
-/** Native kernels read an input, or write an output, of so many elements in its typed array. Smaller ones are copied. */
+/** Native kernels use an input or output of at least this size directly in its typed array. Smaller ones are copied. */
 const MIN_SIZE_IN_PLACE = 4096;
 
-/** An input or an output. It has an offset in the workspace unless it is used in place. */
+/**
+ * A port is an input or an output. It has an offset in the workspace, unless the kernels use its typed array directly.
+ */
 interface Port {
   type: Type;
   base: number;
   offset: number | undefined;
 }
 
-/** A plan in the kernels' memory: its bases, its constants and its instructions. */
+/** Holds a plan in the kernels' memory: the table of base pointers, the constants and the instructions. */
 export class LoadedPlan {
   readonly #shared: Shared;
   readonly #memory: Memory;
@@ -42,7 +44,7 @@ export class LoadedPlan {
   readonly #outputs: Port[];
   readonly #workspaceBytes: number;
   readonly #addresses: Float64Array;
-  /** The lower and the upper half of each of the addresses. */
+  /** This holds `#addresses` as the kernels read them, with two 32-bit halves for each. */
   readonly #bases: Uint32Array;
   #haveBasesMoved = false;
 

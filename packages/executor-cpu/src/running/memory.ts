@@ -28,7 +28,7 @@ export class Memory {
   }
 }
 
-/** The kernels trust the sizes that they are given, so those are checked first. */
+/** The kernels check no bounds, so an array's length is checked before they get it. */
 export function checkLength(elements: Elements, size: number): void {
   if (elements.length !== size) throw new RangeError(`There are ${elements.length} elements for ${size} places.`);
 }

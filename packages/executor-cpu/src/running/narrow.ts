@@ -1,4 +1,4 @@
-// Models are published in 16 bits, so their weights often lose nothing in half the memory.
+// Many models are published in 16 bits, so their weights can be stored exactly in half the memory.
 
 export type NarrowType = 'bfloat16' | 'float16';
 
@@ -6,17 +6,20 @@ const bitsOf = ({ buffer, byteOffset, length }: Float32Array): Int32Array => new
 
 function bitsSetIn(bits: Int32Array): number {
   let seen = 0;
-  // Reading past the end gives no bits.
+  // A read past the end gives undefined, which `|` treats as 0.
   for (let index = 0; index < bits.length; index += 4)
     seen |= bits[index]! | bits[index + 1]! | bits[index + 2]! | bits[index + 3]!;
   return seen;
 }
 
-/** The 16-bit type that holds all of these exactly, if one does. Zeros alone, as of an optimizer, are about to change. */
+/**
+ * Returns the 16-bit type that holds all values exactly, if there is one. An array of zeros gets none, since it is
+ * usually optimizer state that is about to change.
+ */
 export function narrowTypeOf(values: Float32Array): NarrowType | undefined {
   const bits = bitsOf(values);
   let seen = 0;
-  // Weights that were trained in 32 bits show it in their first few.
+  // The scan stops at the first chunk that needs 32 bits, which for most float32 weights is the very first.
   for (let first = 0; first < bits.length && (seen & 0x1fff) === 0; first += 2 ** 14)
     seen |= bitsSetIn(bits.subarray(first, first + 2 ** 14));
   if (seen === 0 || (seen & 0x1fff) !== 0) return undefined;
@@ -29,7 +32,7 @@ export function narrowTypeOf(values: Float32Array): NarrowType | undefined {
 export function narrow(values: Float32Array, type: NarrowType, halves: Uint16Array): void {
   const bits = bitsOf(values);
   if (type === 'bfloat16') {
-    // Two at a time is twice as fast.
+    // Writing two elements at a time is twice as fast.
     const pairs = new Int32Array(halves.buffer, halves.byteOffset, halves.length >> 1);
     for (let index = 0; index < pairs.length; index++) pairs[index] = (bits[2 * index]! >>> 16) | bits[2 * index + 1]!;
     halves[halves.length - 1] = bits[halves.length - 1]! >>> 16;

@@ -5,7 +5,7 @@ import { LoadedPlan, type Shared } from './loaded-plan.ts';
 import { checkLength } from './memory.ts';
 import { StoredMemory } from './stored.ts';
 
-/** A graph that is planned when it first runs, since the plan depends on which of its state is kept in 16 bits. */
+/** A program is planned at its first run, since the plan depends on which state tensors are stored in 16 bits. */
 export class CpuProgram implements Program {
   readonly #graph: Graph;
   readonly #shared: Shared;

@@ -3,12 +3,12 @@ import { elementTypeOf, shapeInMemory } from '../memory/views.ts';
 
 const MAX_BYTES = 2 ** 27;
 
-/** Outputs that have been handed back. A new array of their size would cost more in page faults than most ops take. */
+/** Keeps recycled output arrays, since the page faults of a new array would take longer than most ops. */
 export class SpareArrays {
   readonly #bySize = new Map<number, ArrayBuffer[]>();
   #bytes = 0;
 
-  /** An array of 32-bit elements for a value of this type. It may hold anything. */
+  /** Returns an array of 32-bit elements for a value of this type. A recycled array is not cleared. */
   take(type: Type): Float32Array | Int32Array {
     const size = sizeOf(shapeInMemory(type));
     const spare = this.#bySize.get(4 * size)?.pop();
@@ -20,7 +20,7 @@ export class SpareArrays {
   add({ buffer }: Elements): void {
     const bytes = buffer.byteLength;
     if (bytes > MAX_BYTES) return;
-    // Starting afresh drops the sizes that are no longer asked for.
+    // A full pool is emptied, which drops the sizes that are no longer in use.
     if (this.#bytes + bytes > MAX_BYTES) {
       this.#bySize.clear();
       this.#bytes = 0;

@@ -9,7 +9,7 @@ const MIN_SIZE_TO_NARROW = 2 ** 16;
 /** Elements are converted in pieces of this size, which stay in the cache. */
 const PIECE = 2 ** 15;
 
-/** One entry of state. A large matrix is kept in 16 bits if that changes none of its elements, until a program writes it. */
+/** Holds one state tensor. A large matrix is stored in 16 bits if that is exact, until a program needs to write it. */
 export class StoredMemory implements Stored {
   readonly size: number;
   readonly library: KernelLibrary;
@@ -58,7 +58,7 @@ export class StoredMemory implements Stored {
     this.#fill(elements);
   }
 
-  /** Gives it 32 bits for good. */
+  /** Switches the tensor to 32 bits permanently, since the kernels cannot write 16-bit elements. */
   makeWritable(): void {
     this.#mayNarrow = false;
     if (bytesOf(this.elementType) < 4) this.write(this.read());

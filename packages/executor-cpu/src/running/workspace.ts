@@ -10,13 +10,15 @@ export class Workspace {
     this.#library = library;
   }
 
-  /** The address of at least so many bytes. */
+  /** Grows the workspace to at least `bytes`, and returns its address. */
   reserve(bytes: number): number {
     if (this.#memory && this.#memory.bytes < bytes) this.release();
     return (this.#memory ??= new Memory(this.#library, bytes)).address;
   }
 
-  /** Frees the memory. Given a size, it does so only if the program that needed that size is the one that it grew for. */
+  /**
+   * Frees the workspace. With `bytes`, it must have exactly that size, so that disposing a smaller plan frees nothing.
+   */
   release(bytes = this.#memory?.bytes): void {
     if (this.#memory?.bytes !== bytes) return;
     this.#memory?.dispose();
