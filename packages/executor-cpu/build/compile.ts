@@ -25,7 +25,7 @@ const FEATURES: Record<InstructionSet, string[]> = {
   wasm: ['simd128', 'atomics', 'bulk_memory', 'mutable_globals', 'nontrapping_fptoint', 'sign_ext'],
 };
 
-/** The sizes of its memory agree with src/library/wasm.ts. */
+/** The memory sizes here must match those in src/library/wasm.ts. */
 const WASM_FLAGS = [
   ...[
     '-mexec-model=reactor',
@@ -39,7 +39,9 @@ const WASM_FLAGS = [
 
 export const run = promisify(execFile);
 
-/** Writes the library under another name first, so that a process that has loaded the old one keeps that. */
+/**
+ * Builds in a temporary folder and then renames, so that a process which has the old library loaded is not disturbed.
+ */
 async function compile([command, ...first]: Compiler, flags: string[], name: string): Promise<void> {
   const scratch = await mkdtemp(join(libraryFolder, '.building-'));
   try {
@@ -64,7 +66,7 @@ export function compileHere(compiler: Compiler, system: string, instructionSet: 
   return compile(compiler, ['-shared', ...features, ...linking], libraryName(system, instructionSet));
 }
 
-/** `zig cc` links no C++ library, which `zig c++` would take minutes to build for each target. */
+/** Uses `zig cc`, because `zig c++` would spend minutes on a C++ library for each target, and the kernels need none. */
 function withZig(zig: string, triple: string, features: string[], flags: string[], name: string): Promise<void> {
   const cpu = `-mcpu=${['baseline', ...features].join('+')}`;
   return compile([zig, 'cc'], ['-target', triple, cpu, '-s', '-Werror', ...flags], name);

@@ -1,5 +1,5 @@
-// Builds the kernels into lib/. With no argument, it builds those for this machine, with the first compiler that can.
-// With `wasm` it builds the WebAssembly module, which is in git, and with `all` every native library. Both take zig.
+// This script builds the kernels into lib/. With no argument, it builds for this system, with the first compiler that
+// works. `wasm` builds the WebAssembly module, which is in git, and `all` every native library. Both need zig.
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { libraryName, TARGETS } from '../src/library/targets.ts';
 import { compileHere, compileWasm, crossCompile, libraryFolder, run } from './compile.ts';
 
-/** The module in git is checked against the one that this release of zig builds. */
+/** CI checks that lib/kernels.wasm is what this release of zig builds. */
 const ZIG_VERSION = '0.15.2';
 const GET_ZIG = `micromamba create -p .cache/zig -c conda-forge zig=${ZIG_VERSION}`;
 
@@ -35,7 +35,7 @@ async function buildEach(
   await Promise.all(Array.from({ length: availableParallelism() }, work));
 }
 
-/** A machine on which that fails still has the kernels in WebAssembly. */
+/** Builds the native kernels. Having no compiler is not fatal, since the kernels can still run in WebAssembly. */
 async function buildForThisMachine(): Promise<void> {
   const own = libraries.filter(({ system }) => system === thisSystem);
   // GCC does not align the stack for wide vectors on Windows, and Microsoft's compiler has no vector extensions.

@@ -1,9 +1,9 @@
-// The ops that go along one axis in order, an element at a time. A NaN counts as larger than any number.
+// These kernels walk along one axis, an element at a time. ArgMax and TopK treat NaN as larger than any number.
 #pragma once
 #include "functions.h"
 #include "threads.h"
 
-/** Calls `body(elements, line, start)` for each line along the axis. The elements are floats or integers. */
+/** Calls `body(elements, line, start)` for each line, which is one 1-D slice along the axis, of floats or integers. */
 template <class Body>
 inline void byLines(const Along& along, const Address<float>& x, const Context& context, Body body) {
   const auto visit = [&](auto* elements) {
@@ -28,7 +28,7 @@ inline void run(const ArgMax& op, Context& context) {
   });
 }
 
-/** It keeps the k best places in a heap whose root is the worst of them, and then sorts that. Of equals, the first wins. */
+/** TopK keeps the best k indices in a heap with the worst at the root, and then sorts them. Lower indices win ties. */
 inline void run(const TopK& op, Context& context) {
   const Size k = op.k;
   byLines(op.along, op.x, context, [&]<class Number>(Number* x, Size line, Size start) {
@@ -54,7 +54,7 @@ inline void run(const TopK& op, Context& context) {
   });
 }
 
-/** Floats are accumulated as doubles, which keeps long sums accurate, and integers as unsigned ones, which wrap around. */
+/** Floats accumulate as doubles, which keeps long sums accurate. Integers accumulate unsigned, so overflow wraps. */
 inline double widened(float x) { return x; }
 inline uint32_t widened(int32_t x) { return x; }
 
@@ -74,7 +74,7 @@ inline void run(const Cumulate& op, Context& context) {
   });
 }
 
-/** Cooley and Tukey's method, in doubles. */
+/** The FFT is Cooley and Tukey's radix-2 method, computed in doubles. */
 inline void run(const Fft& op, Context& context) {
   const Size length = op.along.length;
   inParallel(context, op.along.threads, op.along.outer, [&](Size line, Size end, Size thread) {
@@ -83,7 +83,7 @@ inline void run(const Fft& op, Context& context) {
     double *const cosines = arena.take<double>(length / 2), *const sines = arena.take<double>(length / 2);
     for (Size i = 0; i < length / 2; i++) cosines[i] = cos(2 * PI * i / length), sines[i] = -sin(2 * PI * i / length);
     for (Size start = line * length; start < end * length; start += length) {
-      // `mirrored` counts with its bits in the opposite order.
+      // `mirrored` is i with its bits reversed, which is the order that the butterflies below need.
       for (Size i = 0, mirrored = 0; i < length; i++) {
         re[mirrored] = op.real(context)[start + i], im[mirrored] = op.imag(context)[start + i];
         for (Size bit = length / 2; bit > 0 && !((mirrored ^= bit) & bit);) bit /= 2;

@@ -1,16 +1,18 @@
-// Attention, a block of queries at a time. Only that block's scores exist, so the gradient computes them again.
+// Attention takes one block of queries at a time. The scores are never stored whole, so the gradient recomputes them.
 #pragma once
 #include "product.h"
 #include "random.h"
 #include "threads.h"
 
-/** One thread's work on the heads. A block of scores has a row for each query, and a column for each key that it sees. */
+/** Holds one thread's state for attention. A block of scores has a row for each query and a column for each key. */
 class AttentionBlocks {
  public:
   const Heads& heads;
-  /** An odd number of cache lines, so that a product reads a matrix with this stride where it lies. */
+  /** The stride is an odd number of cache lines, so that a product can read the matrix without packing it. */
   const Size stride = roundUp(heads.keys, 16) | 16;
-  /** The block's first query, how many it has, the keys that its last one sees, and those filled up to whole vectors. */
+  /**
+   * The block has `count` queries from `first` on. Its last query sees `visible` keys, or `padded` in whole vectors.
+   */
   Size first = 0, count = 0, visible = 0, padded = 0;
   float *weights, *mask;
 
@@ -21,7 +23,7 @@ class AttentionBlocks {
   }
 
   float* takeBlock() { return arena.take(heads.block * stride); }
-  /** Few queries, as when a model generates text, are not worth transposing for. */
+  /** Reserves room for transposed keys or values. With few queries, as in text generation, transposing does not pay. */
   float* takeTransposed(Size width) { return heads.queries > 4 ? arena.take(width * stride) : nullptr; }
 
   Matrix rowsOf(const Rows& rows, Size from = 0) const { return rowMajor(start(rows) + from * rows.stride, rows.stride); }
@@ -29,7 +31,7 @@ class AttentionBlocks {
   Matrix block(const float* scores) const { return rowMajor(scores, stride); }
   void multiply(const Product& product) const { product.run(productScratch); }
 
-  /** The keys or the values of this head as columns, copied to `room` if there is any. */
+  /** Returns this head's keys or values transposed: as a copy in `room`, or as a view if `room` is null. */
   Matrix asColumns(const Rows& rows, Size width, float* room) const {
     if (!room) return rowsOf(rows).transposed();
     for (Size i = 0; i < width; i++) fill(room + i * stride + heads.keys, 0, stride - heads.keys);
@@ -52,7 +54,7 @@ class AttentionBlocks {
       float* const row = weights + i * stride;
       const float* const penalty = penalties ? penalties + i * heads.penalty->stride : nullptr;
       const Size seen = seenBy(i);
-      // A NaN may be lost from the maximum, but it still reaches the sum.
+      // `plainMax` may drop a NaN score, but the NaN still reaches the softmax through the sum.
       Floats most = all(-INFINITY);
       byVectors(seen, [&](Size j, auto v) {
         const Floats score = penalty ? v.load(row + j) * factor + v.load(penalty + j) : v.load(row + j) * factor;
@@ -79,7 +81,7 @@ class AttentionBlocks {
       for (Size i = 0; i < count; i++) draw.write(mask + i * stride, start + int64_t(i) * heads.keys, visible);
       return;
     }
-    // Short rows are drawn together, since one draw serves several, and are then moved apart.
+    // One Philox call covers several short rows, so the mask is generated densely and its rows are then moved apart.
     draw.write(mask, start, count * heads.keys);
     for (Size i = count; i-- > 1;) memmove(mask + i * stride, mask + i * heads.keys, visible * sizeof(float));
   }
@@ -105,7 +107,7 @@ inline void run(const Attention& op, Context& context) {
   });
 }
 
-/** Turns the gradient of a block's dropped weights into that of its scores, before they were scaled. */
+/** Turns the gradient of a block's weights after dropout into the gradient of its unscaled scores, in place. */
 inline void throughSoftmax(const AttentionBlocks& a, float* gradients) {
   const float factor = float(a.heads.scale);
   for (Size i = 0; i < a.count * a.stride; i += a.stride) {
@@ -128,7 +130,7 @@ inline void run(const AttentionGrad& op, Context& context) {
       a.selectHead(head);
       const Matrix values = a.asColumns(heads.value, heads.valueWidth, valueRoom), dScores = a.block(gradients);
       const Matrix dKey = a.rowsOf(op.dKey), dValue = a.rowsOf(op.dValue);
-      // The last block sees the most keys, so it writes their gradients, and the others add to them.
+      // The last block sees the most keys, so it runs first and initializes dKey and dValue. The others add to them.
       for (Size index = blocksOf(heads), isLast = true; index-- > 0; isLast = false) {
         a.weigh(index);
         const Matrix dy = a.rowsOf(op.dy, a.first), query = a.rowsOf(heads.query, a.first);

@@ -1,4 +1,4 @@
-// The types that a plan is made of. src/instructions/encode.ts writes them.
+// A plan is made of these types, which src/instructions/encode.ts writes.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>
@@ -19,7 +19,7 @@ struct Constant {
   constexpr operator int() const { return value; }
 };
 
-/** Its items lie `distance` bytes behind it, so it must not be copied. */
+/** A list's items start `distance` bytes after the list's own address, so a list must not be copied. */
 template <class Item>
 struct List {
   alignas(8) Size distance;
@@ -61,7 +61,9 @@ struct Instruction {
   }
 };
 
-/** Where some of a run's memory starts: its workspace, its constants, or one input, output or entry of state. */
+/**
+ * A base points at one region of a run's memory: the workspace, the constants, or one input, output or state tensor.
+ */
 struct Base {
   alignas(8) char* start;
 };
@@ -74,11 +76,11 @@ struct Context {
   Pool* pool;
   float* scratchStart;
   Size scratchSize;
-  /** It is set by an instruction that fails, together with the value at fault. */
+  /** A failing instruction sets `failure` to its number, and `fault` to the offending value. */
   Size failure = 0;
   int32_t fault = 0;
 
-  /** Memory of one thread's own, which holds nothing from one instruction to the next. */
+  /** Returns a thread's private scratch memory, which keeps nothing from one instruction to the next. */
   float* scratch(Size thread) const { return scratchStart + thread * scratchSize; }
 };
 
@@ -95,7 +97,7 @@ struct Address {
   }
 };
 
-/** Hands out pieces of a thread's scratch memory, each of which starts on a line of the cache. */
+/** Hands out pieces of a thread's scratch memory, each of which starts on a cache line. */
 struct Arena {
   float* next;
 

@@ -1,9 +1,12 @@
-// Windows that keep each channel apart: depthwise convolution and pooling.
+// Depthwise convolution and pooling slide a window over each channel separately.
 #pragma once
 #include "functions.h"
 #include "sliding-windows.h"
 
-/** Calls `body(count, place, channel, vector)` along a line, for four places at once where it can, to keep as many sums going. */
+/**
+ * Calls `body(count, position, channel, vector)` along one row of outputs. It takes four positions at once where it
+ * can, so that the processor overlaps four independent sums.
+ */
 template <class Body>
 ALWAYS_INLINE void alongLine(const Windows& windows, Body body) {
   byVectors(windows.channels, [=, length = windows.lineLength](Size channel, auto v) __attribute__((always_inline)) {
@@ -13,7 +16,7 @@ ALWAYS_INLINE void alongLine(const Windows& windows, Body body) {
   });
 }
 
-/** Folds each window with `combine(result, cell's value, weight)`. `weight(offset, vector)` gives the last. */
+/** Reduces each window with `combine(result, value, factor)`, where `weight(offset, vector)` gives a cell's factor. */
 template <class Weight, class Combine>
 inline void foldWindows(const Windows& windows, const Context& context, const float* x, float* y, float neutral, Weight weight, Combine combine) {
   const Size channels = windows.channels, step = windows.step;
@@ -36,7 +39,7 @@ inline void foldWindows(const Windows& windows, const Context& context, const fl
   });
 }
 
-/** A pooling's gradient: `body(x, dy, dx, vector)` gets each window's corner, and adds into `dx`. */
+/** Computes a pooling's gradient. `body(x, dy, dx, vector)` gets x and dx at each window's corner, and adds into dx. */
 template <class Body>
 inline void unpool(const Windows& windows, const Context& context, const float* input, const float* gradients, float* result, Body body) {
   const Size channels = windows.channels, step = windows.step, length = windows.lineLength;

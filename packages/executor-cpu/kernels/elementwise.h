@@ -53,7 +53,7 @@ inline Ints ToBool(F x) { return -(x != 0); }
 inline F AddProduct(F x, F a, F b) { return x + roundedProduct(a, b); }
 inline F SubProduct(F x, F a, F b) { return x - roundedProduct(a, b); }
 
-// These are composites, in one pass where their definitions take several.
+// The functions below are composites. Each takes one pass over a block, where its definition would take several.
 inline F Relu(F x) { return atLeast(0, x); }
 inline F Relu6(F x) { return atLeast(0, atMost(6, x)); }
 inline F ReluGrad(F dy, F y) { return dy * signOf(y); }
@@ -120,7 +120,7 @@ inline I ToBool(I x) { return -(x != 0); }
 template <int... places>
 struct Places {};
 
-/** Applies a function to `count` elements. The operands are its inputs and then its outputs, which may lie where inputs do. */
+/** Applies a function to `count` elements. The operands are the inputs and then the outputs, which may alias inputs. */
 template <auto function, class Result, class... Inputs, int... at>
 ALWAYS_INLINE void applyToBlock(Result (*type)(Inputs...), Places<at...>, float* const* operands, Size count) {
   constexpr int inputs = sizeof...(Inputs), outputs = sizeof(Result) / sizeof(Floats);

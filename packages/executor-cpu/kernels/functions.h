@@ -1,4 +1,4 @@
-// Functions of vectors, good to a few units in the last place. NaN and Infinity come out as from the C library.
+// These vector functions are accurate to a few units in the last place, and treat NaN and Infinity as C's do.
 #pragma once
 #include <float.h>
 #include <math.h>
@@ -10,30 +10,30 @@ constexpr double TWO_BY_ROOT_OF_PI = 1.12837916709551257390;
 inline Floats magnitude(Floats x) { return Floats(Ints(x) & INT32_MAX); }
 inline Floats signOf(Floats x) { return x > 0 ? all(1) : x < 0 ? all(-1) : x; }
 
-// All four keep NaN.
+// The next four functions propagate NaN.
 inline Floats atLeast(float low, Floats x) { return plainMax(all(low), x); }
 inline Floats atMost(float high, Floats x) { return plainMin(all(high), x); }
 inline Floats larger(Floats a, Floats b) { return a != a ? a : plainMax(a, b); }
 inline Floats smaller(Floats a, Floats b) { return a != a ? a : plainMin(a, b); }
 
-/** Cuts towards zero. Processors differ in what they make of NaN and of what is too large, so this decides it. */
+/** Truncates towards zero. Processors differ on NaN and on overflow, so both are mapped to INT32_MIN here. */
 inline Ints asInts(Floats x) { return __builtin_convertvector(magnitude(x) < 0x1p31f ? x : all(-0x1p31f), Ints); }
 
-/** The coefficients rise from the constant term. */
+/** Evaluates a polynomial by Horner's rule. The constant term is the first coefficient. */
 template <class... Rest>
 ALWAYS_INLINE Floats polynomial(Floats x, double first, Rest... rest) {
   if constexpr (sizeof...(rest) == 0) return all(float(first));
   else return polynomial(x, rest...) * x + float(first);
 }
 
-/** e^x as 2^twos · (1 + rest). */
+/** Splits e^x into 2^twos · (1 + rest), so that `rest` stays accurate for expm1. */
 struct Power {
   Floats twos, rest;
 
   ALWAYS_INLINE explicit Power(Floats x) {
     x = atLeast(-104, atMost(89, x));
     twos = roundToEven(x * float(1 / LN_2));
-    // ln 2 in two parts, of which the first multiplies exactly.
+    // ln 2 is split in two, and the first part has so few bits that its product with `twos` is exact.
     const Floats r = x - twos * 0.693359375f - twos * float(LN_2 - 0.693359375);
     rest = r + r * r * polynomial(r, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040);
   }
@@ -42,7 +42,7 @@ struct Power {
 #ifdef __AVX512F__
     return _mm512_scalef_ps(rest + 1, twos);
 #else
-    // Adding this leaves the whole number in the lowest bits. The power is applied in halves, which both fit a float.
+    // Adding SHIFTER puts `twos` in a float's lowest bits. 2^twos may not fit a float, so it is applied in two factors.
     constexpr float SHIFTER = 0x1.8p23f;
     const Ints n = Ints(Words(twos + SHIFTER) - Words(all(SHIFTER))), half = n >> 1;
     return (rest + 1) * Floats((Words(half) + 127) << 23) * Floats((Words(n - half) + 127) << 23);
@@ -77,7 +77,7 @@ inline Floats logarithmOfOnePlus(Floats x) {
   return ((sum == 1) | (sum == INFINITY)) ? x : logarithm(sum) * (x / (sum - 1));
 }
 
-/** Applies a function that has no form for vectors. */
+/** Applies a scalar function to each lane of a vector. */
 template <class Function, class Vector, class... Others>
 inline Vector oneByOne(Function function, Vector x, Others... others) {
   Vector y = {};
@@ -89,11 +89,11 @@ inline bool holdsEverywhere(Ints condition) {
   return across(condition ? all(1) : all(0), plainMin) != 0;
 }
 
-/** The sine after so many more quarter turns. */
+/** Computes sin(x + quarters · π/2), which is the cosine if `quarters` is 1. */
 inline Floats sine(Floats x, int quarters) {
   if (!holdsEverywhere(magnitude(x) < 1e4f)) return oneByOne([=](float a) { return quarters ? cosf(a) : sinf(a); }, x);
   const Floats turns = roundToEven(x * float(2 / PI));
-  // A quarter turn in four parts, of which the first three multiply exactly.
+  // π/2 is split in four, and the first three parts have so few bits that their products with `turns` are exact.
   constexpr float A = 0x1.92p0f, B = 0x1.fb4p-12f, C = 0x1.444p-24f, D = float(PI / 2 - A - B - C);
   const Floats r = x - turns * A - turns * B - turns * C - turns * D, square = r * r;
   const Ints quarter = __builtin_convertvector(turns, Ints) + quarters;

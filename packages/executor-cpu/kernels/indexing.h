@@ -1,4 +1,4 @@
-// Moving rows by their indices.
+// These kernels check indices, and gather and scatter rows by index.
 #pragma once
 #include "threads.h"
 #include "vectors.h"
@@ -44,7 +44,10 @@ inline void run(const ScatterSet& op, Context& context) {
   for (Size i = 0; i < op.count; i++) copy(y + op.indices(context)[i] * inner, op.rows(context) + i * inner, inner);
 }
 
-/** A loop spells the rows out as it goes, so the zeros of an embedding's gradient never pass through memory. */
+/**
+ * Stores only the rows that get a sum. `loadSparse` adds the zero rows inside a loop, so an embedding's gradient is
+ * never stored whole.
+ */
 inline void run(const SparseSums& op, Context& context) {
   const Size inner = op.along.inner;
   float* const sums = op.sums(context);

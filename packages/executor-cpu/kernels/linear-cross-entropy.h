@@ -1,5 +1,6 @@
-// The loss of a language model's last product, without its logits. Each thread scores its share of the classes, a block
-// at a time, and keeps for each row the largest logit so far and the sums that are relative to it. Those are then merged.
+// This kernel fuses a language model's last product with its loss, so that the logits are never stored whole. Each
+// thread scores its share of the classes, a block at a time. As in an online softmax, a thread keeps each row's largest
+// logit so far (`most`) and the sum of e^(logit - most). The threads' results are merged at the end.
 #pragma once
 #include "mat-mul.h"
 
@@ -7,7 +8,7 @@
 struct ClassShare {
   float *productScratch, *x, *scores;
   float *most, *sum, *chosen;
-  /** The sum of each class's weights times e^(logit - most). */
+  /** For each row, this is the sum over the classes of the class's weight vector times e^(logit - most). */
   float* expected;
 
   ClassShare(const LinearCrossEntropy& op, float* scratch) {

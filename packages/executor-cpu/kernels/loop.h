@@ -1,12 +1,13 @@
-// A fused loop: a list of ops that runs block by block, so that what passes between them stays in the nearest cache.
-// An operand is a stream, which is read or written where it lies, or a register, which is one block of scratch memory.
+// A fused loop runs a list of ops on one block of elements at a time, so that intermediate values stay in the L1 cache.
+// An operand is either a stream, which is read or written directly in its buffer, or a register, which here means one
+// block of scratch memory.
 #pragma once
 #include "elementwise.h"
 #include "random.h"
 #include "rows.h"
 #include "threads.h"
 
-/** Calls `body(offset, place in the block, count)` for each stretch of a view's last axis that a block covers. */
+/** Calls `body(offset in view, offset in block, count)` for each run of a block along the view's last axis. */
 template <class Body>
 ALWAYS_INLINE void byStretches(const List<Axis>& axes, Size first, Size count, Body body) {
   const Axis last = axes[axes.count - 1], rows = axes[axes.count - 2];
@@ -63,7 +64,7 @@ inline void apply(const LoopOp& op, float* const* operands, const Context& conte
   }
 }
 
-/** Adds the rows of each sum's register, pair by pair, to a thread's totals, and starts the register again from 0. */
+/** Adds the rows of each column sum's register pairwise into the thread's totals, and clears the register. */
 inline void flushSums(const Loop& loop, float* const* operands, float* totals) {
   for (const ColumnSum& sum : loop.sums) {
     float* const rows = operands[sum.operand];
@@ -78,11 +79,11 @@ inline void prefetch(const float* start, Size count) {
 }
 
 inline void runBlocks(const Loop& loop, const Context& context, Size firstBlock, Size endBlock, Arena arena, Size totalsSize) {
-  // One float that took all blocks in turn would lose its lower digits.
+  // The sums are flushed regularly, since adding every block to one float would lose precision.
   constexpr Size BLOCKS_TO_FLUSH = 512;
   float* const totals = arena.take(totalsSize);
   float** const operands = arena.take<float*>(loop.streams.count + loop.registers);
-  // An odd number of lines keeps the registers from falling on the same sets of the cache.
+  // Each register takes an odd number of cache lines, so that the registers do not compete for the same cache sets.
   for (Size i = 0; i < loop.registers; i++) operands[loop.streams.count + i] = arena.take(roundUp(loop.block, 16) | 16);
   fill(totals, 0, totalsSize);
   for (const ColumnSum& sum : loop.sums) fill(operands[sum.operand], 0, loop.block);
@@ -94,7 +95,7 @@ inline void runBlocks(const Loop& loop, const Context& context, Size firstBlock,
     const Size first[] = {index * block, index * rows}, count = least(block, loop.size - first[0]);
     const Size counts[] = {count, count == block ? rows : count / columns};
     for (Size i = 0; const Stream& stream : loop.streams) operands[i++] = stream.start(context) + first[stream.isPerRow];
-    // Each op reads few streams, so the processor would not fetch the others' next blocks by itself.
+    // Each op touches only a few streams, so the hardware would not prefetch the next block of all the streams.
     for (Size i = 0; const LoopOp& op : loop.ops) {
       if (isLarge && i < loop.streams.count) prefetch(operands[i] + block, loop.streams[i].isPerRow ? 0 : block), i++;
       apply(op, operands, context, first[op.isPerRow], counts[op.isPerRow], columns);

@@ -1,4 +1,4 @@
-// Batches of matrix products, shared out among the threads. Convolutions are such products too.
+// These kernels split batches of matrix products among the threads. Most convolutions are lowered to such products.
 #pragma once
 #include "product.h"
 #include "threads.h"
@@ -8,7 +8,7 @@ inline Matrix matrixOf(const Matrices& batch, Size index, Size row, Size column,
   return {reinterpret_cast<const float*>(start), Index::of(batch.rows, row), Index::of(batch.columns, column), batch.start.type};
 }
 
-/** One of the parts of an axis. All but the last are a multiple of `unit`. */
+/** A span is one of `parts` nearly equal parts of an axis. Each span starts at a multiple of `unit`. */
 struct Span {
   Size first, count;
 

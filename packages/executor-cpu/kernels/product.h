@@ -1,12 +1,12 @@
-// Matrix products on one thread. A block of the right factor is packed into panels that stay in the second cache, and
-// the rows of the left factor pass over it a tile at a time.
+// This file multiplies matrices on one thread. A block of the right factor is packed into panels, each one tile wide,
+// that stay in the L2 cache. The rows of the left factor then pass over that block, a tile at a time.
 #pragma once
 #include "pairs.h"
 #include "rows.h"
 #include "tile.h"
 #include "transpose.h"
 
-/** Where the rows, or the columns, of a matrix lie: `stride` apart, or along several `axes`. */
+/** Maps a matrix's row or column number to an offset, either with one `stride` or through several `axes`. */
 struct Index {
   Size stride;
   const List<Axis>* axes = nullptr;
@@ -19,7 +19,7 @@ struct Index {
   bool isContiguous() const { return !axes && stride == 1; }
   Size offset(Size place) const { return axes ? offsetOf(*axes, first + place) : (first + place) * stride; }
 
-  /** Calls `body(place from the start, offset, count)` for each run of places that are `stride` apart. */
+  /** Calls `body(index - start, offset, count)` for each run of indices whose offsets are `stride` apart. */
   template <class Body>
   void byRuns(Size start, Size count, Body body) const {
     if (!axes) return body(0, offset(start), count);
@@ -35,7 +35,7 @@ struct Index {
   }
 };
 
-/** Only the right factor may have 16-bit elements. Its columns, and those of a result, lie along one axis. */
+/** Only a right factor may have 16-bit elements. The columns of a right factor or a result must lie along one axis. */
 struct Matrix {
   const float* start = nullptr;
   Index rows{0}, columns{1};
@@ -66,7 +66,10 @@ struct Product {
 
   float* result() const { return const_cast<float*>(c.start) + c.columns.offset(0); }
 
-  /** The depth is cut into slabs, the columns into bands and the rows into stripes. A slab of a band is a block. */
+  /**
+   * Cuts the depth (the summed axis) into slabs, the columns into bands and the rows into stripes. One slab of one band
+   * is the block of b that stays in the cache.
+   */
   template <bool IN_PAIRS>
   void runInBlocks(Arena arena) const {
     const Size longest = least(MAX_SLAB, BLOCK_SIZE / least(MIN_BAND, roundUp(columns, PANEL)) / 16 * 16);
@@ -75,7 +78,7 @@ struct Product {
     Size *const aDepth = arena.take<Size>(slab), *const stripeDepth = arena.take<Size>(slab);
     Size *const aRows = arena.take<Size>(STRIPE), *const cRows = arena.take<Size>(STRIPE), *const addendRows = arena.take<Size>(STRIPE);
     float *const block = arena.take(band * slab), *const stripe = arena.next;
-    // Long strides, powers of two above all, make a tile's lines push each other out of the cache.
+    // Long strides, above all powers of two, make a tile's cache lines evict each other, so such factors are packed.
     const bool packsA = !IN_PAIRS && a.rows.stride == 1 && a.columns.stride > STRIPE && columns > PANEL;
     const bool packsB = IN_PAIRS || b.type != ElementType::float32 || b.rows.axes || !b.columns.isContiguous() ||
                         columns % WIDTH != 0 || (rows > 32 && b.rows.stride > 2 * PANEL && b.rows.stride % 32 != 16);
@@ -109,7 +112,7 @@ struct Product {
     }
   }
 
-  /** Copies a stripe of a so that the elements of each tile lie together, and points `offsets` at its rows there. */
+  /** Packs a stripe of a, so that each tile's elements are contiguous. `offsets` then points at the packed rows. */
   void packStripe(float* stripe, Size* offsets, Size height, const Size* depths, Size length) const {
     for (Size first = 0; first < height; first += GROUP) {
       const Size count = least(GROUP, height - first);
@@ -128,7 +131,7 @@ struct Product {
     }
   }
 
-  /** Pairs the rows of a packed block in place, and gives its new depth. */
+  /** Packs neighbouring rows of a block into bfloat16 pairs, in place, and returns the halved depth. */
   static Size pairBlock(float* block, Size panel, Size length, Size width) {
     float* to = block;
     for (const float* from = block; from < block + roundUp(width, panel) * length; from += panel * length)
@@ -136,7 +139,7 @@ struct Product {
     return (length + 1) / 2;
   }
 
-  /** Copies a stripe of a as pairs, in the direction in which a is contiguous, and points `offsets` at its rows there. */
+  /** Packs a stripe of a into bfloat16 pairs, along its contiguous axis. `offsets` then points at the packed rows. */
   void pairStripe(float* stripe, Size* offsets, Size row, Size height, const Size* depths, Size k, Size length) const {
     if (a.rows.stride == 1) {
       a.rows.byRuns(row, height, [=, left = a.start](Size at, Size offset, Size count) {
@@ -166,7 +169,7 @@ struct Product {
   template <class Element>
   void pack(float* block, Size panel, const Element* right, Size k, Size length, Size column, Size width) const {
     const Size down = b.rows.stride, along = b.columns.stride, panelSize = panel * length;
-    // What is left in a last vector must not be a denormal number, which may be slow.
+    // The last panel is zeroed first, since stale data in its unused lanes could be denormal, which may be slow.
     if (width % WIDTH != 0) fill(block + width / panel * panelSize, 0, panelSize);
     b.rows.byRuns(k, length, [&](Size at, Size offset, Size count) {
       const Element* const from = right + offset + b.columns.offset(column);
@@ -187,7 +190,7 @@ struct Product {
     });
   }
 
-  /** With few rows, as when a model generates text, packing a transposed b would take longer than multiplying it. */
+  /** Uses plain dot products. With few rows, as in text generation, packing b would take longer than multiplying. */
   template <class Element>
   void runAsDots(const Element* right) const {
     constexpr int TOGETHER = 4;

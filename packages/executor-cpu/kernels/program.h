@@ -1,4 +1,4 @@
-// Running a list of instructions. A scan is an instruction that runs another such list many times.
+// This file runs a list of instructions. A scan is an instruction that runs a nested list many times.
 #pragma once
 #include "along-axis.h"
 #include "attention.h"
@@ -11,7 +11,7 @@
 
 inline void run(const Scan& scan, Context& context);
 
-/** It stops at the first instruction that fails. */
+/** Runs the instructions in order, and stops at the first that fails. */
 inline void run(const List<Instruction>& instructions, Context& context) {
   for (const Instruction& instruction : instructions) {
     if (context.failure) return;
@@ -24,7 +24,7 @@ inline void run(const List<Instruction>& instructions, Context& context) {
   }
 }
 
-/** A body that can fail is planned for one thread. */
+/** A body that can fail is planned for one thread, so writing the failure to `context` needs no lock. */
 inline void run(const Scan& scan, Context& context) {
   context.pool->run(scan.threads, [&](Size thread) {
     Arena arena{context.scratch(thread)};

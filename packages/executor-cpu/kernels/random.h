@@ -1,4 +1,4 @@
-// The random draws of @x/graph, which defines them.
+// These kernels generate random numbers, exactly as @x/graph defines them.
 #pragma once
 #include "functions.h"
 #include "threads.h"
@@ -6,7 +6,7 @@
 constexpr int lowerZipped(int lane) { return lane / 2 + lane % 2 * WIDTH; }
 constexpr int upperZipped(int lane) { return lowerZipped(lane) + WIDTH / 2; }
 
-/** The words of Philox 4x32-10 for `COUNTERS` counters in a row, from `first` on. */
+/** Computes the random words of Philox 4x32-10 for `COUNTERS` consecutive counters, from `first` on. */
 struct Philox {
   static constexpr int CHAINS = 2, COUNTERS = CHAINS * WIDTH, WORDS = 4 * COUNTERS;
   Words words[4 * CHAINS];
@@ -41,7 +41,7 @@ inline void run(const RandomBits& op, Context& context) {
   });
 }
 
-/** Draws any stretch of a dropout mask. Each element takes half a word, so a counter serves eight. */
+/** Generates any range of a dropout mask. An element takes 16 random bits, so one Philox counter serves eight. */
 struct DropoutDraw {
   int32_t key0, key1;
   float rate;
@@ -52,7 +52,7 @@ struct DropoutDraw {
     for (Size done = 0, size; done < count; done += size) {
       const Philox draw(key0, key1, uint32_t((first + done) / 8));
       const Size skipped = Size((first + done) % 8);
-      // The last vector may reach past the halves that are used.
+      // The array is padded, since the last vector load may reach past the random bits.
       uint16_t halves[2 * Philox::WORDS + WIDTH];
       memcpy(halves, draw.words, sizeof draw.words), memset(halves + 2 * Philox::WORDS, 0, 2 * WIDTH);
       byVectors(size = least(2 * Philox::WORDS - skipped, count - done), [&](Size i, auto v) {

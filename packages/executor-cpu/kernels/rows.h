@@ -1,4 +1,4 @@
-// What works on whole rows.
+// These functions work on whole rows: sums, maxima, the softmax's exponentials and the cross-entropy.
 #pragma once
 #include "functions.h"
 
@@ -12,7 +12,7 @@ inline Floats foldRow(const float* row, Size count, float neutral, Combine combi
     const Size half = roundUp(count / 2, WIDTH);
     return combine(foldRow(row, half, neutral, combine), foldRow(row + half, count - half, neutral, combine));
   }
-  // There are two results at a time, as each must wait for the one before.
+  // Two accumulators alternate, so that each operation need not wait for the one before.
   Floats even = all(neutral), odd = even;
   byVectors(count, [&](Size i, auto v) {
     const Floats next = combine(even, v.orElse(v.load(row + i), neutral));
@@ -24,7 +24,7 @@ inline Floats foldRow(const float* row, Size count, float neutral, Combine combi
 inline float sumOf(const float* row, Size count) { return across(foldRow(row, count, 0, SUM), SUM); }
 inline float maxOf(const float* row, Size count) { return across(foldRow(row, count, -INFINITY, MAX), MAX); }
 
-/** Writes e^(x - shift) for each x, and gives the sum of those. */
+/** Writes e^(x - shift) for each x, and returns the sum of the results. */
 inline float exponentiate(float* to, const float* from, float shift, Size count) {
   Floats sums = {};
   byVectors(count, [&](Size i, auto v) __attribute__((always_inline)) {
@@ -34,7 +34,7 @@ inline float exponentiate(float* to, const float* from, float shift, Size count)
   return across(sums, SUM);
 }
 
-/** Each row's loss, and its gradient, which may lie where the logits do. A negative label gives zeros. */
+/** Writes each row's loss and gradient. The gradient may overwrite the logits. A negative label gives zeros. */
 inline void crossEntropy(float* losses, float* gradient, const float* logits, const int32_t* labels, Size rows, Size columns) {
   for (Size row = 0; row < rows; row++, logits += columns, gradient += columns) {
     const int32_t label = labels[row];
@@ -50,7 +50,7 @@ inline void crossEntropy(float* losses, float* gradient, const float* logits, co
   }
 }
 
-/** Spells out some rows of what SparseSums gave. */
+/** Expands `rows` rows of the output of `SparseSums`, from `first` on, with zeros for the rows that have no sum. */
 inline void loadSparse(float* to, const float* sums, Size first, Size rows, Size columns) {
   const int32_t* const places = reinterpret_cast<const int32_t*>(sums) + first;
   fill(to, 0, rows * columns);

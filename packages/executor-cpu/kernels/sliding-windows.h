@@ -1,5 +1,5 @@
-// A window that slides over pictures. Each picture is first copied into a frame of padding, in the cache, so that every
-// place of the window is like every other.
+// These helpers slide a window over pictures. A picture that needs padding is first copied into a frame, which is a
+// padded buffer in scratch memory, so that windows at the edges need no special case.
 #pragma once
 #include "threads.h"
 #include "vectors.h"
@@ -8,7 +8,7 @@ inline Size pictureSize(const Windows& w) { return w.z.input * w.y.input * w.x.i
 inline Size frameSize(const Windows& w) { return w.z.framed * w.y.framed * w.x.framed * w.channels; }
 inline bool isPadded(const Windows& w) { return frameSize(w) != pictureSize(w); }
 
-/** Calls `body(offset in the picture, offset in the frame, count)` for each stretch that both have in one piece. */
+/** Calls `body(offset in the picture, offset in the frame, count)` for each run that is contiguous in both. */
 template <class Body>
 inline void byStretches(const Windows& w, Body body) {
   const Size length = w.x.spacing == 1 ? w.x.input * w.channels : w.channels;
@@ -20,7 +20,7 @@ inline void byStretches(const Windows& w, Body body) {
     }
 }
 
-/** One thread's framed copy of the picture that it is at. */
+/** Holds one thread's padded copy of its current picture. */
 class Frame {
  public:
   Frame(const Windows& given, const float* pictures, Arena& arena, float filler = 0) : windows(given), input(pictures) {
@@ -34,7 +34,7 @@ class Frame {
     return held = picture, room;
   }
 
-  /** The first corner of a line, counted through the batch. */
+  /** Returns the corner of the first window in a row of outputs. `line` numbers those rows across the whole batch. */
   const float* corner(Size line) {
     const uint32_t lines = uint32_t(windows.corners.count);
     return of(uint32_t(line) / lines) + windows.corners[uint32_t(line) % lines];

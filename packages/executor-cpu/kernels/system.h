@@ -28,7 +28,7 @@ struct Thread {
   void join() { WaitForSingleObject(handle, INFINITE), CloseHandle(handle); }
 };
 
-/** Lets threads sleep until a counter moves on. */
+/** An alarm lets threads sleep until `ring` increments its counter. */
 struct Alarm {
   int32_t rings;
   SRWLOCK lock;
@@ -52,7 +52,7 @@ struct Alarm {
 inline void* allocateAligned(size_t bytes) { return bytes > SIZE_MAX - 64 ? nullptr : aligned_alloc(64, (bytes + 63) & ~63); }
 inline void releaseAligned(void* memory) { free(memory); }
 
-/** A worker cannot give way to other threads, so it lets about as much time pass as that would take. */
+/** A WebAssembly worker cannot yield to other threads, so it spins for about as long as a yield would take. */
 inline void yieldThread() {
   for (volatile int spins = 0; spins < 200;) spins = spins + 1;
 }
@@ -79,7 +79,7 @@ struct Alarm {
 #include <sys/mman.h>
 #define EXPORT extern "C" [[gnu::visibility("default")]]
 
-/** Large blocks get large pages, which saves the processor much looking up. */
+/** Large blocks ask for huge pages, which cause fewer TLB misses. */
 inline void* allocateAligned(size_t bytes) {
   constexpr size_t LARGE_PAGE = 2 << 20;
   void* memory = nullptr;

@@ -1,9 +1,9 @@
-// All that differs between processors. Everything else is written in the compiler's vector extensions.
+// This file holds the main differences between processors. Other files mostly use the compiler's vector extensions.
 #pragma once
 #include "base.h"
 
-// A tile of a product is TILE_VECTORS vectors wide, and its sums must fit the registers. A block of the right factor,
-// of BLOCK_SIZE elements, should fill about half of the second cache.
+// A vector has WIDTH floats. A product's tile is TILE_VECTORS vectors wide, and its TILE_SUMS sums must fit the
+// registers. A packed block of the right factor has BLOCK_SIZE elements, and should fill about half of the L2 cache.
 #if defined(__AVX512F__)
 constexpr int WIDTH = 16, TILE_VECTORS = 4, TILE_SUMS = 24, BLOCK_SIZE = 128 * 1024;
 #define EACH_LANE(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10), f(11), f(12), f(13), f(14), f(15)
@@ -24,10 +24,10 @@ constexpr int WIDTH = 4, TILE_VECTORS = 2, TILE_SUMS = 8, BLOCK_SIZE = 64 * 1024
 
 using Floats = float __attribute__((vector_size(4 * WIDTH)));
 using Ints = int32_t __attribute__((vector_size(4 * WIDTH)));
-/** These are unsigned, so that sums and products wrap around. */
+/** Words are unsigned, so that sums and products wrap around. */
 using Words = uint32_t __attribute__((vector_size(4 * WIDTH)));
 
-/** Lane i of the result is lane `pick(i)` of a and b together. */
+/** Lane i of the result is lane `pick(i)` of the concatenation of a and b. */
 template <int (*pick)(int), class Vector>
 ALWAYS_INLINE Vector shuffle(Vector a, Vector b) {
 #ifdef __clang__
@@ -37,13 +37,16 @@ ALWAYS_INLINE Vector shuffle(Vector a, Vector b) {
 #endif
 }
 
-/** Lanes change places in pairs that are `step` apart. These pick the first and the second of each pair. */
+/**
+ * These two shuffles group each vector's lanes in pairs that are `step` apart. One collects the first lane of every
+ * pair from both vectors, and the other collects the second.
+ */
 template <int step>
 constexpr int firstOfPairs(int lane) { return lane & step ? WIDTH + lane - step : lane; }
 template <int step>
 constexpr int secondOfPairs(int lane) { return lane & step ? WIDTH + lane : lane + step; }
 
-/** The two halves of a product of 64 bits. */
+/** Holds the lower and upper 32 bits of each 64-bit product. */
 struct WideProduct {
   Words low, high;
 };
@@ -59,7 +62,7 @@ struct WideProduct {
 #pragma GCC diagnostic pop
 
 inline Floats squareRoot(Floats x) { return X86(sqrt_ps)(x); }
-/** These two give b if either is NaN. */
+/** `plainMax` and `plainMin` return b if either argument is NaN. */
 inline Floats plainMax(Floats a, Floats b) { return X86(max_ps)(a, b); }
 inline Floats plainMin(Floats a, Floats b) { return X86(min_ps)(a, b); }
 
@@ -72,7 +75,9 @@ inline WideProduct multiplyWide(Words a, Words b) {
 
 inline void pauseBriefly() { _mm_pause(); }
 
-/** Denormal numbers are slow, so the kernels flush them to zero. JavaScript must not see that mode. */
+/**
+ * Denormal numbers are slow, so the kernels flush them to zero. The old mode is restored before JavaScript runs again.
+ */
 struct FlushDenormals {
   const unsigned before = _mm_getcsr();
   FlushDenormals() { _mm_setcsr(before | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
@@ -87,7 +92,7 @@ ON_ANY_PROCESSOR inline int processorLevel() {
   asm("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
   if ((c & FMA_AVX_XSAVE) != FMA_AVX_XSAVE) return 0;
   asm("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
-  // The system, too, must know the registers, to keep them when it switches threads.
+  // The operating system must also support the wide registers, to save them when it switches threads.
   asm volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
   if (!(b & AVX2) || (a & 0x6) != 0x6) return 0;
   if ((b & AVX512_F_DQ_BW_VL) != AVX512_F_DQ_BW_VL || (a & 0xe0) != 0xe0) return 1;
@@ -140,13 +145,13 @@ inline Floats roundToEven(Floats x) { return __builtin_wasm_nearest_f32x4(x); }
 inline Floats roundDown(Floats x) { return __builtin_wasm_floor_f32x4(x); }
 inline void pauseBriefly() {}
 
-/** WebAssembly has no such mode. */
+/** WebAssembly has no mode that flushes denormal numbers. */
 struct FlushDenormals {
   FlushDenormals() {}
 };
 #endif
 
-/** Adds the products of pairs of bfloat16. Only some processors with AVX-512 can, and no other is asked to. */
+/** `addPairs` adds the products of bfloat16 pairs. It needs AVX-512 BF16, which the executor checks at its start. */
 #ifdef __AVX512F__
 constexpr bool HAS_PAIRS = true;
 ALWAYS_INLINE void addPairs(Floats& sum, Floats a, Floats b) { asm("vdpbf16ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b)); }
@@ -155,7 +160,7 @@ constexpr bool HAS_PAIRS = false;
 inline void addPairs(Floats&, Floats, Floats) { __builtin_trap(); }
 #endif
 
-/** Keeps the compiler from merging a product into a sum, so that fusing two ops changes no bit. */
+/** Keeps the compiler from emitting a fused multiply-add, so that joining two ops in a loop changes no result. */
 inline Floats roundedProduct(Floats a, Floats b) {
   Floats product = a * b;
 #if defined(X86)

@@ -1,6 +1,6 @@
-// An executor's threads. Work is cut into one share for each beforehand, so its bits do not depend on who runs which.
-// The caller takes over any share that its thread has not started on, because on a busy machine waiting for that thread
-// is slower than having none.
+// This is an executor's thread pool. Work is split into fixed shares beforehand, so results do not depend on which
+// thread runs a share. The calling thread takes over any share that no worker has started, because on a busy machine
+// waiting for a worker is slower than doing its work.
 #pragma once
 #include "instructions.h"
 #include "system.h"
@@ -27,7 +27,7 @@ class Pool {
       if (worker.isStarted) worker.thread.join();
   }
 
-  /** Calls `body(thread)` for each of so many threads, and returns when all are done. */
+  /** Calls `body(thread)` for each thread number below `threads`, and returns when all calls are done. */
   template <class Body>
   void run(Size threads, const Body& body) {
     if (threads == 1) return body(0);
@@ -53,7 +53,7 @@ class Pool {
     Thread thread;
   };
 
-  /** That takes a millisecond or two, which bridges the JavaScript between two steps. */
+  /** These spins take a millisecond or two, so that workers stay awake while JavaScript runs between two steps. */
   static constexpr int SPINS_BEFORE_SLEEP = 8000;
 
   static void relax(int spins) { spins < 200 ? pauseBriefly() : yieldThread(); }
@@ -97,7 +97,7 @@ class Pool {
   Worker workers[MAX_THREADS];
 };
 
-/** Where one of so many equal parts of `count` items starts. */
+/** Returns the first item of part number `part`, when `count` items are split into `parts` nearly equal parts. */
 inline Size partStart(Size count, Size part, Size parts) { return Size(int64_t(count) * part / parts); }
 
 /** Calls `body(first, end, thread)` for each thread's share of `count` items. */

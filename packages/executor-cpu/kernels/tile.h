@@ -1,4 +1,4 @@
-// The innermost loop of all matrix products: a few rows by a few vectors of the result, summed in registers.
+// This is the innermost loop of matrix products. It sums a tile, a few rows by a few vectors, in registers.
 #pragma once
 #include "vectors.h"
 
@@ -11,14 +11,14 @@ struct Tile {
   Size bStride, depth, width;
   float* c;
   const Size* cRows;
-  /** It may be null, or c itself. */
+  /** The addend may be null, or c itself. */
   const float* addend;
   const Size* addendRows;
 };
 
-/** The columns of the widest tile. */
+/** A panel of the right factor has as many columns as the widest tile. */
 constexpr Size PANEL = TILE_VECTORS * WIDTH;
-/** More rows than these would need more pointers than there are registers. */
+/** With more rows, the pointers to the rows of a would not fit the registers. */
 constexpr int MAX_TILE_ROWS = 8;
 
 constexpr int rowsOfTile(int vectors) { return int(least(MAX_TILE_ROWS, TILE_SUMS / vectors)); }
@@ -58,7 +58,7 @@ void multiplyTile(const Tile& tile) {
   }
 }
 
-/** The function for each size of tile, by its vectors and its rows. */
+/** This table holds a `multiplyTile` for each size of tile, indexed by the number of vectors and then of rows. */
 template <bool IN_PAIRS>
 struct Tiles {
   void (*of[TILE_VECTORS + 1][MAX_TILE_ROWS + 1])(const Tile&) = {};

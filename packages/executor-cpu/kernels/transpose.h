@@ -1,4 +1,4 @@
-// Copying a matrix to its transpose, a square of vectors at a time.
+// A matrix is transposed in squares of WIDTH by WIDTH elements, each of which is held in vectors.
 #pragma once
 #include "threads.h"
 #include "vectors.h"

@@ -1,4 +1,4 @@
-// Moving vectors to and from memory. Integers travel as floats, since both take four bytes.
+// These helpers load and store vectors. Integers are moved as floats, since both take four bytes.
 #pragma once
 #include "instructions.h"
 #include "target.h"
@@ -12,7 +12,7 @@ ALWAYS_INLINE Floats all(float x) {
 inline Floats asFloats(Ints x) { return __builtin_convertvector(x, Floats); }
 inline Ints laneNumbers() { return Ints{EACH_LANE(int32_t)}; }
 
-/** The two 16-bit types in which frozen weights are kept. They hold only finite numbers. */
+/** Frozen weights may be stored in these two 16-bit types. `Float16` is used only for finite numbers. */
 struct BFloat16 {
   uint16_t bits;
   static Floats widen(Words x) { return Floats(x << 16); }
@@ -33,7 +33,7 @@ ALWAYS_INLINE Words loadHalves(const void* from) {
   Halves halves;
   memcpy(&halves, from, sizeof halves);
 #if defined(__AVX512F__)
-  // GCC would convert each half of the vector by itself.
+  // Without this intrinsic, GCC would convert the vector in two halves.
   return Words(_mm512_cvtepu16_epi32(__m256i(halves)));
 #elif defined(__AVX2__)
   return Words(_mm256_cvtepu16_epi32(__m128i(halves)));
@@ -42,7 +42,7 @@ ALWAYS_INLINE Words loadHalves(const void* from) {
 #endif
 }
 
-/** Moves a whole vector. */
+/** `Whole` loads and stores a full vector. */
 struct Whole {
   using Unaligned = float __attribute__((vector_size(4 * WIDTH), aligned(4)));
 
@@ -53,7 +53,7 @@ struct Whole {
   Floats orElse(Floats x, float) const { return x; }
 };
 
-/** Moves fewer elements than a vector has, and touches no memory beyond them. The others load as 0. */
+/** `Part` loads and stores the first `count` lanes, and touches no memory beyond them. The other lanes load as 0. */
 struct Part {
   int count;
 
@@ -68,7 +68,7 @@ struct Part {
     return Floats{count > 0 ? from[0] : 0, count > 1 ? from[1] : 0, count > 2 ? from[2] : 0, 0};
 #endif
   }
-  // AMD's processors take dozens of cycles for AVX2's masked store.
+  // Lanes are stored one by one, since AVX2's masked store takes dozens of cycles on AMD's processors.
   void store(float* to, Floats x) const {
     UNROLL for (int i = 0; i < WIDTH - 1; i++) if (i < count) to[i] = x[i];
   }
@@ -86,7 +86,7 @@ inline float valueOf(const float* from) { return *from; }
 template <class Narrow>
 inline float valueOf(const Narrow* from) { return Narrow::widen(Words{from->bits})[0]; }
 
-/** Calls `body` with the address as a pointer to the elements that it has. */
+/** Calls `body` with `start` cast to a pointer of the given element type. */
 template <class Body>
 inline void withElements(const void* start, ElementType type, Body body) {
   if (type == ElementType::bfloat16) body(static_cast<const BFloat16*>(start));
@@ -124,14 +124,14 @@ ALWAYS_INLINE void scale(float* row, float factor, Size count) {
 template <int step>
 constexpr int partnerOf(int lane) { return lane ^ step; }
 
-/** Combines the elements of a vector, pair by pair. */
+/** Reduces the lanes of a vector to one number, pairwise. */
 template <int step = WIDTH / 2, class Combine>
 ALWAYS_INLINE float across(Floats x, Combine combine) {
   if constexpr (step == 0) return x[0];
   else return across<step / 2>(combine(x, shuffle<partnerOf<step>>(x, x)), combine);
 }
 
-/** Where the element with this row-major index lies. Sizes fit 32 bits, whose division is much the quicker. */
+/** Returns the offset of the element with a row-major index. Sizes fit 32 bits, in which division is much faster. */
 inline Size offsetOf(const List<Axis>& axes, Size place) {
   Size offset = 0;
   uint32_t index = uint32_t(place);

@@ -1,11 +1,12 @@
-// Convolutions by 3 x 3 filters with Winograd's F(2 x 2, 3 x 3), which takes 16 products for four outputs, not 36. Its
-// factors are 1 and 1/2, so its error is like that of the plain sums. Larger tiles would save more, but lose a digit.
-// A thread transforms a block of tiles into 16 matrices, multiplies each, and transforms the results back.
+// Winograd's F(2 x 2, 3 x 3) convolves by a 3 x 3 filter with 16 multiplications for four outputs, instead of 36. Its
+// coefficients are 1 and 1/2, so it is about as accurate as a direct sum. Larger tiles would save more, but lose a
+// digit. A thread transforms a block of tiles into 16 matrices, multiplies each by its part of the transformed filter,
+// and transforms the results back.
 #pragma once
 #include "product.h"
 #include "threads.h"
 
-/** The 16 matrices of a block, each with a row for each tile. */
+/** Holds the 16 transformed matrices of a block. Each has a row for each tile, and a column for each channel. */
 struct Transformed {
   Size width, plane;
   float* start;
@@ -21,7 +22,7 @@ inline void byTiles(const Tiling& tiling, Size first, Size count, Body body) {
   for (uint32_t row = 0, tile = uint32_t(first); row < uint32_t(count); row++, tile++) body(row, tile / along / down, tile / along % down * 2, tile % along * 2);
 }
 
-/** Calls `body(first tile, count, thread, whether it is the first of that thread)` for each block. */
+/** Calls `body(first tile, count, thread, isFirst)` for each block, where `isFirst` marks a thread's first block. */
 template <class Body>
 inline void byBlocks(const Tiling& tiling, const Context& context, Body body) {
   inParallel(context, tiling.threads, tiling.tiles, [&](Size first, Size end, Size thread) {
@@ -71,7 +72,7 @@ inline void transformOutputs(const Tiling& tiling, Transformed from, const float
   });
 }
 
-/** The transpose of `transformOutputs`. */
+/** This is the backward pass of `transformOutputs`, so it applies the transposed transform to dy. */
 inline void transformGradients(const Tiling& tiling, const float* dy, Size first, Size count, Transformed to) {
   const Size outputs = tiling.outputs, height = tiling.height, width = tiling.width;
   byTiles(tiling, first, count, [=](Size row, Size picture, Size top, Size left) {
