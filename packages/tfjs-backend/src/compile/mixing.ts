@@ -2,7 +2,7 @@
 // that make logits out of probabilities, as a dense layer, a gate or a logarithm does.
 import * as tf from '@tensorflow/tfjs';
 
-/** These kernels average, scale, pick or repeat their inputs. */
+/** These kernels average, scale, pick or repeat their inputs, so they do not turn probabilities into logits. */
 const MIXING = new Set<string>([
   ...[tf.Mean, tf.Sum, tf.Max, tf.Min, tf.Prod, tf.AvgPool, tf.AvgPool3D, tf.MaxPool, tf.MaxPool3D],
   ...[tf.Add, tf.AddN, tf.Sub, tf.Multiply, tf.RealDiv, tf.Maximum, tf.Minimum, tf.Select, tf.Relu, tf.Concat],
@@ -16,7 +16,7 @@ const weights = new WeakSet<tf.Tensor>();
 const isWeight = (tensor: tf.Tensor | undefined): boolean =>
   !tensor || tensor.rank === 0 || tensor.dtype !== 'float32' || weights.has(tensor);
 
-/** Notes whether a kernel's outputs can only weight probabilities. Call it for each kernel that has none as input. */
+/** Notes a kernel's outputs as weights if all its inputs are. Call it for each kernel that reads no probabilities. */
 export function noteWeights(inputs: tf.NamedTensorMap, outputs: tf.Tensor[]): void {
   for (const name in inputs) if (!isWeight(inputs[name])) return;
   for (const output of outputs) weights.add(output);

@@ -2,13 +2,13 @@
 import { CpuExecutor } from '@x/executor-cpu';
 import { allocate, GraphBuilder, type Elements, type Executor, type Graph, type Type, type Value } from '@x/graph';
 
-/** As a share of a result's largest element. The first is tight enough to show TF32. */
+/** The allowed error is a share of a result's largest element. `exact` is tight enough to catch rounding to TF32. */
 const TOLERANCE = { exact: 3e-5, rounded: 3e-2 };
 
 const floats = (...shape: number[]): Type => ({ dtype: 'float32', shape });
 const WEIGHT = floats(64, 64);
 
-/** A step with an op of each kind that training leans on, and the name of each of its results. */
+/** Builds a small graph with each kind of op that training needs, and names its results for the error message. */
 function trialStep(): { graph: Graph; names: string[] } {
   const b = new GraphBuilder();
   const [x, pictures, filter] = [floats(32, 64), floats(2, 8, 8, 16), floats(3, 3, 16, 16)].map((type) =>

@@ -33,9 +33,9 @@ export interface Placement {
 /** An executor that has been started. */
 export interface Choice {
   placement: Omit<Placement, 'precision'>;
-  /** One line that says what was chosen. */
+  /** This line tells the user which executor and device were chosen. */
   line: string;
-  /** Whether that must be said even to a caller who named the device. */
+  /** A surprising choice, such as a fallback, is logged even if the caller named the device. */
   isSurprising?: boolean;
 }
 

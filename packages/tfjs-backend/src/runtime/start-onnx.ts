@@ -36,7 +36,7 @@ export async function startOnnx({ device, threads: asked = lastAsked }: Wish): P
   }
 
   const gpu = await findGpu().catch(() => undefined);
-  // A Windows without Vulkan still has its software adapter, so this is tried even if none was found.
+  // WebGPU is tried even if no GPU was found, since Windows has a software adapter that needs no Vulkan.
   const executor = await openProvider('webgpu', 1).catch((cause: Error) => {
     throw new Error(`No GPU can be used. ${gpu ? cause.message : 'WebGPU finds no adapter.'}`, { cause });
   });

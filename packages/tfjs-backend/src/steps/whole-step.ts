@@ -37,8 +37,8 @@ export class WholeStep {
   readonly #repeats = new Map<string, Repeat>();
 
   /**
-   * Runs `body` as one skippable region. `batch` holds the form's columns as tensors. The parts of the result that are
-   * not tensors must be the same whenever the trace is.
+   * Runs `body` as one region that later calls can skip. `batch` holds the arrays of `form.columns` as tensors. Parts
+   * of the result that are not tensors are cached, so they must be the same for the same trace.
    */
   run<Result>(form: StockForm, batch: unknown, body: (batch: unknown) => Result): Result {
     const call = recording();

@@ -17,7 +17,7 @@ function constantOf(value: unknown): Constant {
   throw new Error('An operand is neither a tensor nor an array of numbers.');
 }
 
-/** A layer for an operation on these operands. Those that are no symbolic tensors become its constants. */
+/** Makes a layer that applies an operation. Operands that are not symbolic tensors become the layer's constants. */
 export function operationLayer(name: string, op: string, operands: unknown[], settings: Json = {}): KerasOperation {
   return new KerasOperation({
     name,
@@ -30,7 +30,7 @@ export function operationLayer(name: string, op: string, operands: unknown[], se
 export const applyOperation = (name: string, op: string, operands: unknown[], settings?: Json): Wire =>
   operationLayer(name, op, operands, settings).apply(operands.filter(isWire)) as Wire;
 
-/** The name that a file gives an operation, if the entry is one and not a layer. */
+/** Returns the operation's name in the Keras file, or undefined if the entry is an ordinary layer. */
 export function nameOfOperation({ className, config, source }: Entry): string | undefined {
   if (className === 'TFOpLambda' || className === 'SlicingOpLambda') return String(config.function);
   if (className === 'TensorFlowOpLayer') return String(isObject(config.node_def) && config.node_def.op);
@@ -40,21 +40,22 @@ export function nameOfOperation({ className, config, source }: Entry): string | 
   return !isLayer && isObject([source.inbound_nodes].flat()[0]) ? className : undefined;
 }
 
-/** What says nothing more than the operation's name and its defaults do. */
+/** Tells whether an option can be ignored, because it does not change what the operation computes. */
 const isRedundant = (option: string, value: unknown, op: string): boolean =>
   value == null ||
   ['name', 'trainable', 'function'].includes(option) ||
   (option === 'dtype' && op !== 'cast') ||
   (option === 'mode' && /^constant$/i.test(String(value)));
 
-/** Applies an entry that is an operation, whose options are in its configuration or among its keywords. */
+/** Applies an operation's entry. Its options may be in the entry's config or in the call's keyword arguments. */
 export function callOperation(entry: Entry, name: string, { args, kwargs }: Call): Wire {
   const op = operationNamed(nameOfOperation(entry))!;
   const { options = [], operands: count } = operations[op]!;
   const given = [...args, ...OPERAND_NAMES.filter((key) => key in kwargs).map((key) => kwargs[key])];
   const operands = given.flatMap((operand) => (Array.isArray(operand) && operand.some(isWire) ? operand : [operand]));
   const { node_def: definition, constants, ...config } = entry.config;
-  // The earliest form lists its constants by their places, and passes its options as such.
+  // A TensorFlowOpLayer has a `node_def`, and lists its constants by operand position. Its options come as constants
+  // too, and are not decoded, so an operation that takes options is refused.
   if (definition && options.length > 0)
     throw new Error('A TensorFlowOpLayer is read only for arithmetic on each element.');
   for (const [place, value] of Object.entries(constants ?? {})) operands.splice(Number(place), 0, value);
@@ -67,7 +68,7 @@ export function callOperation(entry: Entry, name: string, { args, kwargs }: Call
     const option = entryOf(OPTION_NAMES, camelCase(key)) ?? camelCase(key);
     if (value !== false || options.includes(option)) settings[option] = option === 'dtype' ? dtypeName(value) : value;
   }
-  // For Keras's softmax no axis means all, and for TensorFlow's the last.
+  // An axis of null means all axes in Keras's softmax, but the last axis in TensorFlow's.
   if (/softmax/i.test(op) && config.axis === null && !('function' in config))
     settings.axis = [...(operands[0] as Wire).shape.keys()];
   for (const [option, value] of Object.entries(settings)) {
