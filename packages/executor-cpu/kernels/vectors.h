@@ -44,7 +44,8 @@ ALWAYS_INLINE Words loadHalves(const void* from) {
 
 /** `Whole` loads and stores a full vector. */
 struct Whole {
-  using Unaligned = float __attribute__((vector_size(4 * WIDTH), aligned(4)));
+  // Clang lowers a type's alignment in a typedef, but not in a `using`.
+  typedef Floats Unaligned __attribute__((aligned(4)));
 
   Floats load(const float* from) const { return *reinterpret_cast<const Unaligned*>(from); }
   template <class Narrow>

@@ -69,6 +69,7 @@ export async function loadWasm(): Promise<KernelLibrary> {
   function openPool(asked: number): Pool {
     const threads = canShareMemory() ? asked : 1;
     const [pool, stacks] = [exports.x_open(threads), allocate((threads - 1) * STACK_BYTES)];
+    if (!pool || (threads > 1 && !stacks)) throw new RangeError(`There is no memory for ${threads} threads.`);
     // Nothing waits for the workers to start, since the calling thread does the work of any worker that is late.
     const stops = Array.from({ length: threads - 1 }, (_, index) =>
       startWorker(SERVE, { module, memory, stack: stacks + (index + 1) * STACK_BYTES, pool, thread: index + 1 }),
