@@ -8,7 +8,7 @@ export interface Pool {
    * Runs the encoded plan at `plan` with the base pointers at `bases`. Returns 0, or the number of the failed check.
    */
   run(plan: number, bases: number, scratch: number, scratchSize: number): number;
-  /** Returns the value that failed a check in the last run. */
+  /** Returns the offending number, such as an index out of range, if a check failed in the last run. */
   fault(): number;
   close(): void;
 }

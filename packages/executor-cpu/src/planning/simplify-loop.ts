@@ -35,7 +35,7 @@ export function simplified(loop: Loop): LoopOp[] {
     const [other, product] = op.name === 'add:float32' && !isSpare(op.inputs[1]!) ? op.inputs.toReversed() : op.inputs;
     if (name && isSpare(product!)) Object.assign(op, { name, inputs: [other!, ...product!.op.inputs] });
   }
-  // Unread ops are dropped, such as a fused multiplication, or a value that another loop recomputes.
+  // Unread ops are dropped, such as a multiplication that was fused above, or a value that another loop recomputes.
   const needed = new Set<Term>();
   return ops
     .toReversed()
