@@ -13,8 +13,8 @@ type AddWeight = (
 ) => tf.LayerVariable;
 
 /**
- * While `build` runs, layers can make no more weights than the file has values for, whatever its configuration claims.
- * They start at zero, which is quick. If it throws, they are freed.
+ * Runs `build` with a limit of `values` weight elements, so that a damaged configuration cannot exhaust memory. Weights
+ * start as zeros, which is quick, and are freed if `build` throws.
  */
 function withinBudget<Result>(values: number, build: () => Result): Result {
   const prototype = tf.layers.Layer.prototype as unknown as { addWeight: AddWeight };

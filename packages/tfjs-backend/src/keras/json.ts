@@ -11,11 +11,11 @@ export function show(value: unknown): string {
   return text.length > 80 ? `${text.slice(0, 77)}...` : text;
 }
 
-/** A table's entry for a name from a file, which may be "constructor". */
+/** Looks up a name from a file among a table's own keys, so that a name such as "constructor" finds nothing. */
 export const entryOf = <Entry>(table: Readonly<Record<string, Entry>>, name: unknown): Entry | undefined =>
   typeof name === 'string' && Object.hasOwn(table, name) ? table[name] : undefined;
 
-/** Python writes Infinity and NaN, which JSON lacks. */
+/** This finds Infinity and NaN, which Python writes but JSON lacks. It matches strings too, to skip their contents. */
 const NOT_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|Infinity|NaN/gs;
 
 export function parseJson(source: Uint8Array | string, what: string): Json {

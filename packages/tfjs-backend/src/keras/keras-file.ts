@@ -16,25 +16,25 @@ export interface Slot {
 
 /** A built model, layer or cell, arranged as Keras arranges it. Each file format finds the weights by this tree. */
 export interface Part {
-  /** Its name in Keras, which may occur in the names of its weights. */
+  /** The part's name in Keras, which may occur in the names of its weights. */
   name: string;
-  /** Where a `.keras` file has it within its owner, such as `layers/dense_1` or `cell`. */
+  /** The part's path in a `.keras` file, relative to its parent, such as `layers/dense_1` or `cell`. */
   path: string;
   slots: Slot[];
   parts: Part[];
 }
 
-/** What the readers of all formats give. */
+/** The contents of a Keras file, in the same form for every file format. */
 export interface KerasFile {
   /** The version of Keras that wrote it, such as `3.8.0`. */
   version: string;
   config: unknown;
   weights: StoredWeight[];
-  /** Each slot's array, if the file has one. */
+  /** Finds the stored array for each of the model's slots, or undefined where the file has none. */
   match(model: Part): Map<Slot, StoredWeight | undefined>;
 }
 
-/** The slots of a part and of all inside it. A shared layer's come once. */
+/** Collects the slots of a part and of all parts inside it, visiting a shared layer only once. */
 export function slotsOf(part: Part, found = new Set<Slot>(), seen = new Set<Slot[]>()): Set<Slot> {
   if (seen.has(part.slots)) return found;
   seen.add(part.slots);

@@ -4,18 +4,18 @@ import { checkOptionsObject } from '@x/options';
 /** What `loadModel` takes besides the file. */
 export interface LoadModelOptions {
   /**
-   * Layers for what a Keras file holds as Python code, such as a `Lambda` or a class of the author's. A key is a layer's
-   * name or its class. Its function is given the layer's configuration as the file has it, and makes a new layer.
+   * Replacements for layers that are Python code, such as a `Lambda` or a custom class, by layer name or class name.
+   * Each function is given the layer's configuration from the file, and must return a new layer.
    */
   layers?: Readonly<Record<string, (config: Record<string, unknown>) => tf.layers.Layer>>;
 }
 
 /**
- * Reads a layers model from a folder that `saveModel` wrote or its `model.json`, from a conversion of a Keras 2 or 3 model,
- * or from a `.keras` or an `.h5` file, which may also be given as bytes. Nothing in a file is run.
+ * Loads a layers model from a folder that `saveModel` wrote, a `model.json` (also one converted from Keras 2 or 3), or
+ * a `.keras` or `.h5` file. The last two may also be given as bytes. No code in a file is ever run.
  */
 export async function loadModel(source: string | Uint8Array, options: LoadModelOptions = {}): Promise<tf.LayersModel> {
-  // `paths.map(loadModel)` passes an index.
+  // A number is ignored as `options`, because `paths.map(loadModel)` passes an index there.
   const given = typeof options === 'number' ? {} : options;
   checkOptionsObject('loadModel', given, ['layers']);
   const { layers = {} }: LoadModelOptions = given;

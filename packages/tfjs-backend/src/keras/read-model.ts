@@ -13,7 +13,7 @@ import type { SuppliedLayers } from './translate/translate.ts';
 
 type Model = tf.LayersModel;
 
-/** Folders of other kinds, by a name in them. */
+/** Each pattern recognizes, by a name in it, a folder that `loadModel` cannot open. The message says what to do. */
 const OTHER_FOLDERS: [RegExp, string][] = [
   [
     /^saved_model\.pb$/,
@@ -58,7 +58,7 @@ async function fromJson(bytes: Uint8Array, path: string | undefined, supplied: S
   if (path === undefined) throw new Error('A model.json needs the files beside it. Pass its path.');
   const read = (name: string): Promise<Uint8Array> => fileBeside(path, name).then(readBytes);
   const manifest = json.weightsManifest == null ? undefined : await readManifest(json.weightsManifest, read);
-  // Stock TensorFlow.js reads its own files. It also reads many conversions without a runtime, or without weights.
+  // TensorFlow.js's loader reads its own files. It is also the fallback if there is no runtime or there are no weights.
   if (String(topology.keras_version).startsWith('tfjs') || !hasRuntime() || !manifest) {
     if (Object.keys(supplied).length > 0)
       throw new Error('The option layers is for Keras files with weights, once useRuntime has been called.');

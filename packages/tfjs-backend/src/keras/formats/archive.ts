@@ -4,18 +4,18 @@ import type { KerasFile, Part, Slot, StoredWeight } from '../keras-file.ts';
 
 export const ARCHIVE_FILES = ['config.json', 'metadata.json', 'model.weights.h5'] as const;
 
-/** What only Keras's own training loop uses. */
+/** This matches the arrays that only Keras's training loop uses, such as the state of optimizers and metrics. */
 const NOT_WEIGHTS =
   /^(optimizer|_?metrics|_?compile|_?loss)|\/(seed_generator|optimizer|_?metrics|_?compile_\w+|_loss_tracker)\//;
 
-/** Keras 2 writes backslashes on Windows, and its private names for some parts. */
+/** Normalizes a weight's path, because Keras 2 writes backslashes on Windows, and private names for some sublayers. */
 const plainPath = (name: string): string =>
   name
     .replaceAll('\\', '/')
     .replaceAll('_layer_checkpoint_dependencies', 'layers')
     .replace(/\/_(?=(query|key|value|output)_dense\/)/, '/');
 
-/** Reads the contents of a `.keras` file, in which a weight is known by its place in the model. */
+/** Reads the contents of a `.keras` file, which identifies each weight by its path in the tree of layers. */
 export function readArchive(files: ReadonlyMap<string, Uint8Array>): KerasFile {
   const [config, metadata, stored] = ARCHIVE_FILES.map((name) => {
     if (files.has(name)) return files.get(name)!;
@@ -32,7 +32,7 @@ export function readArchive(files: ReadonlyMap<string, Uint8Array>): KerasFile {
     match(model) {
       const found = new Map<Slot, StoredWeight | undefined>();
       const seen = new Set<Slot[]>();
-      // A shared layer is stored where it is first met.
+      // Keras stores a shared layer only once, under the first path that reaches it.
       function visit({ slots, parts }: Part, prefix: string): void {
         if (seen.has(slots)) return;
         seen.add(slots);

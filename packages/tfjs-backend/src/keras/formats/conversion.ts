@@ -3,10 +3,10 @@ import type { KerasFile, Part, Slot, StoredWeight } from '../keras-file.ts';
 
 const OTHER_NAMES = { depthwise_kernel: 'kernel', gamma: 'scale' };
 
-/** TensorFlow numbers a scope that it has seen before, so `dense_1` may stand for `dense`. */
+/** Strips the suffix that TensorFlow adds to a repeated name scope, since `dense_1` may stand for `dense`. */
 const unnumbered = (name: string): string => name.replace(/_\d+$/, '');
 
-/** How well a weight's scopes fit a slot's owners, of which the last counts most. */
+/** Scores how well the scopes in a weight's name match the layers around a slot. The innermost layer counts most. */
 function fit(scopes: string[], owners: string[]): number {
   return owners.reduce((score, owner, depth) => {
     const points = scopes.includes(owner) ? 2 : Number(scopes.some((scope) => unnumbered(scope) === owner));
@@ -15,8 +15,8 @@ function fit(scopes: string[], owners: string[]): number {
 }
 
 /**
- * Reads a conversion for TensorFlow.js, in which a weight is known by a name such as `net/lstm/lstm_cell/kernel`.
- * Which of its owners the name has differs between versions, but the layer is always among them.
+ * Reads a Keras model that was converted for TensorFlow.js, whose weights have names like `net/lstm/lstm_cell/kernel`.
+ * Versions differ in which enclosing models and cells such a name includes, but it always includes the layer.
  */
 export function readConversion(topology: Json, weights: StoredWeight[]): KerasFile {
   const byScope = new Map<string, Set<StoredWeight>>();

@@ -2,7 +2,7 @@ import { readHdf5, type Hdf5Object } from '../hdf5/read-hdf5.ts';
 import { parseJson, show } from '../json.ts';
 import { slotsOf, type KerasFile, type Slot, type StoredWeight } from '../keras-file.ts';
 
-/** A list of more than 64 kB is split over the attributes NAME0, NAME1 and so on. */
+/** Reads a list attribute. Keras splits a list of more than 64 kB over the attributes NAME0, NAME1 and so on. */
 function listOf(group: Hdf5Object, name: string): string[] {
   const pieces = [group.texts(name) ?? []];
   for (let piece; (piece = group.texts(`${name}${pieces.length - 1}`));) pieces.push(piece);
@@ -44,7 +44,7 @@ export function readLegacy(bytes: Uint8Array): KerasFile {
       for (const layer of model.parts) {
         const slots = [...slotsOf(layer)].sort((a, b) => Number(b.variable.trainable) - Number(a.variable.trainable));
         const arrays = layers.get(layer.name) ?? [];
-        // A shared layer is stored with each of its owners.
+        // An .h5 file repeats a shared layer's weights in each model that has it, so each repeat gets a new slot.
         slots.forEach((slot, index) => {
           if (found.has(slot) && arrays[index]) found.set({ ...slot }, arrays[index]);
           else found.set(slot, arrays[index]);

@@ -19,7 +19,7 @@ function joined(shards: Uint8Array[]): Uint8Array<ArrayBuffer> {
 
 interface Manifest {
   weights: StoredWeight[];
-  /** The same, as TensorFlow.js takes them. */
+  /** The weights' descriptions in the form that TensorFlow.js's loader takes. */
   specs: tf.io.WeightsManifestEntry[];
   data: ArrayBuffer;
 }
@@ -38,7 +38,7 @@ export async function readManifest(manifest: unknown, read: (name: string) => Pr
 
   const shards: Uint8Array[] = [];
   for (const path of paths) shards.push(await read(path));
-  // TensorFlow.js's own joining gives zeros where the last shard is the longest.
+  // The shards are joined here, because TensorFlow.js's own code reads zeros if the last shard is the longest.
   const { buffer: data } = joined(shards);
   let end = 0;
   const specs = manifest.flatMap((group) => group.weights);

@@ -1,7 +1,7 @@
 import { Uint8ArrayReader, ZipReader, type Entry } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { MAX_FILE_BYTES, MAX_OBJECTS } from '../limits.ts';
 
-/** Deflate shrinks nothing further than this. */
+/** Deflate cannot compress by more than this ratio, so an entry that claims more is damaged. */
 const MAX_RATIO = 1100;
 
 async function unpack(entry: Entry, available: number): Promise<Uint8Array> {

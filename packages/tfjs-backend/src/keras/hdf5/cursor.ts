@@ -3,7 +3,7 @@ export const damaged = (reason: string): Error => new Error(`The HDF5 data is da
 export const unsupported = (feature: string): Error =>
   new Error(`The HDF5 data uses ${feature}, which Keras does not write. Load the model in Keras, and save it again.`);
 
-/** Reads a stretch of bytes from left to right, and never past its end. */
+/** Reads a range of bytes in order, and throws rather than read past its end. */
 export class Cursor {
   readonly #bytes: Uint8Array;
   #place = 0;
@@ -16,7 +16,7 @@ export class Cursor {
     return this.#bytes.length - this.#place;
   }
 
-  /** A new cursor, `start` bytes into this one's stretch. */
+  /** Makes a new cursor that begins `start` bytes into this cursor's range. */
   at(start: number, length = this.#bytes.length - start): Cursor {
     return new Cursor(new Cursor(this.#bytes).skip(start).take(length));
   }
@@ -31,12 +31,12 @@ export class Cursor {
     return this;
   }
 
-  /** An unsigned little-endian number. Above 2^53 it is inexact, and too large for any use. */
+  /** Reads an unsigned little-endian integer. It is inexact above 2^53, which no valid size or address reaches. */
   number(size: 1 | 2 | 4 | 8): number {
     return this.take(size).reduceRight((sum, byte) => sum * 256 + byte, 0);
   }
 
-  /** Text in UTF-8, up to its first zero. */
+  /** Reads `length` bytes as UTF-8 text, which ends at the first zero byte. */
   text(length: number): string {
     const bytes = this.take(length);
     const end = bytes.indexOf(0);

@@ -6,7 +6,7 @@ import { readDatatype, readNumbers, readShape, TextReader } from './values.ts';
 
 /** A group or an array. */
 export interface Hdf5Object {
-  /** The texts of an attribute, if it has one of this name. */
+  /** Gives the strings in the attribute `name`, or undefined if there is no such attribute. */
   texts(name: string): string[] | undefined;
   children: Map<string, Hdf5Object>;
   array?: StoredWeight;
@@ -30,8 +30,8 @@ const IS_SHARED = 2;
 export const isHdf5 = (bytes: Uint8Array): boolean => SIGNATURE.every((byte, place) => bytes[place] === byte);
 
 /**
- * Reads the part of HDF5 that Keras writes: the earliest layout, with plain arrays. libhdf5 in WebAssembly reads more,
- * but damaged files make it read outside its memory. Here each block is visited once, so time is bounded by size.
+ * Reads the subset of HDF5 that Keras writes: the earliest file layout, with uncompressed arrays. libhdf5 is not used,
+ * because damaged files make it read out of bounds. Each block is visited once, so a damaged file cannot cause a loop.
  */
 export function readHdf5(bytes: Uint8Array): Hdf5Object {
   if (!isHdf5(bytes)) throw damaged('it does not begin as an HDF5 file does');

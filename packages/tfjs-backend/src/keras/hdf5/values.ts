@@ -29,7 +29,7 @@ const numberReaders: Record<string, (view: DataView, at: number, isLittle: boole
   int8: (view, at, isLittle) => Number(view.getBigInt64(at, isLittle)),
 };
 
-/** HDF5 has no bfloat16, so Keras stores it as opaque bytes. */
+/** Decodes an array as float32. Opaque 2-byte values are bfloat16, for which HDF5 has no type. */
 export function readNumbers(bytes: Uint8Array, { kind, flags, size }: Datatype): Float32Array {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const isLittle = (flags & 1) === 0;
@@ -42,7 +42,7 @@ export function readNumbers(bytes: Uint8Array, { kind, flags, size }: Datatype):
   return new Float32Array(bytes.length / size).map((_, index) => read(view, index * size, isLittle));
 }
 
-/** Reads attributes' texts. Those of varying length lie in heaps elsewhere in the file. */
+/** Reads string attributes. HDF5 stores variable-length strings in global heaps elsewhere in the file. */
 export class TextReader {
   readonly #file: Cursor;
   readonly #heaps = new Map<number, Map<number, string>>();

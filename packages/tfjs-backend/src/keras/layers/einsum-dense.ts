@@ -4,7 +4,7 @@ import { getRuntime } from '../../runtime/use-runtime.ts';
 import { WeightOptions } from './weight-options.ts';
 
 interface EinsumSettings {
-  /** Such as `abc,cd->abd`, for the input, the kernel and the output. */
+  /** The equation names the axes of the input, the kernel and the output, as in `abc,cd->abd`. */
   equation: string;
   /** The output's sizes, without the batch and the axes of `...`. */
   outputShape: number | tf.Shape;

@@ -11,7 +11,7 @@ interface GroupedSettings {
   useBias?: boolean;
   dropout?: number;
   causal?: boolean;
-  /** Whether the last input is a mask `[batch, time, keys]`. One of `[batch, keys]` is known by its rank. */
+  /** Whether the last input is a `[batch, time, keys]` mask. A `[batch, keys]` mask is recognized without this flag. */
   pairMask?: boolean;
 }
 
@@ -81,7 +81,7 @@ export class GroupedQueryAttention extends tf.layers.Layer {
     return { ...super.getConfig(), ...this.#settings, ...this.#weightOptions.getConfig() };
   }
 
-  /** The query, the key and the value, in that order, and the mask. */
+  /** Splits the inputs into `[query, key, value]` and an optional mask. Keras passes the value before the key. */
   #roles<Input>(inputs: Input[], rankOf: (input: Input) => number): { sequences: Input[]; mask: Input | undefined } {
     const hasMask = this.#settings.pairMask || rankOf(inputs.at(-1)!) === 2;
     const [query, value, key = value] = hasMask ? inputs.slice(0, -1) : inputs;

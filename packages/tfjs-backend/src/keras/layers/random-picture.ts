@@ -19,13 +19,13 @@ interface PictureSettings {
   fillValue?: number;
 }
 
-/** One number for each picture, from the factor's range. */
+/** Draws one number for each picture, uniformly from the factor's range. */
 function draw(x: T, factor: Factor = 0): T {
   const [low, high] = typeof factor === 'number' ? [-factor, factor] : factor;
   return tf.add(tf.mul(getRuntime().tf.randomUniform([x.shape[0]!, 1, 1, 1]), high - low), low);
 }
 
-/** Which place stands in for one outside the picture. */
+/** Each fill mode maps a coordinate outside the picture to a coordinate inside it. */
 const FILLS: Record<string, (place: T, size: number) => T> = {
   constant: (place, size) => tf.clipByValue(place, 0, size - 1),
   nearest: (place, size) => tf.clipByValue(place, 0, size - 1),
@@ -33,7 +33,7 @@ const FILLS: Record<string, (place: T, size: number) => T> = {
   wrap: (place, size) => tf.mod(place, size),
 };
 
-/** Gives each pixel the value at another place. `source` maps rows and columns that count from the picture's centre. */
+/** Resamples pictures. `source` maps output coordinates to input coordinates, both relative to the picture's centre. */
 function warp(x: T, settings: PictureSettings, source: (row: T, column: T) => [T, T]): T {
   const { interpolation = 'bilinear', fillMode = 'reflect', fillValue = 0 } = settings;
   const [batch, height, width, channels] = x.shape as [number, number, number, number];
@@ -95,7 +95,7 @@ const CHANGES: Record<string, (x: T, settings: PictureSettings) => T> = {
       tf.sub(column, tf.mul(draw(x, settings.widthFactor), x.shape[2]!)),
     ]),
   contrast(x, { factor = 0, valueRange = [0, 255] }) {
-    // Of a pair, the first says how far the contrast may fall.
+    // In Keras, a pair `[lower, upper]` scales the contrast by a factor from `1 - lower` to `1 + upper`.
     const change = draw(x, typeof factor === 'number' ? factor : [-factor[0], factor[1]]);
     return tf.clipByValue(tf.add(x, tf.mul(tf.sub(x, tf.mean(x, [1, 2], true)), change)), ...valueRange);
   },
@@ -103,7 +103,7 @@ const CHANGES: Record<string, (x: T, settings: PictureSettings) => T> = {
     tf.clipByValue(tf.add(x, tf.mul(draw(x, factor), valueRange[1] - valueRange[0])), ...valueRange),
 };
 
-/** Keras's `RandomFlip` and its like. Each changes pictures `[batch, height, width, channels]` in training only. */
+/** Keras's augmentations, such as `RandomFlip`. They change `[batch, height, width, channels]` in training only. */
 export class RandomPicture extends tf.layers.Layer {
   static readonly className = 'KerasRandomPicture';
   readonly #settings: PictureSettings;

@@ -8,7 +8,7 @@ import { LayerScale } from './layer-scale.ts';
 import { RandomPicture } from './random-picture.ts';
 import { MaskEndingRmsNormalization } from './rms-normalization.ts';
 
-/** Lets a saved model with these layers load, and a compiled step skip them: their settings never change. */
+/** Registers these layers so that saved models load. Compiled steps may skip all of them but `RandomPicture`. */
 export function registerKerasLayers(): void {
   for (const layer of [
     Attention,

@@ -1,7 +1,7 @@
 import type * as tf from '@tensorflow/tfjs';
 import { RmsNormalization } from '../../layers/rms-normalization.ts';
 
-/** Keras's layer ends a mask, unlike its other norms and ours. */
+/** Keras's RMSNormalization drops its input's padding mask, whereas our `RmsNormalization` passes the mask on. */
 export class MaskEndingRmsNormalization extends RmsNormalization {
   static override readonly className = 'KerasRmsNormalization' as never;
 

@@ -22,7 +22,7 @@ export class WeightOptions {
     }
   }
 
-  /** The arguments of `addWeight` after the shape. The values come from a file. */
+  /** Gives the arguments of `addWeight` after the shape. Weights start as zeros, since a file supplies their values. */
   of(weight: 'kernel' | 'bias'): ['float32', never, never, true, never] {
     const [regularizer, constraint] = KINDS.map((kind) => this.#parts.get(weight + kind));
     return ['float32', tf.initializers.zeros() as never, regularizer as never, true, constraint as never];

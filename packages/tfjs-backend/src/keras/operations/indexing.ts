@@ -8,10 +8,10 @@ interface Slice {
   step?: Size;
 }
 
-/** A place, a slice, or null for a new axis. */
+/** An index is an integer, a slice, or null for a new axis. */
 type Index = number | Slice | null;
 
-/** Python's `x[key]`, with one index for each axis. */
+/** Expands the key of Python's `x[key]` to one index for each axis, filling in the ellipsis and any omitted axes. */
 function spelledOut(key: unknown, rank: number): Index[] {
   const given = [key].flat();
   const isWhole = (value: unknown): boolean => value == null || Number.isInteger(value);

@@ -1,7 +1,7 @@
 import { entryOf } from '../json.ts';
 import { operations } from './table.ts';
 
-/** Other names of the operations, in Keras 3, in TensorFlow's Python and in its graphs, once simplified. */
+/** These are the operations' other names in Keras 3 and TensorFlow, in lower case and without underscores. */
 const SYNONYMS = {
   abs: 'absolute',
   add: 'addv2',
@@ -30,12 +30,12 @@ const byName = Object.fromEntries(
 /** The operation for a name such as `TrueDivide` or `math.reduce_mean`. */
 export function operationNamed(name: unknown): string | undefined {
   const text = String(name);
-  // Elsewhere, as in tf.image or tf.keras.activations, the same name may mean another thing.
+  // Only these modules are accepted, because in others, such as tf.image, the same name may mean another operation.
   const local = /^(?:compat\.v1\.)?(?:(?:math|nn|linalg|__operators__)\.)?(?:reduce_)?(\w+)$/.exec(text)?.[1];
   return entryOf(byName, local?.replaceAll('_', '').toLowerCase());
 }
 
-/** Other names of their options. */
+/** This maps the names that Keras and TensorFlow give to an operation's options to our names for them. */
 export const OPTION_NAMES: Record<string, string> = {
   clipValueMax: 'max',
   clipValueMin: 'min',

@@ -3,7 +3,7 @@ import { asFloat, inputShapes } from '@x/tfjs-patches/internal';
 import { entryOf, type Json } from '../json.ts';
 import { operations, type Operation } from './table.ts';
 
-/** JSON has no infinite numbers, so a saved model holds them as the words of `SPELLED`. */
+/** A constant operand. JSON has no infinities or NaN, so `values` holds those as the strings in `SPELLED`. */
 export interface Constant {
   shape: number[];
   values: (number | string)[];
@@ -12,7 +12,7 @@ export interface Constant {
 export interface OperationOptions {
   name?: string;
   op: string;
-  /** Each is a constant, or null for the next input. */
+  /** Each operand is a constant, or null if it is the layer's next input. */
   operands: (Constant | null)[];
   settings: Json;
 }
@@ -22,7 +22,7 @@ const SPELLED: Record<string, number> = { inf: Infinity, minusinf: -Infinity, na
 export const spelled = (value: number): number | string =>
   Object.keys(SPELLED).find((word) => Object.is(SPELLED[word], value)) ?? value;
 
-/** One step of arithmetic between the layers of a Keras model. */
+/** A layer that applies one tensor operation, such as `x + y`, that a Keras model has between its layers. */
 export class KerasOperation extends tf.layers.Layer {
   static readonly className = 'KerasOperation';
   readonly #options: Omit<OperationOptions, 'name'>;
@@ -52,7 +52,7 @@ export class KerasOperation extends tf.layers.Layer {
         values.map((value) => entryOf(SPELLED, value) ?? (value as number)),
         shape,
       );
-    // The cast gives a new tensor, which has no mask.
+    // The cast makes a new tensor, so an operation that returns its input does not pass on the input's mask.
     return tf.tidy(() =>
       tf.cast(
         this.#operation.run(this.#operands([inputs].flat().map(asFloat), tensorOf), this.#options.settings),
@@ -61,7 +61,10 @@ export class KerasOperation extends tf.layers.Layer {
     );
   }
 
-  /** As in Keras, arithmetic ends a mask. What is a layer there passes on the places that `any` or `all` of its inputs have. */
+  /**
+   * Operations drop padding masks, as in Keras. One that stands for a Keras layer, such as `Subtract`, instead combines
+   * its inputs' masks by `settings.masks`: `any` is a logical or, and `all` a logical and.
+   */
   override computeMask(inputs: tf.Tensor | tf.Tensor[], masks?: tf.Tensor | tf.Tensor[]): tf.Tensor {
     const [rule, present] = [this.#options.settings.masks, [masks].flat().filter((mask) => mask != null)];
     if (rule === 'all' && present.length > 0) return present.reduce((a, b) => tf.logicalAnd(a, b));

@@ -7,7 +7,7 @@ export function axisIn(axis: unknown, rank: number): number {
   throw new RangeError(`There is no axis ${JSON.stringify(axis)} in a tensor of rank ${rank}.`);
 }
 
-/** No axis means all. */
+/** Turns `axes` into a list of non-negative axes. Null or undefined means all axes. */
 export const axesIn = (axes: unknown, rank: number): number[] =>
   axes == null ? [...Array(rank).keys()] : [axes].flat().map((axis) => axisIn(axis, rank));
 

@@ -8,9 +8,9 @@ import { axesIn, axisIn, broadcast, product, sum } from './shapes.ts';
 type T = tf.Tensor;
 type Three<Item> = [Item, Item, Item];
 
-/** Between layers every tensor is float32, so truth values are 0 and 1. */
+/** An operation between layers. Its operands and its result are float32, so booleans are 0 and 1. */
 export interface Operation {
-  /** How many tensors it takes, if that is fixed. */
+  /** The number of operands, or undefined if the operation takes any number. */
   operands?: number;
   options?: string[];
   run(operands: Three<T>, options: Json): T;
@@ -67,7 +67,7 @@ function likeMerged(shapes: tf.Shape[]): tf.Shape[] {
   return shapes.map((shape) => shape.toSpliced(1, 0, ...Array<number>(rank - shape.length).fill(1)));
 }
 
-/** Integers of 8 or 16 bits wrap around. */
+/** Rounds values as a cast to `dtype` would. Integers of 8 or 16 bits wrap around on overflow. */
 function cast(x: T, dtype: string): T {
   if (!dtype.includes('int')) return dtype === 'bool' ? truth(x) : x;
   const [whole, bits] = [tf.cast(x, 'int32'), Number(/\d+$/.exec(dtype)?.[0])];
@@ -85,7 +85,7 @@ const ofTfjs = (names: string, operands: number): Record<string, Operation> =>
     names.split(' ').map((name) => [name, each(operands, (...xs) => (tf[name as 'add'] as (...xs: T[]) => T)(...xs))]),
   );
 
-/** Arithmetic between layers. Saved models hold these names. */
+/** This table has the operations by name. Saved models refer to these names, so they must not change. */
 export const operations: Record<string, Operation> = {
   ...ofTfjs(PLAIN, 1),
   ...ofTfjs(PAIRED, 2),
@@ -114,9 +114,9 @@ export const operations: Record<string, Operation> = {
     decimals === 0 ? tf.round(x) : tf.div(tf.round(tf.mul(x, 10 ** decimals)), 10 ** decimals),
   ),
   addScaled: each(3, (a, b, scale) => tf.add(a, tf.mul(b, scale))),
-  /** Its layer makes the second operand the mask of the first. */
+  /** This passes the first operand on, and `KerasOperation.computeMask` makes the second operand its mask. */
   masked: { operands: 2, run: ([x]) => x, shape: ([shape]) => shape },
-  /** Its layer gives the first operand the mask of the second. */
+  /** This passes the first operand on, and `KerasOperation.computeMask` gives it the second operand's mask. */
   maskedLike: { operands: 2, run: ([x]) => x, shape: ([shape]) => shape },
   clip: unary(['min', 'max'], (x, { min = -Infinity, max = Infinity }) => tf.clipByValue(x, min, max)),
   leakyRelu: unary(['alpha'], (x, { alpha = 0.2 }) => tf.leakyRelu(x, alpha)),
@@ -152,7 +152,7 @@ export const operations: Record<string, Operation> = {
   broadcastTo: {
     operands: 1,
     options: ['shape'],
-    // A size that Keras does not know is the input's own.
+    // A null in the target shape keeps the input's size on that axis.
     run: ([x], options) => tf.broadcastTo(x, operations.broadcastTo!.shape([x.shape] as never, options) as number[]),
     shape: ([from], { shape }) =>
       broadcast([

@@ -3,17 +3,17 @@ import type { Json } from '../json.ts';
 import { leaves, type Call, type Wire } from './entry.ts';
 import { applyOperation, isWire } from './operation.ts';
 
-/** A call as a layer here takes it. */
+/** The arguments of a Keras layer's call, translated for the TensorFlow.js layer that replaces it. */
 export interface Wiring {
   inputs: Wire[];
-  /** Keywords that are options of the layer here. */
+  /** Keyword arguments of the Keras call that become constructor options, such as `causal`. */
   options: Json;
   kwargs: { training?: boolean };
 }
 
 const FIRST_ARGUMENTS = ['inputs', 'sequences', 'x', 'query', 'value', 'key'];
 
-/** `name` is unique to this call, and names the layers that it takes to attach masks. */
+/** Translates a call's arguments. `name` must be unique to the call, as it names the layers added to attach masks. */
 export function wiringOf({ args, kwargs }: Call, name: string, isKeras3: boolean): Wiring {
   const { training, mask, query_mask, value_mask, key_mask, attention_mask, use_causal_mask, initial_state, ...rest } =
     kwargs;
@@ -24,7 +24,7 @@ export function wiringOf({ args, kwargs }: Call, name: string, isKeras3: boolean
   );
   if (odd) throw new Error(`It is called with the argument ${odd}, which is not supported.`);
 
-  // Keras 3 writes out how each mask is computed, and passes it by keyword. Here a mask travels with its tensor.
+  // Keras 3 passes masks as keyword arguments. TensorFlow.js keeps a mask on its tensor, so each is attached there.
   const masks = mask ? leaves(mask) : [query_mask, value_mask, key_mask];
   const inputs = given.map((x, place) =>
     masks[place] ? applyOperation(`${name}_mask_${place}`, 'masked', [x, masks[place]]) : x,
@@ -37,7 +37,7 @@ export function wiringOf({ args, kwargs }: Call, name: string, isKeras3: boolean
     if (isByKey) extras[0] = applyOperation(`${name}_key_mask`, 'squeeze', [attention_mask], { axis: 1 });
     else options.pairMask = true;
   }
-  // In Keras 3, the mode of the model overrides the one that a layer was wired with.
+  // Keras 3 overrides a call's own `training` argument with the model's, so the argument is kept only for Keras 2.
   return {
     inputs: [...inputs, ...extras],
     options,
@@ -49,7 +49,10 @@ export function applyLayer(layer: tf.layers.Layer, { inputs, kwargs }: Wiring): 
   return [layer.apply(inputs.length === 1 ? inputs[0]! : inputs, kwargs)].flat() as Wire[];
 }
 
-/** In Keras 3, a recurrent layer that is given an initial state does not see its input's mask, but passes it on. */
+/**
+ * Applies a layer without its input's mask, and puts the mask on the output sequences. Keras 3 does this for a
+ * recurrent layer that is given an initial state.
+ */
 export function applyPastMask(layer: tf.layers.Layer, wiring: Wiring, name: string): Wire[] {
   const [x] = wiring.inputs;
   const inputs = wiring.inputs.with(0, applyOperation(`${name}_unmasked`, 'identity', [x]));

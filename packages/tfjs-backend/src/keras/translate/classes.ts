@@ -19,16 +19,16 @@ import { optionsFrom, refusal } from './options.ts';
 
 type Layer = tf.layers.Layer;
 
-/** What a layer is made from. */
+/** A Keras layer's description, with all else that is needed to make its TensorFlow.js counterpart. */
 export interface Source {
   className: string;
   config: Json;
   isKeras3: boolean;
-  /** The inputs of its first call. */
+  /** The inputs of the layer's first call. */
   inputs: Wire[];
-  /** The options that the keywords of its first call stand for. */
+  /** The constructor options that come from the keyword arguments of the layer's first call. */
   wiring: Json;
-  /** Makes a layer or a cell that this one holds. */
+  /** Makes a layer or a cell that this layer wraps. */
   inner(description: unknown): Layer;
 }
 
@@ -37,20 +37,20 @@ type Maker = (source: Source) => Layer;
 const without = (config: Json, pattern: RegExp): Json =>
   Object.fromEntries(Object.entries(config).filter(([key]) => !pattern.test(key)));
 
-/** A class of TensorFlow.js. `extra` are options that are translated already. */
+/** Makes a layer of TensorFlow.js's own class. `extra` holds options that need no translation. */
 function stock({ className, config, isKeras3 }: Source, extra: Json = {}): Layer {
   const { factories, options } = stockLayers.get(className)!;
   const make = (getRuntime().tf.layers as unknown as Record<string, (options: Json) => Layer>)[factories[0]!]!;
   return make({ ...optionsFrom(config, options, isKeras3), ...extra });
 }
 
-/** A class of ours, which takes these of Keras's options. */
+/** Gives a maker for one of our layer classes. `names` lists the Keras options that it takes, separated by spaces. */
 const ours =
   (Class: new (options: never) => Layer, names: string, extra?: (source: Source) => Json): Maker =>
   (source) =>
     new Class({ ...optionsFrom(source.config, names.split(' '), source.isKeras3), ...extra?.(source) } as never);
 
-/** A layer that is one operation on its inputs. */
+/** Gives a maker for a Keras layer that amounts to one operation on its inputs. */
 const operation =
   (op: string, names: string, settings: (options: Json) => Json = () => ({})): Maker =>
   ({ config, inputs, isKeras3 }) =>
@@ -67,7 +67,7 @@ const cropping = (axes: number): Maker =>
   }));
 const pooling3d = (op: string): Maker => operation(op, 'keepdims', ({ keepdims }) => ({ axis: [1, 2, 3], keepdims }));
 const merge: Maker = (source) => stock(source, { mergeMasks: source.isKeras3 ? 'any' : 'all' });
-/** Keras 2 writes options for a kernel that these layers do not have. */
+/** Keras 2 saves `kernel_regularizer` and `kernel_constraint` for depthwise layers, which do not use them. */
 const depthwise: Maker = (source) =>
   stock({ ...source, config: without(source.config, /^kernel_(regularizer|constraint)$/) });
 const linear = (source: Source, config: Json): Layer =>
@@ -125,7 +125,7 @@ function rmsNormalization(source: Source): Layer {
   )({ ...source, config: isLast ? without(source.config, /^axis$/) : source.config });
 }
 
-/** Keras's classes that are not simply the class of the same name in TensorFlow.js. */
+/** These Keras classes need more than the TensorFlow.js class of the same name, or have no such class. */
 const SPECIAL: Record<string, Maker> = {
   ...Object.fromEntries(
     ['Add', 'Average', 'Concatenate', 'Maximum', 'Minimum', 'Multiply'].map((name) => [name, merge]),
@@ -178,7 +178,7 @@ const SPECIAL: Record<string, Maker> = {
   ZeroPadding1D: padding(1),
   ZeroPadding3D: padding(3),
 
-  // Those of keras.applications.
+  // The classes below are custom layers of the models in keras.applications.
   CustomScaleLayer: ({ config, inputs, isKeras3 }) =>
     operationLayer(String(config.name), 'addScaled', [...inputs, optionsFrom(config, ['scale'], isKeras3).scale]),
   LayerScale: (source) =>
@@ -190,7 +190,7 @@ const SPECIAL: Record<string, Maker> = {
     ),
 };
 
-/** How to make a layer of one of Keras's classes, if there is a way. */
+/** Gives the function that makes layers of a Keras class, or undefined if the class is not built in. */
 export function makerOf(className: string): Maker | undefined {
   return Object.hasOwn(SPECIAL, className) ? SPECIAL[className] : stockLayers.has(className) ? stock : undefined;
 }

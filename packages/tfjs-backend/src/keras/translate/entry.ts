@@ -4,7 +4,7 @@ import { isObject, show, type Json } from '../json.ts';
 /** One output of one call of a layer. */
 export class Reference {
   readonly place: [layer: string, call: number, output: number];
-  /** Whether it is written as a list, where a nested model's calls may count from 1. */
+  /** Whether the file writes the reference as a list. In that form, a nested model's calls may count from 1. */
   readonly isList: boolean;
 
   constructor(place: unknown[], isList: boolean) {
@@ -24,7 +24,7 @@ export interface Entry {
   className: string;
   name: string;
   config: Json;
-  /** The whole description, for what only some versions write. */
+  /** The raw description, which has fields that only some versions of Keras write. */
   source: Json;
 }
 
@@ -33,7 +33,7 @@ export type Wire = tf.SymbolicTensor;
 export const camelCase = (name: string): string =>
   name.replace(/_([a-z\d])/g, (_, letter: string) => letter.toUpperCase());
 
-/** Keras's own rule, by which a `.keras` file names its groups. */
+/** Converts to snake case exactly as Keras does, because a `.keras` file names its HDF5 groups that way. */
 export const snakeCase = (name: string): string =>
   name
     .replace(/\W+/g, '')
@@ -44,7 +44,7 @@ export const snakeCase = (name: string): string =>
 export const mapValues = (object: Json, map: (value: unknown) => unknown): Json =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value)]));
 
-/** Undoes the wrapping of Python's values: tuples, arrays, slices and tensors. */
+/** Decodes the `{ class_name, config }` objects in which Keras serializes tuples, arrays, slices and tensors. */
 export function unwrap(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(unwrap);
   if (!isObject(value)) return value;
@@ -72,7 +72,7 @@ export function entryFrom(source: unknown): Entry {
   if (!isObject(source) || typeof source.class_name !== 'string' || !isObject(config)) {
     throw new Error(`${show(source)} is no description of a layer.`);
   }
-  // Keras exports this one class under another name than it has.
+  // Keras exports GroupedQueryAttention as GroupQueryAttention, so a file may have either name.
   const className = source.class_name
     .split('>')
     .at(-1)!
@@ -92,7 +92,7 @@ export function withReferences(value: unknown): unknown {
   return isObject(value) && !(value instanceof Reference) ? mapValues(value, withReferences) : value;
 }
 
-/** The items of nested lists and records. As in Keras, a record's go in the order of their keys. */
+/** Flattens nested lists and records. As in Keras, a record's values are sorted by their keys. */
 export function leaves(value: unknown): unknown[] {
   if (Array.isArray(value)) return value.flatMap(leaves);
   if (!isObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return [value];

@@ -1,11 +1,14 @@
 import { entryOf, isObject, show, type Json } from '../json.ts';
 import { camelCase } from './entry.ts';
 
-/** These have no part in what a loaded model computes or learns. Random draws follow the runtime's seed, and Keras merges LoRA when it saves. */
+/**
+ * These options are ignored, because they do not change what a loaded model computes or learns. Random draws follow the
+ * runtime's seed, and Keras merges LoRA into the weights when it saves.
+ */
 const WITHOUT_EFFECT =
   /_initializer$|^(name|dtype|autocast|seed|unit_forget_bias|(batch_)?input_shape|input_length|renorm_momentum|fused|use_cudnn|fill_mode|fill_value|flash_attention|lora_rank|lora_alpha)$/;
 
-/** An option that a layer here lacks is honoured all the same while it has this value. */
+/** An unsupported option is accepted if it has the value listed here, which is how our layers behave anyway. */
 const USUAL: Json = {
   ...Object.fromEntries(
     'antialias dynamic keepdims optional pad_to_aspect_ratio ragged renorm rms_scaling sparse synchronized time_major use_gate zero_output_for_mask'
@@ -24,7 +27,7 @@ const FLOATS = /^((mixed_)?b?float(16|32|64)|int(32|64)|uint8|bool)$/;
 export const refusal = (option: string, value: unknown): Error =>
   new Error(`Its option ${option} is ${show(value)}, which is not supported.`);
 
-/** The name of a type, or of a policy of types. */
+/** Gives the name of a dtype, which Keras writes as a string or as a dtype policy object. */
 export const dtypeName = (dtype: unknown): unknown =>
   isObject(dtype) && isObject(dtype.config) ? dtype.config.name : dtype;
 
@@ -40,7 +43,7 @@ function activation(option: string, value: unknown, isKeras3: boolean): string {
 function regularizerOrConstraint(option: string, value: unknown): Json {
   if (!isObject(value) || typeof value.class_name !== 'string' || !isObject(value.config)) throw refusal(option, value);
   const config = camelKeys(value.config);
-  // TensorFlow.js has the one class, whose defaults are not 0.
+  // TensorFlow.js has only L1L2, whose factors do not default to 0, so a missing factor is set to 0 here.
   const isPenalty = ['L1', 'L2', 'L1L2'].includes(value.class_name);
   return isPenalty
     ? { className: 'L1L2', config: { l1: 0, l2: 0, ...config } }
@@ -53,7 +56,7 @@ function translated(option: string, value: unknown, isKeras3: boolean): unknown 
   return typeof value === 'string' ? camelCase(value) : value;
 }
 
-/** A layer's configuration as the options of a class here. Each of its keys is taken, or is without effect, or is refused. */
+/** Translates a Keras configuration into constructor options. It throws on an option that would be lost otherwise. */
 export function optionsFrom(config: Json, taken: Iterable<string>, isKeras3: boolean): Json {
   const dtype = dtypeName(config.dtype) ?? 'float32';
   if (!FLOATS.test(String(dtype))) throw new Error(`Its dtype is ${show(dtype)}. A quantized model cannot be trained.`);

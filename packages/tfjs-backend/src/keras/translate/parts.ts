@@ -7,14 +7,14 @@ import { snakeCase } from './entry.ts';
 
 type Layer = tf.layers.Layer;
 
-/** A model's layers in Keras's order, each with the name of its class there. */
+/** A model's layers in Keras's order, each with its Keras class name. */
 export type Members = [className: string, layer: Layer | undefined][];
 
 const PROJECTIONS = { query: 'query_dense', key: 'key_dense', value: 'value_dense', attention_output: 'output_dense' };
 
 const slotOf = (variable: tf.LayerVariable): Slot => ({ name: variable.originalName.split('/').at(-1)!, variable });
 
-/** A `.keras` file names the members of a list by their classes, and numbers those that come again. */
+/** Gives the paths of a list's layers in a `.keras` file, which names them by class: `dense`, `dense_1` and so on. */
 function listed(list: string, members: Members): [path: string, layer: Layer][] {
   const counts = new Map<string, number>();
   return members.flatMap(([className, layer]) => {
@@ -24,7 +24,7 @@ function listed(list: string, members: Members): [path: string, layer: Layer][] 
   });
 }
 
-/** The layers in a layer's fields, under those fields' names in Python. */
+/** Lists a layer's sublayers, with paths made from the Python names of the fields that hold them. */
 function held(layer: Layer): [path: string, layer: Layer][] {
   const byField = new Map<string, Layer[]>();
   for (const [path, inner] of subLayers(layer)) {
@@ -38,7 +38,7 @@ function held(layer: Layer): [path: string, layer: Layer][] {
 
 const membersOf = (layers: Layer[]): Members => layers.map((layer) => [layer.getClassName(), layer]);
 
-/** The tree of a built model's weights. `models` has the members of those that were made from the file. */
+/** Builds the tree of a model's weights. `models` gives Keras's order of layers for each model from the file. */
 export function partOf(root: Layer, models: ReadonlyMap<Layer, Members>): Part {
   const known = new Map<Layer, Pick<Part, 'slots' | 'parts'>>();
   function contents(layer: Layer): Pick<Part, 'slots' | 'parts'> {

@@ -15,7 +15,7 @@ export type SuppliedLayers = Readonly<Record<string, (config: Json) => Layer>>;
 
 const isModel = ({ className, config }: Entry): boolean => className === 'Sequential' || 'output_layers' in config;
 
-/** A configuration as TensorFlow.js hands it to a class that the user has registered. */
+/** Converts a configuration to camel case, as TensorFlow.js does before it calls a registered class's `fromConfig`. */
 function inTfjsStyle(value: unknown, key = ''): unknown {
   if (typeof value === 'string') return key === 'name' ? value : camelCase(value);
   if (Array.isArray(value)) return value.map((item) => inTfjsStyle(item));
@@ -104,7 +104,7 @@ class Translator implements Translation {
     }
     if (wiring.options.causal && !className.endsWith('Attention'))
       throw new Error('It is called with use_causal_mask, which is not supported.');
-    // A layer in a wrapper sees one step at a time.
+    // The layer inside a TimeDistributed sees one time step, so its inputs have no time axis.
     const step = (): Wiring => ({
       ...wiring,
       inputs: wiring.inputs.map(({ shape }) => tf.input({ batchShape: shape.toSpliced(1, 1) })),

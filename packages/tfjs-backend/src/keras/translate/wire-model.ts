@@ -19,19 +19,19 @@ import type { Members } from './parts.ts';
 
 type Layer = tf.layers.Layer;
 
-/** What wiring a model needs of the translation as a whole. */
+/** The shared state that is needed to connect the layers of a model and of the models nested in it. */
 export interface Translation {
   readonly isKeras3: boolean;
   /** Whether any layer of the whole model may make a mask. */
   readonly hasMasks: boolean;
   readonly isStateful: boolean;
-  /** Makes an entry's layer, for a first call that is wired like this. */
+  /** Makes an entry's layer. `wiring` has the arguments of the layer's first call. */
   layer(entry: Entry, wiring: Wiring): Layer;
   /** Whether the user supplies the entry's layer. */
   isSupplied(entry: Entry): boolean;
 }
 
-/** An error that names its layer already. */
+/** This error's message names a layer already, so enclosing models pass it on unchanged. */
 class LayerError extends Error {}
 
 function within<Result>({ name, className }: Entry, run: () => Result): Result {
@@ -48,7 +48,7 @@ function within<Result>({ name, className }: Entry, run: () => Result): Result {
 
 const MAX_BATCH_SIZE = 2 ** 16;
 
-/** Keras takes a batch of any size, whatever a model was built with, unless a layer keeps a state for each sample. */
+/** Checks an input's shape. As in Keras, a fixed batch size is dropped unless the model has a stateful layer. */
 function inputShapeOf(shape: unknown, { isStateful }: Translation): tf.Shape {
   const isSize = (size: unknown, axis: number): boolean =>
     size === null ||
@@ -79,7 +79,7 @@ function entriesOf({ config, name }: Entry): Entry[] {
   throw new Error(`The model ${show(name)} has no list of layers.`);
 }
 
-/** `given` is the model's input if it is nested in another. */
+/** Builds a Sequential model. `given` is its input if it is nested in another model. */
 export function wireSequential(entry: Entry, translation: Translation, given?: Wire): [tf.LayersModel, Members] {
   const model = tf.sequential({ name: entry.name });
   const members = entriesOf(entry).map((member, place): Members[number] => {
@@ -112,7 +112,7 @@ export function wireFunctional(entry: Entry, translation: Translation): [tf.Laye
   const layers = new Map<Entry, { layer: Layer; options: string }>();
   const results = new Map<Call | Entry, Wire[] | undefined>();
 
-  /** A nested model's own wiring may count as its first call. */
+  /** Gives the number of a layer's first call in the file: 1 if Keras counted building a nested model as call 0. */
   function firstCall({ className, name }: Entry, { isList }: Reference): number {
     if (translation.isKeras3) return Number(isList && className === 'Functional');
     return Number(['Functional', 'Model', 'Sequential'].includes(className) && !countedFromZero.has(name));
@@ -143,7 +143,7 @@ export function wireFunctional(entry: Entry, translation: Translation): [tf.Laye
     const name = index > 0 ? `${member.name}_call_${index}` : member.name;
     return within(member, () => {
       if (nameOfOperation(member) && !translation.isSupplied(member)) return callOperation(member, name, call);
-      // A layer that stands for an operation gets its tensors, and knows its constants itself.
+      // A layer that the user supplies in place of an operation is given only the tensor operands, not the constants.
       const given = nameOfOperation(member)
         ? { args: leaves([call.args, call.kwargs]).filter(isWire), kwargs: {} }
         : call;
@@ -157,7 +157,7 @@ export function wireFunctional(entry: Entry, translation: Translation): [tf.Laye
     });
   }
 
-  // In the file's order, few calls have to wait for others.
+  // The calls are applied in the file's order, so most inputs exist already and the recursion stays shallow.
   for (const { member, calls } of nodes.values()) calls.forEach((_, index) => outputsOf(member, calls, index));
   const [inputs, outputs] = ends.map((end) => leaves(resolve(end)) as Wire[]);
   if (![...inputs!, ...outputs!].every((wire) => wire instanceof tf.SymbolicTensor))
