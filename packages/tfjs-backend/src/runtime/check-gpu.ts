@@ -1,4 +1,4 @@
-// Drivers and cards differ, and we have tested on few. So before a GPU trains anything, it must agree with our kernels.
+// GPUs and drivers vary, so a GPU must reproduce our CPU kernels' results on a small graph before it is used.
 import { CpuExecutor } from '@x/executor-cpu';
 import { allocate, GraphBuilder, type Elements, type Executor, type Graph, type Type, type Value } from '@x/graph';
 
@@ -48,7 +48,7 @@ async function resultsOn(executor: Executor<boolean>, graph: Graph): Promise<Ele
   }
 }
 
-/** Throws unless the executor's results are those of the CPU. `roundsFactors` allows for products in fewer bits. */
+/** Throws unless the executor's results match the CPU's. `roundsFactors` loosens the tolerance for TF32 or bfloat16. */
 export async function checkGpu(
   executor: Executor<boolean>,
   name: string,

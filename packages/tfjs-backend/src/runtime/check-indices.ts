@@ -25,7 +25,7 @@ function withChecks(graph: Graph): Graph {
   );
 }
 
-/** TensorFlow's kernels for the GPU take a bad index for a row of zeros. This makes it an error, as on the CPU. */
+/** Adds index checks to an executor's graphs, because TensorFlow's GPU kernels give zeros for an index out of range. */
 export const checkingIndices = (executor: StepExecutor): StepExecutor => ({
   store: (type, elements) => executor.store(type, elements),
   prepare: (graph) => executor.prepare(withChecks(graph)),

@@ -11,7 +11,7 @@ const starters: Record<ExecutorName, (wish: Wish) => Promise<Choice>> = {
   onnx: async (wish) => (await import('./start-onnx.ts')).startOnnx(wish),
 };
 
-/** All other executors refuse it. */
+/** Only these executors support bfloat16. */
 const HONOUR_BFLOAT16: readonly (ExecutorName | null)[] = ['cpu', 'xla'];
 
 async function defaultExecutor(device: Wish['device']): Promise<ExecutorName> {

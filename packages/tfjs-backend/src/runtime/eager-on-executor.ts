@@ -7,12 +7,12 @@ import { isNewerInExecutor } from '../compile/running/buffers.ts';
 import { StepCompiler } from '../compile/step-compiler.ts';
 import { lending, recycleWhenFreed } from './private-data.ts';
 
-/** JavaScript is done with fewer elements than this before a graph has started. */
+/** An op on fewer elements than this runs in JavaScript, which is faster than starting a graph. */
 const MIN_ELEMENTS = 1024;
-/** These do much for each element. */
+/** These kernels do a lot of work for each element, so a graph pays off at a smaller size. */
 const HEAVY = new RegExp(`MatMul|Conv|Pool|Einsum|${GRAPH_OP}`);
 const MIN_ELEMENTS_IF_HEAVY = 128;
-/** These move no element. */
+/** These kernels do next to no work, so they always stay in JavaScript. */
 const CHEAP = /^(Reshape|Identity|ExpandDims|Complex|Real|Imag|OnesLike|ZerosLike)$/;
 
 type Call = Parameters<tf.KernelFunc>[0];
@@ -22,20 +22,20 @@ let isInstalled = false;
 let isRunning = false;
 
 function elementsIn({ inputs, attrs }: Call): number {
-  // A draw of weights always goes to the executor, since the erf of JavaScript's backend is rougher.
+  // `truncatedNormal` always runs on the executor, because the JavaScript backend's erf is less accurate.
   if (attrs?.op === 'truncatedNormal') return Infinity;
-  // A draw, a tiling or a one-hot has a small input and a large output.
+  // Random draws, tiles and one-hots have small inputs, so the size of their output is counted.
   let count = sizeOf((attrs?.attrs as { shape?: number[] } | undefined)?.shape ?? []);
   for (const name in inputs) {
     if (inputs[name]?.dtype === 'string') return 0;
-    // JavaScript's kernels get complex numbers wrong when they broadcast.
+    // Complex ops always run on the executor, because the JavaScript kernels broadcast complex numbers wrongly.
     if (inputs[name]?.dtype === 'complex64') return Infinity;
     count += inputs[name] ? sizeOf(inputs[name].shape) : 0;
   }
   return count * sizeOf((attrs?.reps as number[] | undefined) ?? []) * Number(attrs?.depth ?? 1);
 }
 
-/** A variable whose value tfjs has is read where it lies, like any tensor. As state it would be copied after each change. */
+/** Passes variables as plain tensors if tfjs has their value. As graph state, they would be copied on each change. */
 function withPlainTensors(inputs: Call['inputs']): Call['inputs'] {
   const plain = (input: unknown): unknown =>
     input instanceof tf.Variable && !isNewerInExecutor(input) ? tf.clone(input) : input;
@@ -45,7 +45,7 @@ function withPlainTensors(inputs: Call['inputs']): Call['inputs'] {
 
 const recycle = (array: Elements): void => executor?.recycle(array);
 
-/** Makes the JavaScript backend hand all but small ops to an executor, each as a graph of its own, or to none. */
+/** Makes the JavaScript backend run each large op as a graph on `chosen`. Undefined turns that off. */
 export function runEagerOpsOn(chosen: CpuExecutor | undefined): void {
   executor = chosen;
   if (isInstalled || !chosen) return;
@@ -70,7 +70,7 @@ export function runEagerOpsOn(chosen: CpuExecutor | undefined): void {
         return outputs;
       } finally {
         isRunning = false;
-        // An op that no graph can stand for says nothing of the next.
+        // The fallback is reset, because one op that cannot be a graph must not make all later ops run in JavaScript.
         compiler.loadStateDict({ obstacle: null });
       }
     };

@@ -1,6 +1,6 @@
 import { needsNode } from '@x/platform';
 
-/** A browser does not tell quick cores from slow ones, and a step waits for its slowest thread. */
+/** The default is low, because a browser cannot tell fast cores from slow ones, and a step waits for all threads. */
 const MAX_DEFAULT_THREADS = 4;
 
 export const startTensorFlow = needsNode('Native TensorFlow', 'Choose another executor.');

@@ -16,7 +16,7 @@ export const hasXla = async (): Promise<boolean> => (await import('./open-xla.ts
 export const openXla = async (precision: Precision): Promise<XlaExecutor> =>
   (await import('./open-xla.ts')).openXla(precision);
 
-/** The folder of the set-up home that holds onnxruntime-node. */
+/** Lists the folders in which `x-train-setup` may have installed onnxruntime-node. */
 export async function onnxFolders(): Promise<string[]> {
   const [{ setupHome }, { ONNX_VERSION }] = await Promise.all([
     import('@x/executor-tensorflow/internal'),
@@ -27,7 +27,7 @@ export async function onnxFolders(): Promise<string[]> {
 
 export const environmentVariable = (name: string): string | undefined => process.env[name] || undefined;
 
-/** This rank's share of the cores, or of a container's quota. A launcher may have bound it to that already. */
+/** Counts this rank's share of the cores or of a container's quota, within any CPU affinity that a launcher has set. */
 export function ownCores(): number {
   const share = Math.floor(Math.min(cpus().length || availableParallelism(), cpuQuota()) / getLocalWorldSize());
   return Math.max(1, Math.min(availableParallelism(), share, MAX_DEFAULT_THREADS));

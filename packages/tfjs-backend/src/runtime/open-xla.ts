@@ -7,15 +7,15 @@ import type { Precision } from './placement.ts';
 
 export const JAX_VERSION = '0.10.2';
 
-/** The folder of the set-up home that holds JAX's plug-in and NVIDIA's libraries. */
+/** `x-train-setup --cuda` installs JAX's plug-in and NVIDIA's libraries in this subfolder of `setupHome()`. */
 export const CUDA_FOLDER = `jax-cuda12-${JAX_VERSION}`;
 
 export const findXla = (): string | undefined => findPlugin([join(setupHome(), CUDA_FOLDER)]);
 
-/** One executor for each plug-in and precision, so that weights stay where they are. */
+/** Executors are cached by plug-in and precision, so that another `useRuntime` does not move the weights. */
 const started = new Map<string, XlaExecutor>();
 
-/** Starts XLA, once it has passed its check. */
+/** Starts XLA, and throws unless it passes `checkGpu`. */
 export async function openXla(precision: Precision): Promise<XlaExecutor> {
   const plugin = findXla();
   if (!plugin && process.platform !== 'linux')
@@ -29,7 +29,7 @@ export async function openXla(precision: Precision): Promise<XlaExecutor> {
   const key = `${precision} ${plugin}`;
   if (!started.has(key)) {
     chooseOwnGpu();
-    // XLA would log a screenful of notes, and each error twice.
+    // XLA's log is silenced by default, because it is verbose and repeats each error.
     process.env.TF_CPP_MIN_LOG_LEVEL ??= '3';
     const executor = new XlaExecutor({ plugin, precision, cacheFolder: join(setupHome(), 'xla-programs') });
     await checkGpu(executor, executor.deviceName, { roundsFactors: precision === 'bfloat16' });

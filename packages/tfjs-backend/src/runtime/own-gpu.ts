@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { getLocalRank, getLocalWorldSize } from '@x/distributed';
 
-/** Hides from CUDA all GPUs but that of this local rank. With more ranks than GPUs, they take turns. */
+/** Makes only this local rank's GPU visible to CUDA. With more ranks than GPUs, ranks share them round-robin. */
 export function chooseOwnGpu(): void {
   if (getLocalWorldSize() === 1) return;
   const installed = process.platform === 'linux' ? readdirSync('/dev').filter((name) => /^nvidia\d+$/.test(name)) : [];

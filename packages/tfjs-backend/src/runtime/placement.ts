@@ -12,19 +12,19 @@ export interface Wish {
   precision: Precision;
 }
 
-/** Where things run. */
+/** Says which executor, backend and device run a program's ops. */
 export interface Placement {
   /** What runs compiled steps. There is none on the device `js`. */
   executor: ExecutorName | null;
-  /** The executor `cpu` is `native` or `wasm`. For `onnx`, it is ONNX Runtime's provider. */
+  /** For the executor `cpu`, this is `native` or `wasm`. For `onnx`, it is ONNX Runtime's execution provider. */
   provider?: 'native' | 'wasm' | 'cpu' | 'webgpu';
-  /** tfjs's name for the backend of eager ops: `tensorflow` is libtensorflow; `cpu` hands all but small ops to our kernels. */
+  /** tfjs's backend for eager ops: `tensorflow` is libtensorflow, and `cpu` hands large ops to our kernels. */
   backend: 'tensorflow' | 'cpu';
   device: 'gpu' | 'cpu' | 'js';
   threads: number;
   /** The type of the factors of matrix products and convolutions, in compiled steps. */
   precision: Precision;
-  /** The version of what computes: our kernels, XLA's plug-in and GPU, libtensorflow, ONNX Runtime, or tfjs on the device `js`. */
+  /** The version of the executor's library (for XLA also the GPU's name), or of tfjs on the device `js`. */
   version: string;
   /** With the executor `cpu`, the instruction set of the kernels. */
   kernels?: string;

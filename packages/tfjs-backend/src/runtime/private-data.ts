@@ -10,12 +10,12 @@ interface DataRecord {
 
 type Storage = tf.DataStorage<DataRecord>;
 
-/** A smaller array is quicker to make than to keep track of. */
+/** Arrays below this size are not recycled, because allocating them is cheaper than tracking them. */
 const MIN_BYTES = 2 ** 14;
 
 let isLending = false;
 
-/** The data of an eager op's output. It notices if anyone but the executor gets its array, and so might keep that. */
+/** The data of an eager op's output. Its array is recycled only if no code but the executor has read it. */
 class PrivateData implements DataRecord {
   dtype: string;
   refCount: number;
@@ -34,7 +34,7 @@ class PrivateData implements DataRecord {
 
 const watched = new WeakSet<Storage>();
 
-/** Calls `recycle` with an output's array when its tensor is freed, unless someone has seen that array by then. */
+/** Calls `recycle` with an output's array when its tensor is freed, unless other code may still refer to the array. */
 export function recycleWhenFreed({ dataId }: tf.TensorInfo, recycle: (array: Elements) => void): void {
   const storage = (tf.backend() as unknown as { data: Storage }).data;
   const record = storage.get(dataId);
@@ -51,7 +51,7 @@ export function recycleWhenFreed({ dataId }: tf.TensorInfo, recycle: (array: Ele
   };
 }
 
-/** Says whether those who read arrays in `body` give them up when it ends, as the executor does. */
+/** Runs `body`. `isLent` promises that it keeps no reference to the arrays that it reads, so they stay recyclable. */
 export function lending<Result>(isLent: boolean, body: () => Result): Result {
   const outer = isLending;
   isLending = isLent;

@@ -32,7 +32,7 @@ export async function useKernels(
   started.set(key, kernels);
   lastThreads = threads;
   await useJavaScript();
-  // A step that cannot wait for a browser's GPU runs on the kernels.
+  // An asynchronous executor serves only callers that can await, so the CPU kernels run all other steps.
   executors.set('cpu', forSteps && !forSteps.isAsync ? forSteps : kernels);
   if (forSteps?.isAsync) asyncExecutors.set('cpu', forSteps);
   runEagerOpsOn(kernels);
@@ -57,6 +57,6 @@ export async function useJavaScript(): Promise<void> {
   for (const byBackend of [executors, asyncExecutors]) byBackend.delete('cpu');
   runEagerOpsOn(undefined);
   await tf.setBackend('cpu');
-  // Or it prints a banner of its own about the native addon.
+  // Clearing `firstUse` stops tfjs from printing a banner that recommends its native addon.
   Object.assign(tf.backend(), { firstUse: false });
 }

@@ -5,7 +5,7 @@ import { checkGpu } from './check-gpu.ts';
 import { withThreads, type Choice, type Wish } from './placement.ts';
 import { useKernels } from './start-cpu.ts';
 
-/** More threads than these gain little, and each graph has its own. */
+/** The default is low, because more threads gain little and each graph has its own thread pool. */
 const MAX_DEFAULT_THREADS = 8;
 
 /** A provider is started once for each number of threads. */
@@ -22,7 +22,7 @@ async function openProvider(provider: 'cpu' | 'webgpu', threads: number): Promis
   return executor;
 }
 
-/** In a page, ONNX Runtime serves only for WebGPU. */
+/** Starts ONNX Runtime. With `device: 'auto'`, it uses the CPU in Node and WebGPU in a browser. */
 export async function startOnnx({ device, threads: asked = lastAsked }: Wish): Promise<Choice> {
   const shared = { executor: 'onnx', backend: 'cpu', version: ONNX_VERSION } as const;
   lastAsked = asked;

@@ -52,12 +52,12 @@ async function load(device: 'gpu' | 'cpu', asked: number | undefined, cores: num
   env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
   env.TF_NUM_INTRAOP_THREADS = String(threads);
   env.TF_NUM_INTEROP_THREADS ??= String(threads);
-  // TensorFlow leaves it off on some processors, where its convolutions then take twice as long.
+  // oneDNN is turned on, because TensorFlow leaves it off on some processors, where convolutions take twice as long.
   if (process.arch === 'x64') env.TF_ENABLE_ONEDNN_OPTS ??= '1';
   if (device === 'cpu') env.CUDA_VISIBLE_DEVICES = '-1';
   else chooseOwnGpu();
   if (device !== 'cpu' && ['/dev/nvidiactl', '/dev/dxg'].some((file) => existsSync(file))) {
-    // Products in full float32, and the same bits on every run, which an exact resume needs.
+    // These settings turn off TF32 and make ops deterministic, which an exact resume needs.
     env.NVIDIA_TF32_OVERRIDE ??= '0';
     env.TF_DETERMINISTIC_OPS ??= '1';
   }
@@ -74,7 +74,7 @@ async function load(device: 'gpu' | 'cpu', asked: number | undefined, cores: num
   return { device: backend.isUsingGpuDevice ? 'gpu' : 'cpu', threads, version };
 }
 
-/** Eager ops of a graph take the executor's way to TensorFlow's kernels, so both paths compute alike. */
+/** Runs eager graph ops through the executor's lowering, so that eager and compiled steps use the same kernels. */
 function registerGraphOp(backend: NativeBackend): void {
   const kernelFunc: tf.KernelFunc = (call) => {
     const [inputs, { op, attrs }] = [call.inputs as unknown as tf.Tensor[], call.attrs as unknown as GraphOpAttrs];

@@ -1,6 +1,6 @@
 import type * as tf from '@tensorflow/tfjs';
 
-// Aliases, since the declaration bundler would turn a re-export of a class's type into one of the class.
+// These are aliases, because the declaration bundler would turn a re-exported type into an export of the class itself.
 
 /** A TensorFlow.js tensor, for programs that get `tf` from `useRuntime` and do not import it. */
 export type Tensor<Rank extends tf.Rank = tf.Rank> = tf.Tensor<Rank>;

@@ -9,17 +9,20 @@ import { DEVICES, EXECUTORS, PRECISIONS, type Placement } from './placement.ts';
 
 /** The options of `useRuntime`. */
 export interface RuntimeOptions {
-  /** `cpu` and `gpu` run compiled, and `js` is plain JavaScript. The default, `auto`, is the CPU, and says so in one line. */
+  /** `cpu` and `gpu` compile steps, and `js` is plain JavaScript. The default, `auto`, takes the CPU and logs that. */
   device?: (typeof DEVICES)[number];
-  /** What runs compiled steps. Default: the variable `X_TRAIN_EXECUTOR`, else `auto`, which is `cpu`, or on a GPU `xla` if it is installed and else `onnx`. */
+  /**
+   * The executor that runs compiled steps. Default: the environment variable `X_TRAIN_EXECUTOR`, or else `auto`. `auto`
+   * means `cpu`, or on a GPU `xla` if that is installed and `onnx` if not.
+   */
   executor?: (typeof EXECUTORS)[number];
-  /** `bfloat16` rounds the factors of matrix products and convolutions in compiled steps, for speed. Default `float32`. */
+  /** `bfloat16` speeds up compiled matrix products and convolutions by rounding their inputs. Default `float32`. */
   precision?: (typeof PRECISIONS)[number];
   /** Fixes initial weights, dropout and all other random ops. Default 0. */
   seed?: number;
   /** How many threads compute one op. The default follows from this rank's share of the cores. */
   threads?: number;
-  /** Takes the line that says what `auto` chose. Default `console.error`. */
+  /** This function is given the message that says which executor and device were chosen. Default `console.error`. */
   log?: (message: string) => void;
 }
 

@@ -28,12 +28,12 @@ async function main(args: readonly string[]): Promise<void> {
   const isSettled = (currentInstallation() && findAddon()) || existsSync(failure);
   if (flags.ifMissing && isSettled && !(await onnxProblem())) return;
 
-  // Leaving through exit() ends the program that is running and releases the lock.
+  // A signal calls exit(), because only then does the exit handler stop a running child process.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.once(signal, () => process.exit(128 + constants.signals[signal]));
   }
   if (flags.cuda) {
-    // The machine that installs may have no GPU, so only --check asks for one.
+    // The installing machine may have no GPU, so a missing GPU is a failure only with --check.
     if (!flags.check && !(await attempt(installCuda))) process.exit(1);
     const { isReady, rows } = await reportXla();
     printRows(rows);

@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { cachedFolder, lockHome, say } from '@x/executor-tensorflow/internal';
 import { CUDA_FOLDER, findXla, JAX_VERSION, openXla } from '../runtime/open-xla.ts';
 
-/** CUDA 12 runs on every driver and card that CUDA 13 does, and on older ones. */
+/** CUDA 12 is used because it supports older drivers and cards as well as all those that CUDA 13 supports. */
 const WHEELS = `jax-cuda12-plugin[with-cuda]==${JAX_VERSION}`;
 /** Only the wheels' libraries are used, so the version of the Python that fetches them does not matter. */
 const PIP_FLAGS = ['--only-binary=:all:', '--python-version=3.12', '--disable-pip-version-check'];
 
-/** Fetches XLA's plug-in and NVIDIA's libraries with pip, from the index that pip is set to, and changes no Python. */
+/** Fetches XLA's plug-in and NVIDIA's libraries from pip's index into a folder, leaving Python's packages untouched. */
 export async function installCuda(): Promise<void> {
   if (process.platform !== 'linux') throw new Error("XLA's plug-in for CUDA is for Linux only. On Windows, use WSL.");
   const release = await lockHome();

@@ -11,7 +11,7 @@ export async function onnxProblem(): Promise<string | undefined> {
   );
 }
 
-/** Fetches onnxruntime-node, unless the project has a copy that fits. Its install script would download more. */
+/** Fetches onnxruntime-node unless a working copy exists. Its install script is not run, as it downloads much more. */
 export async function installOnnx(): Promise<void> {
   if (!(await onnxProblem())) return;
   const release = await lockHome();
