@@ -1,4 +1,4 @@
-// For the other packages of @x/train. Nothing here is kept from one release to the next.
+// These exports are for the other packages of @x/train, and may change in any release.
 export { recordGraph, type RecordedGraph } from './compile/record-graph.ts';
 export { skippable } from './compile/skipping/region.ts';
 export { attach } from './models/attachments.ts';

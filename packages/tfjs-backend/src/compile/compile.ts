@@ -14,7 +14,8 @@ export interface Compiled<Args extends unknown[], Result> {
   /** The graph that ran last, as text, after the passes. */
   readonly graphText: string | undefined;
   /**
-   * Saves whether the step has fallen back to eager execution. Graphs round differently, so an exact resume needs that.
+   * Saves whether the step has fallen back to eager execution. Graphs and eager ops round differently, so a resumed run
+   * must fall back too.
    */
   stateDict(): CompilerState;
   loadStateDict(state: CompilerState): void;
@@ -23,7 +24,7 @@ export interface Compiled<Args extends unknown[], Result> {
 }
 
 /**
- * Runs `step` on tensors without values, on every call, and then runs the graph of what it did.
+ * Compiles a function of tensors. Each call traces `step` on tensors without values, and then runs the trace's graph.
  * Arguments and results are tensors, nested as you like; all other tensors that the step makes are freed.
  */
 export function compile<Args extends unknown[], Result>(

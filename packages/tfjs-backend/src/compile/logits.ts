@@ -1,5 +1,5 @@
-// A loss must be taken from logits, since a probability that has rounded to 0 or 1 has lost them. So while a step runs,
-// the output of each softmax and sigmoid remembers its input.
+// A loss is computed from logits, because they cannot be recovered from a probability that has rounded to 0 or 1. So
+// while a step runs, this file keeps the input of each softmax and sigmoid.
 import * as tf from '@tensorflow/tfjs';
 import { engine, GRAPH_OP, retain, watchingKernels, type KernelListener } from '@x/tfjs-patches/internal';
 import { isMix, noteWeights } from './mixing.ts';
@@ -13,13 +13,11 @@ export type Activation = 'softmax' | 'sigmoid';
 export interface Origin<Logits = tf.Tensor> {
   activation: Activation;
   logits: Logits | undefined;
-  /** Which places on the last axis hold probabilities, if they were joined with other values. */
+  /** Which indices of the last axis hold probabilities, if those were concatenated with other values. */
   columns?: boolean[] | undefined;
 }
 
-/**
- * An origin with lazy logits: the reshapes and slices after the activation are repeated on them only if a loss asks.
- */
+/** An `Origin` with lazy logits: reshapes and slices of the probabilities are applied to the logits only on demand. */
 interface Lineage extends Origin<() => tf.Tensor> {
   held: Held[];
 }
@@ -93,7 +91,7 @@ export function noteOrigin(probabilities: tf.Tensor, { activation, logits, colum
 }
 
 function hold(tensor: tf.Tensor, probabilities: tf.Tensor): Held {
-  // Held logits cost memory only in eager inference, since a recording has no values and a tape keeps them anyway.
+  // Unneeded logits are freed early only in eager inference: a recording has no values, and a tape keeps them anyway.
   if (!recording() && !engine().isTapeOn()) {
     for (const held of current!.held)
       if (held.derived.every(({ isDisposed }) => isDisposed) && current!.held.delete(held)) held.tensor.dispose();
@@ -130,7 +128,7 @@ const followOp: KernelListener = (kernel, inputs, attrs, outputs) => {
 const joinsColumns = (kernel: string, attrs: tf.NamedAttrMap | undefined, x: tf.Tensor): boolean =>
   kernel === tf.Concat && [-1, x.rank - 1].includes(attrs!.axis as number);
 
-/** Follows probabilities that share the last axis with other values, as a detector's classes do with its boxes. */
+/** Finds which columns of each output hold probabilities, as when a detector concatenates its classes and boxes. */
 function columnsAfter(...[kernel, inputs, attrs, outputs]: Parameters<KernelListener>): boolean[][] {
   const columnsOf = (input: tf.Tensor): boolean[] =>
     lineageOf(input)?.columns ?? Array<boolean>(input.shape.at(-1) ?? 1).fill(areProbabilities(input));

@@ -1,5 +1,5 @@
-// An average of probabilities, or probabilities after dropout, are no logits either. This file tells such ops from those
-// that make logits out of probabilities, as a dense layer, a gate or a logarithm does.
+// Probabilities that were averaged or dropped out must not be mistaken for logits. This file tells such "mixing" ops
+// from ops whose output may be logits, such as a dense layer, a gate or a logarithm.
 import * as tf from '@tensorflow/tfjs';
 
 /** These kernels average, scale, pick or repeat their inputs, so they do not turn probabilities into logits. */
@@ -10,7 +10,7 @@ const MIXING = new Set<string>([
   ...[tf.SpaceToBatchND, tf.BatchToSpaceND, tf.DepthToSpace],
 ]);
 
-/** The tensors that are computed from scalars, integers and booleans alone, as masks and noise are. */
+/** "Weights" here are mixing factors, such as masks and noise: tensors made from scalars, integers and booleans. */
 const weights = new WeakSet<tf.Tensor>();
 
 const isWeight = (tensor: tf.Tensor | undefined): boolean =>
@@ -22,7 +22,7 @@ export function noteWeights(inputs: tf.NamedTensorMap, outputs: tf.Tensor[]): vo
   for (const output of outputs) weights.add(output);
 }
 
-/** Whether a kernel's output is a mix of the probabilities among its inputs, with nothing else in it but weights. */
+/** Whether a kernel only mixes probabilities: each of its other inputs must be a mixing factor, such as a mask. */
 export function isMix(
   kernel: string,
   inputs: tf.NamedTensorMap,
@@ -34,7 +34,7 @@ export function isMix(
   const all = Object.values(inputs);
   const others = all.filter((input) => !areProbabilities(input) && !isWeight(input));
   if (others.length === 0) return true;
-  // A factor for each whole row of probabilities is a weight too, as a mask of floats is in a masked mean.
+  // A float tensor with one factor for each row also counts as a mixing factor, like the mask in a masked mean.
   const isScaling = kernel === tf.Multiply || (kernel === tf.RealDiv && others[0] === inputs.b);
   return isScaling && others[0]!.shape.at(-1) === 1 && (all.find(areProbabilities)!.shape.at(-1) ?? 1) > 1;
 }

@@ -1,4 +1,4 @@
-// The recorder turns each call of a step into a graph, and has an executor run it. It traces on every call, and not only
+// The recorder turns each call of a step into a graph, and has an executor run it. It traces on every call, not only
 // on the first, so a step may branch, count or use a changing number like any other JavaScript.
 //
 // Take the step `(x) => w.assign(w.add(x.mul(rate)))`, with a variable `w` and a JavaScript number `rate`.
@@ -13,7 +13,7 @@
 // 2. Cache lookup (recording/trace.ts). The traces of all calls share a prefix tree. A second call with another rate
 //    passes through the same nodes and so reaches the same `#end`, which is the cache key. An `x` of another shape
 //    starts a new branch, with an `#end` of its own.
-// 3. Lowering (running/executable.ts). On a cache miss, the trace becomes a graph with the feeds as its inputs and `w` as
+// 3. Lowering (running/executable.ts). On a cache miss, the trace becomes a graph with the feeds as inputs and `w` as
 //    its state, and the executor prepares it.
 // 4. Running (running/finish.ts). The graph runs on this call's feeds. `w` is updated in the executor's buffer, and is
 //    copied back only when something reads it. Tensors that the step returned get their values now.
@@ -60,7 +60,7 @@ type Step = (...args: unknown[]) => unknown;
 /** An executor that can also show a graph after its optimization passes, which `graphText` prints. */
 export type StepExecutor = AnyExecutor & { optimize(graph: Graph): Graph };
 
-/** The executor that goes with each of tfjs's backends. Steps on another backend run eagerly. */
+/** The executor for each of tfjs's backends, by the backend's name. Steps on a backend without one run eagerly. */
 export const executors = new Map<string, StepExecutor>();
 
 /** Executors that return promises, by backend. They are preferred wherever the step's caller can await a result. */

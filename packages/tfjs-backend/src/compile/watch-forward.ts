@@ -1,5 +1,5 @@
 import { followingLostMasks } from '@x/tfjs-patches/internal';
 import { keepingLogits } from './logits.ts';
 
-/** Runs a model and its loss, so that the loss can tell probabilities from logits, and knows of a mask that was lost. */
+/** Runs a model and its loss, tracking which tensors are probabilities and which have lost their padding mask. */
 export const watchingForward = <Result>(run: () => Result): Result => keepingLogits(() => followingLostMasks(run));

@@ -4,8 +4,8 @@ import { AsyncContext } from '@x/platform';
 import { splitTensors } from '../compile/tensor-tree.ts';
 
 /**
- * The set that collects the tensors of the running step or loader. It follows their code across awaits, which `tf.tidy`
- * cannot do, and must never collect tensors that other code of a page makes meanwhile.
+ * This set collects the tensors that the running step or loader makes. Unlike `tf.tidy`, it works across awaits. It
+ * must never collect tensors that unrelated code in a web page makes meanwhile.
  */
 const owner = new AsyncContext<Set<tf.Tensor>>('until-return');
 

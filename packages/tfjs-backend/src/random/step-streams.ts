@@ -31,10 +31,7 @@ function countCall(keeper: Keeper, { state: { iteration } }: Caller): number[] {
   return [iteration, keeper.tally.calls++];
 }
 
-/**
- * Makes the random stream of one call of a train step. Each call in an iteration gets another, and a resume repeats
- * them.
- */
+/** Makes the random stream of a train step's call. Each call gets its own, and a resumed run gets the same ones. */
 export function trainingStream(caller: Caller, name: number): Stream {
   return newStream(TRAINING, name, ...countCall(keeperOf(caller) ?? seeded, caller));
 }

@@ -27,8 +27,8 @@ export const seeded = {
 };
 
 /**
- * The running step's stream is a plain variable, since steps are synchronous. It overrides a scope's, which spans
- * awaits.
+ * The running step's stream needs no async context, since steps are synchronous. It takes precedence over the stream of
+ * a `withRandomStep` scope, which lasts across awaits.
  */
 let ofStep: Stream | undefined;
 const ofScope = new AsyncContext<Stream>('until-settled');

@@ -3,7 +3,7 @@ import { applyToCollection, isNdArray, type BigIntArray, type NdArray, type Type
 import { nearestName } from '@x/options';
 
 type Column = NdArray<TypedArray | BigIntArray> | TypedArray | BigIntArray | tf.Tensor;
-/** One array, or for a model with several inputs or outputs one for each, by position or by name, nested as you like. */
+/** One array, or nested lists and records of arrays for a model with several inputs or outputs. */
 export type BatchPart = Column | readonly BatchPart[] | { readonly [name: string]: BatchPart };
 
 /** Inputs and targets, and what each sample or position counts for. `{ xs, ys }` is how tf.data names them. */
@@ -27,8 +27,8 @@ export const isColumn = (value: unknown): value is Column =>
   isNdArray(value) || value instanceof tf.Tensor || ArrayBuffer.isView(value);
 
 /**
- * A batch may carry other fields, such as ids, for handlers. One with a name like these was meant to change the loss,
- * and is refused.
+ * A batch may carry extra fields for handlers, such as ids. A field whose name matches this is refused, because it was
+ * probably meant for the model or the loss, and would be silently ignored.
  */
 const MEANT_FOR_THE_STEP = /weight|mask|token_?type|position_?ids/i;
 

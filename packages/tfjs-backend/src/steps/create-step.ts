@@ -24,8 +24,8 @@ export interface Step<Batch, Output> extends StepControls {
 }
 
 /**
- * An Engine's step from any function of tensors. It is given the batch as tensors, runs compiled, draws at random by
- * the iteration, and leaves no tensor behind: scalars come back as numbers, other tensors as NdArrays.
+ * Makes an Engine's step from any function of tensors. The function is given the batch as tensors and runs compiled,
+ * with random draws that depend on the iteration. Scalar results become numbers, and other tensors NdArrays.
  */
 export function createStep<Batch, Result>(
   body: (batch: TensorsOf<Batch>) => Result,

@@ -28,7 +28,7 @@ import { Updater } from './updater.ts';
 export interface TrainOutput extends StepDetails {
   /** The batch's mean loss over all ranks, regularizers included. */
   loss: number;
-  /** What the batch counts for in a mean of losses: on all ranks, its rows, its sample weights, or the loss's own `weight`. */
+  /** The batch's weight in a mean of losses, summed over ranks: its rows, sample weights or the loss's own `weight`. */
   weight: number;
   /** Whether the weights were updated, which with accumulation is not on every call. */
   updated: boolean;
@@ -65,7 +65,7 @@ export interface TrainStep<Batch = SupervisedBatch> extends StepControls {
   readonly updates: number;
   /** Applies accumulated gradients now, as at the end of an epoch of unknown length. Says whether there were any. */
   flush(): boolean;
-  /** Says that the step is out of use until its next call, so that other steps do not count on it to train its model. */
+  /** Marks the step as idle until its next call, so that other steps do not assume that it trains its model. */
   release(): void;
   /** Gives the step's state, which has everything but the model's weights. Every rank must call it. */
   stateDict(): TrainStepState;

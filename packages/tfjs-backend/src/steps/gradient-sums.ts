@@ -115,7 +115,7 @@ export class GradientSums {
     return getCommunicator().allGather({ weight: toNdArray(this.#weight), sums });
   }
 
-  /** The saved ranks' sums are dealt out among the ranks there are now, which leaves their total the same. */
+  /** Distributes the saved ranks' sums over the current ranks, which keeps their total even if the counts differ. */
   loadStateDict(state: GradientSumsState): void {
     const { rank, worldSize } = getCommunicator();
     const own = state.filter((_, saved) => saved % worldSize === rank);

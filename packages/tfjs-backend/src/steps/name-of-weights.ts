@@ -2,7 +2,7 @@ import type * as tf from '@tensorflow/tfjs';
 import { newerElements } from '../compile/running/buffers.ts';
 import { hash } from '../random/stream.ts';
 
-/** This many elements of each weight are hashed. Reading no more spares a copy of the weights that an executor holds. */
+/** Only this many elements of each weight are hashed, which avoids copying whole weights out of the executor. */
 const SAMPLED = 64;
 
 /** Derives an id for a model's random stream from the signs of its initial weights, which rounding does not change. */

@@ -13,7 +13,7 @@ export interface StepOptions {
   compile?: boolean | CompileOptions;
 }
 
-/** What every step can say and do besides running. */
+/** The status fields and methods that every step has. */
 export interface StepControls {
   /** Whether the step has been called, and every call ran as a graph. */
   readonly isCompiled: boolean;

@@ -28,7 +28,7 @@ export interface StepDetails {
   outputs?: Record<string, OutputReport>;
 }
 
-/** How a loss has read one output and its targets. */
+/** How a loss interpreted an output and its targets, so that metrics can interpret them in the same way. */
 export interface Reading {
   activation: 'sigmoid' | 'softmax' | 'none' | undefined;
   binary: boolean;
@@ -59,7 +59,7 @@ export interface Share {
   terms: number;
   /** The names of the trainable weights that got no gradient. Undefined without rows. */
   unused?: string[] | undefined;
-  /** How much of a loss that is a sum comes from regularizers, which count only once. */
+  /** The regularizers' part of a summed loss, which is counted once and not once for each rank. */
   penalty?: number | undefined;
 }
 

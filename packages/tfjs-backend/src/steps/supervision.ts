@@ -145,8 +145,8 @@ export class Supervision implements Task<Fields> {
 /** Notes how the loss has read the predictions and the targets, so that metrics can read them in the same way. */
 function asRead(compared: Compared, calls: LossCall[], areItsOwn: boolean): Compared & { reading?: Reading } {
   const scoring = calls.find((call) => call.predictions === compared.predictions && call.activation);
-  // A user's loss may have flattened or shifted the targets, so with `areItsOwn` a call counts whatever tensor it was
-  // given.
+  // `areItsOwn` says that all the calls belong to this output. Their `ignoreIndex` then applies even if the user's loss
+  // has flattened or shifted the targets.
   const isAbout = ({ targets }: LossCall): boolean => areItsOwn || targets === compared.targets;
   const ignoreIndex = calls.find((call) => call.ignoreIndex !== undefined && isAbout(call))?.ignoreIndex;
   if (!scoring && ignoreIndex === undefined) return compared;

@@ -26,7 +26,7 @@ export interface StockForm {
   columns: unknown[];
 }
 
-/** What a step computes of a batch. */
+/** A task says how a step gets a loss from a batch. */
 export interface Task<Selected = unknown> {
   /** Picks the arrays that the task needs out of a batch. */
   select(batch: never): Selected;

@@ -14,7 +14,7 @@ export interface UpdateOptions extends StepOptions {
   clipNorm?: number;
   /** The largest size of any one element of a gradient. */
   clipValue?: number;
-  /** How many batches go into one update, each weighted by its rows. An epoch's last update may have fewer. Default 1. */
+  /** The number of batches in an update, each weighted by its rows. An epoch's last may have fewer. Default 1. */
   accumulate?: number;
   /** An average of the weights to move after each update. */
   ema?: Ema;

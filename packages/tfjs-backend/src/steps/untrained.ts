@@ -5,7 +5,8 @@ import { unfold, variablesOn } from '../compile/skipping/region-tape.ts';
 const MAX_LISTED = 5;
 
 /**
- * A train step's promise to train some variables. Other steps may then use them without training them, as a GAN's do.
+ * A claim records that a train step trains some variables. Other steps may then use those variables without training
+ * them, as in a GAN.
  */
 export interface Claim {
   holds: boolean;
@@ -28,7 +29,7 @@ const isUntrained = (variable: tf.Variable): boolean =>
   !claims.get(variable)?.some(isHeld) &&
   !differentiatedByHand.has(variable);
 
-/** Throws if the loss has a gradient for a variable that should learn and never would. Call it while the tape is on. */
+/** Throws if the loss depends on a trainable variable that no step trains. The gradient tape must still be on. */
 export function refuseUntrained(loss: tf.Tensor): void {
   const tape = engine().state.activeTape!;
   const suspects = variablesOn(tape).filter(isUntrained);

@@ -36,10 +36,10 @@ type Found = { report: Term; unused: string[]; penalty?: tf.Scalar | undefined }
 type Differentiated = Found & { terms: WeightedGradients[] };
 
 /**
- * The tensor work of a train step. Each public function is one graph.
+ * Does the tensor work of a train step, with one graph for each function.
  *
- * A mean over several batches or ranks needs each one's denominator. Where the outputs' losses have different ones, each
- * is a term with a backward pass and sums of its own.
+ * A mean over several batches or ranks needs each batch's denominator. If the outputs' losses have different
+ * denominators, each loss is a separate "term", with its own backward pass and gradient sums.
  */
 export class Updater {
   /** Computes a batch's gradients and updates the weights, in one graph. */

@@ -22,8 +22,8 @@ interface Repeat {
 }
 
 /**
- * Skips a train step that has none of the user's code in it as a whole. Skipping its parts one by one, around a gradient
- * tape, takes longer than a small model's graph does. For a batch of arrays, not even a tensor is made.
+ * Skips the tracing of a whole train step that has none of the user's code. Skipping layer by layer would still take
+ * longer than running a small model's graph. For a batch of arrays, no tensor is made at all.
  */
 export class WholeStep {
   /**

@@ -70,7 +70,7 @@ function record(name: string, inputs: Inputs, attrs: tf.NamedAttrMap | undefined
   return Array.isArray(outputs) ? outputs.map((output) => call.tensor(output)) : call.tensor(outputs);
 }
 
-/** Computes a kernel's inputs, runs it on the real backend, and feeds its outputs. */
+/** Runs a kernel on the real backend, after computing its inputs. Its outputs enter the trace as feeds. */
 function runEagerly(
   call: Recording,
   name: string,

@@ -116,7 +116,7 @@ interface JavaScriptBackend extends tf.KernelBackend {
   makeTensorInfo(shape: number[], dtype: 'float32', values: Float32Array): tf.TensorInfo;
 }
 
-/** The JavaScript backend wants complex numbers as two tensors. They are made at first use, when the elements have come. */
+/** The JavaScript backend holds complex data as two tensors. They are made lazily, as the elements may come later. */
 function keepInParts(backend: JavaScriptBackend, dataId: object, shape: number[]): void {
   const entry = backend.data.get(dataId);
   let parts: object | undefined;

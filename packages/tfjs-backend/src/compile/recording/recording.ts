@@ -25,10 +25,7 @@ const MAX_FED_CAPTURE = 4096;
  */
 export type FeedSource = Elements | (() => Elements[]);
 
-/**
- * A variable during a recording: its traced value when the call began, its latest one, and the latest one's
- * placeholder.
- */
+/** A variable's traced values: `first` at the call's start and `now` after assignments. `data` stands for `now`. */
 export interface Binding {
   first: Traced;
   now: Traced;

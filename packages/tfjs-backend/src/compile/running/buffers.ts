@@ -1,13 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
 import { allocate, type Elements, type Executor, type Stored, type Type } from '@x/graph';
 
-/** An executor of either kind. One whose methods return promises has `isAsync` set. */
+/** A synchronous or asynchronous executor. `isAsync` is set if its methods return promises. */
 export type AnyExecutor = Executor<boolean> & { readonly isAsync?: boolean };
 
-/**
- * A variable's copy in an executor. `newer` names the side that alone has the current value, and is undefined if both
- * do.
- */
+/** A variable's copy in an executor. `newer` says which copy is up to date, and is undefined if both are. */
 interface ExecutorBuffer {
   executor: AnyExecutor;
   stored: Stored<boolean>;
@@ -112,7 +109,7 @@ export function pull(variable: tf.Variable): void {
 
 /**
  * Fetches the weights that steps have changed on a browser's GPU, so that they can be read, saved or used eagerly.
- * Everywhere else they can be at any time, and this gives no promise. A Trainer calls it after each epoch.
+ * Other executors need no such fetch, so the result is then undefined. A Trainer calls this after each epoch.
  */
 export function readBack(): Promise<void> | undefined {
   if (awaitingReadBack.size === 0) return undefined;

@@ -5,7 +5,7 @@ let runs: Promise<unknown>[] | undefined;
 
 export const canWait = (): boolean => runs !== undefined;
 
-/** Gives `arrays`, which will hold the results by the time that the caller has waited. */
+/** Returns `arrays` at once, and fills them when `results` resolves. The caller of `waiting` awaits that. */
 export function fillLater(arrays: Elements[], results: Promise<Elements[]>): Elements[] {
   runs!.push(results.then((all) => all.forEach((elements, index) => arrays[index]!.set(elements))));
   return arrays;
@@ -21,7 +21,7 @@ function collecting<Result>(own: typeof runs, body: () => Result): Result {
   }
 }
 
-/** Lets compiled functions in `body` run on an asynchronous executor. Their tensors have values once `ready` resolves. */
+/** Lets compiled functions in `body` use an asynchronous executor. Their tensors have values once `ready` resolves. */
 export function waiting<Result>(body: () => Result): { result: Result; ready?: Promise<unknown> } {
   const own: Promise<unknown>[] = [];
   const result = collecting(own, body);

@@ -1,5 +1,5 @@
-// A wrong skip would train on silently, so skipping has a checking mode, which X_TRAIN_CHECK_SKIPPING=1 turns on.
-// In it, code that could be skipped runs all the same, and what it does is compared with what the cache holds.
+// A wrong skip would corrupt training without an error, so X_TRAIN_CHECK_SKIPPING=1 turns on a checking mode. That mode
+// runs skippable code in full, and compares its effects with the cached ones.
 import type { Elements } from '@x/graph';
 import { peekingAtDraws } from '../../random/stream.ts';
 import type { FeedSource, Recording } from '../recording/recording.ts';
@@ -7,7 +7,7 @@ import { PseudoOp, same, type TraceNode } from '../recording/trace.ts';
 
 export const checking = { isOn: globalThis.process?.env?.X_TRAIN_CHECK_SKIPPING === '1' };
 
-/** The results of some code besides its nodes and feeds, each under the name that an error calls it by. */
+/** A region's effects other than its nodes and feeds. Each key is the effect's name in an error message. */
 type Effects = Record<string, unknown>;
 
 /**
@@ -32,7 +32,7 @@ export function expectSkip(
   };
 }
 
-/** Reading a live feed counts an update or a random draw. That is taken back, because the code will read it again. */
+/** Reads feeds without side effects: live feeds advance step counts and random draws, so those are rolled back. */
 function peekAtFeeds(call: Recording, feedSources: readonly FeedSource[]): Elements[] {
   const [firstFeed, firstUndo] = [call.feeds.length, call.undo.length];
   peekingAtDraws(() => call.feedFrom(feedSources));

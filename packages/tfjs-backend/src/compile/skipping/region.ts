@@ -9,7 +9,7 @@ import { RegionTape, type RegionEntry } from './region-tape.ts';
 
 type Outputs = tf.Tensor | readonly (tf.Tensor | undefined)[];
 
-/** A tensor as traced values: its own, its padding mask's, and its logits' if it holds probabilities. */
+/** The traced values of a tensor, of its padding mask and, if it holds probabilities, of its logits. */
 interface TracedTensor {
   value: Traced;
   mask: Traced | undefined;
@@ -69,7 +69,7 @@ export function skippable<Result extends Outputs>(
     }));
     region = recordRegion(call, fullKey, given, run);
     if (compare) compare(effectsOf(cached), effectsOf(region));
-    // A region that captured a tensor is not cached, because its code may find another tensor there next time.
+    // A region that captured a tensor is not cached, because its code may capture a different tensor next time.
     else if (call.captures.size === captures && !call.fallbackReason && isValid(region))
       regions.set(from, [region, ...(regions.get(from) ?? []).filter(isValid)].slice(0, MAX_REGIONS_PER_NODE));
   }
