@@ -7,8 +7,8 @@ export type LayerOptions = NonNullable<ConstructorParameters<typeof tf.layers.La
   Pick<Parameters<typeof tf.layers.dense>[0], 'activityRegularizer'>;
 
 /**
- * Applies the options that tfjs's base class ignores. It refuses unknown ones if `isExact`, since a subclass may have
- * more.
+ * Applies the options that tfjs's base class ignores. Unknown options are refused only if `isExact`, which is false for
+ * a subclass, since it may have options of its own.
  */
 export function takeLayerOptions(layer: tf.layers.Layer, isExact: boolean, options: LayerOptions, own: string[]): void {
   // tfjs adds the option `customObjects` when it loads a model, so that one must not be refused.

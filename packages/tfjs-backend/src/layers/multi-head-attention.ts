@@ -11,13 +11,13 @@ export interface MultiHeadAttentionOptions extends LayerOptions, ProjectionOptio
   numHeads: number;
   /** The size of each head's queries and keys. With it, the weights are separate projections in Keras's layout. */
   keyDim?: number;
-  /** The size of each head's values: `keyDim` by default, which it needs. */
+  /** The size of each head's values, which is `keyDim` by default. This option needs `keyDim`. */
   valueDim?: number;
   /** The width of the output: the input's by default. It needs `keyDim`. */
   outputDim?: number;
   /** Whether a position sees only itself and earlier ones. False by default. */
   causal?: boolean;
-  /** Whether the last input is a mask `[batch, time, keys]`, zero where a query must not see a key. False by default. */
+  /** Whether the last input is a mask `[batch, time, keys]`, zero where a key is hidden. False by default. */
   pairMask?: boolean;
   /** The share of attention weights dropped in training. 0 by default. */
   dropout?: number;
@@ -31,8 +31,9 @@ const NAME = 'MultiHeadAttention';
 const SIZES = ['keyDim', 'valueDim', 'outputDim'] as const;
 
 /**
- * Attention over `x` of shape `[batch, time, width]`. Apply it to `x` or `[x, memory]`, or with `keyDim` also to
- * `[x, values, keys]`. It leaves out the keys that their own mask hides, and those where a last input `[batch, keys]` is 0.
+ * Attention over `x` of shape `[batch, time, width]`. Apply it to `x` or `[x, memory]`, or with `keyDim` also to `[x,
+ * values, keys]`. A key is ignored if it is masked as padding, or if an optional last input `[batch, keys]` is 0 for
+ * it.
  */
 export class MultiHeadAttention extends tf.layers.Layer {
   static readonly className = 'MultiHeadAttention';
@@ -168,8 +169,8 @@ export class MultiHeadAttention extends tf.layers.Layer {
   }
 
   /**
-   * Projects an input to queries, keys or values, each `[batch, heads, time, size]`, with one product and one transpose
-   * for all.
+   * Projects an input to queries, keys or values, each `[batch, heads, time, size]`. A fused projection gives several
+   * of these from one matrix product.
    */
   #heads(input: tf.Tensor, projection: Projection): tf.Tensor[] {
     const [from, to, headSize] = projection.kernel.shape as [number, number, number?];

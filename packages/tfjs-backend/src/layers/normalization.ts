@@ -6,7 +6,7 @@ type Numbers = number | ArrayLike<Numbers>;
 
 /** The options of `Normalization`. */
 export interface NormalizationOptions extends LayerOptions {
-  /** The axes along which each place has statistics of its own: -1 by default, and null for none. */
+  /** The axes on which each index has its own mean and variance: -1 by default, or null for one pair overall. */
   axis?: number | readonly number[] | null;
   /** Fixed statistics. Without them, the layer keeps them as weights, which `adapt` sets. */
   mean?: Numbers;
@@ -65,7 +65,7 @@ export class Normalization extends tf.layers.Layer {
     this.built = true;
   }
 
-  /** Sets the mean and the variance to those of `data`, a batch of inputs. The layer must be in a model, or have been applied. */
+  /** Sets the mean and the variance to those of `data`, a batch of inputs. The layer must have been built. */
   adapt(data: tf.Tensor): void {
     if (this.#fixed) throw new Error(`Layer ${this.name} was given its mean and variance, so it cannot adapt them.`);
     if (!this.built) throw new Error(`Layer ${this.name} has no weights yet. Put it in a model before you call adapt.`);

@@ -27,8 +27,7 @@ export function binaryCrossEntropy<Kind extends Reduction = 'mean'>(
       );
     }
     const positive = probabilities('binaryCrossEntropy', targets);
-    // The loss is written as two softplus terms, since softplus(x) - x * t cancels to noise once the model is sure and
-    // right.
+    // Two softplus terms are used, because softplus(x) - x * t loses its precision on confident, correct predictions.
     const missed = tf.mul(weights ? tf.mul(positive, weights) : positive, tf.softplus(tf.neg(logits)));
     return tf.add(missed, tf.mul(tf.sub(1, positive), tf.softplus(logits)));
   });

@@ -19,7 +19,7 @@ export interface CrossEntropyOptions<Kind extends Reduction = 'mean'> extends Lo
 
 const NAME = 'crossEntropy';
 
-/** Cross-entropy of logits `[..., classes]` and integer labels `[...]` or `[..., 1]`, or probabilities `[..., classes]`. */
+/** Cross-entropy of logits `[..., classes]` and labels `[...]` or `[..., 1]`, or probabilities `[..., classes]`. */
 export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntropyOptions<Kind> = {}): LossOf<Kind> {
   checkLossOptions(NAME, options, ['ignoreIndex', 'classWeights', 'labelSmoothing']);
   checkOptions(options);
@@ -33,8 +33,8 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
   }
 
   /**
-   * Flattens the labels and turns ignored ones into class 0. It also gives each row's weight, without and with its
-   * class's weight.
+   * Flattens the labels and turns ignored ones into class 0. `kept` is each row's weight from `counted`, and `weights`
+   * is that times the class weight.
    */
   function read(targets: tf.Tensor, classes: number, sampleWeight: tf.Tensor | undefined): Labels {
     const flat = reshaped(targets, [targets.size]);
@@ -86,7 +86,7 @@ export function crossEntropy<Kind extends Reduction = 'mean'>(options: CrossEntr
     return reduce(tf.neg(expectation(shares, logSoftmax(logits))), weights, reduction);
   }
 
-  // As in PyTorch, the mean for probabilities is over the rows, whatever the classes' weights.
+  // As in PyTorch, class weights do not enter the mean's denominator if the targets are probabilities.
   const weight: Loss['weight'] = (targets, sampleWeight, logits) =>
     untaped(() => {
       if (logits && areSoftTargets(NAME, logits, targets)) {

@@ -62,7 +62,7 @@ export function defineLoss<Kind extends Reduction>(options: LossOptions<Kind>, d
       const wanted =
         typeof definition.activation === 'function' ? definition.activation(predictions) : definition.activation;
       const scores = wanted ? logitsOf(name, predictions, wanted) : predictions;
-      // A third argument that is a number is ignored, because `map` and its kin pass an index there.
+      // A third argument that is a number is ignored, because `Array.map` passes an index there.
       const own = sampleWeight instanceof tf.Tensor ? sampleWeight : undefined;
       if (!own && typeof sampleWeight === 'object') throw new TypeError(`${name}: sampleWeight must be a tensor.`);
       const weights = reduction === 'none' ? own : weightsWithoutPadding(predictions, own);

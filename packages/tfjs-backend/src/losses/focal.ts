@@ -13,14 +13,14 @@ export interface FocalLossOptions<Kind extends Reduction = 'mean'> extends LossO
 
 /** The options of `binaryFocalLoss`. */
 export interface BinaryFocalLossOptions<Kind extends Reduction = 'mean'> extends FocalLossOptions<Kind> {
-  /** What positives count for, from 0 to 1. Negatives count for the rest. By default both count in full. */
+  /** The weight of positive targets, from 0 to 1. Negative ones get `1 - alpha`. By default both have weight 1. */
   alpha?: number;
 }
 
 /** 1 - p is kept above this, because with a gamma below 1 its power has an infinite slope at 0. */
 const LEAST_DOUBT = 1e-12;
 
-/** Cross-entropy times (1 - p) to the power of gamma, where p is the probability of the target. Shapes are crossEntropy's. */
+/** Cross-entropy times `(1 - p) ** gamma`, where p is the target's probability. Shapes are as in `crossEntropy`. */
 export function focalLoss<Kind extends Reduction = 'mean'>(options: FocalLossOptions<Kind> = {}): LossOf<Kind> {
   const name = 'focalLoss';
   checkLossOptions(name, options, ['gamma']);

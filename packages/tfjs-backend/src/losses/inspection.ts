@@ -1,9 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { watchingKernels } from '@x/tfjs-patches/internal';
 
-/**
- * If the targets go through one of these kernels, the user has chosen their shape, and a broadcast is taken as meant.
- */
+/** After one of these kernels, the targets have a shape that the user chose, so a broadcast counts as intended. */
 const RESHAPING = new Set<string>([tf.Reshape, tf.ExpandDims, tf.Transpose]);
 const BROADCASTING = new Set<string>([tf.Add, tf.Sub, tf.Multiply, tf.RealDiv, tf.SquaredDifference]);
 

@@ -13,7 +13,10 @@ export interface KlDivergenceOptions<Kind extends Reduction = 'mean'> extends Lo
 
 const NAME = 'klDivergence';
 
-/** How far the softmax of logits `[..., classes]` is from target probabilities: summed over the classes, averaged over the rest. */
+/**
+ * The KL divergence between target probabilities and the softmax of logits `[..., classes]`. It is summed over the
+ * classes, and averaged over the other axes.
+ */
 export function klDivergence<Kind extends Reduction = 'mean'>(options: KlDivergenceOptions<Kind> = {}): LossOf<Kind> {
   checkLossOptions(NAME, options, ['logTarget']);
   const { logTarget } = options;

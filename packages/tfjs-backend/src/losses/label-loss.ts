@@ -12,7 +12,7 @@ export function logProbabilities(logits: tf.Tensor): tf.Tensor {
 
 /** The negative log-probability of each row's label: their mean, or with `shares` their weighted sum. */
 export function labelLoss(logits: tf.Tensor, labels: tf.Tensor, shares?: tf.Tensor): tf.Tensor {
-  // A row with no weight gets the label -1, which the op skips. That spares a language model most of its last product.
+  // A row of weight 0 gets the label -1, so the op skips it. A language model then need not compute that row's logits.
   const counted = shares ? untaped(() => tf.where(tf.greater(shares, 0), labels, tf.scalar(-1, 'int32'))) : labels;
   const [losses] = withGradient('crossEntropy', [logits, counted], {}, ([dy], { outputs }) => [
     tf.mul(outputs[1]!, tf.expandDims(dy!, 1)),

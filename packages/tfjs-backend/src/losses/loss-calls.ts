@@ -15,7 +15,7 @@ export interface LossCall {
   isSum: boolean;
   /** The denominator of the loss's mean, if that is not the number of rows. */
   weight?: tf.Scalar | undefined;
-  /** Whether that denominator is anything but the sum of the sample weights. */
+  /** Whether `weight` comes from the loss's own options, such as `ignoreIndex`, and not only from sample weights. */
   hasOwnWeight: boolean;
 }
 
@@ -43,7 +43,7 @@ export function withLossCalls(
   const sources = new Map<tf.Tensor, tf.Tensor>();
   const sourceOf = (tensor: tf.Tensor): tf.Tensor => sources.get(tensor) ?? tensor;
   const callOf = (result: tf.Tensor): LossCall | undefined => calls.find((call) => call.result === sourceOf(result));
-  /** What was made of a sum by a factor or another term, and so may be meant as a sum or as a mean. */
+  /** These tensors are a summed loss that was scaled or added to, so it is unclear whether they are sums or means. */
   const unclear = new Set<tf.Tensor>();
   const isUnclear = (tensor: tf.Tensor): boolean => unclear.has(sourceOf(tensor));
   const follow: KernelListener = (kernel, inputs, _attrs, [output]) => {

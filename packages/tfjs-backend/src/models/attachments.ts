@@ -7,7 +7,7 @@ type Attachment = number | tf.Variable;
 
 const attachments = new WeakMap<tf.Variable, Record<string, Attachment>>();
 
-/** Has the attachments saved wherever the variable is, under `VARIABLE#NAME`. A state that lacks them still loads. */
+/** Attaches values to a variable, to be saved with it as `VARIABLE#NAME`. A state that lacks them still loads. */
 export function attach(variable: tf.Variable, byName: Record<string, Attachment>): void {
   attachments.set(variable, { ...attachments.get(variable), ...byName });
 }

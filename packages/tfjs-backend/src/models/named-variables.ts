@@ -8,8 +8,8 @@ import { isFunctionModel, isLayer, type Weights } from './model.ts';
 const AUTOMATIC_NAME = /(?<=^|\/|forward_|backward_)([a-z0-9_]+?)_[A-Z][A-Za-z0-9]*?(\d+)(?=\/|$)/g;
 
 /**
- * The variables by names that are the same in every process, whatever else was built there and whatever is frozen:
- * `dense_2/kernel` belongs to the model's second dense layer.
+ * Gives the variables under stable names, which do not depend on what else the process has built or on what is frozen.
+ * For example, `dense_2/kernel` belongs to the model's second dense layer.
  */
 export function namedVariables(weights: Weights): Map<string, tf.Variable> {
   const named = new Map<string, tf.Variable>();

@@ -21,8 +21,8 @@ function warnUnlessPortable(model: tf.LayersModel): void {
 }
 
 /**
- * Writes `model.json` and its weights into a folder, on rank zero, in the format of `tf.loadLayersModel`. It warns, once
- * for each model, if stock TensorFlow.js would refuse the file or predict otherwise from it.
+ * Writes `model.json` and its weights into a folder, on rank zero, in the format of `tf.loadLayersModel`. It warns,
+ * once for each model, if stock TensorFlow.js would refuse the file or give other predictions.
  */
 export async function saveModel(model: tf.LayersModel, dir: string): Promise<void> {
   if (typeof model?.save !== 'function') {

@@ -29,8 +29,8 @@ export interface WeightState {
 /** The options of `weightState`. */
 export interface WeightStateOptions {
   /**
-   * Keeps only a hash of each weight that is frozen now, for as long as it stays as it is. Such a state loads only into a
-   * model that has those same weights already. Default false.
+   * Whether to save only a hash of each weight that is frozen now, as long as that weight is unchanged. Such a state
+   * loads only into a model that has those same weights already. Default false.
    */
   omitFrozen?: boolean;
 }

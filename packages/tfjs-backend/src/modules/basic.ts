@@ -26,7 +26,7 @@ export class Linear extends Module {
   }
 }
 
-/** A table with a row of `width` numbers for each id. The row `paddingIndex` starts at zero, and look-ups do not train it. */
+/** A table with `width` numbers for each id. The row `paddingIndex` starts at zero, and look-ups do not train it. */
 export class Embedding extends Module {
   weight: tf.Variable;
   readonly #paddingIndex: number | undefined;
@@ -65,7 +65,7 @@ export class Dropout extends Module {
   }
 }
 
-/** Runs modules and functions one after the other. Their weights are named by their places: `0.weight`. */
+/** Runs modules and functions one after the other. Their weights are named by position, as in `0.weight`. */
 export class Sequential extends Module {
   readonly '': (Module | ((x: tf.Tensor) => tf.Tensor))[];
 

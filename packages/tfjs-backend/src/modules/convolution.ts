@@ -4,7 +4,7 @@ import { checkWidth } from './check-width.ts';
 import { Module } from './module.ts';
 import { uniform } from './weights.ts';
 
-/** One number for both, or the height and the width. */
+/** A size is `[height, width]`, or one number for both. */
 type Size = number | readonly [number, number];
 
 /** The options of `Conv2d`. */
@@ -43,7 +43,7 @@ export class Conv2d extends Module {
     checkWidth('Conv2d', x, this.weight.shape[1]!);
     const [rows, columns] = this.#padding;
     const filter = tf.transpose(this.weight, [2, 3, 1, 0]) as tf.Tensor4D;
-    // 'same' needs no padded copy of the input.
+    // The padding 'same' is used where it is equivalent, because it avoids a padded copy of the input.
     const isSame = this.#stride.every(
       (step, axis) => step === 1 && filter.shape[axis] === 2 * this.#padding[axis]! + 1,
     );

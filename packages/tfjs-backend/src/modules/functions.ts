@@ -31,7 +31,7 @@ export interface AttentionOptions {
   scale?: number | undefined;
 }
 
-/** Scaled dot-product attention over `[batch, heads, time, width]`. Keys and values may have fewer heads than queries. */
+/** Scaled dot-product attention over `[batch, heads, time, width]`. Queries may have more heads than keys. */
 export function attention(
   query: tf.Tensor,
   key: tf.Tensor,

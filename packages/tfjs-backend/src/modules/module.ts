@@ -12,14 +12,15 @@ export interface Mode {
 
 const MAX_DEPTH = 64;
 
-/** How deep the search for weights is now. */
+/** The current depth of the recursive search for weights, which is limited so that a cycle throws a clear error. */
 let depth = 0;
 /** Whether some module's `forward` is running. */
 let isInside = false;
 
 /**
- * The base of a model that is written as in PyTorch. It finds variables, modules and layers in its fields, also inside
- * arrays, records and Maps, and names each by its path: `blocks.0.attention.weight`. A key that is `''` adds nothing to the path.
+ * The base class of models that are written as in PyTorch. It finds variables, modules and layers in its fields, also
+ * inside arrays, records and Maps, and names each by its path: `blocks.0.attention.weight`. The key `''` adds nothing
+ * to the path.
  */
 export abstract class Module {
   #found: { variables: Record<string, Weights>; guard: Guard } | undefined;
@@ -47,7 +48,7 @@ export abstract class Module {
         const inner = part instanceof Module ? Object.entries(part.variables) : [['', part] as const];
         for (const [name, weights] of inner) if (!paths.has(weights)) paths.set(weights, join(path, name));
       }
-      // A step starts afresh when it gets another object, so one that is still right is kept.
+      // The old object is reused if its entries are unchanged, because a new object invalidates the steps' caches.
       const known = this.#found?.variables;
       const isKnown =
         known &&
@@ -117,14 +118,14 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 const isWeights = (value: unknown): value is Weights =>
   value instanceof tf.Variable || isLayer(value) || (isFunctionModel(value) && 'variables' in value);
 
-/** The fields of what may hold weights. A list of numbers or words holds none. */
+/** Lists the entries of a Map, array or record. Arrays of numbers or strings hold no weights, and are skipped. */
 function fieldsOf(value: unknown): [string, unknown][] {
   if (value instanceof Map) return [...value].map(([key, part]) => [String(key), part]);
   const isList = Array.isArray(value) && !['number', 'string'].includes(typeof value[0]);
   return isList || isRecord(value) ? Object.entries(value) : [];
 }
 
-/** What a module holds itself, without looking into other modules. */
+/** Lists the variables, layers and modules in a module's fields, without descending into those modules. */
 function partsOf(module: Module): [path: string, part: Weights][] {
   const within = (path: string, fields: [string, unknown][]): [string, Weights][] =>
     fields.flatMap(([name, value]) =>
@@ -135,7 +136,7 @@ function partsOf(module: Module): [path: string, part: Weights][] {
 
 function watchParts(module: Module): Guard {
   const mayHoldWeights = (value: unknown): boolean => isWeights(value) || fieldsOf(value).length > 0;
-  // An inner module watches its own fields, and gives other `variables` once they have changed.
+  // An inner module has its own guard, and its `variables` becomes a new object on a change, so that is all to compare.
   const watchedByOthers = new Set<object>();
   return new Guard(module, (object) => {
     if (object instanceof Module && object !== module) {

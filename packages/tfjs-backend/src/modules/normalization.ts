@@ -48,8 +48,9 @@ export class RMSNorm extends Module {
 }
 
 /**
- * Normalizes each channel of the last axis: in training by the batch, and otherwise, or while frozen, by running
- * statistics. As in PyTorch, `momentum` (0.1) is the share of a new batch in those, and `epsilon` is 1e-5.
+ * Normalizes each channel of the last axis. It uses the batch's statistics in training, and running statistics in
+ * inference or while frozen. As in PyTorch, `momentum` (0.1) is a new batch's weight in the running statistics, and
+ * `epsilon` is 1e-5.
  */
 export class BatchNorm extends Module {
   weight: tf.Variable;
@@ -80,7 +81,7 @@ export class BatchNorm extends Module {
     const rows = x.size / channels;
     const norm = { groups: channels, epsilon: this.#epsilon, gamma: this.weight, beta: this.bias };
     const [y, mean, variance] = normalizeChannels(tf.reshape(x, [1, rows, channels]), norm);
-    // One row has no variance, and a rank's share of a batch can be empty.
+    // The running statistics need two rows for a variance. A rank's share of a batch may have one row or none.
     if (rows > 1) {
       this.#follow(this.running_mean, mean, 1);
       this.#follow(this.running_var, variance, rows / (rows - 1));

@@ -13,7 +13,7 @@ export function buffer(value: tf.Tensor): tf.Variable {
 
 export const isBuffer = (variable: tf.Variable): boolean => buffers.has(variable);
 
-/** Builds modules whose random weights are zeros instead. That is quick and takes no memory, for weights that are then loaded. */
+/** Runs `build` with zeros for random initial weights, which saves time and memory if weights are loaded next. */
 export function skipInit<Result>(build: () => Result): Result {
   const outer = isInitializing;
   isInitializing = false;
@@ -37,7 +37,7 @@ export function filled(shape: number[], value: number): tf.Variable {
 function drawn(shape: number[], draw: () => tf.Tensor): tf.Variable {
   checked(shape);
   if (isInitializing) return tf.tidy(() => tf.variable(draw()));
-  // Tensors never change, so all of these can share zeros, which take no memory as long as nothing reads them.
+  // Tensors never change, so all uninitialized weights share one array of zeros, which takes no memory until touched.
   const size = tf.util.sizeFromShape(shape);
   if (zeros.length < size) zeros = new Float32Array(size);
   return tf.tidy(() => tf.variable(tf.tensor(zeros.subarray(0, size), shape, 'float32')));
@@ -51,7 +51,7 @@ export function normal(shape: [number, number], emptyRow = -1): tf.Variable {
   });
 }
 
-/** PyTorch's first values for a layer whose every output sums `fanIn` inputs. */
+/** Makes a variable with PyTorch's default initialization: uniform within ±1 / √fanIn. */
 export function uniform(shape: number[], fanIn: number): tf.Variable {
   const bound = fanIn ** -0.5;
   return drawn(shape, () => tf.initializers.randomUniform({ minval: -bound, maxval: bound }).apply(shape));

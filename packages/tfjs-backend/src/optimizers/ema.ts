@@ -10,7 +10,7 @@ import { assignArray, variableState, type WeightState } from '../models/variable
 import { checkRange } from './check-range.ts';
 import { moveAverage } from './optimizer.ts';
 
-/** An exponential moving average of a model's weights, batch-norm statistics included. It starts at their values now. */
+/** An exponential moving average of a model's weights and batch-norm statistics, starting at their current values. */
 export class Ema implements WeightState {
   readonly decay: number;
   readonly givesCopies: boolean = true;
@@ -59,7 +59,7 @@ export class Ema implements WeightState {
     this.#replaced = this.#pairs.map(([weight], index) => ({ weight, raw: raws[index]!, hash: hashOf(weight) }));
   }
 
-  /** Gives the model its own weights again, but for those that have been changed since `lendToModel`. */
+  /** Restores the weights that `lendToModel` replaced, except any that have been changed since. */
   takeBack(): void {
     for (const { weight, raw, hash } of this.#replaced.splice(0))
       if (!weight.isDisposed && hashOf(weight) === hash) assignArray(weight, raw);

@@ -12,7 +12,7 @@ import { Moments, slotOf, type MomentsState } from './moments.ts';
 
 /** Some weights with a rate or a decay of their own. */
 export interface ParamGroupOptions {
-  /** Which weights belong, by their names. Each setting of a weight comes from the first group that matches and names it. */
+  /** Selects the group's weights by name. A weight takes each setting from the first matching group that sets it. */
   match: RegExp | ((name: string, variable: tf.Variable) => boolean);
   /** The group's learning rate. The default is the optimizer's. */
   lr?: number;
@@ -84,7 +84,7 @@ export let keyOfUpdate: (optimizer: Optimizer, variables: ReadonlyMap<string, tf
 /** The indices in `paramGroups` of the groups that a weight's rate and its decay come from. */
 export let sourcesOf: (optimizer: Optimizer, name: string, variable: tf.Variable) => [lr: number, weightDecay: number];
 
-/** An optimizer whose state goes by the weights' names. A subclass gives the rule for one weight. */
+/** The base class of optimizers, which keeps their state by weight name. A subclass gives the rule for one weight. */
 export abstract class Optimizer {
   /** The settings of the weights that no group matches, followed by the settings of each group. */
   readonly paramGroups: ParamGroup[];
@@ -152,7 +152,7 @@ export abstract class Optimizer {
 
   protected abstract update(update: WeightUpdate): void;
 
-  /** The first group's rate. Setting it keeps the other groups in their first proportion to it. */
+  /** The rate of `paramGroups[0]`. Setting it scales the other groups' rates too, keeping their initial ratios. */
   get lr(): number {
     return this.paramGroups[0]!.lr;
   }
@@ -183,7 +183,7 @@ export abstract class Optimizer {
     });
   }
 
-  /** Updates each variable that has a gradient of its name. */
+  /** Updates each variable whose name is a key of `gradients`. */
   applyGradients(gradients: ReadonlyMap<string, tf.Tensor>, variables: ReadonlyMap<string, tf.Variable>): void {
     const names = [...gradients.keys()];
     const apply = (values: tf.Tensor[]): [] => (this.#apply(names, values, variables), []);

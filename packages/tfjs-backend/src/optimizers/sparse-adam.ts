@@ -5,12 +5,12 @@ import { Optimizer, OPTIMIZER_OPTIONS, trustRule, withL2, type WeightUpdate } fr
 
 /** The options of `SparseAdam`. */
 export interface SparseAdamOptions extends AdamOptions {
-  /** Which weights are tables, by their names. Default: those of embedding layers. */
+  /** This matches the names of the embedding tables. The default matches the weights of embedding layers. */
   tables?: RegExp;
 }
 
 /**
- * PyTorch's SparseAdam for tables, and Adam for all other weights. A row of a table that has no gradient in a step keeps
+ * PyTorch's SparseAdam for embedding tables, and Adam for all other weights. A row that has no gradient in a step keeps
  * its values and its moments, so a rare token does not drift between the batches that have it.
  */
 export class SparseAdam extends Optimizer {
