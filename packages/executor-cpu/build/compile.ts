@@ -13,8 +13,9 @@ export const libraryFolder = join(root, 'lib');
 /** A command and its first arguments. */
 export type Compiler = [string, ...string[]];
 
+// Both compilers fuse multiply-adds by default. With -ffp-contract=fast, Clang would round twin kernels differently.
 const SHARED_FLAGS = [
-  ...['-std=gnu++20', '-O2', '-Wall', '-Wextra', '-fvisibility=hidden', '-fno-strict-aliasing', '-ffp-contract=fast'],
+  ...['-std=gnu++20', '-O2', '-Wall', '-Wextra', '-fvisibility=hidden', '-fno-strict-aliasing'],
   ...['-fno-exceptions', '-fno-rtti', '-fno-math-errno'],
 ];
 

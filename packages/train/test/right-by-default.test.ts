@@ -378,6 +378,11 @@ describe.each([true, false])('with compile %s', (compile) => {
     const run = (loss, accumulate) => fit(linear([[1]]), { loss, accumulate }, [one, one]);
     const half = (p, y) => sum(p, y).mul(0.5);
     await expect(run(half, 2)).rejects.toThrow('whether to add it up or to average it');
+    await expect(run((p, y) => tf.stack([sum(p, y), sum(p, y)]).sum(), 2)).rejects.toThrow('whether to add it up');
+    const lossOf = async (loss) => (await run(loss, 2)).metrics['train/epoch_loss'];
+    expect(await lossOf((p, y) => tf.addN([sum(p, y), sum(p, y)]))).toBe(
+      await lossOf((p, y) => sum(p, y).add(sum(p, y))),
+    );
     expect((await run(half, 1)).status).toBe('success');
     expect((await run((p, y) => half(p, y).div(p.shape[0]), 2)).status).toBe('success');
   });

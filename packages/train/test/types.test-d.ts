@@ -44,8 +44,8 @@ test('a step of your own decides both', async () => {
 });
 
 test('misuse does not compile', async () => {
-  // @ts-expect-error There is no loss.
-  new Trainer({ model: parts.model, optimizer: parts.optimizer });
+  // @ts-expect-error There is no model.
+  new Trainer({ optimizer: parts.optimizer, loss: parts.loss });
   // @ts-expect-error A step of your own has its own loss.
   new Trainer({ ...parts, step: () => ({ loss: 0 }) });
   // @ts-expect-error A step must give its loss.

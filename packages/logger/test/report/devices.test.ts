@@ -89,8 +89,10 @@ inBrowser('the page on any device', (tab) => {
           .length,
     );
     expect(cut).toBe(0);
-    await tab.page.tap('.shades-only tbody td');
-    await tab.see('.shades-only + p').toEqual([expect.stringMatching(/terrier 0 taken for .* terrier 0: 120$/)]);
+    await tab.page.tap('.matrix:last-child .shades-only tbody td');
+    await tab
+      .see('.matrix:last-child .shades-only + p')
+      .toEqual([expect.stringMatching(/terrier 0 taken for .* terrier 0: 120$/)]);
   });
 
   test('reads, zooms and moves by touch', async () => {

@@ -1,3 +1,4 @@
+import { readRecords } from '@x/datamodule/table';
 import type { ChatMessage, ChatSample, Tokenizer } from '@x/model-io/text';
 import { checkOptionsObject } from '@x/options';
 import { checkInteger } from '@x/options/values';
@@ -34,7 +35,6 @@ export async function readChats(
     throw new TypeError('readChats takes a file, and a tokenizer from loadTokenizer.');
   const { maxLength = Math.min(1024, tokenizer.maxLength) } = options;
   if (maxLength !== Infinity) checkInteger('maxLength', maxLength, 2);
-  const { readRecords } = await import('@x/datamodule/table');
   const records = await readRecords(file, { map: (record) => encode(record as Record<string, unknown>, tokenizer) });
 
   const samples: ChatSample[] = [];

@@ -20,7 +20,8 @@ export interface LossCall {
 }
 
 const RESHAPING = new Set<string>([tf.Identity, tf.Reshape, tf.ExpandDims]);
-const COMBINING = new Set<string>([tf.Add, tf.Sub, tf.Multiply, tf.RealDiv]);
+const ADDING = new Set<string>([tf.Add, tf.AddN]);
+const COMBINING = new Set<string>([...ADDING, tf.Sub, tf.Multiply, tf.RealDiv]);
 
 let current: { calls: LossCall[]; wantsWeight: boolean } | undefined;
 let isPartOfUpdate = false;
@@ -47,16 +48,19 @@ export function withLossCalls(
   const unclear = new Set<tf.Tensor>();
   const isUnclear = (tensor: tf.Tensor): boolean => unclear.has(sourceOf(tensor));
   const follow: KernelListener = (kernel, inputs, _attrs, [output]) => {
-    if (RESHAPING.has(kernel)) sources.set(output!, sourceOf(Object.values(inputs)[0]!));
-    if (!COMBINING.has(kernel) || output!.rank > 0) return;
-    const [a, b] = [callOf(inputs.a!), callOf(inputs.b!)];
-    const only = a && b ? undefined : (a ?? (kernel === tf.RealDiv ? undefined : b));
-    // Adding two losses with `reduction: 'sum'` gives a sum again, which must not be averaged over batches or ranks.
-    if (kernel === tf.Add && a?.isSum && b?.isSum) calls.push({ ...a, result: output!, weight: undefined });
-    // A mean keeps its denominator if it is scaled, or if a penalty is added to it.
-    else if (only && !only.isSum) calls.push({ ...only, result: output! });
-    else if (kernel !== tf.RealDiv && (a?.isSum || b?.isSum || isUnclear(inputs.a!) || isUnclear(inputs.b!)))
-      unclear.add(output!);
+    const operands = Object.values(inputs);
+    if (RESHAPING.has(kernel)) return void sources.set(output!, sourceOf(operands[0]!));
+    const terms = operands.map(callOf);
+    const [only, ...others] = terms.filter((call) => call !== undefined);
+    // Adding losses with `reduction: 'sum'` gives a sum again, which must not be averaged over batches or ranks.
+    if (ADDING.has(kernel) && terms.every((call) => call?.isSum))
+      calls.push({ ...only!, result: output!, weight: undefined });
+    else if (terms.some((call) => call?.isSum) || operands.some(isUnclear)) {
+      if (kernel !== tf.RealDiv) unclear.add(output!);
+    } else if (only && others.length === 0 && COMBINING.has(kernel) && output!.rank === 0) {
+      // A mean keeps its denominator if it is scaled, or if a penalty is added to it.
+      if (kernel !== tf.RealDiv || callOf(inputs.a!)) calls.push({ ...only, result: output! });
+    }
   };
   try {
     const result = watchingKernels(follow, run);

@@ -54,6 +54,7 @@ export class Ema implements WeightState {
 
   /** Puts the averages into the model until `takeBack`, as a Trainer does between two calls of `fit`. */
   lendToModel(): void {
+    this.takeBack();
     const raws = this.#pairs.map(([weight]) => toNdArray(weight));
     this.#assignAverages();
     this.#replaced = this.#pairs.map(([weight], index) => ({ weight, raw: raws[index]!, hash: hashOf(weight) }));

@@ -109,7 +109,7 @@ export class WholeStep {
 
   #remember(form: StockForm, call: Recording, outputs: Traced[], frame: unknown): void {
     const [arrays, { rerun, node: end }] = [arraysOf(form), call];
-    if (!arrays || !rerun || call.fallbackReason || call.captures.size > 0 || !this.#hasStockGradients) return;
+    if (!arrays || !rerun || call.fallbackReason || call.captureCount > 0 || !this.#hasStockGradients) return;
     for (const [types, known] of this.#repeats) if (!known.end.isCached) this.#repeats.delete(types);
     const feedSources = call.feedSources.slice(arrays.values.length);
     this.#repeats.set(arrays.types, { key: this.#keyOf(form), rerun, end, feedSources, outputs, frame });

@@ -198,3 +198,17 @@ describe('the cache of graphs', () => {
     expect(times(8, (i) => outer(tf.scalar(i)).arraySync())).toEqual(times(8, (i) => 2 * i + i * i));
   });
 });
+
+test.each([3, 300])('a captured tensor of %i by as many elements is told from its reshape', (size) => {
+  const square = tf.range(0, size * size).reshape([size, size]);
+  const [row, flat, x] = [tf.range(1, size + 1), square.reshape([-1]), tf.ones([size, size])];
+  const column = row.reshape([size, 1]);
+  const step = (x) => [
+    x.mul(row).add(column),
+    x.add(square),
+    x.reshape([-1]).sub(flat),
+    flat.toInt().toFloat().add(x.max()),
+  ];
+  const compiled = compile(step, strict);
+  times(2, () => expect(compiled(x).map((y) => y.arraySync())).toEqual(step(x).map((y) => y.arraySync())));
+});

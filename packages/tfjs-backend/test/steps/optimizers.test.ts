@@ -230,3 +230,14 @@ test.each([
     /no inputs/,
   ],
 ])('bad input is refused: %#', (attempt, message) => expect(attempt).toThrow(message));
+
+test('lending the averages twice loses no weight', () => {
+  const w = tf.variable(tf.scalar(1));
+  const ema = new Ema({ w });
+  w.assign(tf.scalar(5));
+  ema.lendToModel();
+  ema.lendToModel();
+  expect(w.arraySync()).toBe(1);
+  ema.takeBack();
+  expect(w.arraySync()).toBe(5);
+});

@@ -50,7 +50,7 @@ function withPorts(
 }
 
 const isSameTensor = (a: tf.Tensor, b: tf.Tensor | undefined): boolean =>
-  a === b || (!(a instanceof tf.Variable) && a.dataId === b?.dataId);
+  a === b || (!(a instanceof tf.Variable) && a.dataId === b?.dataId && tf.util.arraysEqual(a.shape, b.shape));
 
 /** One graph that computes what each of some recordings does at its sizes. */
 export class Draft {

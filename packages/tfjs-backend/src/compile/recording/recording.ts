@@ -45,8 +45,9 @@ export class Recording extends Builder implements Listener {
   readonly feeds: Elements[] = [];
   /** Where the feeds came from, so that a cached region can supply them again. Skipped regions add nothing here. */
   readonly feedSources: FeedSource[] = [];
-  /** The traced value of each tensor that the call has captured, by the tensor's `dataId`. */
-  readonly captures = new Map<object, Traced>();
+  /** The traced values of the captured tensors, by `dataId`. A tensor shares its data with its reshapes. */
+  readonly #captures = new Map<object, Traced[]>();
+  captureCount = 0;
   /** The captured tensors that are too large to feed, in the order of their `#captured` nodes. */
   readonly captured: tf.Tensor[] = [];
   readonly variables = new Map<tf.Variable, Binding>();
@@ -129,7 +130,8 @@ export class Recording extends Builder implements Listener {
   traced({ dataId, dtype, shape }: tf.TensorInfo): Traced {
     if (dtype === 'string') throw new TypeError('A graph has no strings.');
     if (isPlaceholder(dataId)) return dataId.value!;
-    let value = this.captures.get(dataId);
+    const views = this.#captures.get(dataId) ?? [];
+    let value = views.find((view) => view.dtype === dtype && tf.util.arraysEqual(view.shape as number[], shape));
     if (value) return value;
     const data = tf.engine().state.tensorInfo.get(dataId);
     if (!data) throw new Error('Tensor is disposed.');
@@ -143,7 +145,8 @@ export class Recording extends Builder implements Listener {
       const kept = tf.keep(tf.engine().makeTensorFromTensorInfo({ dataId, dtype, shape }, data.backend));
       this.captured.push(kept);
     }
-    this.captures.set(dataId, value);
+    this.#captures.set(dataId, [...views, value]);
+    this.captureCount++;
     return value;
   }
 

@@ -18,8 +18,8 @@ interface ExecutorBuffer {
 const MIN_SIZE_TO_RELEASE = 2 ** 16;
 
 const buffers = new WeakMap<tf.Variable, ExecutorBuffer>();
-/** The executor's buffers for large captured tensors, by each tensor's `dataId`. */
-const copies = new WeakMap<object, ExecutorBuffer>();
+/** The executor's buffers for large captured tensors, by `dataId` and then by type, since reshapes share a `dataId`. */
+const copies = new WeakMap<object, { executor: AnyExecutor; byType: Map<string, Stored<boolean>> }>();
 
 /** The variables whose current values only an asynchronous executor has. */
 const awaitingReadBack = new Set<tf.Variable>();
@@ -51,17 +51,15 @@ export function storedVariable(variable: tf.Variable, executor: AnyExecutor): St
 export function storedTensor(tensor: tf.Tensor, executor: AnyExecutor): Stored<boolean> {
   if (copies.get(tensor.dataId)?.executor !== executor) {
     freeCopy(tensor.dataId);
-    copies.set(tensor.dataId, {
-      executor,
-      stored: executor.store(tensor as Type, elementsOf(tensor)),
-      newer: undefined,
-    });
+    copies.set(tensor.dataId, { executor, byType: new Map() });
   }
-  return copies.get(tensor.dataId)!.stored;
+  const [{ byType }, type] = [copies.get(tensor.dataId)!, `${tensor.dtype} ${tensor.shape}`];
+  if (!byType.has(type)) byType.set(type, executor.store(tensor as Type, elementsOf(tensor)));
+  return byType.get(type)!;
 }
 
 export function freeCopy(dataId: object): void {
-  copies.get(dataId)?.stored.dispose();
+  copies.get(dataId)?.byType.forEach((stored) => stored.dispose());
   copies.delete(dataId);
 }
 

@@ -60,7 +60,7 @@ export function skippable<Result extends Outputs>(
   if (cached && !checking.isOn) replay(call, cached);
   else {
     const compare = cached && expectSkip(call, cached.to, cached.feedSources);
-    const captures = call.captures.size;
+    const captures = call.captureCount;
     const given = values.map((value, index) => ({
       value,
       mask: masks[index],
@@ -70,7 +70,7 @@ export function skippable<Result extends Outputs>(
     region = recordRegion(call, fullKey, given, run);
     if (compare) compare(effectsOf(cached), effectsOf(region));
     // A region that captured a tensor is not cached, because its code may capture a different tensor next time.
-    else if (call.captures.size === captures && !call.fallbackReason && isValid(region))
+    else if (call.captureCount === captures && !call.fallbackReason && isValid(region))
       regions.set(from, [region, ...(regions.get(from) ?? []).filter(isValid)].slice(0, MAX_REGIONS_PER_NODE));
   }
 
