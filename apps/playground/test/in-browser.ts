@@ -61,7 +61,10 @@ for (const isolated of [false, true]) {
     await tab.shows(/^Done/);
     assert((await tab.shows(RESUMED)) > 0);
     await tab.shows(/^WebAssembly/, 'executor');
-    const page = await tab.page.evaluate(() => [crossOriginIsolated, navigator.hardwareConcurrency > 1]);
+    const page = await tab.page.evaluate(() => [
+      crossOriginIsolated,
+      navigator.hardwareConcurrency > 1 && 'SharedArrayBuffer' in globalThis,
+    ]);
     assert.equal(page[0], isolated);
     assert.match(await tab.text('executor'), isolated && page[1] ? /compiled, \d+ threads$/ : /compiled$/);
     await tab.shows(/^(9[5-9]|100)\./, 'accuracy');

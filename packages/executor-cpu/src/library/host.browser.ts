@@ -6,8 +6,8 @@ export const loadNative = undefined;
 
 export const wasmBytes = async (): Promise<Uint8Array<ArrayBuffer>> => bytes;
 
-/** Only a page that is isolated from other origins may hand memory to a worker. */
-export const canShareMemory = (): boolean => globalThis.crossOriginIsolated;
+/** Only an isolated page may hand memory to a worker, and WebKit on Linux forbids it even there. Both hide this class. */
+export const canShareMemory = (): boolean => typeof SharedArrayBuffer !== 'undefined';
 
 export function startWorker(source: string, data: object): () => void {
   const url = URL.createObjectURL(
