@@ -96,17 +96,29 @@ inline void run(const DepthwiseFilterGrad& op, Context& context) {
   });
 }
 
+/** Gives a cell the gradient that is `left` if it is the window's maximum. The first maximum leaves none for the others. */
+template <class Vector>
+ALWAYS_INLINE void pass(const float* x, float* dx, Floats most, Floats& left, Vector v) {
+  const Floats value = v.load(x), taken = value == most ? left : value != value ? left : all(0);
+  v.store(dx, v.load(dx) + taken);
+  left = taken != 0 ? all(0) : left;
+}
+
 inline void run(const MaxPoolGrad& op, Context& context) {
   const List<Size>& cells = op.windows.cells;
+  const auto over = [&](auto... cell) {
+    unpool(op.windows, context, op.x(context), op.dy(context), op.dx(context), [=](const float* x, Floats left, float* dx, auto v) {
+      Floats most = all(-INFINITY);
+      ((most = larger(most, v.load(x + cell))), ...);
+      (pass(x + cell, dx + cell, most, left, v), ...);
+    });
+  };
+  // The cells of a window of 2 by 2, the usual kind, stay in registers.
+  if (cells.count == 4) return over(cells[0], cells[1], cells[2], cells[3]);
   unpool(op.windows, context, op.x(context), op.dy(context), op.dx(context), [&](const float* x, Floats left, float* dx, auto v) {
     Floats most = all(-INFINITY);
     for (const Size cell : cells) most = larger(most, v.load(x + cell));
-    // The first maximum takes the gradient, and leaves none for the others.
-    for (const Size cell : cells) {
-      const Floats value = v.load(x + cell), taken = value == most ? left : value != value ? left : all(0);
-      v.store(dx + cell, v.load(dx + cell) + taken);
-      left = taken != 0 ? all(0) : left;
-    }
+    for (const Size cell : cells) pass(x + cell, dx + cell, most, left, v);
   });
 }
 

@@ -88,7 +88,7 @@ inline void runBlocks(const Loop& loop, const Context& context, Size firstBlock,
   fill(totals, 0, totalsSize);
   for (const ColumnSum& sum : loop.sums) fill(operands[sum.operand], 0, loop.block);
   const Size block = loop.block, columns = loop.columns, rows = block / columns;
-  const bool isLarge = loop.streams.count >= 5 && (endBlock - firstBlock) * block > BLOCK_SIZE && block <= 2048;
+  const bool isLarge = (endBlock - firstBlock) * block > BLOCK_SIZE && block <= 2048;
   for (const LoopOp& op : loop.invariant) apply(op, operands, context, 0, op.isPerRow ? rows : block, columns);
 
   for (Size index = firstBlock; index < endBlock; index++) {

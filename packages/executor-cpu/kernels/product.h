@@ -3,7 +3,7 @@
 #pragma once
 #include "pairs.h"
 #include "rows.h"
-#include "tile.h"
+#include "thin-tile.h"
 #include "transpose.h"
 
 /** Maps a matrix's row or column number to an offset, either with one `stride` or through several `axes`. */
@@ -81,7 +81,7 @@ struct Product {
     // Long strides, above all powers of two, make a tile's cache lines evict each other, so such factors are packed.
     const bool packsA = !IN_PAIRS && a.rows.stride == 1 && a.columns.stride > STRIPE && columns > PANEL;
     const bool packsB = IN_PAIRS || b.type != ElementType::float32 || b.rows.axes || !b.columns.isContiguous() ||
-                        columns % WIDTH != 0 || (rows > 32 && b.rows.stride > 2 * PANEL && b.rows.stride % 32 != 16);
+                        columns % WIDTH != 0 || (rows > 96 && b.rows.stride > 2 * PANEL && b.rows.stride % 32 != 16);
 
     for (Size column = 0; column < columns; column += band) {
       const Size width = least(band, columns - column);
@@ -106,7 +106,8 @@ struct Product {
           if (IN_PAIRS) pairStripe(stripe, aRows, row, height, aDepth, k, length);
           c.rows.list(cRows, row, height);
           if (tile.addendRows == addendRows) addend.rows.list(addendRows, row, height);
-          multiplyTiles<IN_PAIRS>(tile, height, width, packsB ? panel * tile.depth : PANEL);
+          if (HAS_THIN_TILES && !IN_PAIRS && width <= WIDTH) multiplyThinTiles(tile, height, width);
+          else multiplyTiles<IN_PAIRS>(tile, height, width, packsB ? panel * tile.depth : PANEL);
         }
       }
     }

@@ -23,6 +23,21 @@ constexpr int MAX_TILE_ROWS = 8;
 
 constexpr int rowsOfTile(int vectors) { return int(least(MAX_TILE_ROWS, TILE_SUMS / vectors)); }
 
+template <int ROWS, int VECTORS>
+ALWAYS_INLINE void storeTile(const Tile& tile, const Floats (&sums)[ROWS][VECTORS]) {
+  const float* const addend = tile.addend;
+  const Part last{int(tile.width - (VECTORS - 1) * WIDTH)};
+  UNROLL for (int i = 0; i < ROWS; i++) {
+    float* const c = tile.c + tile.cRows[i];
+    const float* const more = addend ? addend + tile.addendRows[i] : nullptr;
+    UNROLL for (int j = 0; j < VECTORS; j++) {
+      const Size at = j * WIDTH;
+      if (j < VECTORS - 1 || last.count == WIDTH) Whole{}.store(c + at, addend ? sums[i][j] + Whole{}.load(more + at) : sums[i][j]);
+      else last.store(c + at, addend ? sums[i][j] + last.load(more + at) : sums[i][j]);
+    }
+  }
+}
+
 template <int ROWS, int VECTORS, bool IN_PAIRS>
 void multiplyTile(const Tile& tile) {
   Floats sums[ROWS][VECTORS] = {};
@@ -45,17 +60,7 @@ void multiplyTile(const Tile& tile) {
     }
   }
 
-  const float* const addend = tile.addend;
-  const Part last{int(tile.width - (VECTORS - 1) * WIDTH)};
-  UNROLL for (int i = 0; i < ROWS; i++) {
-    float* const c = tile.c + tile.cRows[i];
-    const float* const more = addend ? addend + tile.addendRows[i] : nullptr;
-    UNROLL for (int j = 0; j < VECTORS; j++) {
-      const Size at = j * WIDTH;
-      if (j < VECTORS - 1 || last.count == WIDTH) Whole{}.store(c + at, addend ? sums[i][j] + Whole{}.load(more + at) : sums[i][j]);
-      else last.store(c + at, addend ? sums[i][j] + last.load(more + at) : sums[i][j]);
-    }
-  }
+  storeTile(tile, sums);
 }
 
 /** This table holds a `multiplyTile` for each size of tile, indexed by the number of vectors and then of rows. */
@@ -80,13 +85,16 @@ template <bool IN_PAIRS>
 inline void multiplyTiles(const Tile& first, Size height, Size width, Size panelStride) {
   const Size step = rowsOfTile(int((least(width, PANEL) + WIDTH - 1) / WIDTH));
   Tile tile = first;
-  for (Size row = 0; row < height; row += step) {
+  for (Size row = 0, rows; row < height; row += rows) {
+    // The last two tiles share their rows evenly, since a tile of one or two rows has too few sums to fill the pipeline.
+    const Size left = height - row;
+    rows = left <= step ? left : left < 2 * step ? (left + 1) / 2 : step;
     tile.aRows = first.aRows + row, tile.cRows = first.cRows + row, tile.addendRows = first.addendRows + row;
     tile.b = first.b;
     for (Size column = 0; column < width; column += PANEL, tile.b += panelStride) {
       tile.width = least(PANEL, width - column), tile.c = first.c + column;
       if (first.addend) tile.addend = first.addend + column;
-      TILES<IN_PAIRS>.of[(tile.width + WIDTH - 1) / WIDTH][least(step, height - row)](tile);
+      TILES<IN_PAIRS>.of[(tile.width + WIDTH - 1) / WIDTH][rows](tile);
     }
   }
 }

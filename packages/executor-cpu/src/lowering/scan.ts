@@ -29,13 +29,22 @@ function batchedInputs({ body, carries, sequences }: Scan): boolean[] | undefine
   return keepsApart && isSound && body.outputs.every(hasRows) ? isBatched : undefined;
 }
 
+/** Lists the body's weights that products read transposed. They are transposed once, and not in every turn. */
+function transposedWeights({ body, carries, sequences }: Scan): number[] {
+  const read = body.nodes.flatMap(({ op, inputs, attrs }) =>
+    PRODUCTS.includes(op) && attrs.transposeB ? inputs[1]! : [],
+  );
+  return read.filter((value) => value >= carries + sequences && body.inputs[value]?.shape.length === 2);
+}
+
 /**
  * Rebuilds the body for one thread's share of the batch. The carried values become state, which is updated in place.
  */
-function bodyOfThread({ body, carries }: Scan, divisors: number[]): Graph {
+function bodyOfThread({ body, carries }: Scan, divisors: number[], turned: Set<number>): Graph {
   const b = new GraphBuilder();
   const sources = body.inputs.map(({ dtype, shape }, i) => {
     const type = { dtype, shape: shape.map((size, axis) => (axis === 0 ? size / divisors[i]! : size)) };
+    if (turned.has(i)) return b.transpose(b.input({ dtype, shape: shape.toReversed() }));
     return i < carries ? b.state(type) : b.input(type);
   });
   const values = b.replay(body, sources);
@@ -53,7 +62,8 @@ export function scan(p: Planner, inputs: Planned[], attrs: Scan, ...types: Type[
   let threads = isBatched ? schedule.threadsFor(turns * work) : 1;
   while (threads > 1 && body.inputs[0]!.shape[0]! % threads !== 0) threads--;
   const divisors = inputs.map((_, i) => (isBatched?.[i] ? threads : 1));
-  const plan = p.planBody(bodyOfThread(attrs, divisors));
+  const turned = transposedWeights(attrs).filter((i) => !isBatched?.[i]);
+  const plan = p.planBody(bodyOfThread(attrs, divisors, new Set(turned)));
 
   const results = types.map(newView);
   inputs.slice(0, carries).forEach((first, i) => schedule.write(first, results[i]!));
@@ -71,6 +81,7 @@ export function scan(p: Planner, inputs: Planned[], attrs: Scan, ...types: Type[
     fixed(newFloats([threads, plan.workspaceBytes / 4]), false),
     fixed(denseView([], new Buffer('float32', 1, CONSTANTS)), true),
     ...inputs
+      .map((x, i) => (turned.includes(i) ? (p.transpose(x) as Planned) : x))
       .slice(carries)
       .map((x, i) => (i < sequences ? moving(schedule.dense(x)) : fixed(schedule.dense(x), !isBatched?.[carries + i]))),
     ...results.map((view, i) => (i < carries ? fixed(view, false) : moving(view))),

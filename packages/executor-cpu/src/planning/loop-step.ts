@@ -10,6 +10,8 @@ import { scratchFor, stepOf, threadsFor, type Step } from './steps.ts';
 const BLOCK = 512;
 const MAX_PERIOD = 2048;
 const ELEMENTS_IN_A_CYCLE = 8;
+/** A strided store, as of a picture's padding, misses the cache and takes as long as this many other ops. */
+const PASSES_FOR_A_STORE = 6;
 
 /** The number of each elementwise function, by its name and type, as in `add:float32`. */
 export const FUNCTIONS: ReadonlyMap<string, number> = new Map(
@@ -88,7 +90,8 @@ export function loopStep(loop: Loop, maxThreads: number): Step {
     (invariants.includes(outputs[0]!) ? invariant : repeated).push(fieldsOf(name, isPerRow, places, view));
   }
 
-  const cycles = (loop.size * (repeated.length + streams.length)) / ELEMENTS_IN_A_CYCLE;
+  const passes = repeated.reduce((sum, { kind }) => sum + (kind === 'store' ? PASSES_FOR_A_STORE : 1), streams.length);
+  const cycles = (loop.size * passes) / ELEMENTS_IN_A_CYCLE;
   const registers = next - streams.length;
   const fields = {
     threads: Math.min(threadsFor(cycles, maxThreads), Math.ceil(loop.size / block)),
