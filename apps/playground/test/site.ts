@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { after } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { build, createLogger, preview, type Plugin } from 'vite';
-import config from '../vite.config.ts';
+import { isolation } from '../vite.config.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 export const outDir = mkdtempSync(join(tmpdir(), 'x-train-playground-'));
@@ -31,9 +31,9 @@ export async function serve({ isolated = false } = {}) {
     root,
     configFile: false,
     logLevel: 'error',
-    plugins: [watcher],
+    plugins: [watcher, isolated && isolation],
     build: { outDir },
-    preview: { host: '127.0.0.1', port: 0, headers: isolated ? config.server!.headers : {} },
+    preview: { host: '127.0.0.1', port: 0 },
   });
   site.url = server.resolvedUrls!.local[0]!;
   return site;
