@@ -33,11 +33,13 @@ export function useGestures({ area, isZoomed, setCursor, setZoom }: GestureTarge
   selection: Range | null;
 } {
   const gesture = useRef<Gesture | null>(null);
+  const hasJustSelected = useRef(false);
   const [selection, setSelection] = useState<Range | null>(null);
   const zoomTo = (range: Range): void => setZoom(fitRange(range, area.bounds));
 
   function onPointerDown(event: PointerEvent): void {
     if (event.button !== 0) return;
+    hasJustSelected.current = false;
     const pixel = pixelOfEvent(event);
     (event.currentTarget as Element).setPointerCapture(event.pointerId);
     const pointers = gesture.current?.pointers ?? new Map<number, { from: number; to: number }>();
@@ -72,6 +74,7 @@ export function useGestures({ area, isZoomed, setCursor, setZoom }: GestureTarge
     if (pointer && Math.abs(pointer.to - pointer.from) >= SHORTEST_DRAG) {
       const [a, b] = [area.placeAt(pointer.from), area.placeAt(pointer.to)];
       zoomTo([Math.max(Math.min(a, b), area.range[0]), Math.min(Math.max(a, b), area.range[1])]);
+      hasJustSelected.current = true;
     }
     end();
   }
@@ -91,7 +94,8 @@ export function useGestures({ area, isZoomed, setCursor, setZoom }: GestureTarge
     onPointerCancel: () => (end(), setCursor(null)),
     // A finger leaves as it lifts, and what it pointed at must stay to be read.
     onPointerLeave: ({ pointerType }) => pointerType !== 'touch' && setCursor(null),
-    onDblClick: () => setZoom(null),
+    // WebKit takes two quick drags from one place for a double click.
+    onDblClick: () => hasJustSelected.current || setZoom(null),
   };
   return { handlers, selection };
 }
