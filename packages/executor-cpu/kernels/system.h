@@ -79,17 +79,37 @@ struct Alarm {
 #include <sys/mman.h>
 #define EXPORT extern "C" [[gnu::visibility("default")]]
 
-/** Large blocks ask for huge pages, which cause fewer TLB misses. */
+/** This header lies just before a block, and says how to release it. `mapped` is 0 for a block from the heap. */
+struct Allocation {
+  void* start;
+  size_t mapped;
+};
+
+/**
+ * A large block is mapped by itself. In the heap, it would pin the space of the JavaScript arrays that were freed around
+ * it, which adds a quarter to the memory of a model that is being opened. It asks for huge pages, for fewer TLB misses.
+ */
 inline void* allocateAligned(size_t bytes) {
   constexpr size_t LARGE_PAGE = 2 << 20;
-  void* memory = nullptr;
-  if (posix_memalign(&memory, bytes < LARGE_PAGE ? 64 : LARGE_PAGE, bytes) != 0) return nullptr;
+  const size_t alignment = bytes < LARGE_PAGE ? 64 : LARGE_PAGE, mapped = bytes < LARGE_PAGE ? 0 : bytes + alignment;
+  if (bytes > SIZE_MAX - alignment) return nullptr;
+  void* start = mapped ? mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) : nullptr;
+  if (mapped ? start == MAP_FAILED : posix_memalign(&start, alignment, bytes + alignment) != 0) return nullptr;
+  void* const memory = reinterpret_cast<void*>((uintptr_t(start) / alignment + 1) * alignment);
+  static_cast<Allocation*>(memory)[-1] = {start, mapped};
 #ifdef MADV_HUGEPAGE
-  if (bytes >= LARGE_PAGE) madvise(memory, bytes / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
+  if (mapped) madvise(memory, bytes / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
 #endif
   return memory;
 }
-inline void releaseAligned(void* memory) { free(memory); }
+
+inline void releaseAligned(void* memory) {
+  if (!memory) return;
+  const auto [start, mapped] = static_cast<Allocation*>(memory)[-1];
+  if (mapped) munmap(start, mapped);
+  else free(start);
+}
+
 inline void yieldThread() { sched_yield(); }
 
 struct Thread {
