@@ -17,3 +17,12 @@ test('data whose classes have other labels than in training is refused', async (
   await trainer.fit(train, { maxEpochs: 1, val: loaderOf('ant', 'bee') });
   await expect(trainer.test(lacking)).rejects.toThrow(/but 1 in the test data/);
 });
+
+test('a class that training lacks is not scored as the one whose label it has', async () => {
+  const { trainer } = await make();
+  await trainer.fit(loaderOf('ant', 'bee'), { maxEpochs: 1 });
+  await expect(trainer.test(loaderOf('ant', 'cat'))).rejects.toThrow(
+    'The label 1 means "bee" in the training data, but "cat" in the test data.',
+  );
+  expect((await trainer.test(loaderOf('rose', 'tulip')))['test/loss']).toBeGreaterThan(0);
+});
