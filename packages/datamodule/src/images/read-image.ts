@@ -8,7 +8,6 @@ import { fitTo } from './fit.ts';
 import { checkImageOptions, heightAndWidth, MAX_PIXELS, type ImageOptions } from './image-options.ts';
 import { labelsAsGrey, NoMaskError } from './labels-as-grey.ts';
 import { loadSharp } from './load-sharp.ts';
-import { mayBeCmyk } from './may-be-cmyk.ts';
 import { toNdArray, type Picture } from './picture.ts';
 import { cmykToRgb, rgbToGrey } from './plain-colours.ts';
 
@@ -24,7 +23,7 @@ async function open(bytes: Buffer, { colours, mask, maxPixels = MAX_PIXELS, leni
     limitInputPixels: maxPixels,
     failOn: lenient ? 'error' : 'warning',
   });
-  if (!isPlain || !mayBeCmyk(bytes) || (await image.metadata()).space !== 'cmyk') return image;
+  if (!isPlain || (await image.metadata()).space !== 'cmyk') return image;
   // Left to itself, sharp converts inks by a printer's profile, even for a file that has none.
   const inks = image.pipelineColourspace('cmyk').toColourspace('cmyk').removeAlpha();
   const { data, info } = await inks.raw().toBuffer({ resolveWithObject: true });
