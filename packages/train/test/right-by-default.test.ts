@@ -379,12 +379,42 @@ describe.each([true, false])('with compile %s', (compile) => {
     const half = (p, y) => sum(p, y).mul(0.5);
     await expect(run(half, 2)).rejects.toThrow('whether to add it up or to average it');
     await expect(run((p, y) => tf.stack([sum(p, y), sum(p, y)]).sum(), 2)).rejects.toThrow('whether to add it up');
+    const learnt = tf.variable(tf.scalar(3), false);
+    for (const divisor of [() => 10, () => learnt, (p, y) => y.max().add(3), (p, y) => sum(p, y).add(1)]) {
+      await expect(run((p, y) => sum(p, y).div(divisor(p, y)), 2)).rejects.toThrow('whether to add it up');
+    }
     const lossOf = async (loss) => (await run(loss, 2)).metrics['train/epoch_loss'];
     expect(await lossOf((p, y) => tf.addN([sum(p, y), sum(p, y)]))).toBe(
       await lossOf((p, y) => sum(p, y).add(sum(p, y))),
     );
     expect((await run(half, 1)).status).toBe('success');
     expect((await run((p, y) => half(p, y).div(p.shape[0]), 2)).status).toBe('success');
+  });
+
+  test('a sum that is divided by a count is a mean over what was counted', async () => {
+    const sum = X.meanSquaredError({ reduction: 'sum' });
+    const counted = (y) => y.greater(0);
+    const masked = (p, y) => sum(p.mul(counted(y)), y);
+    // The errors at the three targets that count are -1, -2 and -3, at the inputs 1, 2 and 3.
+    const [ofCounted, first] = [[14 / 3, 1 + 2.8 / 3], batchOf([[1], [0]], [[2], [0]])];
+    const uneven = [first, batchOf([[2], [3]], [[4], [6]])];
+    const withEmpty = [batchOf([[5]], [[0]]), batchOf([[1], [2], [3]], [[2], [4], [6]])];
+    const sequences = [batchOf([[[1]]], [[[2]]]), batchOf([[[2], [3]]], [[[4], [6]]])];
+    for (const [loss, parts] of [
+      [(p, y) => masked(p, y).div(counted(y).sum()), uneven],
+      [(p, y) => masked(p, y).mul(2).div(counted(y).sum().toFloat().add(1e-8)).div(2), uneven],
+      [(p, y) => masked(p, y).div(counted(y).sum().maximum(1)), withEmpty],
+      [(p, y) => sum(p, y).div(p.shape[0] * p.shape[1]), sequences],
+    ]) {
+      for (const asObjective of [false, true]) {
+        const w = tf.variable(tf.scalar(1));
+        const model = { variables: { w }, forward: (x) => x.mul(w) };
+        const task = asObjective ? { objective: ({ x, y }) => loss(model.forward(x), y) } : { loss };
+        const run = new X.Trainer({ model, ...task, ...base(), accumulate: 2 });
+        const { metrics } = await run.fit(parts, { maxEpochs: 1 });
+        expect([metrics['train/epoch_loss'], ...valuesOf(model)]).toEqual(near(ofCounted));
+      }
+    }
   });
 
   test('an objective that ignores the sample weights is refused', async () => {

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { untaped, watchingKernels, type KernelListener } from '@x/tfjs-patches/internal';
+import { asFloat, untaped, watchingKernels, type KernelListener } from '@x/tfjs-patches/internal';
 import type { Activation } from '../compile/logits.ts';
+import { Counts } from './counts.ts';
 
 /** One call of one of our losses. It tells a step about the loss even where the user's own function has wrapped it. */
 export interface LossCall {
@@ -37,6 +38,7 @@ export function noteLossCall(call: LossCall, weigh: (() => tf.Scalar) | undefine
  */
 export function withLossCalls(
   run: () => tf.Tensor,
+  rows: number,
   wantsWeight: boolean,
 ): { result: tf.Tensor; calls: LossCall[]; final: LossCall | undefined } {
   const [outer, { calls }] = [current, (current = { calls: [] as LossCall[], wantsWeight })];
@@ -47,16 +49,28 @@ export function withLossCalls(
   /** These tensors are a summed loss that was scaled or added to, so it is unclear whether they are sums or means. */
   const unclear = new Set<tf.Tensor>();
   const isUnclear = (tensor: tf.Tensor): boolean => unclear.has(sourceOf(tensor));
+  const isSummed = (tensor: tf.Tensor): boolean => callOf(tensor)?.isSum || isUnclear(tensor);
+  const counts = new Counts();
+  /** A sum that is divided by a count is a mean, and the count is its weight. Any other divisor only scales it. */
+  const noteQuotient = (divisor: tf.Tensor, result: tf.Tensor): void => {
+    const sums = calls.filter((call) => call.isSum);
+    const count = counts.of(divisor, [[rows], ...sums.map(({ predictions }) => predictions.shape)]);
+    if (!count) return void unclear.add(result);
+    const weight = untaped(() => tf.keep(tf.reshape<tf.Rank.R0>(asFloat(count), [])));
+    calls.push({ ...sums.at(-1)!, result, isSum: false, weight, hasOwnWeight: true });
+  };
   const follow: KernelListener = (kernel, inputs, _attrs, [output]) => {
     const operands = Object.values(inputs);
+    counts.note(kernel, operands, output!);
     if (RESHAPING.has(kernel)) return void sources.set(output!, sourceOf(operands[0]!));
     const terms = operands.map(callOf);
     const [only, ...others] = terms.filter((call) => call !== undefined);
     // Adding losses with `reduction: 'sum'` gives a sum again, which must not be averaged over batches or ranks.
     if (ADDING.has(kernel) && terms.every((call) => call?.isSum))
       calls.push({ ...only!, result: output!, weight: undefined });
-    else if (terms.some((call) => call?.isSum) || operands.some(isUnclear)) {
-      if (kernel !== tf.RealDiv) unclear.add(output!);
+    else if (operands.some(isSummed)) {
+      if (wantsWeight && kernel === tf.RealDiv && !isSummed(inputs.b!)) noteQuotient(inputs.b!, output!);
+      else unclear.add(output!);
     } else if (only && others.length === 0 && COMBINING.has(kernel) && output!.rank === 0) {
       // A mean keeps its denominator if it is scaled, or if a penalty is added to it.
       if (kernel !== tf.RealDiv || callOf(inputs.a!)) calls.push({ ...only, result: output! });
@@ -67,7 +81,8 @@ export function withLossCalls(
     if (isPartOfUpdate && wantsWeight && isUnclear(result)) {
       throw new TypeError(
         "The loss scales a loss with reduction: 'sum', or adds another term to it, so accumulated batches and ranks " +
-          'cannot tell whether to add it up or to average it. Return only sums, or make a mean with .div(rows).',
+          'cannot tell whether to add it up or to average it. Return only sums, or make a mean: divide by ' +
+          "this batch's own count, as in .div(predictions.shape[0]) or .div(mask.sum()), and scale the result.",
       );
     }
     for (const call of calls) call.result = sourceOf(call.result);

@@ -54,7 +54,7 @@ export class MeanLoss {
     const { predictions, targets, sampleWeight } = compared;
     const passed = this.#takesWeights ? sampleWeight : undefined;
     const run = (): tf.Tensor => (passed ? this.#loss(predictions, targets, passed) : this.#loss(predictions, targets));
-    const { result: losses, calls, final } = withLossCalls(run, !this.#loss.weight);
+    const { result: losses, calls, final } = withLossCalls(run, rows, !this.#loss.weight);
     const isUnreduced = losses instanceof tf.Tensor && losses.shape[0] === rows;
     const mask = predictions instanceof tf.Tensor ? maskOf(predictions) : undefined;
     const cure = 'or declare a third parameter, (predictions, targets, sampleWeight).';

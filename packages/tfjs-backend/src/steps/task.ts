@@ -51,7 +51,7 @@ export function objectiveTask(objective: (batch: never) => tf.Scalar, model: Wei
     measure(batch) {
       const rows = rowsOf(batch);
       const run = (): tf.Scalar => withMode({ training, isOutsider }, () => usingSampleWeight(objective, batch));
-      const { result, final } = inspect(batch, rows, () => withLossCalls(run, true));
+      const { result, final } = inspect(batch, rows, () => withLossCalls(run, rows, true));
       return { loss: checkedLoss(result), weight: final?.weight ?? rows, isSum: final?.isSum };
     },
   };
