@@ -60,6 +60,8 @@ for (const isolated of [false, true]) {
     await tab.page.reload();
     await tab.shows(/^Done/);
     assert((await tab.shows(RESUMED)) > 0);
+    // The page changes its status at once, but draws its charts and figures in the next frame.
+    await tab.page.evaluate(() => new Promise(requestAnimationFrame));
     await tab.shows(/^WebAssembly/, 'executor');
     const page = await tab.page.evaluate(() => [
       crossOriginIsolated,
